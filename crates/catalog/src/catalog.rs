@@ -1,0 +1,17 @@
+//! A schema together with the definitions that describe it.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{Definitions, Schema};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    pub schema: Schema,
+    pub definitions: Definitions,
+    /// The definitions were drafted from rows and nobody has accepted them, so no model may see them, nor anything
+    /// derived from them.
+    pub drafted: bool,
+    /// "Today", for periods and `CURRENT_DATE`.
+    pub as_of: NaiveDate,
+}

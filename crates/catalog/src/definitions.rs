@@ -1,0 +1,129 @@
+//! `semantic.yaml`, field for field. Table and column names are written as in SQL, so an awkward one is quoted.
+
+use chrono::NaiveDate;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{DataType, MetricPlan};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Definitions {
+    pub version: u32,
+    pub as_of: Option<NaiveDate>,
+    pub currency: Option<String>,
+    pub time_zone: Option<String>,
+    pub fiscal_year_start: Option<u32>,
+    pub notes: Option<String>,
+    pub model_sql: Option<bool>,
+    /// When present, a table that is not listed is denied.
+    pub tables: Option<IndexMap<String, TableDefinition>>,
+    pub relationships: Vec<Relationship>,
+    pub dimensions: IndexMap<String, Dimension>,
+    pub filters: IndexMap<String, NamedFilter>,
+    pub metrics: IndexMap<String, Metric>,
+    pub saved: Vec<SavedQuestion>,
+    /// Questions that the page offers to a newcomer.
+    pub suggested: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TableDefinition {
+    pub source: Option<String>,
+    pub description: Option<String>,
+    pub synonyms: Vec<String>,
+    pub columns: IndexMap<String, String>,
+    pub key: Vec<String>,
+    pub time: Option<String>,
+    pub allow: Option<Vec<String>>,
+    pub editable: Vec<String>,
+    pub read: IndexMap<String, ReadChoice>,
+}
+
+/// How the user said that a column is to be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadChoice {
+    #[serde(rename = "type")]
+    pub data_type: DataType,
+    /// For a date, a strftime pattern. For a number, how it writes 1234.5: `1,234.5` or `1.234,5`.
+    pub format: Option<String>,
+}
+
+/// Many to one. Each side lists `table.column` names; the file may give a single one without a list.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Relationship {
+    pub name: Option<String>,
+    pub from: Vec<String>,
+    pub to: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dimension {
+    pub description: Option<String>,
+    pub column: Option<String>,
+    pub table: Option<String>,
+    pub sql: Option<String>,
+    pub synonyms: Vec<String>,
+    pub via: Vec<String>,
+    pub key: Option<String>,
+    pub values: IndexMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NamedFilter {
+    pub description: Option<String>,
+    pub table: String,
+    #[serde(rename = "where")]
+    pub condition: String,
+    pub synonyms: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Metric {
+    pub description: Option<String>,
+    pub synonyms: Vec<String>,
+    pub format: Option<Format>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub table: Option<String>,
+    pub sql: Option<String>,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    pub time: Option<String>,
+    pub per: Option<String>,
+    pub having: Option<String>,
+    pub formula: Option<String>,
+    pub over_time: Option<OverTime>,
+    pub only_by: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Currency,
+    Percent,
+    Integer,
+    Number,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OverTime {
+    Sum,
+    Last,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedQuestion {
+    pub question: String,
+    pub also: Vec<String>,
+    pub sql: Option<String>,
+    pub plan: Option<MetricPlan>,
+}

@@ -1,0 +1,17 @@
+//! What is known about a workspace without looking at a row: its schema, its definitions and its calendar.
+
+mod catalog;
+pub mod definitions;
+mod language;
+pub mod period;
+pub mod plan;
+mod schema;
+mod value;
+
+pub use catalog::Catalog;
+pub use definitions::Definitions;
+pub use language::Language;
+pub use period::{DateRange, Grain, Period};
+pub use plan::MetricPlan;
+pub use schema::{Column, Schema, Table, same_name};
+pub use value::{DataType, Interval, Value};

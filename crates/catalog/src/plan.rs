@@ -1,0 +1,77 @@
+//! A question put in the catalogue's own terms. It says what to ask; the compiler decides how.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Grain, Period};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct MetricPlan {
+    pub metrics: Vec<String>,
+    /// Dimensions.
+    pub by: Vec<String>,
+    pub grain: Option<Grain>,
+    pub period: Option<Period>,
+    pub filters: Vec<ValueFilter>,
+    /// Named filters that rows must meet.
+    pub only: Vec<String>,
+    /// Named filters that rows must not meet.
+    pub except: Vec<String>,
+    pub thresholds: Vec<Threshold>,
+    pub rank: Option<Rank>,
+    /// Adds each group's share of the total.
+    pub share: bool,
+    pub compare: Option<Comparison>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ValueFilter {
+    pub dimension: String,
+    pub values: Vec<String>,
+    #[serde(default)]
+    pub exclude: bool,
+}
+
+/// Keeps the groups whose metric passes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Threshold {
+    pub metric: String,
+    pub is: Bound,
+    pub value: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    Above,
+    AtLeast,
+    Below,
+    AtMost,
+    Exactly,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rank {
+    pub metric: String,
+    pub end: End,
+    /// Without one, all groups are listed in that order.
+    pub count: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    Top,
+    Bottom,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Comparison {
+    PreviousPeriod,
+    PreviousYear,
+    With(Period),
+}

@@ -1,0 +1,1 @@
+//! Holds a bound query against the question and the definitions; no rows.

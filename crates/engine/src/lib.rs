@@ -1,0 +1,1 @@
+//! Owns the frames: runs checked plans on Polars and checks them on the data.

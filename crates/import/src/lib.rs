@@ -1,0 +1,1 @@
+//! Bytes to typed tables, with a note for each decision.

@@ -1,0 +1,1 @@
+//! Metric plans, their SQL, and the built-in reader.

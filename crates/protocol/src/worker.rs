@@ -1,0 +1,107 @@
+//! The seam between whoever asks and whoever holds the rows.
+
+use serde::{Deserialize, Serialize};
+use tieout_catalog::Schema;
+
+use crate::{Description, Matches, Query, QueryResult, Receipt, Setup, SourceFile, ValueSearch};
+
+/// An implementation answers requests in order. After a timeout, a stop or a crash it starts afresh and replays
+/// the requests that changed state, so callers never load anything twice.
+#[async_trait::async_trait(?Send)]
+pub trait Worker {
+    async fn send(&self, request: Request) -> Result<Response, Failure>;
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes first, since definitions name tables and say how columns are read. Loaded tables stay as they were read.
+    Define(Box<Setup>),
+    /// Replaces tables of the same name. A failed load changes nothing.
+    Load(SourceFile),
+    /// The allowed schema alone, which is cheap.
+    Schema,
+    /// Checks the definitions against the data, or drafts some.
+    Describe,
+    Query(Query),
+    Search(Vec<ValueSearch>),
+}
+
+impl Request {
+    pub fn changes_state(&self) -> bool {
+        matches!(self, Self::Define(_) | Self::Load(_))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Done,
+    Loaded(Vec<Receipt>),
+    Schema(Schema),
+    Described(Box<Description>),
+    Queried(QueryResult),
+    /// For each search, for each of its phrases.
+    Found(Vec<Vec<Matches>>),
+}
+
+/// A typed call for a request, so that no caller matches on `Response`.
+macro_rules! call {
+    ($name:ident($($argument:ident: $type:ty)?) -> $output:ty, $request:expr, $response:pat => $value:expr) => {
+        pub async fn $name(&self $(, $argument: $type)?) -> Result<$output, Failure> {
+            match self.send($request).await? {
+                $response => Ok($value),
+                _ => Err(Failure::new(FailureKind::Internal, "The worker answered another request.")),
+            }
+        }
+    };
+}
+
+impl dyn Worker + '_ {
+    call!(define(setup: Setup) -> (), Request::Define(Box::new(setup)), Response::Done => ());
+    call!(load(file: SourceFile) -> Vec<Receipt>, Request::Load(file), Response::Loaded(receipts) => receipts);
+    call!(schema() -> Schema, Request::Schema, Response::Schema(schema) => schema);
+    call!(describe() -> Description, Request::Describe, Response::Described(description) => *description);
+    call!(query(query: Query) -> QueryResult, Request::Query(query), Response::Queried(result) => result);
+    call!(search(searches: Vec<ValueSearch>) -> Vec<Vec<Matches>>, Request::Search(searches), Response::Found(all) => all);
+}
+
+/// Why there is no result. The message names the cause and the way out. It may quote a cell, so it goes to the user
+/// and never to a model.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+}
+
+impl From<tieout_sql::Refusal> for Failure {
+    fn from(refusal: tieout_sql::Refusal) -> Self {
+        Self::new(FailureKind::Refused, refusal.message)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    /// By the guard.
+    Refused,
+    /// The query met a value that it cannot handle: a failed cast, an overflow.
+    Data,
+    /// The query uses a column whose reading is in doubt.
+    Undecided,
+    /// A file that cannot be read.
+    File,
+    Definitions,
+    Question,
+    Model,
+    TooLarge,
+    Timeout,
+    Stopped,
+    /// A fault of Tieout's own.
+    Internal,
+}

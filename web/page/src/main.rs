@@ -1,0 +1,3 @@
+//! The page; links no Polars.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The Web Worker that holds the frames and the guard.
+
+fn main() {}
