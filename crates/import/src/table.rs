@@ -1,0 +1,84 @@
+//! A typed table, laid out as Arrow lays out its arrays so that the engine can take the vectors as they are.
+
+use chrono::{DateTime, NaiveDate};
+use tieout_catalog::{DataType, Value};
+use tieout_protocol::Receipt;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table {
+    /// Holds the table's name, and each column's name and type.
+    pub receipt: Receipt,
+    /// In the order of `receipt.columns`, each with `receipt.rows_kept` cells.
+    pub columns: Vec<Cells>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cells {
+    /// One for each row. An empty cell holds zero, false or the empty string.
+    pub values: Values,
+    /// A bit for each row, lowest bit first, set where the cell is not empty. `None` when no cell is empty.
+    pub validity: Option<Vec<u8>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Values {
+    Boolean(Vec<bool>),
+    Integer(Vec<i64>),
+    Number(Vec<f64>),
+    Text(Texts),
+    /// Days since 1970-01-01.
+    Date(Vec<i32>),
+    /// Microseconds since 1970-01-01.
+    Timestamp(Vec<i64>),
+}
+
+/// Row `i` is `buffer[offsets[i]..offsets[i + 1]]`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Texts {
+    pub buffer: String,
+    /// Starts with 0, so there is one more than there are rows.
+    pub offsets: Vec<u32>,
+}
+
+impl Cells {
+    pub fn data_type(&self) -> DataType {
+        match self.values {
+            Values::Boolean(_) => DataType::Boolean,
+            Values::Integer(_) => DataType::Integer,
+            Values::Number(_) => DataType::Number,
+            Values::Text(_) => DataType::Text,
+            Values::Date(_) => DataType::Date,
+            Values::Timestamp(_) => DataType::Timestamp,
+        }
+    }
+
+    pub fn is_filled(&self, row: usize) -> bool {
+        self.validity.as_ref().is_none_or(|bits| bits[row / 8] >> (row % 8) & 1 == 1)
+    }
+
+    pub fn get(&self, row: usize) -> Value {
+        if !self.is_filled(row) {
+            return Value::Null;
+        }
+        match &self.values {
+            Values::Boolean(values) => Value::Boolean(values[row]),
+            Values::Integer(values) => Value::Integer(values[row]),
+            Values::Number(values) => Value::Number(values[row]),
+            Values::Text(texts) => Value::Text(texts.get(row).to_owned()),
+            Values::Date(days) => NaiveDate::from_epoch_days(days[row]).map_or(Value::Null, Value::Date),
+            Values::Timestamp(micros) => {
+                DateTime::from_timestamp_micros(micros[row]).map_or(Value::Null, |at| Value::Timestamp(at.naive_utc()))
+            }
+        }
+    }
+}
+
+impl Texts {
+    pub fn get(&self, row: usize) -> &str {
+        &self.buffer[self.offsets[row] as usize..self.offsets[row + 1] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.offsets.windows(2).map(|ends| &self.buffer[ends[0] as usize..ends[1] as usize])
+    }
+}
