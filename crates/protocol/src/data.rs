@@ -5,11 +5,21 @@ use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::ReadChoice;
 use tieout_catalog::{Catalog, DataType, Definitions};
 
+use crate::StaleEdit;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// Without any, every table and column is allowed and definitions are drafted.
     pub definitions: Option<Definitions>,
     pub as_of: NaiveDate,
+}
+
+/// How the user said that a column is to be read, while there may be no definitions to hold that.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ColumnChoice {
+    pub table: String,
+    pub column: String,
+    pub read: ReadChoice,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,6 +28,45 @@ pub struct SourceFile {
     /// Not serialized: the page hands them to the worker as a buffer beside the message.
     #[serde(skip)]
     pub bytes: Vec<u8>,
+}
+
+/// How far the file being loaded has been read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+/// A table in a new file that looks like a later export of a loaded one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recognition {
+    /// The name that it would have as a table of its own.
+    pub incoming: String,
+    pub table: String,
+    pub added_columns: Vec<String>,
+    pub missing_columns: Vec<String>,
+    /// The loaded table's key, if it has one and the new file holds it.
+    pub key: Vec<String>,
+}
+
+/// Where one table of a file goes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// As in [`Recognition`].
+    pub incoming: String,
+    /// Replacing a name that is not in use makes a new table.
+    pub table: String,
+    pub merge: Merge,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Merge {
+    Replace,
+    /// With a key, rows that both have count once and the newer wins.
+    Append {
+        key: Vec<String>,
+    },
 }
 
 /// What became of one table of a file. Rows read = rows kept + rows set aside.
@@ -67,4 +116,7 @@ pub struct Description {
     pub catalog: Catalog,
     /// Where the data does not bear out the declared keys and relationships.
     pub findings: Vec<String>,
+    /// Of every loaded table, denied ones too.
+    pub receipts: Vec<Receipt>,
+    pub stale_edits: Vec<StaleEdit>,
 }

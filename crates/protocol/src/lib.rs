@@ -2,10 +2,12 @@
 
 mod check;
 mod data;
+mod edit;
 mod query;
 mod worker;
 
 pub use check::{Check, CheckName};
 pub use data::*;
+pub use edit::{Edit, EditCandidate, EditPreview, EditProposal, StaleEdit};
 pub use query::{Audit, DEFAULT_MAX_ROWS, Matches, Query, QueryResult, Rows, ValueSearch};
 pub use worker::{Failure, FailureKind, Request, Response, Worker};

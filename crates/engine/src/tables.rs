@@ -1,0 +1,57 @@
+//! The loaded tables.
+
+use polars::prelude::{Column, DataFrame};
+use tieout_catalog::same_name;
+use tieout_protocol::{ColumnReceipt, Receipt};
+
+/// In name order, denied ones included: it is the guard that keeps those out of a plan.
+#[derive(Debug, Clone, Default)]
+pub struct Tables(Vec<Table>);
+
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub receipt: Receipt,
+    /// Its columns are the receipt's, in that order, each in one chunk.
+    pub frame: DataFrame,
+    /// The files that its rows came from, oldest first.
+    pub files: Vec<String>,
+}
+
+impl Tables {
+    pub fn get(&self, name: &str) -> Option<&Table> {
+        self.0.iter().find(|table| same_name(table.name(), name))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Table> {
+        self.0.iter()
+    }
+
+    /// Replaces a table of the same name.
+    pub fn insert(&mut self, table: Table) {
+        self.remove(table.name());
+        let place = self.0.partition_point(|other| other.name() < table.name());
+        self.0.insert(place, table);
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|table| !same_name(table.name(), name));
+    }
+}
+
+impl Table {
+    pub fn name(&self) -> &str {
+        &self.receipt.table
+    }
+
+    pub fn position(&self, column: &str) -> Option<usize> {
+        self.receipt.columns.iter().position(|receipt| same_name(&receipt.name, column))
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.position(name).map(|position| &self.frame.get_columns()[position])
+    }
+
+    pub fn column_receipt(&self, name: &str) -> Option<&ColumnReceipt> {
+        self.position(name).map(|position| &self.receipt.columns[position])
+    }
+}
