@@ -53,7 +53,18 @@ pub struct Exchange {
 /// Tokens, as far as the provider reports them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
+    /// Includes the cached ones.
     pub input: u64,
     pub cached: u64,
     pub output: u64,
+}
+
+impl std::iter::Sum for Usage {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |total, next| Self {
+            input: total.input.saturating_add(next.input),
+            cached: total.cached.saturating_add(next.cached),
+            output: total.output.saturating_add(next.output),
+        })
+    }
 }

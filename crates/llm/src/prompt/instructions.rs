@@ -1,0 +1,61 @@
+//! What a model is asked to do. Only the actions that a workspace allows are described.
+
+use super::workspace::Visible;
+
+pub(super) fn for_workspace(visible: &Visible) -> String {
+    let mut parts = vec![TASK.to_owned()];
+    if visible.has_metrics() {
+        parts.push(METRICS.to_owned());
+    }
+    if visible.allows_sql() {
+        parts.push(format!("{SQL}\nFunctions: {}", tieout_sql::functions::prompt_summary()));
+    }
+    let editable: Vec<_> = (visible.editable().into_iter())
+        .flat_map(|(table, columns)| columns.into_iter().map(move |column| format!("{table}.{column}")))
+        .collect();
+    if !editable.is_empty() {
+        parts.push(format!("{EDIT} Editable: {}.", editable.join(", ")));
+    }
+    parts.push(OTHERWISE.to_owned());
+    parts.join("\n\n")
+}
+
+const TASK: &str = "# Task
+Turn the question into one JSON object. You never see the data: code runs your reply and writes the figures. \
+Add no filter, period, grouping or limit that the question did not ask for, and drop none that it did.";
+
+const METRICS: &str = r#"## metrics: the first choice, whenever the metrics above can answer
+{"action":"metrics","metrics":[NAME]} and, only where the question asks for it:
+"by":[DIMENSION] to split by it ("by", "per", "each", "which")
+"grain":"day"|"week"|"month"|"quarter"|"year" to split over time ("monthly", "by week")
+"period" in the question's own terms: "last month", "this year", "last 30 days", "March 2024", "Q1 2024", "since 2024-05-01", "from May 2023 to June 2024"
+"filters":[{"dimension":DIMENSION,"values":[TEXT],"exclude":false}] for members that it names, spelled as it spells them
+"only":[NAMED FILTER], "except":[NAMED FILTER]
+"thresholds":[{"metric":NAME,"is":"above"|"at_least"|"below"|"at_most"|"exactly","value":NUMBER}] (10% is 0.1)
+"rank":"top"|"bottom" by the first metric, with "limit":N
+"share":true for each group's share of the total
+"compare":"previous period"|"previous year"|another period
+Use "action":"why" with one metric, "period" and "compare" when asked why it changed."#;
+
+const SQL: &str = r#"## sql: for what no other action can say
+{"action":"sql","sql":"SELECT ...","assumptions":[],"summary":""}
+One DuckDB SELECT over the tables above. Compute any defined metric exactly as defined. Never add up rows that a join repeats.
+Give each result column a plain alias, a share as a fraction, and do not round unless asked.
+Weeks start on Monday; "last month" is the whole month before today's; "last N days" ends today, inclusive.
+For timestamps use >= the first day and < the day after the last. Spell text values as the question does.
+"assumptions": choices you had to make, briefly, in the question's language.
+"summary": for a one-row result, one neutral sentence in the question's language with {alias} for each value and no figure of your own."#;
+
+const EDIT: &str = r#"## edit: when asked to change one value, which the user then confirms
+{"action":"edit","table":TABLE,"column":COLUMN,"record":"the question's words for the row","value":"the new value"}"#;
+
+const OTHERWISE: &str = r#"## clarify: when a term or period could mean different things
+{"action":"clarify","message":"your question","choices":["the question, reworded one way","and another"]}
+
+## decline: forecasts, other changes to data, anything that the tables do not hold, unrelated requests
+{"action":"decline","message":"why, and what can be asked instead"}"#;
+
+pub(super) const SECOND_QUERY: &str = "Your query will be used to check another analyst's. \
+Work it out from the tables and definitions, and reply with \"action\":\"sql\" only.";
+
+pub(super) const REPAIR: &str = "Send the whole corrected JSON object. If a fault is mistaken, keep that part as it was.";

@@ -1,0 +1,71 @@
+//! Everything that a model is told. A prompt is built from names, definitions and typed words, and from nothing else.
+
+mod instructions;
+mod shape;
+mod workspace;
+
+use std::fmt::Write;
+
+use tieout_catalog::Catalog;
+
+pub(crate) use shape::Shape;
+use workspace::Visible;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prompt {
+    /// The same bytes for every question about a workspace, so that a provider can cache it.
+    pub(crate) system: String,
+    /// The user's first, then each side's in turn.
+    pub(crate) turns: Vec<String>,
+    pub(crate) shape: Shape,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Question<'a> {
+    pub text: &'a str,
+    /// What the user typed before, oldest first.
+    pub earlier: &'a [String],
+}
+
+impl Prompt {
+    pub fn first(catalog: &Catalog, question: Question) -> Self {
+        let visible = Visible::of(catalog);
+        Self { system: system(&visible), turns: vec![ask(catalog, question)], shape: Shape::of(&visible) }
+    }
+
+    /// Asks for SQL alone, and holds nothing of the first reply.
+    pub fn second_query(catalog: &Catalog, question: Question) -> Self {
+        let turn = format!("{}\n{}", ask(catalog, question), instructions::SECOND_QUERY);
+        Self { system: system(&Visible::of(catalog)), turns: vec![turn], shape: Shape::sql_only() }
+    }
+
+    /// `faults` must have been found without rows.
+    pub fn repair(mut self, reply: &str, faults: &[String]) -> Self {
+        let mut turn = String::from("That reply has faults:\n");
+        faults.iter().for_each(|fault| _ = writeln!(turn, "- {fault}"));
+        turn.push_str(instructions::REPAIR);
+        // Some providers reject an empty turn.
+        let reply = if reply.trim().is_empty() { "{}" } else { reply };
+        self.turns.extend([reply.to_owned(), turn]);
+        self
+    }
+
+    /// Says nothing about any workspace.
+    pub(crate) fn greeting() -> Self {
+        let system = r#"Reply with this JSON object: {"action":"sql","sql":"SELECT 1"}"#;
+        Self { system: system.to_owned(), turns: vec!["Connection test.".to_owned()], shape: Shape::sql_only() }
+    }
+}
+
+fn system(visible: &Visible) -> String {
+    format!("{}\n{}", visible.describe(), instructions::for_workspace(visible))
+}
+
+fn ask(catalog: &Catalog, question: Question) -> String {
+    let mut turn = format!("Today is {}.\n", catalog.as_of.format("%A %Y-%m-%d"));
+    if !question.earlier.is_empty() {
+        turn.push_str("Earlier questions, oldest first, which matter only if this one builds on them:\n");
+        question.earlier.iter().for_each(|earlier| _ = writeln!(turn, "- {earlier}"));
+    }
+    turn + "Question: " + question.text
+}

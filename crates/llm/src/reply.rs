@@ -1,0 +1,104 @@
+//! What a model may answer, read from the text that it wrote.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use tieout_catalog::Grain;
+use tieout_catalog::plan::{End, Threshold, ValueFilter};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reply {
+    Metrics(PlanReply),
+    /// Where a change between two periods came from.
+    Why(PlanReply),
+    Sql(SqlReply),
+    Edit(EditReply),
+    Clarify { message: String, choices: Vec<String> },
+    Decline { message: String },
+}
+
+/// A metric plan with its periods still in words. An unknown field is an error, since it may have been meant.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PlanReply {
+    pub metrics: Vec<String>,
+    pub by: Vec<String>,
+    pub grain: Option<Grain>,
+    pub period: Option<String>,
+    pub filters: Vec<ValueFilter>,
+    pub only: Vec<String>,
+    pub except: Vec<String>,
+    pub thresholds: Vec<Threshold>,
+    /// By the first metric.
+    pub rank: Option<End>,
+    pub limit: Option<u32>,
+    pub share: bool,
+    pub compare: Option<String>,
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct SqlReply {
+    pub sql: String,
+    #[serde(default)]
+    pub assumptions: Vec<String>,
+    /// With a `{column}` wherever a figure goes.
+    pub summary: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct EditReply {
+    pub table: String,
+    pub column: String,
+    /// The words of the question that name the row.
+    pub record: String,
+    pub value: String,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    #[serde(default)]
+    message: String,
+    #[serde(default)]
+    choices: Vec<String>,
+}
+
+/// A schema that requires every field makes a model fill these in beside a plan.
+const NOT_OF_A_PLAN: [&str; 9] = ["action", "sql", "summary", "message", "choices", "table", "column", "record", "value"];
+
+impl Reply {
+    /// The error is worded for the model, to repair its reply.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut object = find_object(text).ok_or("The reply must be one JSON object with an \"action\".")?;
+        object.retain(|field, value| !(value.is_null() || *value == "" || (field == "limit" && *value == 0)));
+        match object.get("action").and_then(Value::as_str).unwrap_or_default() {
+            "metrics" => plan(object).map(Self::Metrics),
+            "why" => plan(object).map(Self::Why),
+            "sql" => fields(object).map(Self::Sql),
+            "edit" => fields(object).map(Self::Edit),
+            "clarify" => fields(object).map(|Message { message, choices }| Self::Clarify { message, choices }),
+            "decline" => fields(object).map(|Message { message, .. }| Self::Decline { message }),
+            other => Err(format!("There is no action \"{other}\". Use one of those described.")),
+        }
+    }
+}
+
+/// Skips reasoning, whose opening tag some servers drop, and any prose or code fence around the object.
+fn find_object(text: &str) -> Option<Map<String, Value>> {
+    let reply = text.rsplit("</think>").next()?;
+    let reply = reply.split("<think>").next()?;
+    // A bounded number of tries keeps a reply full of braces from taking quadratic time.
+    reply.match_indices('{').take(64).find_map(|(start, _)| {
+        let mut values = serde_json::Deserializer::from_str(&reply[start..]).into_iter::<Map<String, Value>>();
+        values.next()?.ok().filter(|object| object.contains_key("action"))
+    })
+}
+
+fn plan(mut object: Map<String, Value>) -> Result<PlanReply, String> {
+    object.retain(|field, _| !NOT_OF_A_PLAN.contains(&field.as_str()));
+    fields(object)
+}
+
+fn fields<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, String> {
+    serde_json::from_value(Value::Object(object)).map_err(|error| format!("The reply's JSON is wrong: {error}."))
+}

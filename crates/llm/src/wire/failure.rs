@@ -1,0 +1,93 @@
+//! Turns each provider's way of failing into a problem that the user can act on.
+
+use serde_json::Value;
+
+use crate::{Endpoint, HttpResponse, ModelError, Problem};
+
+const LONGEST_QUOTE: usize = 300;
+
+/// The body, unless it or the status reports an error. Several providers put one inside a 200.
+pub(crate) fn read_body(endpoint: &Endpoint, response: &HttpResponse) -> Result<Value, ModelError> {
+    let body = match serde_json::from_str(&response.body).unwrap_or(Value::Null) {
+        Value::Array(mut items) if !items.is_empty() => items.swap_remove(0),
+        body => body,
+    };
+    let error = [&body["error"], &body["choices"][0]["error"]].into_iter().find(|error| !error.is_null());
+    let succeeded = (200..300).contains(&response.status);
+    match error {
+        None if succeeded && body.is_object() => Ok(body),
+        None if succeeded => Err(not_a_model_server()),
+        _ => {
+            let error = error.unwrap_or(&body);
+            let inner_status = error["code"].as_u64().filter(|_| succeeded);
+            Err(explain(endpoint, inner_status.unwrap_or(response.status.into()), error))
+        }
+    }
+}
+
+fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
+    let problem = classify(status, &error.to_string().to_lowercase());
+    let model = &endpoint.model;
+    let advice = match problem {
+        // The provider's own words are left out, since they may quote part of the key.
+        Problem::Key if endpoint.key.is_none() => {
+            return ModelError::new(problem, "The endpoint wants a key, and none was given. Enter one.");
+        }
+        Problem::Key => {
+            return ModelError::new(problem, "The endpoint rejected the key. Copy it again, or make a new one.");
+        }
+        Problem::Address => return not_a_model_server(),
+        Problem::Cors => "This account may not be used from a browser. Use another, or the tieout command.".to_owned(),
+        Problem::Credit => "The account has no credit left. Add some with the provider.".to_owned(),
+        Problem::MissingModel => format!("The endpoint has no model named \"{model}\": it is misspelt or retired."),
+        Problem::ContextTooSmall => {
+            "The schema and definitions do not fit in the model's context. Give it a larger one, or allow fewer tables."
+                .to_owned()
+        }
+        Problem::Busy => format!("The endpoint is busy or failing (status {status}). Try again in a minute."),
+        _ => format!("The endpoint rejected the request (status {status})."),
+    };
+    match error["message"].as_str().or(error.as_str()).or(error["detail"].as_str()) {
+        Some(said) => {
+            let said = endpoint.key.as_ref().map_or_else(|| said.to_owned(), |key| key.hidden_in(said));
+            let said: String = said.chars().take(LONGEST_QUOTE).collect();
+            ModelError::new(problem, format!("{advice} It said: {said}"))
+        }
+        None => ModelError::new(problem, advice),
+    }
+}
+
+fn classify(status: u64, said: &str) -> Problem {
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+    let absent = ["not found", "not_found", "not exist", "not a valid", "unknown model", "retired", "deprecated"];
+    match status {
+        401 if says(&["cors requests"]) => Problem::Cors,
+        401 => Problem::Key,
+        402 => Problem::Credit,
+        _ if says(&["insufficient_quota", "credit_balance", "credit balance", "usage limit"]) => Problem::Credit,
+        200 | 400 | 403 if says(&["api key", "api_key"]) => Problem::Key,
+        408 | 429 => Problem::Busy,
+        _ if says(&["context length", "context_length", "context size", "context_size", "prompt is too long"]) => {
+            Problem::ContextTooSmall
+        }
+        413 => Problem::ContextTooSmall,
+        400 | 404 | 422 | 500 | 501 if says(&["format", "schema", "grammar", "output_config", "requested parameters"]) => {
+            Problem::Format
+        }
+        500.. => Problem::Busy,
+        _ if says(&["model"]) && says(&absent) => Problem::MissingModel,
+        300..400 | 404 | 405 => Problem::Address,
+        200 if says(&["unexpected endpoint"]) => Problem::Address,
+        _ => Problem::Rejected,
+    }
+}
+
+pub(crate) fn not_a_model_server() -> ModelError {
+    let message = "Something answers at that address, but not as this provider does. \
+                   Check the provider, and the end of the address: it is usually /v1.";
+    ModelError::new(Problem::Address, message)
+}
+
+pub(super) fn model_refused() -> ModelError {
+    ModelError::new(Problem::Rejected, "The model's provider refused this question. Reword it, or use another model.")
+}

@@ -1,0 +1,75 @@
+//! OpenAI's chat completions, with what each server that copies it does differently.
+
+use serde_json::{Value, json};
+
+use super::{Format, LOCAL_TOKEN_CAP, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
+use crate::{Completion, Endpoint, ModelError, Problem, Prompt, Provider, Usage};
+
+pub(super) struct ChatCompletions;
+
+impl Wire for ChatCompletions {
+    fn chat_path(&self) -> &'static str {
+        "/chat/completions"
+    }
+
+    fn models_path(&self) -> &'static str {
+        "/models"
+    }
+
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value {
+        let provider = endpoint.provider;
+        let mut body = json!({"model": endpoint.model, "messages": system_and_turns(prompt)});
+        let cap = if provider == Provider::OpenAi { "max_completion_tokens" } else { "max_tokens" };
+        body[cap] = json!(if provider == Provider::LlamaCpp { LOCAL_TOKEN_CAP } else { TOKEN_CAP });
+        // Hosted reasoning models reject a temperature.
+        if provider.is_local() {
+            body["temperature"] = json!(0);
+        }
+        match provider {
+            Provider::LlamaCpp => body["chat_template_kwargs"] = json!({"enable_thinking": false}),
+            Provider::DeepSeek => body["thinking"] = json!({"type": "disabled"}),
+            // Otherwise it may route to a host that silently ignores the schema.
+            Provider::OpenRouter if format == Format::Schema => body["provider"] = json!({"require_parameters": true}),
+            _ => {}
+        }
+        match format {
+            Format::Schema => {
+                let schema = if provider.is_local() { prompt.shape.by_action() } else { prompt.shape.flat() };
+                let json_schema = json!({"name": "reply", "strict": true, "schema": schema});
+                body["response_format"] = json!({"type": "json_schema", "json_schema": json_schema});
+            }
+            Format::Json => body["response_format"] = json!({"type": "json_object"}),
+            Format::Plain => {}
+        }
+        body
+    }
+
+    fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
+        let choice = &body["choices"][0];
+        if !choice["message"].is_object() {
+            return Err(failure::not_a_model_server());
+        }
+        let finish = choice["finish_reason"].as_str().unwrap_or_default();
+        if choice["message"]["refusal"].as_str().is_some_and(|text| !text.is_empty()) || finish == "content_filter" {
+            return Err(failure::model_refused());
+        }
+        if matches!(finish, "error" | "insufficient_system_resource" | "aborted") {
+            return Err(ModelError::new(Problem::Busy, "The provider broke off its reply. Try again in a minute."));
+        }
+        Ok(Completion { text: text_of(&choice["message"]["content"]), cut: finish == "length" })
+    }
+
+    fn usage(&self, body: &Value) -> Usage {
+        let usage = &body["usage"];
+        let cached = [
+            &usage["prompt_tokens_details"]["cached_tokens"],
+            &usage["prompt_cache_hit_tokens"],
+            &body["timings"]["cache_n"],
+        ];
+        Usage {
+            input: super::count(&usage["prompt_tokens"]),
+            cached: cached.into_iter().find_map(Value::as_u64).unwrap_or(0),
+            output: super::count(&usage["completion_tokens"]),
+        }
+    }
+}
