@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::{Definitions, Schema};
+use crate::{Calendar, Definitions, Schema};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
@@ -14,4 +14,10 @@ pub struct Catalog {
     pub drafted: bool,
     /// "Today", for periods and `CURRENT_DATE`.
     pub as_of: NaiveDate,
+}
+
+impl Catalog {
+    pub fn calendar(&self) -> Calendar {
+        Calendar { as_of: self.as_of, fiscal_year_start: self.definitions.fiscal_year_start.unwrap_or(1) }
+    }
 }

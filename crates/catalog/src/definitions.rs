@@ -2,9 +2,10 @@
 
 use chrono::NaiveDate;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{DataType, MetricPlan};
+use crate::names::unquote;
+use crate::{DataType, MetricPlan, same_name};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +26,30 @@ pub struct Definitions {
     pub saved: Vec<SavedQuestion>,
     /// Questions that the page offers to a newcomer.
     pub suggested: Vec<String>,
+}
+
+impl Definitions {
+    pub fn table(&self, name: &str) -> Option<&TableDefinition> {
+        self.tables.iter().flatten().find(|(written, _)| same_name(&unquote(written), name)).map(|(_, table)| table)
+    }
+
+    /// With its name as it is defined, as in the next two.
+    pub fn metric(&self, name: &str) -> Option<(&str, &Metric)> {
+        named(&self.metrics, name)
+    }
+
+    pub fn dimension(&self, name: &str) -> Option<(&str, &Dimension)> {
+        named(&self.dimensions, name)
+    }
+
+    pub fn filter(&self, name: &str) -> Option<(&str, &NamedFilter)> {
+        named(&self.filters, name)
+    }
+}
+
+fn named<'a, T>(map: &'a IndexMap<String, T>, name: &str) -> Option<(&'a str, &'a T)> {
+    let name = unquote(name);
+    map.iter().find(|(key, _)| same_name(&unquote(key), &name)).map(|(key, value)| (key.as_str(), value))
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -56,8 +81,23 @@ pub struct ReadChoice {
 #[serde(deny_unknown_fields)]
 pub struct Relationship {
     pub name: Option<String>,
+    #[serde(deserialize_with = "one_or_many")]
     pub from: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
     pub to: Vec<String>,
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected table.column, or a list of them")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    })
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -70,6 +110,8 @@ pub struct Dimension {
     pub synonyms: Vec<String>,
     pub via: Vec<String>,
     pub key: Option<String>,
+    /// The metric that "top 5" means when the question names none.
+    pub rank_by: Option<String>,
     pub values: IndexMap<String, Vec<String>>,
 }
 
@@ -126,4 +168,6 @@ pub struct SavedQuestion {
     pub also: Vec<String>,
     pub sql: Option<String>,
     pub plan: Option<MetricPlan>,
+    /// A digest of the definitions under the answer when it was approved. Without one, the file's author vouches.
+    pub approved: Option<String>,
 }

@@ -7,10 +7,13 @@ use crate::{Grain, Period};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MetricPlan {
+    /// Without any, the plan lists the members of its dimensions.
     pub metrics: Vec<String>,
     /// Dimensions.
     pub by: Vec<String>,
     pub grain: Option<Grain>,
+    /// Quarters and years of the grain are fiscal ones.
+    pub fiscal: bool,
     pub period: Option<Period>,
     pub filters: Vec<ValueFilter>,
     /// Named filters that rows must meet.
@@ -19,18 +22,23 @@ pub struct MetricPlan {
     pub except: Vec<String>,
     pub thresholds: Vec<Threshold>,
     pub rank: Option<Rank>,
-    /// Adds each group's share of the total.
+    /// Adds each group's share of the total. Without dimensions, it is the share that the filters keep.
     pub share: bool,
     pub compare: Option<Comparison>,
+    /// Asks where the change between the compared periods came from, and says which change the asker assumes.
+    pub explain: Option<Movement>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ValueFilter {
     pub dimension: String,
     pub values: Vec<String>,
     #[serde(default)]
     pub exclude: bool,
+    /// Values of the dimension's `key`, to choose among members that share a label.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
 }
 
 /// Keeps the groups whose metric passes.
@@ -74,4 +82,12 @@ pub enum Comparison {
     PreviousPeriod,
     PreviousYear,
     With(Period),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Movement {
+    Drop,
+    Rise,
+    Change,
 }

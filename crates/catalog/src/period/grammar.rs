@@ -1,0 +1,124 @@
+//! Matches tokens against a grammar that is kept as text, so that a language's words and word order are data.
+//!
+//! Each line is `rule = pattern`, and lines of one rule are alternatives. In a pattern, `( a | b )` is a choice,
+//! `[ a ]` is optional, `<rule>` is another rule, `#field` reads a number into a field, and `field:value` sets one.
+
+use std::collections::HashMap;
+use std::iter::Peekable;
+
+use crate::words::{Token, TokenKind, number_at, tokenize};
+
+pub struct Grammar(HashMap<&'static str, Vec<Sequence>>);
+
+type Sequence = Vec<Element>;
+
+enum Element {
+    Word(String),
+    Choice(Vec<Sequence>),
+    Rule(&'static str),
+    Number(&'static str),
+    Set(&'static str, &'static str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Field {
+    /// With how many digits wrote it, which is 0 for a number in words.
+    Number(u32, usize),
+    Word(&'static str),
+}
+
+/// How many tokens a rule took, and the fields that it set, in order.
+#[derive(Debug, Clone, Default)]
+pub struct Match {
+    pub length: usize,
+    pub fields: Vec<(&'static str, Field)>,
+}
+
+impl Grammar {
+    pub fn parse(text: &'static str) -> Self {
+        let mut rules: HashMap<_, Vec<_>> = HashMap::new();
+        for (name, pattern) in
+            text.lines().filter(|line| !line.starts_with("//")).filter_map(|line| line.split_once(" = "))
+        {
+            rules.entry(name).or_default().extend(parse_choice(&mut pieces(pattern).peekable()));
+        }
+        Self(rules)
+    }
+
+    /// Every way in which the tokens start with the rule.
+    pub fn matches(&self, rule: &str, tokens: &[Token]) -> Vec<Match> {
+        self.choice(&self.0[rule], tokens, &Match::default())
+    }
+
+    fn choice(&self, sequences: &[Sequence], tokens: &[Token], so_far: &Match) -> Vec<Match> {
+        let mut matches = Vec::new();
+        for sequence in sequences {
+            self.sequence(sequence, tokens, so_far, &mut matches);
+        }
+        matches
+    }
+
+    fn sequence(&self, elements: &[Element], tokens: &[Token], so_far: &Match, matches: &mut Vec<Match>) {
+        let Some((element, rest)) = elements.split_first() else {
+            return matches.push(so_far.clone());
+        };
+        let ahead = &tokens[so_far.length..];
+        let step = |length: usize, field: Option<(&'static str, Field)>| {
+            vec![Match { length: so_far.length + length, fields: so_far.fields.iter().copied().chain(field).collect() }]
+        };
+        let next = match element {
+            Element::Word(word) => match ahead {
+                [token, ..] if token.text == *word => step(1, None),
+                // A hyphen inside a phrase, as in "year-to-date", is a space.
+                [hyphen, token, ..] if so_far.length > 0 && hyphen.text == "-" && token.text == *word => step(2, None),
+                _ => return,
+            },
+            Element::Choice(sequences) => self.choice(sequences, tokens, so_far),
+            Element::Rule(name) => self.choice(&self.0[name], tokens, so_far),
+            Element::Set(name, value) => {
+                step(0, Some((name, value.parse().map_or(Field::Word(value), |number| Field::Number(number, 0)))))
+            }
+            Element::Number(name) => match number_at(ahead) {
+                Some((number, length))
+                    if number.fract() == 0.0 && number < 1e5 && !ahead[0].text.contains([',', '.']) =>
+                {
+                    let digits =
+                        if length == 1 && ahead[0].kind == TokenKind::Digits { ahead[0].text.len() } else { 0 };
+                    step(length, Some((name, Field::Number(number as u32, digits))))
+                }
+                _ => return,
+            },
+        };
+        for so_far in &next {
+            self.sequence(rest, tokens, so_far, matches);
+        }
+    }
+}
+
+fn pieces(pattern: &'static str) -> impl Iterator<Item = &'static str> {
+    const SIGNS: [char; 5] = ['(', ')', '[', ']', '|'];
+    let pieces = pattern.split(' ').flat_map(|piece| piece.split_inclusive(SIGNS));
+    let parted = pieces.flat_map(|piece| <[_; 2]>::from(piece.split_at(piece.trim_end_matches(SIGNS).len())));
+    parted.filter(|piece| !piece.is_empty())
+}
+
+fn parse_choice(pieces: &mut Peekable<impl Iterator<Item = &'static str>>) -> Vec<Sequence> {
+    let mut sequences = Vec::new();
+    let mut sequence = Vec::new();
+    while let Some(piece) = pieces.next() {
+        match piece {
+            ")" | "]" => break,
+            "|" => sequences.push(std::mem::take(&mut sequence)),
+            "(" => sequence.push(Element::Choice(parse_choice(pieces))),
+            "[" => sequence.push(Element::Choice(parse_choice(pieces).into_iter().chain([Vec::new()]).collect())),
+            _ if piece.starts_with('<') => sequence.push(Element::Rule(piece.trim_matches(['<', '>']))),
+            _ if piece.starts_with('#') => sequence.push(Element::Number(&piece[1..])),
+            _ => match piece.split_once(':') {
+                Some((name, value)) => sequence.push(Element::Set(name, value)),
+                None => sequence.extend(tokenize(piece).into_iter().map(|token| Element::Word(token.text))),
+            },
+        }
+    }
+    sequences.push(sequence);
+    sequences
+}

@@ -1,0 +1,119 @@
+//! From words to a period. The words are in `english.grammar` and `chinese.grammar`.
+
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use super::grammar::{Field, Grammar};
+use super::{Grain, Part, Period, PeriodError, Year};
+use crate::words::{Token, TokenKind, tokenize};
+
+static GRAMMAR: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::parse(concat!(include_str!("english.grammar"), include_str!("chinese.grammar"))));
+
+/// The longest period that the tokens start with, and how many of them it takes.
+pub fn period_at(tokens: &[Token]) -> Option<(Period, usize)> {
+    let matches = GRAMMAR.matches("period", tokens).into_iter().rev();
+    matches.filter_map(|found| Some((period(&found.fields)?, found.length))).max_by_key(|(_, length)| *length)
+}
+
+impl FromStr for Period {
+    type Err = PeriodError;
+
+    fn from_str(words: &str) -> Result<Self, PeriodError> {
+        let tokens = tokenize(words);
+        let lead_in = GRAMMAR.matches("lead_in", &tokens).into_iter().map(|found| found.length);
+        let mut readings = lead_in.chain([0]).filter_map(|start| {
+            let (period, length) = period_at(&tokens[start..])?;
+            tokens[start + length..].iter().all(|token| token.kind == TokenKind::Mark).then_some(period)
+        });
+        readings.next().ok_or_else(|| PeriodError::Unreadable(words.to_owned()))
+    }
+}
+
+impl TryFrom<String> for Period {
+    type Error = PeriodError;
+
+    fn try_from(words: String) -> Result<Self, PeriodError> {
+        words.parse()
+    }
+}
+
+type Fields<'a> = &'a [(&'static str, Field)];
+
+fn field(fields: Fields, name: &str) -> Option<Field> {
+    fields.iter().find(|(field, _)| *field == name).map(|(_, value)| *value)
+}
+
+fn number(fields: Fields, name: &str) -> Option<u32> {
+    match field(fields, name)? {
+        Field::Number(number, _) => Some(number),
+        Field::Word(_) => None,
+    }
+}
+
+fn word(fields: Fields, name: &str) -> Option<&'static str> {
+    match field(fields, name)? {
+        Field::Word(word) => Some(word),
+        Field::Number(..) => None,
+    }
+}
+
+fn period(fields: Fields) -> Option<Period> {
+    if let Some(middle) = fields.iter().position(|field| *field == ("range", Field::Word("to"))) {
+        let (from, to) = fields.split_at(middle);
+        let from_fiscal = field(from, "fiscal").is_some() || field(from, "quarter").is_none();
+        let from = if from_fiscal || field(to, "fiscal").is_none() {
+            point(from, to)?
+        } else {
+            Period::Fiscal(point(from, to)?.into())
+        };
+        return Some(Period::Between(from.into(), point(to, fields)?.into()));
+    }
+    let point = point(fields, &[])?;
+    Some(match word(fields, "range") {
+        Some("since") => Period::Since(point.into()),
+        Some("before") => Period::Before(point.into()),
+        Some("after") => Period::After(point.into()),
+        Some("through") => Period::Through(point.into()),
+        _ => point,
+    })
+}
+
+/// A day without a month, as in "1 to 15 March", takes the month of the `other` end.
+fn point(fields: Fields, other: Fields) -> Option<Period> {
+    let grain = word(fields, "unit").and_then(|unit| Grain::ALL.into_iter().find(|grain| grain.name() == unit));
+    let count = number(fields, "count").unwrap_or(1);
+    let period = match word(fields, "kind") {
+        _ if count == 0 => return None,
+        Some("this") => Period::This(grain?),
+        Some("ago") if count > 1 || grain? == Grain::Day => Period::Ago(count, grain?),
+        Some(_) => Period::Last(count, grain?),
+        None => dated(fields, other)?,
+    };
+    Some(if field(fields, "fiscal").is_some() { Period::Fiscal(period.into()) } else { period })
+}
+
+fn dated(fields: Fields, other: Fields) -> Option<Period> {
+    let year = match (field(fields, "year"), field(fields, "short_year"), number(fields, "years_ago")) {
+        (Some(Field::Number(year @ 1900..=2100, 4)), ..) => Year::Numbered(year as i32),
+        (_, Some(Field::Number(year, 2)), _) => Year::Numbered(year as i32 + if year < 69 { 2000 } else { 1900 }),
+        (None, None, Some(count)) => Year::Ago(count),
+        (None, None, None) => Year::Unsaid,
+        _ => return None,
+    };
+    let within = |number: u32, most: u32| (1..=most).contains(&number).then_some(number);
+    let part = if let Some(day) = number(fields, "day") {
+        let month = number(fields, "month").or(number(other, "month"))?;
+        Part::Day { month: within(month, 12)?, day: within(day, 31)? }
+    } else if let Some(month) = number(fields, "month") {
+        Part::Month(within(month, 12)?)
+    } else if let Some(quarter) = number(fields, "quarter") {
+        Part::Quarter(within(quarter, 4)?)
+    } else if let Some(half) = number(fields, "half") {
+        Part::Half(within(half, 2)?)
+    } else {
+        let Year::Numbered(year) = year else { return None };
+        return Some(Period::Year(year));
+    };
+    Some(Period::Part(part, year))
+}
