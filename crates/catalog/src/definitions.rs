@@ -18,6 +18,7 @@ pub struct Definitions {
     pub notes: Option<String>,
     pub model_sql: Option<bool>,
     /// When present, a table that is not listed is denied.
+    #[serde(deserialize_with = "tables_or_bare_names")]
     pub tables: Option<IndexMap<String, TableDefinition>>,
     pub relationships: Vec<Relationship>,
     pub dimensions: IndexMap<String, Dimension>,
@@ -45,6 +46,13 @@ impl Definitions {
     pub fn filter(&self, name: &str) -> Option<(&str, &NamedFilter)> {
         named(&self.filters, name)
     }
+}
+
+fn tables_or_bare_names<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<IndexMap<String, TableDefinition>>, D::Error> {
+    let tables = Option::<IndexMap<String, Option<TableDefinition>>>::deserialize(deserializer)?;
+    Ok(tables.map(|tables| tables.into_iter().map(|(name, table)| (name, table.unwrap_or_default())).collect()))
 }
 
 fn named<'a, T>(map: &'a IndexMap<String, T>, name: &str) -> Option<(&'a str, &'a T)> {

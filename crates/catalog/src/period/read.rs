@@ -84,7 +84,8 @@ fn point(fields: Fields, other: Fields) -> Option<Period> {
     let grain = word(fields, "unit").and_then(|unit| Grain::ALL.into_iter().find(|grain| grain.name() == unit));
     let count = number(fields, "count").unwrap_or(1);
     let period = match word(fields, "kind") {
-        _ if count == 0 => return None,
+        // "2024年前" is "before 2024", and never that many years ago.
+        _ if count == 0 || count >= 1000 => return None,
         Some("this") => Period::This(grain?),
         Some("ago") if count > 1 || grain? == Grain::Day => Period::Ago(count, grain?),
         Some(_) => Period::Last(count, grain?),
@@ -97,7 +98,7 @@ fn dated(fields: Fields, other: Fields) -> Option<Period> {
     let year = match (field(fields, "year"), field(fields, "short_year"), number(fields, "years_ago")) {
         (Some(Field::Number(year @ 1900..=2100, 4)), ..) => Year::Numbered(year as i32),
         (_, Some(Field::Number(year, 2)), _) => Year::Numbered(year as i32 + if year < 69 { 2000 } else { 1900 }),
-        (None, None, Some(count)) => Year::Ago(count),
+        (None, None, Some(count @ ..100)) => Year::Ago(count),
         (None, None, None) => Year::Unsaid,
         _ => return None,
     };

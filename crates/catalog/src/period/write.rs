@@ -53,6 +53,7 @@ impl Period {
 
 fn point(period: &Period, fiscal: bool, language: Language) -> String {
     let unit = |grain: Grain| match grain {
+        Grain::Day => language.pick("day", "天"),
         Grain::Quarter if fiscal => language.pick("fiscal quarter", "财季"),
         Grain::Year if fiscal => language.pick("fiscal year", "财年"),
         _ => grain.in_words(language),

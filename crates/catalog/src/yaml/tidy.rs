@@ -31,7 +31,7 @@ fn drop_defaults(value: &mut Value) {
                 }
                 _ => drop_defaults(field),
             }
-            let empty = match field {
+            let empty = match &*field {
                 Value::Array(items) => items.is_empty(),
                 Value::Object(entries) => entries.is_empty(),
                 other => *other == Value::Bool(false),
