@@ -3,11 +3,15 @@
 use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::Format;
 use tieout_catalog::{Grain, Language, MetricPlan};
-use tieout_llm::Exchange;
-use tieout_protocol::{Check, FailureKind, Rows};
+use tieout_llm::{Exchange, Usage};
+use tieout_protocol::{Check, EditPreview, FailureKind, Rows};
+
+use crate::Recipe;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
+    /// Counts up through a conversation.
+    pub id: u64,
     pub question: String,
     pub language: Language,
     pub status: Status,
@@ -17,9 +21,49 @@ pub struct Answer {
     pub finding: Option<Finding>,
     /// What to click next: the candidates of a clarification, or what can be asked instead.
     pub choices: Vec<Choice>,
+    /// A change to one cell, which nothing applies until the user picks it.
+    pub edit: Option<EditPreview>,
+    /// The request that was held back because sending was not yet allowed.
+    pub pending: Option<Exchange>,
+    /// The question went unread, and no model was there to try it.
+    pub needs_model: bool,
     /// Every request that went to the model. Empty means that nothing was sent.
     pub exchanges: Vec<Exchange>,
     pub log: Vec<Step>,
+}
+
+impl Answer {
+    /// An answer in words alone.
+    pub fn said(question: &str, status: Status, words: impl Into<String>) -> Self {
+        Self {
+            id: 0,
+            question: question.to_owned(),
+            language: Language::of(question),
+            status,
+            sentence: Sentence(vec![Piece::Words(words.into())]),
+            finding: None,
+            choices: Vec::new(),
+            edit: None,
+            pending: None,
+            needs_model: false,
+            exchanges: Vec::new(),
+            log: Vec::new(),
+        }
+    }
+
+    /// What computes and checks this answer afresh on today's data, with no model.
+    pub fn again(&self) -> Option<Ask> {
+        let finding = self.finding.as_ref()?;
+        Some(match finding.route {
+            // Looked up anew, since its approval may have lapsed.
+            Route::Saved => Ask::Local(self.question.clone()),
+            _ => Ask::Recipe(Box::new(finding.recipe.clone())),
+        })
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.exchanges.iter().map(|exchange| exchange.usage).sum()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +95,9 @@ pub struct Finding {
     pub reading: String,
     /// With its filter values as they are in the data.
     pub plan: Option<MetricPlan>,
+    /// The rows are the parts of a change between two periods, and the `Change` column adds up to it.
+    pub explains_change: bool,
+    pub recipe: Recipe,
     /// Exactly what ran.
     pub sql: String,
     pub rows: Rows,
@@ -86,7 +133,7 @@ pub enum Role {
     /// The first day of a week, month, quarter or year.
     Time(Grain),
     Measure(Format),
-    /// The difference between two periods.
+    /// The difference between two periods; for a percentage, in points.
     Change(Format),
 }
 
@@ -135,6 +182,19 @@ pub enum Ask {
         question: String,
         sql: String,
     },
+    /// From an earlier answer. It says who wrote its query, so it must never be taken from a link.
+    Recipe(Box<Recipe>),
+}
+
+impl Ask {
+    pub fn question(&self) -> &str {
+        match self {
+            Self::Typed(question) | Self::Local(question) | Self::Plan { question, .. } | Self::Sql { question, .. } => {
+                question
+            }
+            Self::Recipe(recipe) => &recipe.question,
+        }
+    }
 }
 
 /// One step on the way to an answer.

@@ -1,5 +1,21 @@
 //! From a question to an answer: routes, repairs, checks, the sentence and the log.
+//!
+//! ```text
+//! Ask ──route──► saved question, reader or model ──► Recipe ──run──► Finding ──► sentence ──► Answer
+//! ```
 
+mod analyst;
 mod answer;
+mod compare;
+mod conversation;
+mod evaluate;
+mod format;
+mod recipe;
+mod route;
 
+pub use analyst::{Analyst, Observer, Options, Planner};
 pub use answer::*;
+pub use conversation::Conversation;
+pub use evaluate::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate};
+pub use format::{format_cell, raw_cell, raw_rows};
+pub use recipe::{Author, Inquiry, ModelWork, Recipe, SecondQuery};

@@ -1,0 +1,125 @@
+//! The entry point: one question in, one answer out, whatever goes wrong on the way.
+
+use std::cell::RefCell;
+use std::pin::pin;
+
+use futures::future::{Either, select};
+use tieout_catalog::{Catalog, Language, say};
+use tieout_llm::{Client, Exchanges};
+use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Worker};
+
+use crate::{Answer, Ask, Conversation, Stage, Status, Step};
+
+#[derive(Clone, Copy)]
+pub struct Analyst<'a> {
+    pub catalog: &'a Catalog,
+    pub worker: &'a dyn Worker,
+    pub model: Option<&'a Client>,
+    pub observer: &'a dyn Observer,
+    pub options: Options,
+}
+
+/// The seam to the clock, and to whoever shows progress.
+pub trait Observer {
+    /// Since any fixed moment.
+    fn milliseconds(&self) -> u64;
+
+    fn stage_began(&self, _stage: Stage) {}
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Options {
+    pub planner: Planner,
+    /// Asks for a second query, without which a model's SQL is never verified.
+    pub cross_check: bool,
+    pub max_rows: usize,
+    /// When false, a question that needs the model comes back with its request in `Answer::pending`.
+    pub send: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { planner: Planner::Auto, cross_check: true, max_rows: DEFAULT_MAX_ROWS, send: true }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Planner {
+    Auto,
+    /// Calls no model.
+    Builtin,
+    /// Skips saved questions and the reader.
+    Model,
+}
+
+impl std::str::FromStr for Planner {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "auto" => Ok(Self::Auto),
+            "builtin" => Ok(Self::Builtin),
+            "model" => Ok(Self::Model),
+            _ => Err("Choose auto, builtin or model."),
+        }
+    }
+}
+
+impl Analyst<'_> {
+    pub async fn ask(&self, ask: Ask, conversation: &mut Conversation) -> Answer {
+        self.ask_until(ask, conversation, std::future::pending()).await
+    }
+
+    /// Gives up when `stop` completes. The answer then still shows what had been sent. The caller ends the worker.
+    pub async fn ask_until(&self, ask: Ask, conversation: &mut Conversation, stop: impl Future<Output = ()>) -> Answer {
+        let language = Language::of(ask.question());
+        let turn = Turn { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
+        let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
+            Either::Left(_) => Err(Failure::new(FailureKind::Stopped, say!(language, "Stopped.", "已停止。"))),
+            Either::Right((outcome, _)) => outcome,
+        };
+        let answer = Answer {
+            id: conversation.asked + 1,
+            exchanges: turn.exchanges.take(),
+            log: turn.log.take(),
+            ..outcome.unwrap_or_else(|failure| Answer::said(ask.question(), Status::Error(failure.kind), failure.message))
+        };
+        // A held-back question is asked again once sending is allowed.
+        if answer.pending.is_none() {
+            conversation.record(&ask, &answer, self.catalog);
+        }
+        answer
+    }
+}
+
+/// The work on one question.
+pub(crate) struct Turn<'a> {
+    analyst: Analyst<'a>,
+    pub language: Language,
+    pub exchanges: Exchanges,
+    log: RefCell<Vec<Step>>,
+}
+
+impl<'a> std::ops::Deref for Turn<'a> {
+    type Target = Analyst<'a>;
+
+    fn deref(&self) -> &Analyst<'a> {
+        &self.analyst
+    }
+}
+
+impl Turn<'_> {
+    /// Does the work as a step of the log. The step is there even if the work is stopped.
+    pub async fn step<T>(&self, stage: Stage, arguments: &str, work: impl Future<Output = T>) -> T {
+        self.observer.stage_began(stage);
+        let (index, started) = (self.log.borrow().len(), self.observer.milliseconds());
+        self.log.borrow_mut().push(Step { stage, arguments: arguments.to_owned(), rows: None, milliseconds: 0 });
+        let result = work.await;
+        self.log.borrow_mut()[index].milliseconds = self.observer.milliseconds().saturating_sub(started);
+        result
+    }
+
+    pub fn log_rows(&self, rows: usize) {
+        self.log.borrow_mut().last_mut().into_iter().for_each(|step| step.rows = Some(rows));
+    }
+}

@@ -1,0 +1,60 @@
+//! What one question leaves behind for the next.
+
+use serde::{Deserialize, Serialize};
+use tieout_catalog::{Catalog, MetricPlan};
+
+use crate::{Answer, Ask, Step};
+
+const QUESTIONS_REMEMBERED: usize = 3;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conversation {
+    pub(crate) asked: u64,
+    /// All that a model is told of earlier turns. How they were answered may depend on the data, so that stays here.
+    pub(crate) typed: Vec<String>,
+    /// What a follow-up changes.
+    pub(crate) last_plan: Option<MetricPlan>,
+    /// For "How did you do that?".
+    pub(crate) last_work: Option<Work>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Work {
+    pub reading: String,
+    pub sql: String,
+    pub requests: usize,
+    pub log: Vec<Step>,
+}
+
+impl Conversation {
+    pub(crate) fn record(&mut self, ask: &Ask, answer: &Answer, catalog: &Catalog) {
+        self.asked = answer.id;
+        match ask {
+            Ask::Typed(question) => self.remember(question),
+            Ask::Local(question) if is_owners_wording(question, catalog) => self.remember(question),
+            // A choice between values still answers the question that was typed.
+            Ask::Recipe(recipe) if self.typed.last() == Some(&recipe.question) => {}
+            // Its wording may hold a cell, and what was typed before it is no longer the context.
+            _ => self.typed.clear(),
+        }
+        if let Some(finding) = &answer.finding {
+            self.last_plan = finding.plan.clone();
+            self.last_work = Some(Work {
+                reading: finding.reading.clone(),
+                sql: finding.sql.clone(),
+                requests: answer.exchanges.len(),
+                log: answer.log.clone(),
+            });
+        }
+    }
+
+    fn remember(&mut self, question: &str) {
+        self.typed.push(question.trim().to_owned());
+        self.typed.drain(..self.typed.len().saturating_sub(QUESTIONS_REMEMBERED));
+    }
+}
+
+fn is_owners_wording(question: &str, catalog: &Catalog) -> bool {
+    !catalog.drafted && catalog.definitions.suggested.iter().any(|suggested| suggested == question)
+}
