@@ -4,7 +4,7 @@ use tieout_catalog::{DataType, Value};
 
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;
-use crate::{ColumnId, Expr, ExprKind};
+use crate::{ColumnId, Expr, ExprKind, Plan};
 
 impl Expr {
     pub fn column(id: ColumnId, data_type: DataType) -> Self {
@@ -13,6 +13,14 @@ impl Expr {
 
     pub fn literal(value: Value) -> Self {
         Self { data_type: value.data_type(), kind: ExprKind::Literal(value) }
+    }
+
+    pub fn integer(integer: i64) -> Self {
+        Self::literal(Value::Integer(integer))
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::literal(Value::Text(text.into()))
     }
 
     pub fn null(data_type: DataType) -> Self {
@@ -64,12 +72,40 @@ impl Expr {
         }
     }
 
+    pub fn as_text(&self) -> Option<&str> {
+        match self.as_literal()? {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        match self.as_literal()? {
+            Value::Integer(integer) => Some(*integer),
+            _ => None,
+        }
+    }
+
     /// What is inside any casts.
     pub fn uncast(&self) -> &Expr {
         match &self.kind {
             ExprKind::Cast { input, .. } => input.uncast(),
             _ => self,
         }
+    }
+}
+
+impl Plan {
+    pub fn filtered(self, condition: Option<Expr>) -> Self {
+        match condition {
+            Some(condition) => Self::Filter { input: Box::new(self), condition },
+            None => self,
+        }
+    }
+
+    /// One row of no columns.
+    pub fn single_row() -> Self {
+        Self::Values { columns: Vec::new(), rows: vec![Vec::new()] }
     }
 }
 

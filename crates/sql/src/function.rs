@@ -95,6 +95,8 @@ pub enum ScalarFunction {
     CodePoint,
     /// `(int) → text`
     Character,
+    /// `(num) → text` with exactly this many decimals and, if `grouped`, commas between thousands.
+    FixedPoint { decimals: u8, grouped: bool },
     /// `(text, text) → int`
     Levenshtein,
     /// `(text, pattern) → bool`

@@ -4,11 +4,19 @@
 //! SQL text ──parse──► sqlparser AST ──bind──► CheckedPlan
 //! ```
 
+mod bind;
 mod build;
+mod coerce;
+mod decimal;
 pub mod expr;
+mod fold;
+mod format;
 pub mod function;
 pub mod functions;
 pub mod lineage;
+mod literal;
+mod operator;
+mod parse;
 pub mod plan;
 mod quote;
 mod refusal;
@@ -18,17 +26,13 @@ use chrono::NaiveDate;
 use tieout_catalog::Schema;
 
 pub use expr::{ColumnId, Expr, ExprKind};
+pub use format::format;
 pub use lineage::Lineage;
 pub use plan::{CheckedPlan, Plan};
 pub use quote::{quote_name, quote_text};
 pub use refusal::{Place, Refusal, RefusalKind};
 
 /// Binds exactly one SELECT against the allowed schema. `as_of` is `CURRENT_DATE`.
-pub fn check(_sql: &str, _schema: &Schema, _as_of: NaiveDate) -> Result<CheckedPlan, Refusal> {
-    Err(Refusal { kind: RefusalKind::Unsupported, message: "No query is allowed.".into(), place: None, candidates: vec![] })
-}
-
-/// The query laid out for reading. Only the spacing between its words changes.
-pub fn format(sql: &str) -> String {
-    sql.to_owned()
+pub fn check(sql: &str, schema: &Schema, as_of: NaiveDate) -> Result<CheckedPlan, Refusal> {
+    bind::query_to_plan(&parse::text_to_query(sql)?, schema, as_of)
 }

@@ -1,6 +1,13 @@
 //! Why the guard will not run a query, in a form that serves both a person and a model's repair.
 
 use serde::{Deserialize, Serialize};
+use sqlparser::tokenizer::Span;
+
+pub(crate) type Result<T> = std::result::Result<T, Refusal>;
+
+const MAX_NEAR_MATCHES: usize = 3;
+const MAX_VALID_NAMES: usize = 40;
+const MAX_QUOTED_CHARACTERS: usize = 80;
 
 /// Found from the SQL text and the allowed schema alone, so it is safe to send to a model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -34,4 +41,95 @@ pub enum RefusalKind {
 pub struct Place {
     pub line: u64,
     pub column: u64,
+}
+
+impl Refusal {
+    pub(crate) fn new(kind: RefusalKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), place: None, candidates: Vec::new() }
+    }
+
+    pub(crate) fn unsupported(construct: impl std::fmt::Display) -> Self {
+        Self::new(RefusalKind::Unsupported, format!("{} is not supported.", excerpt(construct)))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(RefusalKind::Invalid, message)
+    }
+
+    pub(crate) fn mistyped(message: impl Into<String>) -> Self {
+        Self::new(RefusalKind::Type, message)
+    }
+
+    pub(crate) fn too_large(what: &str) -> Self {
+        Self::new(RefusalKind::TooLarge, format!("The query {what}. Write a simpler one."))
+    }
+
+    /// Adds a sentence, usually the way out.
+    pub(crate) fn advising(mut self, advice: &str) -> Self {
+        self.message = format!("{} {advice}", self.message);
+        self
+    }
+
+    /// Sets the place, unless a more exact one is set.
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        let (line, column) = (span.start.line, span.start.column);
+        if self.place.is_some() || line == 0 {
+            return self;
+        }
+        self.place = Some(Place { line, column });
+        self.advising(&format!("(Line {line}, column {column}.)"))
+    }
+
+    /// Offers the valid names that are near `name` or, if none is, all of them.
+    pub(crate) fn offering(mut self, name: &str, valid: Vec<String>) -> Self {
+        let near = near_matches(name, &valid);
+        if !near.is_empty() {
+            self.candidates = near;
+            let advice = format!("Did you mean {}?", self.candidates.join(" or "));
+            return self.advising(&advice);
+        }
+        if valid.is_empty() {
+            return self;
+        }
+        let more = if valid.len() > MAX_VALID_NAMES { " and more" } else { "" };
+        self.candidates = valid.into_iter().take(MAX_VALID_NAMES).collect();
+        let advice = format!("Available: {}{more}.", self.candidates.join(", "));
+        self.advising(&advice)
+    }
+}
+
+/// The names that `name` may be a slip for, best first. Qualifiers and quotes do not count.
+pub(crate) fn near_matches(name: &str, valid: &[String]) -> Vec<String> {
+    let letters = |name: &str| -> String {
+        let last = name.rsplit('.').next().unwrap_or(name);
+        last.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(MAX_QUOTED_CHARACTERS).collect()
+    };
+    let name = letters(name);
+    let mut scored: Vec<(f64, &String)> = Vec::new();
+    for candidate in valid {
+        let other = letters(candidate);
+        let score = strsim::normalized_damerau_levenshtein(&name, &other);
+        if score >= 0.7 || name.len() >= 4 && other.contains(&name) {
+            scored.push((score, candidate));
+        }
+    }
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(MAX_NEAR_MATCHES).map(|(_, candidate)| candidate.clone()).collect()
+}
+
+/// A piece of the query, cut to a length that suits a message.
+pub(crate) fn excerpt(text: impl std::fmt::Display) -> String {
+    let text = text.to_string();
+    match text.char_indices().nth(MAX_QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+/// Refuses the first construct that is present, by name.
+pub(crate) fn refuse_present(constructs: &[(bool, &str)]) -> Result<()> {
+    match constructs.iter().find(|(present, _)| *present) {
+        Some((_, name)) => Err(Refusal::unsupported(name)),
+        None => Ok(()),
+    }
 }

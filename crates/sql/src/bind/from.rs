@@ -1,0 +1,319 @@
+//! FROM: tables, subqueries and joins.
+
+use std::collections::{BTreeMap, HashSet};
+
+use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor};
+use tieout_catalog::same_name;
+
+use super::scope::{Scope, ScopeColumn, ScopeTable};
+use super::{Binder, Relation};
+use crate::expr::Comparison;
+use crate::function::ScalarFunction;
+use crate::plan::JoinKind;
+use crate::refusal::{Result, excerpt, refuse_present};
+use crate::{Expr, ExprKind, Plan, Refusal, RefusalKind, coerce, operator, quote_name};
+
+const MAX_JOINED_TABLES: usize = 64;
+
+pub(super) struct Rows {
+    pub plan: Plan,
+    pub scope: Scope,
+}
+
+enum Joining {
+    Rows(JoinKind),
+    Cross,
+    /// SEMI keeps the left rows that match, and ANTI those that do not.
+    Test {
+        keep_matched: bool,
+    },
+}
+
+impl Binder<'_> {
+    pub(super) fn from(&mut self, from: &[ast::TableWithJoins]) -> Result<Rows> {
+        let Some((first, others)) = from.split_first() else {
+            return Ok(Rows { plan: Plan::single_row(), scope: Scope::default() });
+        };
+        let mut rows = self.joined_tables(first)?;
+        for other in others {
+            let right = self.within(&rows.scope, "FROM", |binder| binder.joined_tables(other))?;
+            rows = self.join(rows, right, Joining::Cross, &JoinConstraint::None)?;
+        }
+        Ok(rows)
+    }
+
+    /// A repeated name gets a suffix, as in DuckDB.
+    pub(super) fn scope_of(&self, relation: &Relation, table: Option<&str>) -> Scope {
+        let (mut columns, mut taken) = (Vec::new(), HashSet::new());
+        for output in &relation.outputs {
+            let (mut name, mut repeats) = (output.name.clone(), 0);
+            while !taken.insert(name.to_lowercase()) {
+                repeats += 1;
+                name = format!("{}_{repeats}", output.name);
+            }
+            let expr = self.column(output.column);
+            columns.push(ScopeColumn::new(table, name, expr));
+        }
+        let tables = table.map(|name| ScopeTable { name: name.to_owned(), has_denied_columns: false });
+        Scope { columns, tables: tables.into_iter().collect() }
+    }
+
+    fn joined_tables(&mut self, tables: &ast::TableWithJoins) -> Result<Rows> {
+        let ast::TableWithJoins { relation, joins } = tables;
+        let mut rows = self.table_factor(relation)?;
+        for ast::Join { relation, global, join_operator } in joins {
+            refuse_present(&[(*global, "GLOBAL JOIN")])?;
+            let (joining, constraint) = joining(join_operator)?;
+            // As in DuckDB, the right side sees the left whether or not it says LATERAL.
+            let right = self.within(&rows.scope, "FROM", |binder| binder.table_factor(relation))?;
+            rows = self.join(rows, right, joining, constraint)?;
+        }
+        Ok(rows)
+    }
+
+    fn table_factor(&mut self, factor: &TableFactor) -> Result<Rows> {
+        match factor {
+            TableFactor::Table {
+                name,
+                alias,
+                args,
+                with_hints,
+                version,
+                with_ordinality,
+                partitions,
+                json_path,
+                sample,
+                index_directives,
+                inheritance,
+            } => {
+                refuse_present(&[
+                    (!with_hints.is_empty() || !index_directives.is_empty(), "A table hint"),
+                    (version.is_some(), "A table version"),
+                    (*with_ordinality, "WITH ORDINALITY"),
+                    (!partitions.is_empty(), "PARTITION after a table"),
+                    (json_path.is_some(), "A JSON path"),
+                    (sample.is_some(), "TABLESAMPLE"),
+                    (inheritance.is_some(), "Table inheritance"),
+                    (args.as_ref().is_some_and(|args| args.settings.is_some()), "SETTINGS"),
+                ])?;
+                match args {
+                    Some(args) => self.table_function(name, &args.args, alias.as_ref()),
+                    None => self.table(name, alias.as_ref()),
+                }
+            }
+            TableFactor::Derived { lateral: _, subquery, alias, sample } => {
+                refuse_present(&[(sample.is_some(), "TABLESAMPLE")])?;
+                let relation = self.query(subquery)?;
+                self.aliased(relation, None, alias.as_ref())
+            }
+            TableFactor::Function { lateral: _, name, args, with_ordinality, alias } => {
+                refuse_present(&[(*with_ordinality, "WITH ORDINALITY")])?;
+                self.table_function(name, args, alias.as_ref())
+            }
+            TableFactor::UNNEST { alias, array_exprs, with_offset, with_offset_alias, with_ordinality } => {
+                let numbered = *with_offset || with_offset_alias.is_some() || *with_ordinality;
+                refuse_present(&[(numbered, "WITH ORDINALITY")])?;
+                let lists: Vec<&ast::Expr> = array_exprs.iter().collect();
+                let plan = self.within(&Scope::default(), "FROM", |binder| binder.unnest(&lists))?;
+                self.generated(plan, "unnest", alias.as_ref())
+            }
+            TableFactor::NestedJoin { table_with_joins, alias } => {
+                let rows = self.nested(|binder| binder.joined_tables(table_with_joins))?;
+                if alias.is_none() {
+                    return Ok(rows);
+                }
+                rows.scope.require_all_columns(None, "An alias for a whole join")?;
+                let visible = rows.scope.columns.into_iter().filter(|column| !column.merged && !column.second_name);
+                let (names, exprs): (Vec<String>, _) = visible.map(|column| (column.name, column.expr)).unzip();
+                let relation = Relation::new(self.project(rows.plan, exprs), names);
+                self.aliased(relation, None, alias.as_ref())
+            }
+            TableFactor::Pivot { .. } => {
+                Err(Refusal::unsupported("PIVOT").advising("Write one aggregate with FILTER (WHERE ...) per column."))
+            }
+            TableFactor::Unpivot { .. } | TableFactor::UnpivotExpr { .. } => {
+                Err(Refusal::unsupported("UNPIVOT").advising("Write one SELECT per column, joined by UNION ALL."))
+            }
+            TableFactor::TableFunction { .. } => Err(Refusal::unsupported("TABLE(...)")),
+            TableFactor::JsonTable { .. } | TableFactor::OpenJsonTable { .. } => {
+                Err(Refusal::unsupported("JSON_TABLE"))
+            }
+            TableFactor::MatchRecognize { .. } => Err(Refusal::unsupported("MATCH_RECOGNIZE")),
+            TableFactor::XmlTable { .. } => Err(Refusal::unsupported("XMLTABLE")),
+            TableFactor::SemanticView { .. } => Err(Refusal::unsupported("SEMANTIC_VIEW")),
+        }
+    }
+
+    fn table(&mut self, name: &ast::ObjectName, alias: Option<&ast::TableAlias>) -> Result<Rows> {
+        let Some(ident) = single_name(name) else { return Err(self.unknown_table(name)) };
+        if let Some(relation) = self.use_cte(&ident.value)? {
+            return self.aliased(relation, Some(&ident.value), alias);
+        }
+        let table = self.schema.table(&ident.value).ok_or_else(|| self.unknown_table(name).at(ident.span))?;
+        let columns = table.columns.iter().map(|column| (self.new_column(column.data_type), column.name.clone()));
+        let plan = Plan::Scan { table: table.name.clone(), columns: columns.collect() };
+        let relation = Relation::new(plan, table.columns.iter().map(|column| column.name.clone()));
+        if alias.is_some_and(|alias| !alias.columns.is_empty()) {
+            let mut scope = self.scope_of(&relation, Some(&table.name));
+            scope.tables[0].has_denied_columns = table.has_denied_columns;
+            scope.require_all_columns(None, "A column alias list")?;
+        }
+        let mut rows = self.aliased(relation, Some(&ident.value), alias)?;
+        rows.scope.tables[0].has_denied_columns = table.has_denied_columns;
+        Ok(rows)
+    }
+
+    fn unknown_table(&self, name: &ast::ObjectName) -> Refusal {
+        let known = self.cte_names().chain(self.schema.tables.iter().map(|table| table.name.as_str()));
+        Refusal::new(RefusalKind::UnknownTable, format!("There is no table {}.", excerpt(name)))
+            .offering(&name.to_string(), known.map(quote_name).collect())
+    }
+
+    pub(super) fn aliased(
+        &self,
+        mut relation: Relation,
+        own_name: Option<&str>,
+        alias: Option<&ast::TableAlias>,
+    ) -> Result<Rows> {
+        if let Some(alias) = alias {
+            // The parser takes the word for an alias, which would turn the join into an ordinary one.
+            refuse_present(&[(!alias.explicit && same_name(&alias.name.value, "positional"), "POSITIONAL JOIN")])?;
+            relation = relation.renamed(alias)?;
+        }
+        let scope = self.scope_of(&relation, alias.map(|alias| alias.name.value.as_str()).or(own_name));
+        Ok(Rows { plan: relation.plan, scope })
+    }
+
+    fn join(&mut self, left: Rows, right: Rows, joining: Joining, constraint: &JoinConstraint) -> Result<Rows> {
+        let kind = if let Joining::Rows(kind) = joining { kind } else { JoinKind::Inner };
+        if matches!(kind, JoinKind::Right | JoinKind::Full)
+            && !right.plan.outer_columns().is_disjoint(&left.scope.column_ids())
+        {
+            return Err(Refusal::invalid("The right side of a RIGHT or FULL join cannot refer to its left side."));
+        }
+        let mut scope = side_by_side(&left.scope, &right.scope)?;
+        let shared_names = match (constraint, &joining) {
+            (JoinConstraint::None, Joining::Cross) | (JoinConstraint::On(_), _) => Vec::new(),
+            (JoinConstraint::None, _) => {
+                return Err(Refusal::invalid("A JOIN needs ON or USING. For every pair of rows, write CROSS JOIN."));
+            }
+            (JoinConstraint::Using(names), _) => names.iter().map(using_name).collect::<Result<_>>()?,
+            (JoinConstraint::UsingAlias(..), _) => return Err(Refusal::unsupported("An alias after USING")),
+            (JoinConstraint::Natural, _) => natural_names(&scope, &left.scope, &right.scope)?,
+        };
+        let on = match constraint {
+            JoinConstraint::On(on) => Some(self.within(&scope, "ON", |binder| binder.condition(on))?),
+            _ => merge_columns(&mut scope, &left.scope, &right.scope, &shared_names, kind)?,
+        };
+        let rows = if let Joining::Test { keep_matched } = joining {
+            let matches = self.project(right.plan.filtered(on), vec![Expr::integer(1)]);
+            let matched = Expr::condition(ExprKind::Exists(Box::new(matches)));
+            let plan = left.plan.filtered(Some(if keep_matched { matched } else { matched.negated() }));
+            Rows { plan, scope: left.scope }
+        } else {
+            Rows { plan: Plan::Join { left: Box::new(left.plan), right: Box::new(right.plan), kind, on }, scope }
+        };
+        self.admit_plan(&rows.plan)?;
+        Ok(rows)
+    }
+}
+
+pub(super) fn single_name(name: &ast::ObjectName) -> Option<&ast::Ident> {
+    match &name.0[..] {
+        [part] => part.as_ident(),
+        _ => None,
+    }
+}
+
+fn joining(operator: &JoinOperator) -> Result<(Joining, &JoinConstraint)> {
+    Ok(match operator {
+        JoinOperator::Join(on) | JoinOperator::Inner(on) => (Joining::Rows(JoinKind::Inner), on),
+        JoinOperator::Left(on) | JoinOperator::LeftOuter(on) => (Joining::Rows(JoinKind::Left), on),
+        JoinOperator::Right(on) | JoinOperator::RightOuter(on) => (Joining::Rows(JoinKind::Right), on),
+        JoinOperator::FullOuter(on) => (Joining::Rows(JoinKind::Full), on),
+        JoinOperator::CrossJoin(on) => (Joining::Cross, on),
+        JoinOperator::Semi(on) | JoinOperator::LeftSemi(on) => (Joining::Test { keep_matched: true }, on),
+        JoinOperator::Anti(on) | JoinOperator::LeftAnti(on) => (Joining::Test { keep_matched: false }, on),
+        JoinOperator::RightSemi(_) | JoinOperator::RightAnti(_) => {
+            return Err(Refusal::unsupported("A RIGHT SEMI or RIGHT ANTI join").advising("Use EXISTS."));
+        }
+        JoinOperator::CrossApply | JoinOperator::OuterApply => {
+            return Err(Refusal::unsupported("APPLY").advising("Use JOIN LATERAL."));
+        }
+        JoinOperator::AsOf { .. } => return Err(Refusal::unsupported("ASOF JOIN").advising("Use JOIN LATERAL.")),
+        JoinOperator::StraightJoin(_) => return Err(Refusal::unsupported("STRAIGHT_JOIN")),
+        JoinOperator::ArrayJoin | JoinOperator::LeftArrayJoin | JoinOperator::InnerArrayJoin => {
+            return Err(Refusal::unsupported("ARRAY JOIN"));
+        }
+    })
+}
+
+fn side_by_side(left: &Scope, right: &Scope) -> Result<Scope> {
+    if let Some(table) = right.tables.iter().find(|a| left.tables.iter().any(|b| same_name(&a.name, &b.name))) {
+        return Err(Refusal::invalid(format!(
+            "FROM uses the name {} twice. Give each an alias.",
+            excerpt(&table.name)
+        )));
+    }
+    if left.tables.len() + right.tables.len() > MAX_JOINED_TABLES {
+        return Err(Refusal::too_large(&format!("joins more than {MAX_JOINED_TABLES} tables")));
+    }
+    Ok(Scope {
+        columns: [&left.columns[..], &right.columns].concat(),
+        tables: [&left.tables[..], &right.tables].concat(),
+    })
+}
+
+fn using_name(name: &ast::ObjectName) -> Result<String> {
+    let ident = single_name(name).ok_or_else(|| Refusal::invalid("USING takes column names without a table."))?;
+    Ok(ident.value.clone())
+}
+
+fn natural_names(both: &Scope, left: &Scope, right: &Scope) -> Result<Vec<String>> {
+    both.require_all_columns(None, "NATURAL JOIN")?;
+    let in_right = |name: &String| right.columns.iter().any(|column| !column.merged && same_name(&column.name, name));
+    let visible = left.columns.iter().filter(|column| !column.merged);
+    let names: Vec<String> = visible.map(|column| column.name.clone()).filter(in_right).collect();
+    if names.is_empty() {
+        return Err(Refusal::invalid("The two sides of the NATURAL JOIN share no column name. Join them with ON."));
+    }
+    Ok(names)
+}
+
+/// Puts one column in the place of each pair that USING names, and gives the join's condition.
+fn merge_columns(
+    both: &mut Scope,
+    left: &Scope,
+    right: &Scope,
+    names: &[String],
+    kind: JoinKind,
+) -> Result<Option<Expr>> {
+    let position = |side: &Scope, name: &str| {
+        side.find(None, name)?.ok_or_else(|| {
+            let message = format!("USING names {}, which is not a column of both sides.", excerpt(name));
+            let names = side.columns.iter().map(|column| column.written(false));
+            Refusal::new(RefusalKind::UnknownColumn, message).offering(name, names.collect())
+        })
+    };
+    let (mut conditions, mut merged) = (Vec::new(), BTreeMap::new());
+    for name in names {
+        let (left_at, right_at) = (position(left, name)?, left.columns.len() + position(right, name)?);
+        let (a, b) = (both.columns[left_at].expr.clone(), both.columns[right_at].expr.clone());
+        conditions.push(operator::compare(Comparison::Equal, a.clone(), b.clone())?);
+        let expr = match kind {
+            JoinKind::Inner | JoinKind::Left => a,
+            JoinKind::Right => b,
+            JoinKind::Full => {
+                let sides = coerce::unify(vec![a, b])?;
+                let data_type = sides[0].data_type;
+                Expr::call(ScalarFunction::Coalesce, sides, data_type)
+            }
+        };
+        let name = both.columns[left_at].name.clone();
+        merged.insert(left_at, ScopeColumn::new(None, name, expr));
+        both.columns[left_at].merged = true;
+        both.columns[right_at].merged = true;
+    }
+    merged.into_iter().rev().for_each(|(at, column)| both.columns.insert(at, column));
+    Ok(Expr::all(conditions))
+}

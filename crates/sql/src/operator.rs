@@ -1,0 +1,94 @@
+//! The types that operators take and give.
+
+use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
+
+use crate::coerce::{self, cast};
+use crate::expr::Comparison;
+use crate::function::ScalarFunction::{self, Add, Divide, IntegerDivide, Multiply, Negate, Remainder, Subtract};
+use crate::refusal::Result;
+use crate::{Expr, ExprKind, Refusal, decimal, fold, literal};
+
+pub(crate) fn compare(comparison: Comparison, left: Expr, right: Expr) -> Result<Expr> {
+    let equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual | Comparison::Same);
+    let mut sides = coerce::comparable(vec![left, right], equality)?;
+    Ok(Expr::compare(comparison, sides.remove(0), sides.remove(0)))
+}
+
+pub(crate) fn in_list(input: Expr, mut list: Vec<Expr>) -> Result<Expr> {
+    list.insert(0, input);
+    let mut list = coerce::comparable(list, true)?;
+    Ok(Expr::condition(ExprKind::InList { input: Box::new(list.remove(0)), list }))
+}
+
+pub(crate) fn concat(left: Expr, right: Expr) -> Result<Expr> {
+    Ok(fold::call(ScalarFunction::Concat, coerce::cast_all(vec![left, right], Text)?, Text))
+}
+
+pub(crate) fn negate(operand: Expr) -> Result<Expr> {
+    match operand.data_type {
+        Null => Ok(Expr::null(Integer)),
+        data_type @ (Integer | Number | Interval) => Ok(fold::call(Negate, vec![operand], data_type)),
+        other => Err(Refusal::mistyped(format!("A {} cannot be negated.", other.sql_name()))),
+    }
+}
+
+/// `+`, `-`, `*`, `/`, `//` and `%`.
+pub(crate) fn arithmetic(function: ScalarFunction, left: Expr, right: Expr) -> Result<Expr> {
+    if function == Subtract && coerce::is_time_of_day(&left) && coerce::is_time_of_day(&right) {
+        return arithmetic(Subtract, coerce::clock_timestamp(left)?, coerce::clock_timestamp(right)?);
+    }
+    let (a, b) = (operand_type(&left, &right), operand_type(&right, &left));
+    let (left_type, right_type, result) = match (function, a, b) {
+        (Add, Integer | Interval, Date | Timestamp) | (Multiply, Integer | Number, Interval) => {
+            return arithmetic(function, right, left);
+        }
+        (Add | Subtract | Multiply | Remainder | IntegerDivide, Integer, Integer) => (Integer, Integer, Integer),
+        (IntegerDivide, Integer | Number, Integer | Number) => return arithmetic(Divide, left, right),
+        (_, Integer | Number, Integer | Number) => (Number, Number, Number),
+        (Add | Subtract, Date, Integer) => (Date, Integer, Date),
+        (Subtract, Date, Date) => (Date, Date, Integer),
+        (Subtract, Date | Timestamp, Date | Timestamp) => (Timestamp, Timestamp, Interval),
+        (Add | Subtract, Date | Timestamp, Interval) => (Timestamp, Interval, Timestamp),
+        (Add | Subtract, Interval, Interval) | (Multiply, Interval, Integer | Number) => (Interval, b, Interval),
+        (Divide, Interval, Integer | Number) => (Interval, Number, Interval),
+        _ => return Err(mismatch(function, a, b)),
+    };
+    let scale = decimal::scale(&left).zip(decimal::scale(&right)).and_then(|(left, right)| match function {
+        Add | Subtract | Remainder => Some(left.max(right)),
+        Multiply => Some(left + right),
+        _ => None,
+    });
+    Ok(decimal::settle(fold::call(function, vec![cast(left, left_type)?, cast(right, right_type)?], result), scale))
+}
+
+/// A text literal is whatever it can be read as, and a bare NULL whatever suits the other operand.
+fn operand_type(operand: &Expr, other: &Expr) -> DataType {
+    if let Some(text) = operand.as_text() {
+        let moment = if text.contains(':') { Timestamp } else { Date };
+        let readings = [Integer, Number, moment, Interval];
+        return readings.into_iter().find(|reading| literal::parse(text, *reading).is_some()).unwrap_or(Text);
+    }
+    match (operand.data_type, other.data_type) {
+        (Null, Timestamp | Interval) => Interval,
+        (Null, _) => Integer,
+        (data_type, _) => data_type,
+    }
+}
+
+fn mismatch(function: ScalarFunction, a: DataType, b: DataType) -> Refusal {
+    let symbol = match function {
+        Add => "+",
+        Subtract => "-",
+        Multiply => "*",
+        Remainder => "%",
+        _ => "/",
+    };
+    let advice = match (a, b) {
+        (Timestamp, Integer | Number) | (Date, Number) => "Use an interval, such as n * INTERVAL 1 DAY.",
+        (Interval, _) => "For a number, use epoch(interval) or date_diff('day', start, end).",
+        (Text, Text) if function == Add => "Text is joined with ||.",
+        (Boolean, _) | (_, Boolean) => "CAST the condition to INTEGER.",
+        _ => "CAST the operands.",
+    };
+    Refusal::mistyped(format!("{} {symbol} {} has no meaning. {advice}", a.sql_name(), b.sql_name()))
+}

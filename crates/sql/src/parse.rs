@@ -1,0 +1,194 @@
+//! SQL text to one query's syntax tree, within limits that keep every later step quick and off the end of the stack.
+
+use std::any::TypeId;
+use std::cell::Cell;
+
+use sqlparser::ast;
+use sqlparser::dialect::{Dialect, DuckDbDialect};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
+
+use crate::refusal::{Result, excerpt};
+use crate::{Refusal, RefusalKind};
+
+const MAX_BYTES: usize = 100_000;
+const MAX_NESTING: usize = 48;
+/// The parser builds `a + b + c ...` in a loop, so its own limit on nesting does not bound the tree's depth.
+const MAX_OPERATORS: usize = 2_000;
+/// The same goes for set operations, subscripts and pivots.
+const MAX_CHAIN_LINKS: usize = 200;
+
+pub(crate) fn text_to_query(sql: &str) -> Result<ast::Query> {
+    let tokens = respell(tokenize(sql)?);
+    let first = tokens.iter().find(|token| !matches!(token.token, Token::LParen | Token::SemiColon));
+    match first.map(|token| &token.token) {
+        Some(Token::Word(word))
+            if matches!(word.keyword, Keyword::SELECT | Keyword::WITH | Keyword::FROM | Keyword::VALUES) => {}
+        Some(other) => return Err(not_a_select(&format!("This one starts with {}.", excerpt(other)))),
+        None => return Err(not_a_select("The text is empty.")),
+    }
+    if tokens.iter().filter(|token| is_chain_link(&token.token)).count() > MAX_CHAIN_LINKS {
+        return Err(Refusal::too_large(&format!("has more than {MAX_CHAIN_LINKS} set operations or subscripts")));
+    }
+
+    let dialect = Grammar::default();
+    let mut parser = Parser::new(&dialect).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
+    let query = parser.parse_query();
+    if dialect.operators.get() > MAX_OPERATORS {
+        return Err(Refusal::too_large(&format!("has more than {MAX_OPERATORS} operators")));
+    }
+    let query = query.map_err(syntax)?;
+    let mut ended = false;
+    while parser.consume_token(&Token::SemiColon) {
+        ended = true;
+    }
+    let next = parser.peek_token();
+    match next.token {
+        Token::EOF => Ok(*query),
+        _ if ended => Err(not_a_select("A second statement follows the first.").at(next.span)),
+        token => {
+            let message = format!("{} is not expected here, or not supported.", excerpt(token));
+            Err(Refusal::new(RefusalKind::Syntax, message).at(next.span))
+        }
+    }
+}
+
+/// For the definitions in the function table.
+pub(crate) fn text_to_expression(sql: &str) -> Result<ast::Expr> {
+    Parser::new(&Grammar::default()).with_tokens_with_locations(tokenize(sql)?).parse_expr().map_err(syntax)
+}
+
+/// Every token, spaces and comments included.
+pub(crate) fn tokenize(sql: &str) -> Result<Vec<TokenWithSpan>> {
+    if sql.len() > MAX_BYTES {
+        return Err(Refusal::too_large(&format!("is longer than {} kB", MAX_BYTES / 1000)));
+    }
+    Tokenizer::new(&Grammar::default(), sql).tokenize_with_location().map_err(|error| syntax(error.into()))
+}
+
+pub(crate) fn not_a_select(detail: &str) -> Refusal {
+    Refusal::new(RefusalKind::NotASelect, format!("Only a single SELECT can run. {detail}"))
+}
+
+/// Drops spaces and comments, and rewrites DuckDB's spellings that the parser lacks or would take for an alias.
+fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let mut tokens = tokens.into_iter().filter(|token| !matches!(token.token, Token::Whitespace(_))).peekable();
+    let mut respelled: Vec<TokenWithSpan> = Vec::new();
+    while let Some(TokenWithSpan { token, span }) = tokens.next() {
+        let next = tokens.peek().map(|next| &next.token);
+        let after_name = respelled.last().is_some_and(|last| last.token == Token::Period || is_word(&last.token, "AS"));
+        let after_filter =
+            matches!(&respelled[..], [.., call, last] if call.token == Token::RParen && is_word(&last.token, "FILTER"));
+        let spelling = if token == Token::Mul && next == Some(&Token::Mul) {
+            tokens.next();
+            vec![Token::Caret]
+        } else if is_word(&token, "ISNULL") && next != Some(&Token::LParen) && !after_name {
+            vec![Token::make_keyword("IS"), Token::make_keyword("NULL")]
+        } else if token == Token::LParen && after_filter && !next.is_some_and(|next| is_word(next, "WHERE")) {
+            vec![token, Token::make_keyword("WHERE")]
+        } else {
+            vec![token]
+        };
+        respelled.extend(spelling.into_iter().map(|token| TokenWithSpan { token, span }));
+    }
+    respelled
+}
+
+pub(crate) fn is_word(token: &Token, text: &str) -> bool {
+    matches!(token, Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(text))
+}
+
+fn is_chain_link(token: &Token) -> bool {
+    *token == Token::LBracket
+        || ["UNION", "EXCEPT", "INTERSECT", "MINUS", "PIVOT", "UNPIVOT", "ARRAY"]
+            .iter()
+            .any(|word| is_word(token, word))
+}
+
+fn syntax(error: ParserError) -> Refusal {
+    let (ParserError::TokenizerError(message) | ParserError::ParserError(message)) = error else {
+        return Refusal::too_large("is nested too deeply");
+    };
+    let (cause, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
+    let refusal = Refusal::new(RefusalKind::Syntax, format!("Syntax error. {}.", excerpt(cause)));
+    match place.split_once(", Column: ").map(|(line, column)| (line.parse(), column.parse())) {
+        Some((Ok(line), Ok(column))) => refusal.at(Span::new(Location { line, column }, Location { line, column })),
+        _ => refusal,
+    }
+}
+
+/// sqlparser's DuckDB dialect differs from DuckDB in ways that change a result: it binds `||` as tightly as `*` and
+/// `^` more loosely than `+`, and reads `count_if(a = 1)` as a named argument.
+#[derive(Debug, Default)]
+struct Grammar {
+    operators: Cell<usize>,
+}
+
+macro_rules! supports {
+    ($($capability:ident),*) => { $(fn $capability(&self) -> bool { true })* };
+}
+
+impl Dialect for Grammar {
+    supports!(
+        allow_extract_custom,
+        allow_extract_single_quotes,
+        supports_array_typedef_with_brackets,
+        supports_comma_separated_trim,
+        supports_cte_materialization,
+        supports_filter_during_aggregation,
+        supports_from_first_select,
+        supports_group_by_expr,
+        supports_nested_comments,
+        supports_notnull_operator,
+        supports_numeric_literal_underscores,
+        supports_order_by_all,
+        supports_select_wildcard_exclude,
+        supports_select_wildcard_rename,
+        supports_select_wildcard_replace,
+        supports_string_escape_constant,
+        supports_tilde_like_match_operator,
+        supports_trailing_commas,
+        supports_window_clause_named_window_reference,
+        supports_window_function_null_treatment_arg
+    );
+
+    fn dialect(&self) -> TypeId {
+        TypeId::of::<DuckDbDialect>()
+    }
+
+    fn is_identifier_start(&self, c: char) -> bool {
+        DuckDbDialect {}.is_identifier_start(c)
+    }
+
+    fn is_identifier_part(&self, c: char) -> bool {
+        DuckDbDialect {}.is_identifier_part(c)
+    }
+
+    fn supports_string_literal_column_alias(&self, explicit: bool) -> bool {
+        explicit
+    }
+
+    fn supports_string_literal_table_alias(&self, explicit: bool) -> bool {
+        explicit
+    }
+
+    fn supports_left_associative_joins_without_parens(&self) -> bool {
+        false
+    }
+
+    /// On the parser's scale a comparison is 20, `+` is 30 and a leading minus is 40.
+    fn get_next_precedence(&self, parser: &Parser) -> Option<std::result::Result<u8, ParserError>> {
+        match parser.peek_token_ref().token {
+            Token::StringConcat => Some(Ok(25)),
+            Token::Mul | Token::Div | Token::DuckIntDiv | Token::Mod => Some(Ok(35)),
+            Token::Caret => Some(Ok(38)),
+            _ => None,
+        }
+    }
+
+    fn parse_infix(&self, _: &mut Parser, _: &ast::Expr, _: u8) -> Option<std::result::Result<ast::Expr, ParserError>> {
+        self.operators.set(self.operators.get() + 1);
+        (self.operators.get() > MAX_OPERATORS).then_some(Err(ParserError::RecursionLimitExceeded))
+    }
+}
