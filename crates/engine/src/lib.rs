@@ -1,4 +1,8 @@
 //! Owns the frames: runs checked plans on Polars and checks them on the data.
 
-pub mod storage;
+pub mod execute;
+mod failure;
+pub mod keys;
+mod scalar;
 pub mod tables;
+pub mod vector;

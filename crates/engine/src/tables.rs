@@ -1,8 +1,9 @@
 //! The loaded tables.
 
-use polars::prelude::{Column, DataFrame};
 use tieout_catalog::same_name;
 use tieout_protocol::{ColumnReceipt, Receipt};
+
+use crate::vector::Vector;
 
 /// In name order, denied ones included: it is the guard that keeps those out of a plan.
 #[derive(Debug, Clone, Default)]
@@ -11,8 +12,8 @@ pub struct Tables(Vec<Table>);
 #[derive(Debug, Clone)]
 pub struct Table {
     pub receipt: Receipt,
-    /// Its columns are the receipt's, in that order, each in one chunk.
-    pub frame: DataFrame,
+    /// The receipt's, in that order.
+    pub columns: Vec<Vector>,
     /// The files that its rows came from, oldest first.
     pub files: Vec<String>,
 }
@@ -38,7 +39,21 @@ impl Tables {
     }
 }
 
+impl From<tieout_import::Table> for Table {
+    fn from(tieout_import::Table { receipt, columns }: tieout_import::Table) -> Self {
+        Self {
+            columns: columns.into_iter().map(Vector::from_cells).collect(),
+            files: vec![receipt.file.clone()],
+            receipt,
+        }
+    }
+}
+
 impl Table {
+    pub fn height(&self) -> usize {
+        self.receipt.rows_kept
+    }
+
     pub fn name(&self) -> &str {
         &self.receipt.table
     }
@@ -47,8 +62,8 @@ impl Table {
         self.receipt.columns.iter().position(|receipt| same_name(&receipt.name, column))
     }
 
-    pub fn column(&self, name: &str) -> Option<&Column> {
-        self.position(name).map(|position| &self.frame.get_columns()[position])
+    pub fn column(&self, name: &str) -> Option<&Vector> {
+        self.position(name).map(|position| &self.columns[position])
     }
 
     pub fn column_receipt(&self, name: &str) -> Option<&ColumnReceipt> {

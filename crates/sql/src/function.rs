@@ -25,6 +25,8 @@ pub enum ScalarFunction {
     Sign,
     /// `(N, int) → N`, halves away from zero.
     Round,
+    /// As `Round`, for a value that is a DECIMAL in DuckDB: 2.675 is a half, though its nearest double is below that.
+    RoundDecimal,
     /// `(N, int) → N`, halves to even.
     RoundEven,
     /// `(N, int) → N`

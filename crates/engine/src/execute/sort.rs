@@ -1,0 +1,100 @@
+//! ORDER BY and LIMIT.
+
+use polars::prelude::{Column, DataFrame, IdxCa, IntoColumn, IntoLazy, SortMultipleOptions, col};
+use tieout_catalog::DataType;
+use tieout_sql::Plan;
+use tieout_sql::expr::SortKey;
+
+use super::subquery::Domain;
+use super::{Executor, Frame};
+use crate::failure::{Result, from_polars};
+use crate::vector::{Vector, rows_where};
+
+/// A sort key's values, with its direction.
+pub struct SortColumn {
+    pub values: Vector,
+    pub descending: bool,
+    pub nulls_first: bool,
+}
+
+impl Executor<'_> {
+    /// With `wanted`, rows after so many may be left out.
+    pub(super) fn sort(&self, frame: Frame, keys: &[SortKey], wanted: Option<u64>) -> Result<Frame> {
+        let order = sorted_rows(&self.sort_columns(keys, &frame)?, frame.height(), wanted)?;
+        Ok(frame.take(&order.into()))
+    }
+
+    pub(super) fn sort_columns(&self, keys: &[SortKey], frame: &Frame) -> Result<Vec<SortColumn>> {
+        let column = |SortKey { expr, descending, nulls_first }: &SortKey| {
+            Ok(SortColumn { values: self.evaluate(expr, frame)?, descending: *descending, nulls_first: *nulls_first })
+        };
+        keys.iter().map(column).collect()
+    }
+
+    pub(super) fn limit(
+        &self,
+        input: &Plan,
+        offset: u64,
+        count: Option<u64>,
+        domain: Option<&Domain>,
+    ) -> Result<Frame> {
+        let end = count.map(|count| offset.saturating_add(count));
+        let Some(domain) = domain else { return Ok(self.first_rows(input, end)?.slice(offset, count)) };
+        let frame = self.frame(input, Some(domain))?;
+        let mut seen = vec![0; domain.frame.height()];
+        let kept = rows_where(&Domain::numbers(&frame.column(domain.id)?), |owner| {
+            seen[owner as usize] += 1;
+            seen[owner as usize] > offset && end.is_none_or(|end| seen[owner as usize] <= end)
+        });
+        Ok(frame.keep(kept))
+    }
+
+    /// The plan's rows, of which only the first `wanted` need be there.
+    fn first_rows(&self, plan: &Plan, wanted: Option<u64>) -> Result<Frame> {
+        match plan {
+            Plan::Sort { input, keys } => self.sort(self.frame(input, None)?, keys, wanted),
+            Plan::Project { input, columns } => self.extend(self.first_rows(input, wanted)?.slice(0, wanted), columns),
+            _ => self.frame(plan, None),
+        }
+    }
+}
+
+/// The rows in sorted order, or only the first `wanted`. Rows that tie keep their order.
+pub fn sorted_rows(keys: &[SortColumn], rows: usize, wanted: Option<u64>) -> Result<Vec<u32>> {
+    const ROW: &str = "row";
+    let all: Vec<u32> = (0..rows as u32).collect();
+    if keys.is_empty() || rows < 2 {
+        return Ok(all);
+    }
+    let named = |(position, key): (usize, &SortColumn)| {
+        comparable(&key.values).series().with_name(position.to_string().into()).into_column()
+    };
+    let mut columns = keys.iter().enumerate().map(named).collect::<Vec<Column>>();
+    columns.push(IdxCa::from_vec(ROW.into(), all).into_column());
+    let by: Vec<_> = columns.iter().map(|column| col(column.name().clone())).collect();
+    let options = SortMultipleOptions::new()
+        .with_order_descending_multi(keys.iter().map(|key| key.descending).chain([false]))
+        .with_nulls_last_multi(keys.iter().map(|key| !key.nulls_first).chain([true]));
+    let mut query = DataFrame::new(columns).map_err(from_polars)?.lazy().sort_by_exprs(by, options);
+    if let Some(wanted) = wanted.filter(|&wanted| wanted < rows as u64) {
+        query = query.limit(wanted.max(1) as u32);
+    }
+    let sorted = query.select([col(ROW)]).collect().map_err(from_polars)?;
+    Ok(sorted[0].u32().map_err(from_polars)?.into_no_null_iter().collect())
+}
+
+/// Values that Polars orders as SQL orders the given ones: intervals by their length, and coded text by its rank.
+fn comparable(vector: &Vector) -> Vector {
+    if vector.data_type() == DataType::Interval {
+        return vector.as_words();
+    }
+    let Some((entries, codes)) = vector.dictionary().filter(|_| vector.data_type() == DataType::Text) else {
+        return vector.clone();
+    };
+    let texts: Vec<Option<&str>> = entries.texts().collect();
+    let mut sorted = texts.clone();
+    sorted.sort_unstable();
+    let ranks: Vector =
+        texts.iter().map(|text| text.map(|_| sorted.partition_point(|other| other < text) as i64)).collect();
+    ranks.take(codes)
+}

@@ -1,0 +1,227 @@
+//! One column of values on a Polars array. Text that repeats is held as a dictionary and a code for each row, so that
+//! a function of it is computed once for each entry and grouping by it needs no hashing.
+
+mod picks;
+mod storage;
+
+use std::borrow::Cow;
+
+use polars::prelude::*;
+use polars_arrow::bitmap::Bitmap;
+use tieout_catalog::{DataType, Value};
+
+pub(crate) use picks::{NO_ROW, Picks, rows_where};
+
+pub(crate) use storage::{MICROS_PER_DAY, from_word, scalar, span_in_micros};
+
+/// Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Vector {
+    data_type: DataType,
+    /// One chunk of the physical type: a value for each row or, with `codes`, the entries that those point at.
+    values: Series,
+    /// Without gaps. Entries may repeat, be NULL or be unused.
+    codes: Option<Picks>,
+    /// No whole number, date or timestamp lies outside these. They are measured once, when a table is loaded.
+    known_bounds: Option<(i64, i64)>,
+}
+
+impl Vector {
+    pub(crate) fn new(data_type: DataType, values: Series) -> Self {
+        Self { data_type, values: values.rechunk(), codes: None, known_bounds: None }
+    }
+
+    pub(crate) fn integers(values: Vec<i64>) -> Self {
+        Self::new(DataType::Integer, Int64Chunked::from_vec(PlSmallStr::EMPTY, values).into_series())
+    }
+
+    /// Row or group numbers as a column; `NO_ROW` is NULL.
+    pub(crate) fn from_numbers(numbers: &[u32]) -> Self {
+        if numbers.contains(&NO_ROW) {
+            return numbers.iter().map(|&number| (number != NO_ROW).then_some(i64::from(number))).collect();
+        }
+        Self::integers(numbers.iter().map(|&number| i64::from(number)).collect())
+    }
+
+    pub(crate) fn repeated(data_type: DataType, value: &Value, rows: usize) -> Self {
+        Self::new(data_type, scalar(data_type, value).into_series(PlSmallStr::EMPTY).new_from_index(0, rows))
+    }
+
+    /// The parts are of one type, and there is at least one.
+    pub fn concat(parts: &[Vector]) -> Self {
+        let mut values = parts[0].values.clear();
+        if parts.iter().all(|part| part.codes.is_some()) {
+            let mut codes = Vec::with_capacity(parts.iter().map(Self::len).sum());
+            for part in parts {
+                codes.extend(part.codes.iter().flat_map(Picks::rows).map(|code| code + values.len() as u32));
+                values.append(&part.values).expect("the parts are of one type");
+            }
+            return Self::new(parts[0].data_type, values).coded_by(codes.into());
+        }
+        for part in parts {
+            values.append(&part.series()).expect("the parts are of one type");
+        }
+        Self::new(parts[0].data_type, values)
+    }
+
+    pub fn data_type(&self) -> DataType {
+        self.data_type
+    }
+
+    pub fn len(&self) -> usize {
+        self.codes.as_ref().map_or(self.values.len(), Picks::len)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn null_count(&self) -> usize {
+        self.validity().map_or(0, |validity| validity.unset_bits())
+    }
+
+    pub fn get(&self, row: usize) -> Value {
+        let entry = self.codes.as_ref().map_or(row, |codes| codes.rows()[row] as usize);
+        storage::read(self.data_type, &self.values, entry)
+    }
+
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    pub fn take_rows(&self, rows: &[u32]) -> Self {
+        self.take(&Picks::with_gaps(rows.to_vec()))
+    }
+
+    /// A gap gives NULL.
+    pub(crate) fn take(&self, picks: &Picks) -> Self {
+        let repeats_text = self.data_type == DataType::Text && self.values.len() <= picks.len() / 2;
+        let codes = match &self.codes {
+            Some(codes) if picks.len() >= self.values.len() => codes.take(picks),
+            Some(codes) => return self.gathered(&codes.take(picks)),
+            None if repeats_text => picks.clone(),
+            None => return self.gathered(picks),
+        };
+        if !codes.has_gaps() {
+            return Self { codes: Some(codes), ..self.clone() };
+        }
+        let null_entry = self.values.len() as u32;
+        let codes: Vec<u32> = codes.rows().iter().map(|&code| code.min(null_entry)).collect();
+        let entries = self.values.extend_constant(AnyValue::Null, 1).expect("any type holds NULL");
+        Self::new(self.data_type, entries).coded_by(codes.into())
+    }
+
+    fn gathered(&self, entries: &Picks) -> Self {
+        let values = self.values.take(&entries.to_indices()).expect("picks point at rows that exist");
+        Self { known_bounds: self.known_bounds, ..Self::new(self.data_type, values) }
+    }
+
+    /// Treats this vector as a dictionary.
+    pub(crate) fn coded_by(&self, codes: Picks) -> Self {
+        Self { codes: Some(codes), ..Self::new(self.data_type, self.series()) }
+    }
+
+    /// The entries and each row's code, if it is held that way.
+    pub(crate) fn dictionary(&self) -> Option<(Self, &Picks)> {
+        self.codes.as_ref().map(|codes| (Self { codes: None, ..self.clone() }, codes))
+    }
+
+    /// A dictionary of every day between the first and the last, if those are far fewer than the rows.
+    pub(crate) fn calendar(&self) -> Option<(Self, Picks)> {
+        let days = self.values.i32().ok().filter(|_| self.codes.is_none())?;
+        let (first, last) = self.bounds().filter(|(first, last)| last - first < self.len() as i64 / 4)?;
+        let (first, last) = (first as i32, last as i32);
+        let entries: Int32Chunked = (first..=last).map(Some).chain([None]).collect();
+        let days = days.downcast_as_array();
+        let codes: Vec<u32> = match days.validity() {
+            None => days.values().iter().map(|day| (day - first) as u32).collect(),
+            Some(_) => days.iter().map(|day| (day.unwrap_or(&(last + 1)) - first) as u32).collect(),
+        };
+        Some((Self::new(DataType::Date, entries.into_series()), codes.into()))
+    }
+
+    /// A value for each row.
+    pub(crate) fn series(&self) -> Series {
+        self.codes.as_ref().map_or_else(|| self.values.clone(), |codes| self.gathered(codes).values)
+    }
+
+    /// Set where a row is not NULL; `None` if no row is.
+    pub(crate) fn validity(&self) -> Option<Bitmap> {
+        let entries = self.values.rechunk_validity().filter(|validity| validity.unset_bits() > 0)?;
+        let Some(codes) = &self.codes else { return Some(entries) };
+        let rows = Bitmap::from_trusted_len_iter(codes.rows().iter().map(|&code| entries.get_bit(code as usize)));
+        Some(rows).filter(|validity| validity.unset_bits() > 0)
+    }
+
+    /// Limits that no whole number, date or timestamp in it exceeds; `None` for other types, or with no values.
+    pub(crate) fn bounds(&self) -> Option<(i64, i64)> {
+        self.known_bounds.or_else(|| match self.data_type {
+            DataType::Integer | DataType::Timestamp => self.values.i64().ok()?.min_max(),
+            DataType::Date => self.values.i32().ok()?.min_max().map(|(first, last)| (first.into(), last.into())),
+            _ => None,
+        })
+    }
+
+    /// At least as many as there are distinct values, found without reading the rows.
+    pub(crate) fn distinct_at_most(&self) -> usize {
+        let span = self.known_bounds.map_or(u64::MAX, |(low, high)| high.abs_diff(low).saturating_add(1));
+        span.min(self.values.len().min(self.len()) as u64) as usize
+    }
+
+    /// Each value as a 64-bit word that compares as the value does. A NULL's word means nothing. Not for text.
+    pub(crate) fn words(&self) -> Cow<'_, [i64]> {
+        let entries = storage::words(self.data_type, &self.values);
+        match &self.codes {
+            Some(codes) => codes.rows().iter().map(|&code| entries[code as usize]).collect(),
+            None => entries,
+        }
+    }
+
+    /// The words as a column of whole numbers, with the same NULLs.
+    pub(crate) fn as_words(&self) -> Self {
+        let words = Int64Chunked::from_vec_validity(PlSmallStr::EMPTY, self.words().into_owned(), self.validity());
+        Self::new(DataType::Integer, words.into_series())
+    }
+
+    /// The values of a column of numbers. A NULL's means nothing.
+    pub(crate) fn numbers(&self) -> Cow<'_, [f64]> {
+        let entries = self.values.f64().expect("the binder casts to a number").downcast_as_array().values();
+        match &self.codes {
+            Some(codes) => codes.rows().iter().map(|&code| entries[code as usize]).collect(),
+            None => Cow::Borrowed(entries),
+        }
+    }
+
+    /// The values of a column of text.
+    pub(crate) fn texts(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
+        let entries = self.values.str().expect("the binder casts to text").downcast_as_array();
+        let codes = self.codes.as_ref().map(Picks::rows);
+        (0..self.len()).map(move |row| entries.get(codes.map_or(row, |codes| codes[row] as usize)))
+    }
+
+    /// The rows where a column of conditions is true.
+    pub(crate) fn true_rows(&self) -> Vec<u32> {
+        let entries = self.values.bool().expect("the binder casts to a boolean").downcast_as_array();
+        let holds = entries.validity().map_or_else(|| entries.values().clone(), |valid| valid & entries.values());
+        let Some(codes) = &self.codes else { return picks::set_rows(&holds) };
+        let holds: Vec<bool> = holds.iter().collect();
+        picks::rows_where(codes.rows(), |code| holds[code as usize])
+    }
+
+    /// The rows that are not NULL; `None` if that is all of them.
+    pub(crate) fn filled_rows(&self) -> Option<Vec<u32>> {
+        self.validity().as_ref().map(picks::set_rows)
+    }
+}
+
+macro_rules! collects {
+    ($($native:ty => $data_type:ident in $chunked:ty),*) => {$(
+        impl FromIterator<Option<$native>> for Vector {
+            fn from_iter<I: IntoIterator<Item = Option<$native>>>(values: I) -> Self {
+                Self::new(DataType::$data_type, values.into_iter().collect::<$chunked>().into_series())
+            }
+        }
+    )*};
+}
+
+collects!(bool => Boolean in BooleanChunked, i64 => Integer in Int64Chunked, f64 => Number in Float64Chunked);

@@ -1,0 +1,211 @@
+//! How each type is laid out in a Polars array, and the ways in and out.
+//!
+//! Dates are days and timestamps microseconds, both as plain integers: the plan knows every type, so Polars need not.
+//! An interval is its three parts in 16 bytes.
+
+use std::borrow::{Borrow, Cow};
+
+use chrono::{DateTime, NaiveDate};
+use foldhash::HashMap;
+use polars::prelude::{DataType as Physical, *};
+use polars_arrow::array::{BooleanArray, Utf8ViewArray, View};
+use polars_arrow::bitmap::Bitmap;
+use polars_arrow::datatypes::ArrowDataType;
+use tieout_catalog::{DataType, Interval, Value};
+use tieout_import::{Cells, Texts, Values};
+
+use super::Vector;
+
+pub const MICROS_PER_DAY: i64 = 86_400_000_000;
+
+/// Text with more distinct values than this is stored plainly.
+const MAX_DICTIONARY_ENTRIES: usize = 4096;
+
+const UNNAMED: PlSmallStr = PlSmallStr::EMPTY;
+
+impl Vector {
+    /// Takes over the importer's vectors.
+    pub fn from_cells(cells: Cells) -> Self {
+        let data_type = cells.data_type();
+        let validity = |rows| cells.validity.map(|bits| Bitmap::from_u8_vec(bits, rows));
+        let series = match cells.values {
+            Values::Boolean(values) => {
+                let array = BooleanArray::from_slice(&values).with_validity(validity(values.len()));
+                BooleanChunked::with_chunk(UNNAMED, array).into_series()
+            }
+            Values::Integer(values) | Values::Timestamp(values) => primitive::<Int64Type>(values, validity),
+            Values::Number(values) => primitive::<Float64Type>(values, validity),
+            Values::Date(values) => primitive::<Int32Type>(values, validity),
+            Values::Text(texts) => {
+                let validity = validity(texts.iter().len());
+                return coded_text(&texts, validity.as_ref()).unwrap_or_else(|| plain_text(texts, validity));
+            }
+        };
+        let vector = Self::new(data_type, series);
+        Self { known_bounds: vector.bounds(), ..vector }
+    }
+
+    /// Each value is NULL or of the given type.
+    pub fn from_values<V: Borrow<Value>>(data_type: DataType, values: impl IntoIterator<Item = V>) -> Self {
+        let values = values.into_iter();
+        let series = match series_type(data_type) {
+            Physical::Boolean => {
+                values.map(|value| Some(word(value.borrow())? != 0)).collect::<BooleanChunked>().into_series()
+            }
+            Physical::Int32 => {
+                values.map(|value| Some(word(value.borrow())? as i32)).collect::<Int32Chunked>().into_series()
+            }
+            Physical::Int64 => values.map(|value| word(value.borrow())).collect::<Int64Chunked>().into_series(),
+            Physical::Float64 => values.map(|value| value.borrow().as_f64()).collect::<Float64Chunked>().into_series(),
+            Physical::String => {
+                let mut texts = StringChunkedBuilder::new(UNNAMED, values.size_hint().0);
+                values.for_each(|value| match value.borrow() {
+                    Value::Text(text) => texts.append_value(text),
+                    _ => texts.append_null(),
+                });
+                texts.finish().into_series()
+            }
+            _ => {
+                let mut spans = BinaryChunkedBuilder::new(UNNAMED, values.size_hint().0);
+                values.for_each(|value| match value.borrow() {
+                    Value::Interval(interval) => spans.append_value(pack(*interval)),
+                    _ => spans.append_null(),
+                });
+                spans.finish().into_series()
+            }
+        };
+        Self::new(data_type, series)
+    }
+}
+
+fn primitive<T: PolarsNumericType>(values: Vec<T::Native>, validity: impl FnOnce(usize) -> Option<Bitmap>) -> Series {
+    let validity = validity(values.len());
+    ChunkedArray::<T>::from_vec_validity(UNNAMED, values, validity).into_series()
+}
+
+fn coded_text(texts: &Texts, validity: Option<&Bitmap>) -> Option<Vector> {
+    let most_entries = MAX_DICTIONARY_ENTRIES.min(texts.iter().len() / 2);
+    let (mut entries, mut code_of) = (Vec::new(), HashMap::default());
+    let mut codes = Vec::with_capacity(texts.iter().len());
+    for (row, text) in texts.iter().enumerate() {
+        let text = validity.is_none_or(|validity| validity.get_bit(row)).then_some(text);
+        codes.push(*code_of.entry(text).or_insert_with(|| {
+            entries.push(text);
+            entries.len() as u32 - 1
+        }));
+        if entries.len() > most_entries {
+            return None;
+        }
+    }
+    let entries: StringChunked = entries.into_iter().collect();
+    Some(Vector::new(DataType::Text, entries.into_series()).coded_by(codes.into()))
+}
+
+/// Long values stay where they are, in the importer's buffer.
+fn plain_text(texts: Texts, validity: Option<Bitmap>) -> Vector {
+    let starts = texts.iter().zip(&texts.offsets);
+    let views: Vec<View> = starts.map(|(text, &start)| View::new_from_bytes(text.as_bytes(), 0, start)).collect();
+    let buffers = if views.iter().all(View::is_inline) { vec![] } else { vec![texts.buffer.into_bytes().into()] };
+    let array = Utf8ViewArray::try_new(ArrowDataType::Utf8View, views.into(), buffers.into(), validity);
+    let array = array.expect("the views point at whole strings");
+    Vector::new(DataType::Text, StringChunked::with_chunk(UNNAMED, array).into_series())
+}
+
+fn series_type(data_type: DataType) -> Physical {
+    match data_type {
+        DataType::Null | DataType::Boolean => Physical::Boolean,
+        DataType::Integer | DataType::Timestamp => Physical::Int64,
+        DataType::Number => Physical::Float64,
+        DataType::Text => Physical::String,
+        DataType::Date => Physical::Int32,
+        DataType::Interval => Physical::Binary,
+    }
+}
+
+pub fn scalar(data_type: DataType, value: &Value) -> Scalar {
+    let value = match value {
+        Value::Null => AnyValue::Null,
+        Value::Boolean(boolean) => AnyValue::Boolean(*boolean),
+        Value::Integer(integer) => AnyValue::Int64(*integer),
+        Value::Number(number) => AnyValue::Float64(*number),
+        Value::Text(text) => AnyValue::StringOwned(text.into()),
+        Value::Date(date) => AnyValue::Int32(date.to_epoch_days()),
+        Value::Timestamp(at) => AnyValue::Int64(at.and_utc().timestamp_micros()),
+        Value::Interval(interval) => AnyValue::BinaryOwned(pack(*interval).to_vec()),
+    };
+    Scalar::new(series_type(data_type), value)
+}
+
+pub fn read(data_type: DataType, series: &Series, row: usize) -> Value {
+    match series.get(row).expect("the row exists") {
+        AnyValue::Boolean(boolean) => Value::Boolean(boolean),
+        AnyValue::Int32(days) => from_word(data_type, days.into()),
+        AnyValue::Int64(word) => from_word(data_type, word),
+        AnyValue::Float64(number) => Value::Number(number),
+        AnyValue::String(text) => Value::Text(text.to_owned()),
+        AnyValue::Binary(bytes) => Value::Interval(unpack(bytes)),
+        _ => Value::Null,
+    }
+}
+
+fn word(value: &Value) -> Option<i64> {
+    match value {
+        Value::Boolean(boolean) => Some((*boolean).into()),
+        Value::Integer(integer) => Some(*integer),
+        Value::Date(date) => Some(date.to_epoch_days().into()),
+        Value::Timestamp(at) => Some(at.and_utc().timestamp_micros()),
+        _ => None,
+    }
+}
+
+/// The whole number, date, timestamp or interval that a word stands for.
+pub fn from_word(data_type: DataType, word: i64) -> Value {
+    let value = match data_type {
+        DataType::Date => i32::try_from(word).ok().and_then(NaiveDate::from_epoch_days).map(Value::Date),
+        DataType::Timestamp => DateTime::from_timestamp_micros(word).map(|at| Value::Timestamp(at.naive_utc())),
+        DataType::Interval => {
+            let (days, micros) = ((word / MICROS_PER_DAY) as i32, word % MICROS_PER_DAY);
+            Some(Value::Interval(Interval { months: 0, days, micros }))
+        }
+        _ => Some(Value::Integer(word)),
+    };
+    value.unwrap_or(Value::Null)
+}
+
+pub fn words(data_type: DataType, series: &Series) -> Cow<'_, [i64]> {
+    const TYPED: &str = "a vector's array is of its physical type";
+    match series_type(data_type) {
+        Physical::Boolean => series.bool().expect(TYPED).downcast_as_array().values_iter().map(i64::from).collect(),
+        Physical::Int32 => {
+            series.i32().expect(TYPED).downcast_as_array().values_iter().map(|&day| day.into()).collect()
+        }
+        Physical::Float64 => series.f64().expect(TYPED).downcast_as_array().values_iter().map(number_word).collect(),
+        Physical::Binary => {
+            let spans = series.binary().expect(TYPED).iter();
+            spans.map(|bytes| bytes.map_or(0, |bytes| span_in_micros(unpack(bytes)))).collect()
+        }
+        _ => Cow::Borrowed(series.i64().expect(TYPED).downcast_as_array().values()),
+    }
+}
+
+/// The two zeros are one value, and so are all NaNs, which sort last.
+fn number_word(number: &f64) -> i64 {
+    let bits = (number + 0.0).to_bits().cast_signed();
+    if number.is_nan() { i64::MAX } else { bits ^ ((bits >> 63) & i64::MAX) }
+}
+
+/// Intervals compare as if a month had 30 days.
+pub fn span_in_micros(interval: Interval) -> i64 {
+    let days = i64::from(interval.months) * 30 + i64::from(interval.days);
+    days.saturating_mul(MICROS_PER_DAY).saturating_add(interval.micros)
+}
+
+fn pack(Interval { months, days, micros }: Interval) -> [u8; 16] {
+    let (months, days, micros) = (months.cast_unsigned(), days.cast_unsigned(), micros.cast_unsigned());
+    (u128::from(months) << 96 | u128::from(days) << 64 | u128::from(micros)).to_le_bytes()
+}
+
+fn unpack(bytes: &[u8]) -> Interval {
+    let packed = u128::from_le_bytes(bytes.try_into().unwrap_or_default());
+    Interval { months: (packed >> 96) as i32, days: (packed >> 64) as i32, micros: packed as i64 }
+}
