@@ -61,11 +61,12 @@ fn word(fields: Fields, name: &str) -> Option<&'static str> {
 fn period(fields: Fields) -> Option<Period> {
     if let Some(middle) = fields.iter().position(|field| *field == ("range", Field::Word("to"))) {
         let (from, to) = fields.split_at(middle);
-        let from_fiscal = field(from, "fiscal").is_some() || field(from, "quarter").is_none();
-        let from = if from_fiscal || field(to, "fiscal").is_none() {
-            point(from, to)?
-        } else {
-            Period::Fiscal(point(from, to)?.into())
+        // In "Q1 to Q3 FY26" both quarters are fiscal.
+        let from = match point(from, to)? {
+            quarter @ Period::Part(Part::Quarter(_), Year::Unsaid) if field(to, "fiscal").is_some() => {
+                Period::Fiscal(quarter.into())
+            }
+            from => from,
         };
         return Some(Period::Between(from.into(), point(to, fields)?.into()));
     }

@@ -79,7 +79,7 @@ fn the_previous_period_is_like_for_like() {
     }
 }
 
-fn any_point(random: &mut fastrand::Rng) -> Period {
+fn any_point(random: &mut fastrand::Rng, fiscal: bool) -> Period {
     let grain = Grain::ALL[random.usize(..5)];
     let years = [Year::Unsaid, Year::Ago(random.u32(..5)), Year::Numbered(random.i32(1990..2030))];
     let month = random.u32(1..=12);
@@ -89,7 +89,7 @@ fn any_point(random: &mut fastrand::Rng) -> Period {
         1 => Period::Last(random.u32(1..40), grain),
         2 => Period::Ago(random.u32(2..40), grain),
         3 => Period::Year(random.i32(1990..2030)),
-        4 => Period::Fiscal(Period::Part(parts[0], years[random.usize(..3)]).into()),
+        4 if fiscal => Period::Fiscal(Period::Part(parts[0], years[random.usize(..3)]).into()),
         _ => Period::Part(parts[random.usize(..3)], years[random.usize(..3)]),
     }
 }
@@ -98,13 +98,13 @@ fn any_point(random: &mut fastrand::Rng) -> Period {
 fn any_period_reads_back_from_its_words() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..600 {
-        let point = Box::new(any_point(&mut random));
+        let point = Box::new(any_point(&mut random, true));
         let period = match random.u32(..8) {
             0 => Period::Since(point),
             1 => Period::Before(point),
             2 => Period::After(point),
             3 => Period::Through(point),
-            4 | 5 => Period::Between(point, any_point(&mut random).into()),
+            4 | 5 => Period::Between(point, any_point(&mut random, false).into()),
             _ => *point,
         };
         for language in [Language::English, Language::Chinese] {

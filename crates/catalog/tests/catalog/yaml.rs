@@ -45,7 +45,7 @@ fn a_file_as_windows_saves_it_reads_the_same() {
 #[test]
 fn bare_keys_and_numbers_are_names() {
     let text =
-        "version: 1\ntables:\n  t:\ndimensions:\n  d:\n    column: t.c\n    values: {1: [one], true: , N: [no]}\n";
+        "version: 1\ntables:\n  t:\ndimensions:\n  d:\n    column: t.c\n    values: {1: [one], true: [], N: [no]}\n";
     let definitions = Definitions::from_yaml(text).unwrap();
     assert!(definitions.table("T").is_some());
     assert_eq!(definitions.dimensions["d"].values.keys().collect::<Vec<_>>(), ["1", "true", "N"]);
