@@ -1,0 +1,32 @@
+// The built worker on its own, in a page that has nothing else to do.
+
+/**
+ * @typedef {{Ok?: any, Err?: {kind: string, message: string}}} Reply A Rust `Result`, as serde writes it.
+ * @typedef {(request: unknown, contents?: string) => Promise<Reply>} Send `contents` is the request's file in base64.
+ */
+
+/**
+ * A crash is a reply of the kind "crash", after which the worker is of no more use.
+ * @param {import("playwright-core").Page} page
+ * @param {string} siteUrl
+ * @returns {Promise<Send>}
+ */
+export async function startWorker(page, siteUrl) {
+  await page.goto(`${siteUrl}config.json`);
+  const worker = await page.evaluateHandle(async () => {
+    const folder = /release-[\d-]+/.exec(await (await fetch("index.html")).text());
+    const worker = new Worker(`${folder}/worker.js`);
+    worker.postMessage(await WebAssembly.compileStreaming(fetch(`${folder}/tieout-worker_bg.wasm`)));
+    return worker;
+  });
+  return (request, contents = "") =>
+    worker.evaluate(
+      (worker, { request, contents }) =>
+        new Promise((resolve) => {
+          worker.onmessage = ({ data }) => data.Finished && resolve(data.Finished);
+          worker.onerror = ({ message }) => resolve({ Err: { kind: "crash", message } });
+          worker.postMessage([request, new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))])]);
+        }),
+      { request, contents },
+    );
+}

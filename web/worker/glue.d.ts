@@ -1,0 +1,2 @@
+/** What wasm-bindgen's glue defines ahead of start.js. */
+declare const wasm_bindgen: { initSync(options: { module: WebAssembly.Module }): unknown };
