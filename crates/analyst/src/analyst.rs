@@ -1,10 +1,11 @@
 //! The entry point: one question in, one answer out, whatever goes wrong on the way.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use tieout_catalog::{Catalog, Language, say};
+use tieout_catalog::{Catalog, Definitions, Language, say};
 use tieout_llm::{Client, Exchanges};
 use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Worker};
 
@@ -35,11 +36,13 @@ pub struct Options {
     pub max_rows: usize,
     /// When false, a question that needs the model comes back with its request in `Answer::pending`.
     pub send: bool,
+    /// For a plan or SQL that comes without a question.
+    pub language: Language,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { planner: Planner::Auto, cross_check: true, max_rows: DEFAULT_MAX_ROWS, send: true }
+        Self { planner: Planner::Auto, cross_check: true, max_rows: DEFAULT_MAX_ROWS, send: true, language: Language::English }
     }
 }
 
@@ -72,7 +75,7 @@ impl Analyst<'_> {
 
     /// Gives up when `stop` completes. The answer then still shows what had been sent. The caller ends the worker.
     pub async fn ask_until(&self, ask: Ask, conversation: &mut Conversation, stop: impl Future<Output = ()>) -> Answer {
-        let language = Language::of(ask.question());
+        let language = if ask.question().is_empty() { self.options.language } else { Language::of(ask.question()) };
         let turn = Turn { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
         let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
             Either::Left(_) => Err(Failure::new(FailureKind::Stopped, say!(language, "Stopped.", "已停止。"))),
@@ -80,6 +83,7 @@ impl Analyst<'_> {
         };
         let answer = Answer {
             id: conversation.asked + 1,
+            language,
             exchanges: turn.exchanges.take(),
             log: turn.log.take(),
             ..outcome.unwrap_or_else(|failure| Answer::said(ask.question(), Status::Error(failure.kind), failure.message))
@@ -117,6 +121,14 @@ impl Turn<'_> {
         let result = work.await;
         self.log.borrow_mut()[index].milliseconds = self.observer.milliseconds().saturating_sub(started);
         result
+    }
+
+    /// The catalog without whatever was measured on rows, for checks whose words may go back to a model.
+    pub fn blind_catalog(&self) -> Cow<'_, Catalog> {
+        match self.catalog.drafted {
+            true => Cow::Owned(Catalog { definitions: Definitions::default(), ..self.catalog.clone() }),
+            false => Cow::Borrowed(self.catalog),
+        }
     }
 
     pub fn log_rows(&self, rows: usize) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::Format;
-use tieout_catalog::{Grain, Language, MetricPlan};
+use tieout_catalog::{Grain, Language, MetricPlan, Value};
 use tieout_llm::{Exchange, Usage};
 use tieout_protocol::{Check, EditPreview, FailureKind, Rows};
 
@@ -109,6 +109,13 @@ pub struct Finding {
     /// In the model's words.
     pub assumptions: Vec<String>,
     pub files: Vec<String>,
+}
+
+impl Finding {
+    /// No rows, or the one row of NULLs that a total of no rows gives.
+    pub fn is_empty(&self) -> bool {
+        !self.rows.truncated && self.rows.rows.len() <= 1 && self.rows.rows.iter().flatten().all(|cell| *cell == Value::Null)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use tieout_catalog::{Catalog, MetricPlan};
+use tieout_protocol::FailureKind;
 
-use crate::{Answer, Ask, Step};
+use crate::{Answer, Ask, Status, Step};
 
 const QUESTIONS_REMEMBERED: usize = 3;
 
@@ -22,7 +23,7 @@ pub struct Conversation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Work {
     pub reading: String,
-    pub sql: String,
+    pub status: Status,
     pub requests: usize,
     pub log: Vec<Step>,
 }
@@ -31,6 +32,7 @@ impl Conversation {
     pub(crate) fn record(&mut self, ask: &Ask, answer: &Answer, catalog: &Catalog) {
         self.asked = answer.id;
         match ask {
+            _ if answer.status == Status::Error(FailureKind::Question) => {}
             Ask::Typed(question) => self.remember(question),
             Ask::Local(question) if is_owners_wording(question, catalog) => self.remember(question),
             // A choice between values still answers the question that was typed.
@@ -42,7 +44,7 @@ impl Conversation {
             self.last_plan = finding.plan.clone();
             self.last_work = Some(Work {
                 reading: finding.reading.clone(),
-                sql: finding.sql.clone(),
+                status: answer.status,
                 requests: answer.exchanges.len(),
                 log: answer.log.clone(),
             });

@@ -7,11 +7,21 @@
 mod analyst;
 mod answer;
 mod compare;
+mod consult;
 mod conversation;
 mod evaluate;
+mod explain;
 mod format;
+mod literals;
+mod present;
 mod recipe;
+mod review;
 mod route;
+mod run;
+mod sanity;
+mod second_query;
+mod sentence;
+mod why;
 
 pub use analyst::{Analyst, Observer, Options, Planner};
 pub use answer::*;

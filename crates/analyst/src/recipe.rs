@@ -16,8 +16,6 @@ pub struct Recipe {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Inquiry {
     Plan(MetricPlan),
-    /// Where the change between a plan's two periods came from.
-    Why(MetricPlan),
     Sql(String),
 }
 
@@ -52,10 +50,14 @@ pub enum SecondQuery {
 }
 
 impl Recipe {
+    pub(crate) fn new(question: &str, query: Inquiry, author: Author) -> Self {
+        Self { question: question.to_owned(), query, author }
+    }
+
     pub(crate) fn route(&self) -> Route {
         match (&self.author, &self.query) {
             (Author::Owner, _) => Route::Saved,
-            (_, Inquiry::Sql(_)) => Route::Sql,
+            (Author::Editor | Author::Model(_), Inquiry::Sql(_)) => Route::Sql,
             _ => Route::Metrics,
         }
     }

@@ -24,6 +24,7 @@ pub struct PlanReply {
     pub metrics: Vec<String>,
     pub by: Vec<String>,
     pub grain: Option<Grain>,
+    pub fiscal: bool,
     pub period: Option<String>,
     pub filters: Vec<ValueFilter>,
     pub only: Vec<String>,

@@ -80,10 +80,12 @@ fn plan(visible: &Visible) -> Action {
     let bound = one_of(["above", "at_least", "below", "at_most", "exactly"]);
     let threshold = vec![("metric", metric.clone()), ("is", bound), ("value", json!({"type": "number"}))];
     let (has_dimensions, has_filters) = (!definitions.dimensions.is_empty(), !definitions.filters.is_empty());
+    let is_fiscal = definitions.fiscal_year_start.is_some_and(|month| month != 1);
     let fields = [
         Some(("metrics", list(metric))),
         has_dimensions.then(|| ("by", list(dimension))),
         Some(("grain", one_of(["day", "week", "month", "quarter", "year"]))),
+        is_fiscal.then(|| ("fiscal", boolean.clone())),
         Some(("period", text())),
         has_dimensions.then(|| ("filters", list(object(usize::MAX, filter)))),
         has_filters.then(|| ("only", list(named_filter.clone()))),

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use tieout_catalog::definitions::{Dimension, Metric, OverTime, Relationship, TableDefinition};
+use tieout_catalog::names::{split_column, unquote};
 use tieout_catalog::{Catalog, Definitions, Schema, Table, same_name};
 use tieout_sql::quote_name;
 
@@ -57,7 +58,7 @@ impl<'a> Visible<'a> {
         let notes = [
             definitions.currency.as_ref().map(|currency| format!("Amounts are in {currency}.")),
             definitions.fiscal_year_start.filter(|month| *month != 1).map(|month| {
-                format!("The fiscal year starts in month {month}, where the question says \"fiscal\" or \"FY\".")
+                format!("The fiscal year starts in month {month}, where the question says \"fiscal\" or \"FY\". For a grain of fiscal quarters or years, add \"fiscal\":true.")
             }),
             definitions.notes.as_ref().map(|notes| notes.trim().to_owned()),
         ];
@@ -98,25 +99,18 @@ impl<'a> Visible<'a> {
 
     fn definition_of(&self, table: &Table) -> Option<&TableDefinition> {
         let mut tables = self.definitions.tables.iter().flatten();
-        tables.find(|(name, _)| names(name, &table.name)).map(|(_, definition)| definition)
+        tables.find(|(name, _)| same_name(&unquote(name), &table.name)).map(|(_, definition)| definition)
     }
 
     /// Whether `table.column` is in the allowed schema.
     fn allows(&self, path: &str) -> bool {
-        path.match_indices('.').any(|(dot, _)| {
-            let table = self.schema.tables.iter().find(|table| names(&path[..dot], &table.name));
-            table.is_some_and(|table| allowed_column(table, &path[dot + 1..]).is_some())
-        })
+        let (table, column) = split_column(path);
+        table.and_then(|table| self.schema.table(&table)?.column(&column)).is_some()
     }
 }
 
 fn allowed_column<'a>(table: &'a Table, written: &str) -> Option<&'a str> {
-    table.columns.iter().map(|column| column.name.as_str()).find(|name| names(written, name))
-}
-
-/// Whether a name as the definitions write it, quoted or not, is this one.
-fn names(written: &str, name: &str) -> bool {
-    same_name(written, name) || same_name(written, &format!("\"{}\"", name.replace('"', "\"\"")))
+    table.column(&unquote(written)).map(|column| column.name.as_str())
 }
 
 fn heading(name: &str, synonyms: &[String], description: &Option<String>) -> String {

@@ -1,0 +1,170 @@
+//! Asks the model, and lets it repair what can be found wrong without rows. Nothing here touches the worker until
+//! the last request has been sent, so no request can depend on the data.
+
+use std::pin::pin;
+
+use futures::FutureExt;
+use futures::future::{Either, maybe_done, select};
+use tieout_catalog::say;
+use tieout_llm::{Client, Completion, ModelError, Prompt, Question, Reply};
+use tieout_protocol::{EditProposal, Failure, FailureKind};
+
+use crate::analyst::Turn;
+use crate::review::{Candidate, Flaw};
+use crate::sentence::has_only_known_figures;
+use crate::{Answer, Ask, Author, Choice, Inquiry, ModelWork, Recipe, SecondQuery, Stage, Status};
+
+const REPAIRS: usize = 2;
+const LONGEST_MESSAGE: usize = 600;
+const CHOICES_OFFERED: usize = 5;
+
+enum Outcome {
+    Query(Candidate),
+    Edit(EditProposal),
+    Words(Box<Answer>),
+}
+
+impl Turn<'_> {
+    pub async fn consult(&self, client: &Client, text: &str, earlier: &[String]) -> Result<Answer, Failure> {
+        let question = Question { text, earlier };
+        let prompt = Prompt::first(self.catalog, question);
+        if !self.options.send {
+            let words = say!(self.language, "This needs your model. Nothing has been sent yet.", "这需要调用模型，目前尚未发送任何内容。");
+            return Ok(Answer { pending: Some(client.preview(&prompt)), ..Answer::said(text, Status::Clarify, words) });
+        }
+        let mut second = pin!(maybe_done(self.second_query(client, question)));
+        let first = pin!(self.negotiate(client, prompt, question));
+        // A local server answers one request at a time, so a second query that proves needless would only delay it.
+        let outcome = match client.endpoint().provider.is_local() {
+            true => first.await,
+            false => match select(first, second.as_mut()).await {
+                Either::Left((outcome, _)) => outcome,
+                Either::Right((_, first)) => first.await,
+            },
+        };
+        let candidate = match outcome? {
+            Outcome::Query(candidate) => candidate,
+            Outcome::Edit(proposal) => return self.propose_edit(text, proposal).await,
+            Outcome::Words(answer) => return Ok(*answer),
+        };
+        if matches!(candidate.query, Inquiry::Sql(_)) {
+            second.as_mut().await;
+        }
+        let work = ModelWork {
+            written: candidate.query.clone(),
+            earlier: earlier.to_vec(),
+            second: second.take_output().unwrap_or(SecondQuery::NotAsked),
+            assumptions: candidate.assumptions,
+            summary: candidate.summary,
+        };
+        self.run(Recipe::new(text, candidate.query, Author::Model(Box::new(work)))).await
+    }
+
+    async fn negotiate(&self, client: &Client, mut prompt: Prompt, question: Question<'_>) -> Result<Outcome, Failure> {
+        let mut best: Option<Candidate> = None;
+        let (mut stage, mut arguments) = (Stage::AskingModel, client.endpoint().model.clone());
+        let mut last_flaw = Flaw::default();
+        for _ in 0..=REPAIRS {
+            let completion = self.step(stage, &arguments, client.complete(&prompt, &self.exchanges)).await;
+            let completion = match completion.map_err(model_failure).and_then(|completion| self.whole(completion)) {
+                Ok(completion) => completion,
+                Err(failure) => return best.map(Outcome::Query).ok_or(failure),
+            };
+            let reply = Reply::parse(&completion.text).map_err(Flaw::new);
+            let faults = match reply.and_then(|reply| self.outcome_of(reply, question)) {
+                Ok(Outcome::Query(candidate)) if !candidate.faults.is_empty() => {
+                    let faults = candidate.faults.clone();
+                    best = best.into_iter().chain([candidate]).min_by_key(|candidate| candidate.faults.len());
+                    faults
+                }
+                Ok(outcome) => return Ok(outcome),
+                Err(flaw) => {
+                    last_flaw = flaw;
+                    vec![last_flaw.message.clone()]
+                }
+            };
+            (stage, arguments) = (Stage::Repairing, faults.join(" "));
+            prompt = prompt.repair(&completion.text, &faults);
+        }
+        let Flaw { message, kind } = last_flaw;
+        match (best, kind) {
+            (Some(candidate), _) => Ok(Outcome::Query(candidate)),
+            (None, None) => Ok(self.declined(question.text, message)),
+            (None, Some(kind)) => Err(Failure::new(
+                kind,
+                say!(
+                    self.language,
+                    "The model gave no usable query in three tries. Reword the question, or try another model. The last fault: {message}",
+                    "模型三次都没有给出可用的查询。请换个问法，或换一个模型。最后一次的问题：{message}"
+                ),
+            )),
+        }
+    }
+
+    /// A reply that the cap cut would be cut again, so it is not repaired.
+    fn whole(&self, completion: Completion) -> Result<Completion, Failure> {
+        if completion.cut && Reply::parse(&completion.text).is_err() {
+            let message = say!(
+                self.language,
+                "The model reached its token cap before it finished. Ask something simpler, or use a model that reasons less.",
+                "模型在写完之前用尽了 token 上限。请简化问题，或换一个推理更少的模型。"
+            );
+            return Err(Failure::new(FailureKind::Model, message));
+        }
+        Ok(completion)
+    }
+
+    fn outcome_of(&self, reply: Reply, question: Question) -> Result<Outcome, Flaw> {
+        let language = self.language;
+        let quotable = |message: String| {
+            let message: String = message.trim().chars().take(LONGEST_MESSAGE).collect();
+            (!message.is_empty() && has_only_known_figures(&message, &[question.text, &self.nearby_years()])).then_some(message)
+        };
+        Ok(match reply {
+            Reply::Metrics(plan) => Outcome::Query(self.review_plan(plan, false, question)?),
+            Reply::Why(plan) => Outcome::Query(self.review_plan(plan, true, question)?),
+            Reply::Sql(sql) => Outcome::Query(self.review_sql(sql, question)?),
+            Reply::Edit(edit) => {
+                Outcome::Edit(EditProposal { table: edit.table, column: edit.column, record: edit.record, value: edit.value })
+            }
+            Reply::Decline { message } => self.declined(
+                question.text,
+                match quotable(message) {
+                    Some(why) => say!(language, "The model declined: {why}", "模型拒绝回答：{why}"),
+                    None => say!(language, "The model finds no way to answer this from your data.", "模型认为无法用这些数据回答。"),
+                },
+            ),
+            Reply::Clarify { message, choices } => {
+                let words = match quotable(message) {
+                    Some(what) => say!(language, "The model asks: {what}", "模型想确认：{what}"),
+                    None => say!(language, "The model is unsure what you mean. Say it more exactly.", "模型不确定你的意思，请说得更具体些。"),
+                };
+                // The model wrote these blind, so they can go back to it.
+                let offer = |label: String| Choice { request: Ask::Typed(label.clone()), label };
+                let choices = choices.into_iter().filter(|choice| (1..LONGEST_MESSAGE).contains(&choice.trim().len()));
+                let choices = choices.take(CHOICES_OFFERED).map(offer).collect();
+                Outcome::Words(Box::new(Answer { choices, ..Answer::said(question.text, Status::Clarify, words) }))
+            }
+        })
+    }
+
+    fn declined(&self, question: &str, words: String) -> Outcome {
+        Outcome::Words(Box::new(Answer { choices: self.suggestions(), ..Answer::said(question, Status::Declined, words) }))
+    }
+
+    async fn second_query(&self, client: &Client, question: Question<'_>) -> SecondQuery {
+        if !self.options.cross_check || self.catalog.definitions.model_sql == Some(false) {
+            return SecondQuery::NotAsked;
+        }
+        let prompt = Prompt::second_query(self.catalog, question);
+        let reply = client.complete(&prompt, &self.exchanges).map(|completion| Reply::parse(&completion.ok()?.text).ok());
+        match reply.await {
+            Some(Reply::Sql(reply)) => SecondQuery::Written(reply.sql),
+            _ => SecondQuery::Missing,
+        }
+    }
+}
+
+fn model_failure(error: ModelError) -> Failure {
+    Failure::new(FailureKind::Model, error.message)
+}

@@ -1,0 +1,88 @@
+//! Looks up the text that a model's SQL filters on, since the model could only guess how the data spells it.
+
+use std::collections::BTreeMap;
+
+use tieout_catalog::{Value, say};
+use tieout_protocol::{Failure, Matches, ValueSearch};
+use tieout_sql::expr::Comparison;
+use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, quote_name, quote_text};
+
+use crate::Stage;
+use crate::analyst::Turn;
+
+const CANDIDATES_OFFERED: usize = 5;
+
+#[derive(Default)]
+pub(crate) struct Spelling {
+    pub sql: String,
+    /// One for each correction.
+    pub notes: Vec<String>,
+    /// Text that its column does not hold, each with a value that it may mean.
+    pub candidates: Vec<(String, String)>,
+}
+
+impl Turn<'_> {
+    /// Corrects case, accents and spacing, and offers anything further off.
+    pub async fn spell_as_in_data(&self, sql: &str) -> Result<Spelling, Failure> {
+        let plan = tieout_sql::check(sql, &self.catalog.schema, self.catalog.as_of)?;
+        let mut spelling = Spelling { sql: sql.to_owned(), ..Spelling::default() };
+        let (texts, searches): (Vec<_>, Vec<_>) = filter_texts(&plan)
+            .into_iter()
+            // Text that is also used in another way, or on another column, cannot be replaced safely.
+            .filter(|(text, uses)| sql.matches(&quote_text(text)).count() <= uses.len())
+            .filter(|(_, uses)| uses.iter().all(|column| *column == uses[0]))
+            .map(|(text, mut uses)| (text.clone(), ValueSearch { sql: uses.swap_remove(0), phrases: vec![text] }))
+            .unzip();
+        if searches.is_empty() {
+            return Ok(spelling);
+        }
+        let found = self.step(Stage::MatchingValues, &texts.join(", "), self.worker.search(searches)).await?;
+        for (text, Matches { same, partial, near }) in texts.into_iter().zip(found.into_iter().flatten()) {
+            match same.as_slice() {
+                _ if same.contains(&text) => {}
+                [value] => {
+                    spelling.sql = respell(&spelling.sql, &text, value);
+                    spelling.notes.push(say!(
+                        self.language,
+                        "\"{text}\" is written \"{value}\" in the data, so that was used.",
+                        "“{text}”在数据中写作“{value}”，已按后者查询。"
+                    ));
+                }
+                _ => {
+                    let values = same.into_iter().chain(partial).chain(near).take(CANDIDATES_OFFERED);
+                    spelling.candidates.extend(values.map(|value| (text.clone(), value)));
+                }
+            }
+        }
+        Ok(spelling)
+    }
+}
+
+pub(crate) fn respell(sql: &str, text: &str, value: &str) -> String {
+    sql.replace(&quote_text(text), &quote_text(value))
+}
+
+/// Each text that a column is compared with, and for each such comparison a query for that column's values.
+fn filter_texts(plan: &CheckedPlan) -> BTreeMap<String, Vec<String>> {
+    let lineage = Lineage::of(plan.root());
+    let mut texts: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let nodes = plan.root().descendants().into_iter().flat_map(|node| node.expressions());
+    for expr in nodes.flat_map(Expr::descendants) {
+        let pairs: Vec<(&Expr, &Expr)> = match &expr.kind {
+            ExprKind::Compare { comparison: Comparison::Equal | Comparison::NotEqual | Comparison::Same, left, right } => {
+                vec![(left, right), (right, left)]
+            }
+            ExprKind::InList { input, list } => list.iter().map(|item| (&**input, item)).collect(),
+            _ => continue,
+        };
+        for (column, literal) in pairs {
+            if let (ExprKind::Column(_), ExprKind::Literal(Value::Text(text))) = (&column.kind, &literal.kind)
+                && let Some(source) = lineage.source(column).filter(|_| !text.trim().is_empty())
+            {
+                let (column, table) = (quote_name(source.column), quote_name(source.table));
+                texts.entry(text.clone()).or_default().push(format!("SELECT CAST({column} AS VARCHAR) FROM {table}"));
+            }
+        }
+    }
+    texts
+}

@@ -1,0 +1,80 @@
+//! Decides how each column of a result is shown.
+
+use tieout_catalog::definitions::Format;
+use tieout_catalog::{DataType, Definitions, Grain};
+use tieout_metrics::{ColumnKind, OutputColumn};
+use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_sql::lineage::Origin;
+use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage};
+
+use crate::{Presentation, Role};
+
+/// Last words of a column's name that make its numbers names rather than amounts.
+const NAMING_WORDS: [&str; 11] = ["id", "key", "no", "code", "zip", "postcode", "phone", "sku", "year", "month", "rank"];
+
+/// Also gives, for each column, the metric whose `min` and `max` bound it.
+pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Option<String>>) {
+    let present = |column: OutputColumn| {
+        let (role, metric) = match column.kind {
+            ColumnKind::Time(grain) => (Role::Time(grain), None),
+            ColumnKind::Dimension(_) | ColumnKind::Key(_) => (Role::Label, None),
+            ColumnKind::Metric { metric, format } | ColumnKind::Earlier { metric, format } => {
+                (Role::Measure(format), Some(metric))
+            }
+            ColumnKind::Share { .. } | ColumnKind::RelativeChange { .. } => (Role::Measure(Format::Percent), None),
+            ColumnKind::Change { format, .. } => (Role::Change(format), None),
+        };
+        (Presentation { label: column.label, role }, metric)
+    };
+    columns.into_iter().map(present).unzip()
+}
+
+/// A unit is shown only where the column is a defined metric: an alias is no evidence of one.
+pub(crate) fn of_sql(plan: &CheckedPlan, metrics: &[Option<String>], definitions: &Definitions) -> Vec<Presentation> {
+    let lineage = Lineage::of(plan.root());
+    let present = |(output, metric): (&tieout_sql::plan::Output, &Option<String>)| {
+        let data_type = plan.column_types()[output.column.0 as usize];
+        let format = metric.as_ref().and_then(|name| definitions.metrics.get(name)?.format);
+        let role = match (format, lineage.origin(output.column)) {
+            (Some(format), _) if data_type.is_numeric() => Role::Measure(format),
+            (_, Origin::Source(source)) if is_a_name(source.column) => Role::Label,
+            (_, Origin::Computed(expr)) if let Some(role) = calendar_role(expr, &lineage) => role,
+            (_, Origin::Window(_) | Origin::Merged(_) | Origin::Generated) if is_a_name(&output.name) => Role::Label,
+            _ if data_type == DataType::Integer => Role::Measure(Format::Integer),
+            _ if data_type == DataType::Number => Role::Measure(Format::Number),
+            _ => Role::Label,
+        };
+        Presentation { label: output.name.replace('_', " "), role }
+    };
+    plan.outputs().iter().zip(metrics).map(present).collect()
+}
+
+fn is_a_name(column: &str) -> bool {
+    let column = column.to_lowercase();
+    let last_word = column.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_joined_key = column.ends_with("key") || column.ends_with("id") && !column.ends_with("paid");
+    NAMING_WORDS.contains(&last_word) || is_joined_key || column.ends_with('号')
+}
+
+/// For a date cut to its month or the like, and for a part of a date such as its year.
+fn calendar_role(expr: &Expr, lineage: &Lineage) -> Option<Role> {
+    match &expr.kind {
+        ExprKind::Cast { input, .. } => calendar_role(input, lineage),
+        ExprKind::Column(id) => match lineage.origin(*id) {
+            Origin::Computed(expr) => calendar_role(expr, lineage),
+            _ => None,
+        },
+        ExprKind::Call { function: ScalarFunction::Extract(part), arguments } => {
+            (*part != DatePart::Epoch && arguments.iter().all(|of| of.data_type.is_temporal())).then_some(Role::Label)
+        }
+        ExprKind::Call { function: ScalarFunction::TruncateTime(part), .. } => Some(Role::Time(match part {
+            DatePart::Day => Grain::Day,
+            DatePart::Week => Grain::Week,
+            DatePart::Month => Grain::Month,
+            DatePart::Quarter => Grain::Quarter,
+            DatePart::Year => Grain::Year,
+            _ => return None,
+        })),
+        _ => None,
+    }
+}

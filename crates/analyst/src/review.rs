@@ -1,0 +1,168 @@
+//! Holds what a model wrote against the schema, the definitions and the question. It sees no rows.
+
+use chrono::Datelike;
+use tieout_catalog::plan::{Comparison, Movement, Rank};
+use tieout_catalog::{MetricPlan, Period, say};
+use tieout_llm::{PlanReply, Question, SqlReply};
+use tieout_metrics::PlanErrorKind;
+use tieout_protocol::{Check, FailureKind};
+use tieout_sql::lineage::Origin;
+use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
+
+use crate::Inquiry;
+use crate::analyst::Turn;
+use crate::sentence::has_only_known_figures;
+
+const MOST_ASSUMPTIONS: usize = 6;
+const LONGEST_ASSUMPTION: usize = 400;
+
+/// A query that can run, though checks may have failed.
+pub(crate) struct Candidate {
+    pub query: Inquiry,
+    pub faults: Vec<String>,
+    pub assumptions: Vec<String>,
+    pub summary: Option<String>,
+}
+
+/// Why a reply cannot run at all.
+#[derive(Default)]
+pub(crate) struct Flaw {
+    pub message: String,
+    /// The error that it comes to if it is never repaired. With none, the question is declined.
+    pub kind: Option<FailureKind>,
+}
+
+impl Flaw {
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), kind: Some(FailureKind::Model) }
+    }
+}
+
+impl From<Refusal> for Flaw {
+    fn from(refusal: Refusal) -> Self {
+        Self { message: refusal.message, kind: Some(FailureKind::Refused) }
+    }
+}
+
+impl Turn<'_> {
+    pub fn review_sql(&self, reply: SqlReply, question: Question) -> Result<Candidate, Flaw> {
+        if self.catalog.definitions.model_sql == Some(false) {
+            let message = say!(
+                self.language,
+                "This workspace answers only from its defined metrics, and a model may not write SQL here.",
+                "这个工作区只能用已定义的指标回答，不允许模型编写 SQL。"
+            );
+            return Err(Flaw { message, kind: None });
+        }
+        let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
+        let years = self.nearby_years();
+        if let Some(at) = typed_figure(&plan, &[question.text, &years, "1"]) {
+            return Err(Flaw::new(format!("Column {} of the result is a number typed into the query. Compute it from the tables.", at + 1)));
+        }
+        let assumptions = quotable(reply.assumptions, &[question.text, &years, &reply.sql]);
+        self.candidate(Inquiry::Sql(reply.sql), question, assumptions, reply.summary)
+    }
+
+    pub fn review_plan(&self, reply: PlanReply, is_why: bool, question: Question) -> Result<Candidate, Flaw> {
+        let catalog = self.blind_catalog();
+        if catalog.definitions.metrics.is_empty() {
+            return Err(Flaw::new("No metrics are defined here. Reply with the action \"sql\"."));
+        }
+        let assumptions = quotable(reply.assumptions.clone(), &[question.text, &self.nearby_years()]);
+        let plan = plan_of(reply, is_why)?;
+        tieout_metrics::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
+            kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
+            message: error.message,
+        })?;
+        self.candidate(Inquiry::Plan(plan), question, assumptions, None)
+    }
+
+    /// The checks without rows.
+    pub fn hold_against(&self, written: &Inquiry, question: Question) -> Result<Vec<Check>, Refusal> {
+        let catalog = self.blind_catalog();
+        Ok(match written {
+            Inquiry::Plan(plan) => tieout_checks::check_plan(plan, question.text, question.earlier, &catalog),
+            Inquiry::Sql(sql) => {
+                let plan = tieout_sql::check(sql, &catalog.schema, catalog.as_of)?;
+                tieout_checks::check_sql(&plan, question.text, question.earlier, &catalog)
+            }
+        })
+    }
+
+    /// Figures that a blind writer can know from today's date.
+    pub fn nearby_years(&self) -> String {
+        let year = self.catalog.as_of.year();
+        (year - 3..=year + 1).map(|year| format!("{year} ")).collect()
+    }
+
+    fn candidate(
+        &self,
+        query: Inquiry,
+        question: Question,
+        assumptions: Vec<String>,
+        summary: Option<String>,
+    ) -> Result<Candidate, Flaw> {
+        let failed = self.hold_against(&query, question)?.into_iter().filter(|check| check.passed == Some(false));
+        Ok(Candidate { faults: failed.map(|check| check.detail).collect(), query, assumptions, summary })
+    }
+}
+
+fn plan_of(reply: PlanReply, is_why: bool) -> Result<MetricPlan, Flaw> {
+    let rank = match (reply.rank, reply.metrics.first()) {
+        (Some(end), Some(metric)) => Some(Rank { metric: metric.clone(), end, count: reply.limit }),
+        (None, _) if reply.limit.is_none() => None,
+        _ => return Err(Flaw::new("A \"limit\" needs a \"rank\", and a \"rank\" needs a metric.")),
+    };
+    let compare = match reply.compare.map(|words| words.to_lowercase().replace('_', " ")).as_deref() {
+        None if is_why => Some(Comparison::PreviousPeriod),
+        None => None,
+        Some("previous period") => Some(Comparison::PreviousPeriod),
+        Some("previous year") => Some(Comparison::PreviousYear),
+        Some(words) => Some(Comparison::With(period_of(words)?)),
+    };
+    let period = reply.period.filter(|words| !["all", "all time"].contains(&words.to_lowercase().as_str()));
+    Ok(MetricPlan {
+        metrics: reply.metrics,
+        by: reply.by,
+        grain: reply.grain,
+        fiscal: reply.fiscal,
+        period: period.as_deref().map(period_of).transpose()?,
+        filters: reply.filters,
+        only: reply.only,
+        except: reply.except,
+        thresholds: reply.thresholds,
+        rank,
+        share: reply.share,
+        compare,
+        explain: is_why.then_some(Movement::Change),
+    })
+}
+
+fn period_of(words: &str) -> Result<Period, Flaw> {
+    tieout_metrics::parse_period(&words.replace('_', " ")).map_err(Flaw::new)
+}
+
+fn quotable(assumptions: Vec<String>, known: &[&str]) -> Vec<String> {
+    let is_quotable = |text: &String| (1..LONGEST_ASSUMPTION).contains(&text.trim().len()) && has_only_known_figures(text, known);
+    assumptions.into_iter().filter(is_quotable).take(MOST_ASSUMPTIONS).collect()
+}
+
+/// The position of a result column that is only a number which the model made up.
+fn typed_figure(plan: &CheckedPlan, known: &[&str]) -> Option<usize> {
+    fn literal(expr: &Expr, lineage: &Lineage) -> Option<f64> {
+        match &expr.kind {
+            ExprKind::Literal(value) => value.as_f64(),
+            ExprKind::Cast { input, .. } => literal(input, lineage),
+            ExprKind::Column(id) => match lineage.origin(*id) {
+                Origin::Computed(expr) => literal(expr, lineage),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+    let lineage = Lineage::of(plan.root());
+    plan.outputs().iter().position(|output| match lineage.origin(output.column) {
+        Origin::Computed(expr) => literal(expr, &lineage).is_some_and(|n| !has_only_known_figures(&n.to_string(), known)),
+        _ => false,
+    })
+}

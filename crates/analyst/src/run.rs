@@ -1,0 +1,170 @@
+//! Runs a recipe, checks what comes back, and puts it into words.
+
+use tieout_catalog::{MetricPlan, say};
+use tieout_llm::Question;
+use tieout_metrics::{Next, PlanError, PlanErrorKind, Reading};
+use tieout_protocol::{Audit, Check, CheckName, Failure, FailureKind, Query};
+
+use crate::analyst::Turn;
+use crate::literals::respell;
+use crate::sentence::{check_figures, describe_result, fill_summary};
+use crate::{Answer, Ask, Author, Choice, Finding, Inquiry, Recipe, Sentence, Stage, Status, present, route, sanity};
+
+impl Turn<'_> {
+    pub async fn run(&self, recipe: Recipe) -> Result<Answer, Failure> {
+        match recipe.query.clone() {
+            Inquiry::Plan(plan) => self.match_and_run(recipe, &plan).await,
+            Inquiry::Sql(sql) => self.run_sql(recipe, sql).await,
+        }
+    }
+
+    async fn match_and_run(&self, recipe: Recipe, plan: &MetricPlan) -> Result<Answer, Failure> {
+        if let Err(error) = tieout_metrics::compile(plan, self.catalog, self.language) {
+            return match error.kind {
+                PlanErrorKind::Impossible => Ok(Answer::said(&recipe.question, Status::Declined, error.message)),
+                _ => Err(plan_failure(error)),
+            };
+        }
+        if plan.filters.is_empty() {
+            return self.run_plan(recipe, plan.clone(), Vec::new()).await;
+        }
+        let values: Vec<_> = plan.filters.iter().flat_map(|filter| filter.values.iter().map(String::as_str)).collect();
+        let matching = tieout_metrics::match_values(plan, self.catalog, self.worker, self.language);
+        let (status, reply) = match self.step(Stage::MatchingValues, &values.join(", "), matching).await? {
+            Reading::Plan { plan, notes } => return self.run_plan(recipe, plan, notes).await,
+            Reading::Clarify(reply) => (Status::Clarify, reply),
+            Reading::Decline(reply) | Reading::Unread(reply) => (Status::Declined, reply),
+            _ => return Err(Failure::new(FailureKind::Internal, "Matching values gave no plan. Please report this.")),
+        };
+        // A chosen value does not clear the doubts about the rest of a model's plan, so the author stays.
+        let offer = |choice: tieout_metrics::Choice| match choice.next {
+            Next::Plan(plan) => variant(choice.label, &recipe, Inquiry::Plan(*plan)),
+            Next::Wording(_) => route::offer(choice),
+        };
+        let choices = reply.choices.into_iter().map(offer).collect();
+        Ok(Answer { choices, ..Answer::said(&recipe.question, status, reply.text) })
+    }
+
+    /// The plan's values are as the data writes them.
+    pub async fn run_plan(&self, recipe: Recipe, plan: MetricPlan, notes: Vec<String>) -> Result<Answer, Failure> {
+        if plan.explain.is_some() {
+            return self.explain_change(recipe, plan, notes).await;
+        }
+        let mut finding = self.find_plan(&recipe, &plan).await?;
+        finding.notes.splice(..0, notes);
+        let sentence = describe_result(&finding, self.language);
+        self.conclude(finding, sentence)
+    }
+
+    pub async fn find_plan(&self, recipe: &Recipe, plan: &MetricPlan) -> Result<Finding, Failure> {
+        let compiled = tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)?;
+        let mut finding = self.find(recipe, compiled.sql).await?;
+        let metrics;
+        (finding.columns, metrics) = present::of_plan(compiled.columns);
+        finding.reading = tieout_metrics::describe(plan, self.catalog, self.language).to_string();
+        finding.plan = Some(plan.clone());
+        finding.notes.splice(..0, compiled.notes);
+        finding.checks.push(sanity::check(&finding, &metrics, &self.catalog.definitions, self.language));
+        Ok(finding)
+    }
+
+    async fn run_sql(&self, recipe: Recipe, sql: String) -> Result<Answer, Failure> {
+        let language = self.language;
+        let spelling = match recipe.model_work() {
+            Some(_) => self.spell_as_in_data(&sql).await?,
+            None => crate::literals::Spelling { sql, ..Default::default() },
+        };
+        let plan = tieout_sql::check(&spelling.sql, &self.catalog.schema, self.catalog.as_of)?;
+        let mut finding = self.find(&recipe, tieout_sql::format(&spelling.sql)).await?;
+        let catalog = self.blind_catalog();
+        let metrics = tieout_checks::output_metrics(&plan, &catalog);
+        finding.columns = present::of_sql(&plan, &metrics, &catalog.definitions);
+        finding.reading = tieout_checks::reading(&plan, &catalog, language);
+        finding.notes.splice(..0, spelling.notes);
+        finding.checks.push(sanity::check(&finding, &metrics, &catalog.definitions, language));
+        let mut sentence = describe_result(&finding, language);
+        if let Some(work) = recipe.model_work() {
+            let second_query = self.cross_check(&finding.sql, &finding.rows, &work.second).await?;
+            finding.checks.push(second_query);
+            match work.summary.as_ref().map(|summary| fill_summary(summary, &recipe.question, &finding, language)) {
+                Some(Some(filled)) => sentence = filled,
+                Some(None) => finding.notes.push(say!(
+                    language,
+                    "The model's own sentence was withheld: it could not be tied to the result.",
+                    "模型写的句子无法与结果对应，因此没有采用。"
+                )),
+                None => {}
+            }
+        }
+        let choices = spelling.candidates.iter().map(|(text, value)| {
+            let mut recipe = recipe.clone();
+            if let Author::Model(work) = &mut recipe.author
+                && let crate::SecondQuery::Written(second) = &mut work.second
+            {
+                *second = respell(second, text, value);
+            }
+            let label = say!(language, "\"{value}\" for \"{text}\"", "用“{value}”代替“{text}”");
+            variant(label, &recipe, Inquiry::Sql(respell(&spelling.sql, text, value)))
+        });
+        Ok(Answer { choices: choices.collect(), ..self.conclude(finding, sentence)? })
+    }
+
+    /// Runs the SQL with the checks on the data.
+    async fn find(&self, recipe: &Recipe, sql: String) -> Result<Finding, Failure> {
+        let (language, max_rows) = (self.language, self.options.max_rows);
+        let query = Query { sql: sql.clone(), max_rows, audit: Some(Audit { language }) };
+        let mut result = self.step(Stage::Running, &sql, self.worker.query(query)).await?;
+        self.log_rows(result.rows.rows.len());
+        if result.rows.truncated {
+            result.notes.push(say!(
+                language,
+                "Only the first {max_rows} rows are shown. Every figure is computed on all the data.",
+                "仅显示前 {max_rows} 行，每个数字仍按全部数据计算。"
+            ));
+        }
+        Ok(Finding {
+            route: recipe.route(),
+            reading: String::new(),
+            plan: None,
+            explains_change: false,
+            recipe: recipe.clone(),
+            sql,
+            rows: result.rows,
+            columns: Vec::new(),
+            currency: self.catalog.definitions.currency.clone(),
+            checks: result.checks,
+            notes: result.notes,
+            assumptions: recipe.model_work().map(|work| work.assumptions.clone()).unwrap_or_default(),
+            files: result.files,
+        })
+    }
+
+    /// Adds the checks that the author calls for. They run afresh each time, since "last month" moves on.
+    pub fn conclude(&self, mut finding: Finding, sentence: Sentence) -> Result<Answer, Failure> {
+        let question = finding.recipe.question.clone();
+        let against_question = match &finding.recipe.author {
+            Author::Owner | Author::Reader => Vec::new(),
+            Author::Model(work) => self.hold_against(&work.written, Question { text: &question, earlier: &work.earlier })?,
+            Author::Editor => vec![Check::not_run(
+                CheckName::NothingDropped,
+                say!(self.language, "This SQL was typed in, so it was held against no question.", "这段 SQL 是手动输入的，没有与任何问题核对。"),
+            )],
+        };
+        finding.checks.splice(..0, against_question);
+        finding.checks.push(check_figures(&sentence, &question, &finding, self.language));
+        let is_verified = finding.checks.iter().all(|check| check.passed == Some(true));
+        let status = if is_verified { Status::Verified } else { Status::Unverified };
+        let title = if question.is_empty() { finding.reading.clone() } else { question };
+        Ok(Answer { sentence, finding: Some(finding), ..Answer::said(&title, status, "") })
+    }
+}
+
+/// The same question and author, with another query.
+pub(crate) fn variant(label: String, recipe: &Recipe, query: Inquiry) -> Choice {
+    Choice { label, request: Ask::Recipe(Box::new(Recipe { query, ..recipe.clone() })) }
+}
+
+pub(crate) fn plan_failure(error: PlanError) -> Failure {
+    let kind = if error.kind == PlanErrorKind::Definitions { FailureKind::Definitions } else { FailureKind::Question };
+    Failure::new(kind, error.message)
+}

@@ -1,0 +1,100 @@
+//! The words that lead an answer. Code writes them from the result, or fills in a model's if they claim nothing.
+
+mod change;
+mod figures;
+mod plain;
+mod summary;
+
+use tieout_catalog::{Language, Value};
+
+pub(crate) use change::{Change, explain_change};
+pub(crate) use figures::check_figures;
+pub(crate) use plain::describe_result;
+pub(crate) use summary::{fill_summary, has_only_known_figures};
+
+use crate::{Finding, Piece, Role, Sentence, format_cell};
+
+struct Writer<'a> {
+    finding: &'a Finding,
+    language: Language,
+    pieces: Vec<Piece>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(finding: &'a Finding, language: Language) -> Self {
+        Self { finding, language, pieces: Vec::new() }
+    }
+
+    fn words(&mut self, words: &str) -> &mut Self {
+        match self.pieces.last_mut() {
+            Some(Piece::Words(earlier)) => earlier.push_str(words),
+            _ => self.pieces.push(Piece::Words(words.to_owned())),
+        }
+        self
+    }
+
+    fn say(&mut self, english: &str, chinese: &str) -> &mut Self {
+        self.words(self.language.pick(english, chinese))
+    }
+
+    fn cell(&mut self, row: usize, column: usize) -> &mut Self {
+        let text = self.formatted(&self.finding.rows.rows[row][column], self.finding.columns[column].role);
+        self.pieces.push(Piece::Cell { text, row, column });
+        self
+    }
+
+    fn computed(&mut self, number: f64, role: Role) -> &mut Self {
+        self.pieces.push(self.figure(number, role));
+        self
+    }
+
+    fn figure(&self, number: f64, role: Role) -> Piece {
+        Piece::Computed(self.formatted(&Value::Number(number), role))
+    }
+
+    fn label(&mut self, column: usize) -> &mut Self {
+        self.phrase(&self.finding.columns[column].label)
+    }
+
+    /// With a capital only at the start of the sentence, unless it is an abbreviation.
+    fn phrase(&mut self, label: &str) -> &mut Self {
+        let mut letters = label.chars();
+        match letters.next() {
+            Some(first) if self.pieces.is_empty() => self.words(&format!("{}{}", first.to_uppercase(), letters.as_str())),
+            Some(first) if !letters.clone().any(char::is_uppercase) => {
+                self.words(&format!("{}{}", first.to_lowercase(), letters.as_str()))
+            }
+            _ => self.words(label),
+        }
+    }
+
+    /// Writes each item, with commas and a last "and" between them.
+    fn list<T: Copy>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, T)) -> &mut Self {
+        for (at, item) in items.iter().enumerate() {
+            match at {
+                0 => self,
+                _ if at + 1 == items.len() => self.say(" and ", "、"),
+                _ => self.say(", ", "、"),
+            };
+            write(self, *item);
+        }
+        self
+    }
+
+    fn columns(&self, has_role: impl Fn(Role) -> bool) -> Vec<usize> {
+        (0..self.finding.columns.len()).filter(|&at| has_role(self.finding.columns[at].role)).collect()
+    }
+
+    fn number(&self, row: usize, column: usize) -> Option<f64> {
+        self.finding.rows.rows[row][column].as_f64()
+    }
+
+    fn formatted(&self, value: &Value, role: Role) -> String {
+        format_cell(value, role, self.finding.currency.as_deref(), self.language)
+    }
+
+    fn finish(mut self) -> Sentence {
+        self.say(".", "。");
+        Sentence(self.pieces)
+    }
+}

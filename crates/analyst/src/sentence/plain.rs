@@ -1,0 +1,106 @@
+//! A sentence for any result, chosen by its shape. It lists what is there, and claims nothing beyond the rows.
+
+use tieout_catalog::Language;
+use tieout_catalog::definitions::Format;
+use tieout_catalog::plan::End;
+
+use super::Writer;
+use crate::{Finding, Role, Sentence};
+
+const ROWS_NAMED: usize = 3;
+/// A result this short is named whole.
+const FEW_ROWS: usize = 5;
+const FIGURES_NAMED: usize = 4;
+const COUNT: Role = Role::Measure(Format::Integer);
+
+pub(crate) fn describe_result(finding: &Finding, language: Language) -> Sentence {
+    let mut writer = Writer::new(finding, language);
+    let names = writer.columns(|role| matches!(role, Role::Label | Role::Time(_)));
+    let figures = writer.columns(|role| matches!(role, Role::Measure(_) | Role::Change(_)));
+    let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some());
+    match (finding.rows.rows.len(), names.as_slice()) {
+        _ if finding.is_empty() => _ = writer.say("Nothing in the data matches", "数据中没有符合条件的记录"),
+        (1, _) if !finding.rows.truncated => writer.one_row(&names, &figures),
+        (_, &[time]) if matches!(finding.columns[time].role, Role::Time(_)) && !figures.is_empty() && !is_ranked => {
+            writer.series(time, figures[0]);
+        }
+        _ => writer.several_rows(&names, &figures),
+    }
+    writer.finish()
+}
+
+impl Writer<'_> {
+    fn one_row(&mut self, names: &[usize], figures: &[usize]) {
+        if figures.is_empty() {
+            self.list(&names[..names.len().min(FIGURES_NAMED)], |writer, column| {
+                writer.label(column).say(": ", "：").cell(0, column);
+            });
+            return;
+        }
+        if !names.is_empty() {
+            self.row_name(0, names).say(": ", "：");
+        }
+        self.label(figures[0]).say(" came to ", "为 ").cell(0, figures[0]);
+        for &column in figures.iter().take(FIGURES_NAMED).skip(1) {
+            self.say("; ", "；").label(column).words(" ").cell(0, column);
+        }
+    }
+
+    fn series(&mut self, time: usize, figure: usize) {
+        let rows = &self.finding.rows.rows;
+        let dated: Vec<_> = (0..rows.len()).filter(|&row| rows[row][time].data_type().is_temporal()).collect();
+        let highest = dated.iter().filter_map(|&row| self.number(row, figure)).fold(f64::MIN, f64::max);
+        let peaks: Vec<_> = dated.iter().copied().filter(|&row| self.number(row, figure) == Some(highest)).collect();
+        match peaks.as_slice() {
+            &[peak] if rows.len() > ROWS_NAMED && !self.finding.rows.truncated => {
+                self.label(figure).say(": of the ", "：所列 ").computed(dated.len() as f64, COUNT);
+                self.say(" periods listed, ", " 期中，").cell(peak, time).say(" is highest, at ", "最高，为 ");
+                self.cell(peak, figure);
+            }
+            _ => self.several_rows(&[time], &[figure]),
+        }
+    }
+
+    fn several_rows(&mut self, names: &[usize], figures: &[usize]) {
+        let finding = self.finding;
+        let rank = finding.plan.as_ref().and_then(|plan| plan.rank.as_ref().map(|rank| (plan, rank)));
+        let ranked = rank.and_then(|(plan, rank)| plan.metrics.iter().position(|metric| *metric == rank.metric));
+        // Of SQL's several figures none is known to be the point.
+        let figure = figures.get(ranked.unwrap_or(0)).filter(|_| finding.plan.is_some() || figures.len() == 1);
+        let count = finding.rows.rows.len();
+        match figure {
+            Some(&figure) => _ = self.label(figure),
+            None if finding.rows.truncated => _ = self.say("The first rows", "前几行"),
+            None => _ = self.computed(count as f64, COUNT).say(" rows", " 行"),
+        }
+        match rank.filter(|(plan, _)| plan.compare.is_none()).map(|(_, rank)| rank.end) {
+            Some(End::Top) => _ = self.say(", highest first", "从高到低"),
+            Some(End::Bottom) => _ = self.say(", lowest first", "从低到高"),
+            None => {}
+        }
+        if names.is_empty() && figure.is_none() {
+            return;
+        }
+        let named = if count <= FEW_ROWS { count } else { ROWS_NAMED };
+        let has_more = named < count || finding.rows.truncated;
+        let items: Vec<_> = (0..named).map(Some).chain(has_more.then_some(None)).collect();
+        self.say(": ", "：").list(&items, |writer, row| {
+            match (row, figure) {
+                (Some(row), Some(&figure)) if names.is_empty() => writer.cell(row, figure),
+                (Some(row), Some(&figure)) => writer.row_name(row, names).say(" (", "（").cell(row, figure).say(")", "）"),
+                (Some(row), None) => writer.row_name(row, names),
+                (None, _) if finding.rows.truncated => writer.say("more", "其他"),
+                (None, _) => writer.say("", "另 ").computed((count - named) as f64, COUNT).say(" more", " 项"),
+            };
+        });
+    }
+
+    /// Every group of a plan, since a figure belongs to all of them. Of SQL's columns, the first two.
+    pub(super) fn row_name(&mut self, row: usize, names: &[usize]) -> &mut Self {
+        let shown = if self.finding.plan.is_some() { names.len() } else { 2 };
+        for (at, &column) in names.iter().take(shown).enumerate() {
+            self.words(if at == 0 { "" } else { " · " }).cell(row, column);
+        }
+        self
+    }
+}

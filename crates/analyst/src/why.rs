@@ -1,0 +1,119 @@
+//! "Why did it drop?": the change between two periods, and the members that it came from.
+
+use tieout_catalog::{MetricPlan, Value, say};
+use tieout_metrics::{ColumnKind, Compiled};
+use tieout_protocol::{Failure, Query};
+
+use crate::analyst::Turn;
+use crate::run::{plan_failure, variant};
+use crate::sentence::{Change, explain_change};
+use crate::{Answer, Inquiry, Recipe, Role, Stage, format_cell};
+
+const OTHERS_NAMED: usize = 3;
+
+/// One way to split the change, and the member that moved most in its direction.
+struct Breakdown {
+    plan: MetricPlan,
+    dimension: String,
+    member: Value,
+    part: f64,
+    /// How much more of the change the member makes up than its size would lead one to expect.
+    surprise: f64,
+}
+
+impl Turn<'_> {
+    pub async fn explain_change(&self, recipe: Recipe, plan: MetricPlan, notes: Vec<String>) -> Result<Answer, Failure> {
+        let language = self.language;
+        let whole_plan = MetricPlan { by: Vec::new(), rank: None, explain: None, ..plan.clone() };
+        let compiled = self.compile(&whole_plan)?;
+        let whole = self.find_plan(&recipe, &whole_plan).await?;
+        let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
+            let sentence = crate::sentence::describe_result(&whole, language);
+            return self.conclude(whole, sentence);
+        };
+        let mut breakdowns = Vec::new();
+        for plan in tieout_metrics::breakdowns(&plan, self.catalog) {
+            breakdowns.extend(self.break_down(plan, &change).await?);
+        }
+        breakdowns.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
+        let mut finding = match breakdowns.first() {
+            Some(best) => self.find_plan(&recipe, &best.plan).await?,
+            None => whole.clone(),
+        };
+        finding.explains_change = !breakdowns.is_empty();
+        finding.plan = finding.plan.map(|shown| MetricPlan { explain: plan.explain, ..shown });
+        for doubt in whole.checks.into_iter().filter(|check| check.passed != Some(true)) {
+            finding.checks.iter_mut().filter(|check| check.name == doubt.name).for_each(|check| *check = doubt.clone());
+        }
+        finding.notes.splice(..0, notes);
+        let others = breakdowns.get(1..).unwrap_or_default();
+        for Breakdown { dimension, member, part, .. } in others.iter().take(OTHERS_NAMED) {
+            let member = format_cell(member, Role::Label, None, language);
+            let part = format_cell(&Value::Number(*part), Role::Change(change.format), finding.currency.as_deref(), language);
+            finding.notes.push(say!(language, "{dimension}: {member} moved most, by {part}.", "{dimension}：{member} 变动最大，为 {part}。"));
+        }
+        finding.notes.push(match finding.explains_change {
+            true => say!(language, "The parts add up to the change. They show where it came from, not its cause.", "各部分之和等于总变动。这只说明变动来自何处，并不说明原因。"),
+            false => say!(language, "This change has no parts by any dimension that add up to it.", "这一变动无法按任何维度拆成可以相加的部分。"),
+        });
+        let choices = others.iter().map(|Breakdown { plan: other, dimension, .. }| {
+            let plan = MetricPlan { by: other.by.clone(), ..plan.clone() };
+            variant(say!(language, "By {dimension}", "按{dimension}"), &recipe, Inquiry::Plan(plan))
+        });
+        let sentence = explain_change(&change, &finding, language);
+        Ok(Answer { choices: choices.collect(), ..self.conclude(finding, sentence)? })
+    }
+
+    /// `None` unless the members shown add up to the whole change.
+    async fn break_down(&self, plan: MetricPlan, whole: &Change) -> Result<Option<Breakdown>, Failure> {
+        let compiled = self.compile(&plan)?;
+        let query = self.worker.query(Query::unaudited(&compiled.sql, self.options.max_rows));
+        let rows = self.step(Stage::Running, &compiled.sql, query).await?.rows;
+        self.log_rows(rows.rows.len());
+        let column = |is: fn(&ColumnKind) -> bool| compiled.columns.iter().position(|column| is(&column.kind));
+        let (Some(member), Some(earlier), Some(change)) = (
+            column(|kind| matches!(kind, ColumnKind::Dimension(_))),
+            column(|kind| matches!(kind, ColumnKind::Earlier { .. })),
+            column(|kind| matches!(kind, ColumnKind::Change { .. })),
+        ) else {
+            return Ok(None);
+        };
+        let part = |row: &[Value]| row[change].as_f64().unwrap_or(0.0);
+        let (total, size) = (whole.now - whole.before, whole.now.abs().max(whole.before.abs()).max(1.0));
+        let adds_up = (rows.rows.iter().map(|row| part(row)).sum::<f64>() - total).abs() <= size * 1e-9;
+        let largest = rows.rows.iter().max_by(|a, b| (part(a) * total.signum()).total_cmp(&(part(b) * total.signum())));
+        Ok(largest.filter(|_| adds_up && !rows.truncated).map(|row| {
+            let share = |part: f64, whole: f64| if whole == 0.0 { 0.0 } else { (part / whole).clamp(0.0, 1.0) };
+            Breakdown {
+                dimension: compiled.columns[member].label.clone(),
+                member: row[member].clone(),
+                part: part(row),
+                surprise: share(part(row), total) - share(row[earlier].as_f64().unwrap_or(0.0), whole.before),
+                plan,
+            }
+        }))
+    }
+
+    fn compile(&self, plan: &MetricPlan) -> Result<Compiled, Failure> {
+        tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)
+    }
+}
+
+/// `None` when either period has no figure.
+fn change_in(row: &[Value], compiled: &Compiled, plan: &MetricPlan, language: tieout_catalog::Language) -> Option<Change> {
+    let cells = || compiled.columns.iter().zip(row);
+    let (label, format, now) = cells().find_map(|(column, cell)| match column.kind {
+        ColumnKind::Metric { format, .. } => Some((column.label.clone(), format, cell.as_f64())),
+        _ => None,
+    })?;
+    let (_, before) = cells().find(|(column, _)| matches!(column.kind, ColumnKind::Earlier { .. }))?;
+    Some(Change {
+        label,
+        format,
+        now: now?,
+        before: before.as_f64()?,
+        period: compiled.period?.label(language),
+        earlier: compiled.earlier?.label(language),
+        assumed: plan.explain?,
+    })
+}
