@@ -42,7 +42,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { planner: Planner::Auto, cross_check: true, max_rows: DEFAULT_MAX_ROWS, send: true, language: Language::English }
+        Self {
+            planner: Planner::Auto,
+            cross_check: true,
+            max_rows: DEFAULT_MAX_ROWS,
+            send: true,
+            language: Language::English,
+        }
     }
 }
 
@@ -86,7 +92,8 @@ impl Analyst<'_> {
             language,
             exchanges: turn.exchanges.take(),
             log: turn.log.take(),
-            ..outcome.unwrap_or_else(|failure| Answer::said(ask.question(), Status::Error(failure.kind), failure.message))
+            ..outcome
+                .unwrap_or_else(|failure| Answer::said(ask.question(), Status::Error(failure.kind), failure.message))
         };
         // A held-back question is asked again once sending is allowed.
         if answer.pending.is_none() {

@@ -114,7 +114,9 @@ pub struct Finding {
 impl Finding {
     /// No rows, or the one row of NULLs that a total of no rows gives.
     pub fn is_empty(&self) -> bool {
-        !self.rows.truncated && self.rows.rows.len() <= 1 && self.rows.rows.iter().flatten().all(|cell| *cell == Value::Null)
+        !self.rows.truncated
+            && self.rows.rows.len() <= 1
+            && self.rows.rows.iter().flatten().all(|cell| *cell == Value::Null)
     }
 }
 
@@ -196,9 +198,10 @@ pub enum Ask {
 impl Ask {
     pub fn question(&self) -> &str {
         match self {
-            Self::Typed(question) | Self::Local(question) | Self::Plan { question, .. } | Self::Sql { question, .. } => {
-                question
-            }
+            Self::Typed(question)
+            | Self::Local(question)
+            | Self::Plan { question, .. }
+            | Self::Sql { question, .. } => question,
             Self::Recipe(recipe) => &recipe.question,
         }
     }

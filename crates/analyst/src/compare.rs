@@ -62,7 +62,8 @@ fn by_name(a: &Value, b: &Value) -> Ordering {
 
 fn by_figure(a: &Value, b: &Value) -> Ordering {
     // Dropping the last bits hides the digits in which two orders of adding differ.
-    let coarse = |value: &Value| f64::from_bits((value.as_f64().unwrap_or(0.0) + 0.0).to_bits().wrapping_add(1 << 11) & !0xfff);
+    let coarse =
+        |value: &Value| f64::from_bits((value.as_f64().unwrap_or(0.0) + 0.0).to_bits().wrapping_add(1 << 11) & !0xfff);
     coarse(a).total_cmp(&coarse(b))
 }
 

@@ -29,7 +29,11 @@ impl Turn<'_> {
         let question = Question { text, earlier };
         let prompt = Prompt::first(self.catalog, question);
         if !self.options.send {
-            let words = say!(self.language, "This needs your model. Nothing has been sent yet.", "这需要调用模型，目前尚未发送任何内容。");
+            let words = say!(
+                self.language,
+                "This needs your model. Nothing has been sent yet.",
+                "这需要调用模型，目前尚未发送任何内容。"
+            );
             return Ok(Answer { pending: Some(client.preview(&prompt)), ..Answer::said(text, Status::Clarify, words) });
         }
         let mut second = pin!(maybe_done(self.second_query(client, question)));
@@ -118,26 +122,38 @@ impl Turn<'_> {
         let language = self.language;
         let quotable = |message: String| {
             let message: String = message.trim().chars().take(LONGEST_MESSAGE).collect();
-            (!message.is_empty() && has_only_known_figures(&message, &[question.text, &self.nearby_years()])).then_some(message)
+            (!message.is_empty() && has_only_known_figures(&message, &[question.text, &self.nearby_years()]))
+                .then_some(message)
         };
         Ok(match reply {
             Reply::Metrics(plan) => Outcome::Query(self.review_plan(plan, false, question)?),
             Reply::Why(plan) => Outcome::Query(self.review_plan(plan, true, question)?),
             Reply::Sql(sql) => Outcome::Query(self.review_sql(sql, question)?),
-            Reply::Edit(edit) => {
-                Outcome::Edit(EditProposal { table: edit.table, column: edit.column, record: edit.record, value: edit.value })
-            }
+            Reply::Edit(edit) => Outcome::Edit(EditProposal {
+                table: edit.table,
+                column: edit.column,
+                record: edit.record,
+                value: edit.value,
+            }),
             Reply::Decline { message } => self.declined(
                 question.text,
                 match quotable(message) {
                     Some(why) => say!(language, "The model declined: {why}", "模型拒绝回答：{why}"),
-                    None => say!(language, "The model finds no way to answer this from your data.", "模型认为无法用这些数据回答。"),
+                    None => say!(
+                        language,
+                        "The model finds no way to answer this from your data.",
+                        "模型认为无法用这些数据回答。"
+                    ),
                 },
             ),
             Reply::Clarify { message, choices } => {
                 let words = match quotable(message) {
                     Some(what) => say!(language, "The model asks: {what}", "模型想确认：{what}"),
-                    None => say!(language, "The model is unsure what you mean. Say it more exactly.", "模型不确定你的意思，请说得更具体些。"),
+                    None => say!(
+                        language,
+                        "The model is unsure what you mean. Say it more exactly.",
+                        "模型不确定你的意思，请说得更具体些。"
+                    ),
                 };
                 // The model wrote these blind, so they can go back to it.
                 let offer = |label: String| Choice { request: Ask::Typed(label.clone()), label };
@@ -149,7 +165,10 @@ impl Turn<'_> {
     }
 
     fn declined(&self, question: &str, words: String) -> Outcome {
-        Outcome::Words(Box::new(Answer { choices: self.suggestions(), ..Answer::said(question, Status::Declined, words) }))
+        Outcome::Words(Box::new(Answer {
+            choices: self.suggestions(),
+            ..Answer::said(question, Status::Declined, words)
+        }))
     }
 
     async fn second_query(&self, client: &Client, question: Question<'_>) -> SecondQuery {
@@ -157,7 +176,8 @@ impl Turn<'_> {
             return SecondQuery::NotAsked;
         }
         let prompt = Prompt::second_query(self.catalog, question);
-        let reply = client.complete(&prompt, &self.exchanges).map(|completion| Reply::parse(&completion.ok()?.text).ok());
+        let reply =
+            client.complete(&prompt, &self.exchanges).map(|completion| Reply::parse(&completion.ok()?.text).ok());
         match reply.await {
             Some(Reply::Sql(reply)) => SecondQuery::Written(reply.sql),
             _ => SecondQuery::Missing,

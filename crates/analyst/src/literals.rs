@@ -69,7 +69,11 @@ fn filter_texts(plan: &CheckedPlan) -> BTreeMap<String, Vec<String>> {
     let nodes = plan.root().descendants().into_iter().flat_map(|node| node.expressions());
     for expr in nodes.flat_map(Expr::descendants) {
         let pairs: Vec<(&Expr, &Expr)> = match &expr.kind {
-            ExprKind::Compare { comparison: Comparison::Equal | Comparison::NotEqual | Comparison::Same, left, right } => {
+            ExprKind::Compare {
+                comparison: Comparison::Equal | Comparison::NotEqual | Comparison::Same,
+                left,
+                right,
+            } => {
                 vec![(left, right), (right, left)]
             }
             ExprKind::InList { input, list } => list.iter().map(|item| (&**input, item)).collect(),

@@ -10,7 +10,8 @@ use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage};
 use crate::{Presentation, Role};
 
 /// Last words of a column's name that make its numbers names rather than amounts.
-const NAMING_WORDS: [&str; 11] = ["id", "key", "no", "code", "zip", "postcode", "phone", "sku", "year", "month", "rank"];
+const NAMING_WORDS: [&str; 11] =
+    ["id", "key", "no", "code", "zip", "postcode", "phone", "sku", "year", "month", "rank"];
 
 /// Also gives, for each column, the metric whose `min` and `max` bound it.
 pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Option<String>>) {

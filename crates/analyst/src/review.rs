@@ -57,7 +57,10 @@ impl Turn<'_> {
         let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
         let years = self.nearby_years();
         if let Some(at) = typed_figure(&plan, &[question.text, &years, "1"]) {
-            return Err(Flaw::new(format!("Column {} of the result is a number typed into the query. Compute it from the tables.", at + 1)));
+            return Err(Flaw::new(format!(
+                "Column {} of the result is a number typed into the query. Compute it from the tables.",
+                at + 1
+            )));
         }
         let assumptions = quotable(reply.assumptions, &[question.text, &years, &reply.sql]);
         self.candidate(Inquiry::Sql(reply.sql), question, assumptions, reply.summary)
@@ -143,7 +146,8 @@ fn period_of(words: &str) -> Result<Period, Flaw> {
 }
 
 fn quotable(assumptions: Vec<String>, known: &[&str]) -> Vec<String> {
-    let is_quotable = |text: &String| (1..LONGEST_ASSUMPTION).contains(&text.trim().len()) && has_only_known_figures(text, known);
+    let is_quotable =
+        |text: &String| (1..LONGEST_ASSUMPTION).contains(&text.trim().len()) && has_only_known_figures(text, known);
     assumptions.into_iter().filter(is_quotable).take(MOST_ASSUMPTIONS).collect()
 }
 
@@ -162,7 +166,9 @@ fn typed_figure(plan: &CheckedPlan, known: &[&str]) -> Option<usize> {
     }
     let lineage = Lineage::of(plan.root());
     plan.outputs().iter().position(|output| match lineage.origin(output.column) {
-        Origin::Computed(expr) => literal(expr, &lineage).is_some_and(|n| !has_only_known_figures(&n.to_string(), known)),
+        Origin::Computed(expr) => {
+            literal(expr, &lineage).is_some_and(|n| !has_only_known_figures(&n.to_string(), known))
+        }
         _ => false,
     })
 }

@@ -28,7 +28,11 @@ impl Turn<'_> {
         let message = match question.chars().count() {
             1..=LONGEST_QUESTION => return Ok(()),
             0 => say!(self.language, "The question is empty. Type one first.", "问题是空的，请先输入问题。"),
-            _ => say!(self.language, "A question is at most 2,000 characters. Shorten it.", "问题最多 2,000 个字符，请缩短。"),
+            _ => say!(
+                self.language,
+                "A question is at most 2,000 characters. Shorten it.",
+                "问题最多 2,000 个字符，请缩短。"
+            ),
         };
         Err(Failure::new(FailureKind::Question, message))
     }
@@ -61,7 +65,8 @@ impl Turn<'_> {
 
     async fn run_saved(&self, question: &str, index: usize, stale: bool) -> Result<Answer, Failure> {
         let saved = &self.catalog.definitions.saved[index];
-        let query = (saved.plan.clone()).map_or_else(|| Inquiry::Sql(saved.sql.clone().unwrap_or_default()), Inquiry::Plan);
+        let query =
+            (saved.plan.clone()).map_or_else(|| Inquiry::Sql(saved.sql.clone().unwrap_or_default()), Inquiry::Plan);
         let mut answer = self.run(Recipe::new(question, query, Author::Owner)).await?;
         if let Some(finding) = answer.finding.as_mut().filter(|_| stale) {
             let detail = say!(
@@ -78,9 +83,12 @@ impl Turn<'_> {
     /// Changes nothing: the answer carries the record before and after, for the user to confirm.
     pub async fn propose_edit(&self, question: &str, proposal: EditProposal) -> Result<Answer, Failure> {
         let (language, column) = (self.language, proposal.column.clone());
-        let preview = match self.step(Stage::MatchingValues, &column, self.worker.preview_edit(proposal.clone())).await {
+        let preview = match self.step(Stage::MatchingValues, &column, self.worker.preview_edit(proposal.clone())).await
+        {
             Ok(preview) => preview,
-            Err(failure) if matches!(failure.kind, FailureKind::Stopped | FailureKind::Timeout | FailureKind::Internal) => {
+            Err(failure)
+                if matches!(failure.kind, FailureKind::Stopped | FailureKind::Timeout | FailureKind::Internal) =>
+            {
                 return Err(failure);
             }
             Err(failure) => return Ok(Answer::said(question, Status::Declined, failure.message)),

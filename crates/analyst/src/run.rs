@@ -144,10 +144,16 @@ impl Turn<'_> {
         let question = finding.recipe.question.clone();
         let against_question = match &finding.recipe.author {
             Author::Owner | Author::Reader => Vec::new(),
-            Author::Model(work) => self.hold_against(&work.written, Question { text: &question, earlier: &work.earlier })?,
+            Author::Model(work) => {
+                self.hold_against(&work.written, Question { text: &question, earlier: &work.earlier })?
+            }
             Author::Editor => vec![Check::not_run(
                 CheckName::NothingDropped,
-                say!(self.language, "This SQL was typed in, so it was held against no question.", "这段 SQL 是手动输入的，没有与任何问题核对。"),
+                say!(
+                    self.language,
+                    "This SQL was typed in, so it was held against no question.",
+                    "这段 SQL 是手动输入的，没有与任何问题核对。"
+                ),
             )],
         };
         finding.checks.splice(..0, against_question);

@@ -7,7 +7,12 @@ use crate::format::NOISE;
 use crate::{Finding, format_cell};
 
 /// `metrics` names, for each column, the metric that it is.
-pub(crate) fn check(finding: &Finding, metrics: &[Option<String>], definitions: &Definitions, language: Language) -> Check {
+pub(crate) fn check(
+    finding: &Finding,
+    metrics: &[Option<String>],
+    definitions: &Definitions,
+    language: Language,
+) -> Check {
     let mut faults = Vec::new();
     if finding.is_empty() {
         faults.push(say!(
@@ -41,6 +46,7 @@ pub(crate) fn check(finding: &Finding, metrics: &[Option<String>], definitions: 
             ));
         }
     }
-    let all_clear = say!(language, "There is a result, and no figure is out of its range.", "有结果，且没有数字超出应有的范围。");
+    let all_clear =
+        say!(language, "There is a result, and no figure is out of its range.", "有结果，且没有数字超出应有的范围。");
     Check::from_faults(CheckName::Sanity, faults, all_clear)
 }

@@ -19,7 +19,11 @@ impl Turn<'_> {
                 return not_run(say!(language, "No second query was asked for.", "没有请求第二条查询来核对。"));
             }
             SecondQuery::Missing => {
-                return not_run(say!(language, "The model gave no usable second query.", "模型没有给出可用的第二条查询。"));
+                return not_run(say!(
+                    language,
+                    "The model gave no usable second query.",
+                    "模型没有给出可用的第二条查询。"
+                ));
             }
         };
         match self.agrees(sql, rows, second).await {

@@ -22,7 +22,12 @@ struct Breakdown {
 }
 
 impl Turn<'_> {
-    pub async fn explain_change(&self, recipe: Recipe, plan: MetricPlan, notes: Vec<String>) -> Result<Answer, Failure> {
+    pub async fn explain_change(
+        &self,
+        recipe: Recipe,
+        plan: MetricPlan,
+        notes: Vec<String>,
+    ) -> Result<Answer, Failure> {
         let language = self.language;
         let whole_plan = MetricPlan { by: Vec::new(), rank: None, explain: None, ..plan.clone() };
         let compiled = self.compile(&whole_plan)?;
@@ -49,12 +54,25 @@ impl Turn<'_> {
         let others = breakdowns.get(1..).unwrap_or_default();
         for Breakdown { dimension, member, part, .. } in others.iter().take(OTHERS_NAMED) {
             let member = format_cell(member, Role::Label, None, language);
-            let part = format_cell(&Value::Number(*part), Role::Change(change.format), finding.currency.as_deref(), language);
-            finding.notes.push(say!(language, "{dimension}: {member} moved most, by {part}.", "{dimension}：{member} 变动最大，为 {part}。"));
+            let part =
+                format_cell(&Value::Number(*part), Role::Change(change.format), finding.currency.as_deref(), language);
+            finding.notes.push(say!(
+                language,
+                "{dimension}: {member} moved most, by {part}.",
+                "{dimension}：{member} 变动最大，为 {part}。"
+            ));
         }
         finding.notes.push(match finding.explains_change {
-            true => say!(language, "The parts add up to the change. They show where it came from, not its cause.", "各部分之和等于总变动。这只说明变动来自何处，并不说明原因。"),
-            false => say!(language, "This change has no parts by any dimension that add up to it.", "这一变动无法按任何维度拆成可以相加的部分。"),
+            true => say!(
+                language,
+                "The parts add up to the change. They show where it came from, not its cause.",
+                "各部分之和等于总变动。这只说明变动来自何处，并不说明原因。"
+            ),
+            false => say!(
+                language,
+                "This change has no parts by any dimension that add up to it.",
+                "这一变动无法按任何维度拆成可以相加的部分。"
+            ),
         });
         let choices = others.iter().map(|Breakdown { plan: other, dimension, .. }| {
             let plan = MetricPlan { by: other.by.clone(), ..plan.clone() };
@@ -100,7 +118,12 @@ impl Turn<'_> {
 }
 
 /// `None` when either period has no figure.
-fn change_in(row: &[Value], compiled: &Compiled, plan: &MetricPlan, language: tieout_catalog::Language) -> Option<Change> {
+fn change_in(
+    row: &[Value],
+    compiled: &Compiled,
+    plan: &MetricPlan,
+    language: tieout_catalog::Language,
+) -> Option<Change> {
     let cells = || compiled.columns.iter().zip(row);
     let (label, format, now) = cells().find_map(|(column, cell)| match column.kind {
         ColumnKind::Metric { format, .. } => Some((column.label.clone(), format, cell.as_f64())),

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::wire::{self, Format, OfferedModel, Wire};
 use crate::{
-    Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Problem, Prompt, Transport, TransportError, Usage,
+    Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Problem, Prompt, Transport, TransportError,
+    Usage,
 };
 
 const PAUSES_WHEN_BUSY: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];

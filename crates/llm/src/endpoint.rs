@@ -48,7 +48,9 @@ impl Endpoint {
         let uri: Uri = self.base_url.trim().parse().unwrap_or_default();
         let authority = uri.authority().map_or("", |authority| authority.as_str()).to_ascii_lowercase();
         if authority.contains('@') || uri.query().is_some() {
-            return refuse("The endpoint's address holds a password or a query. Remove it, and give the key as the key.");
+            return refuse(
+                "The endpoint's address holds a password or a query. Remove it, and give the key as the key.",
+            );
         }
         // The origin goes into a policy, where other signs would be syntax.
         let is_plain = authority.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c));

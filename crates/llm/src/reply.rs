@@ -13,8 +13,13 @@ pub enum Reply {
     Why(PlanReply),
     Sql(SqlReply),
     Edit(EditReply),
-    Clarify { message: String, choices: Vec<String> },
-    Decline { message: String },
+    Clarify {
+        message: String,
+        choices: Vec<String>,
+    },
+    Decline {
+        message: String,
+    },
 }
 
 /// A metric plan with its periods still in words. An unknown field is an error, since it may have been meant.
@@ -65,7 +70,8 @@ struct Message {
 }
 
 /// A schema that requires every field makes a model fill these in beside a plan.
-const NOT_OF_A_PLAN: [&str; 9] = ["action", "sql", "summary", "message", "choices", "table", "column", "record", "value"];
+const NOT_OF_A_PLAN: [&str; 9] =
+    ["action", "sql", "summary", "message", "choices", "table", "column", "record", "value"];
 
 impl Reply {
     /// The error is worded for the model, to repair its reply.

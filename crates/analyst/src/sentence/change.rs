@@ -36,7 +36,9 @@ pub(crate) fn explain_change(change: &Change, finding: &Finding, language: Langu
         1.0 => writer.say(" rose", "上升"),
         _ => writer.say(" fell", "下降"),
     };
-    for (lead, figure, period) in [((" from ", "：从"), change.before, &change.earlier), ((" to ", "到"), change.now, &change.period)] {
+    for (lead, figure, period) in
+        [((" from ", "：从"), change.before, &change.earlier), ((" to ", "到"), change.now, &change.period)]
+    {
         let (figure, period) = (writer.figure(figure, Role::Measure(change.format)), Piece::Computed(period.clone()));
         let between = Piece::Words(language.pick(" in ", "的 ").to_owned());
         let pieces = if language == Language::English { [figure, between, period] } else { [period, between, figure] };
@@ -60,8 +62,11 @@ impl Writer<'_> {
         let mut rows: Vec<usize> = (0..self.finding.rows.rows.len()).filter(|&row| pull(row) > NOISE).collect();
         rows.sort_by(|&a, &b| pull(b).total_cmp(&pull(a)));
         rows.truncate(PARTS_NAMED);
-        self.say(". By ", "。按").label(dimension).say(", it came most from ", "看，主要来自").list(&rows, |writer, row| {
-            writer.row_name(row, &names).say(" (", "（").cell(row, change).say(")", "）");
-        });
+        self.say(". By ", "。按").label(dimension).say(", it came most from ", "看，主要来自").list(
+            &rows,
+            |writer, row| {
+                writer.row_name(row, &names).say(" (", "（").cell(row, change).say(")", "）");
+            },
+        );
     }
 }

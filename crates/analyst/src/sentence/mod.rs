@@ -60,7 +60,9 @@ impl<'a> Writer<'a> {
     fn phrase(&mut self, label: &str) -> &mut Self {
         let mut letters = label.chars();
         match letters.next() {
-            Some(first) if self.pieces.is_empty() => self.words(&format!("{}{}", first.to_uppercase(), letters.as_str())),
+            Some(first) if self.pieces.is_empty() => {
+                self.words(&format!("{}{}", first.to_uppercase(), letters.as_str()))
+            }
             Some(first) if !letters.clone().any(char::is_uppercase) => {
                 self.words(&format!("{}{}", first.to_lowercase(), letters.as_str()))
             }
@@ -72,10 +74,10 @@ impl<'a> Writer<'a> {
     fn list<T: Copy>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, T)) -> &mut Self {
         for (at, item) in items.iter().enumerate() {
             match at {
-                0 => self,
-                _ if at + 1 == items.len() => self.say(" and ", "、"),
-                _ => self.say(", ", "、"),
-            };
+                0 => {}
+                _ if at + 1 == items.len() => _ = self.say(" and ", "、"),
+                _ => _ = self.say(", ", "、"),
+            }
             write(self, *item);
         }
         self

@@ -87,7 +87,9 @@ impl Writer<'_> {
         self.say(": ", "：").list(&items, |writer, row| {
             match (row, figure) {
                 (Some(row), Some(&figure)) if names.is_empty() => writer.cell(row, figure),
-                (Some(row), Some(&figure)) => writer.row_name(row, names).say(" (", "（").cell(row, figure).say(")", "）"),
+                (Some(row), Some(&figure)) => {
+                    writer.row_name(row, names).say(" (", "（").cell(row, figure).say(")", "）")
+                }
                 (Some(row), None) => writer.row_name(row, names),
                 (None, _) if finding.rows.truncated => writer.say("more", "其他"),
                 (None, _) => writer.say("", "另 ").computed((count - named) as f64, COUNT).say(" more", " 项"),

@@ -51,14 +51,17 @@ pub(crate) fn has_only_known_figures(text: &str, known: &[&str]) -> bool {
 
 fn figures(text: &str) -> impl Iterator<Item = String> {
     let runs = text.split(|c: char| !c.is_numeric() && !matches!(c, ',' | '.'));
-    runs.map(|run| run.replace(',', "").trim_matches('.').trim_start_matches('0').to_owned()).filter(|run| !run.is_empty())
+    runs.map(|run| run.replace(',', "").trim_matches('.').trim_start_matches('0').to_owned())
+        .filter(|run| !run.is_empty())
 }
 
 fn claims_nothing(prose: &str, question: &str, column_names: &str) -> bool {
     // A sign beside a placeholder would give its figure a unit, or turn it round.
-    let has_plain_signs = prose.chars().all(|c| c.is_alphanumeric() || " ,:'’-，：、".contains(c)) && !prose.contains("- ");
+    let has_plain_signs =
+        prose.chars().all(|c| c.is_alphanumeric() || " ,:'’-，：、".contains(c)) && !prose.contains("- ");
     let asked = words(question);
-    let known: HashSet<_> = [words(column_names), words(NEUTRAL), words(NEUTRAL_HAN), asked.clone()].concat().into_iter().collect();
+    let known: HashSet<_> =
+        [words(column_names), words(NEUTRAL), words(NEUTRAL_HAN), asked.clone()].concat().into_iter().collect();
     let claims = [words(CLAIMS), words(CLAIMS_HAN)].concat();
     let used = words(prose);
     let is_known = |word: &String| known.contains(word) && !claims.contains(word);

@@ -58,4 +58,5 @@ const OTHERWISE: &str = r#"## clarify: when a term or period could mean differen
 pub(super) const SECOND_QUERY: &str = "Your query will be used to check another analyst's. \
 Work it out from the tables and definitions, and reply with \"action\":\"sql\" only.";
 
-pub(super) const REPAIR: &str = "Send the whole corrected JSON object. If a fault is mistaken, keep that part as it was.";
+pub(super) const REPAIR: &str =
+    "Send the whole corrected JSON object. If a fault is mistaken, keep that part as it was.";

@@ -71,7 +71,9 @@ fn classify(status: u64, said: &str) -> Problem {
             Problem::ContextTooSmall
         }
         413 => Problem::ContextTooSmall,
-        400 | 404 | 422 | 500 | 501 if says(&["format", "schema", "grammar", "output_config", "requested parameters"]) => {
+        400 | 404 | 422 | 500 | 501
+            if says(&["format", "schema", "grammar", "output_config", "requested parameters"]) =>
+        {
             Problem::Format
         }
         500.. => Problem::Busy,
