@@ -7,6 +7,9 @@ use tieout_catalog::{Catalog, DataType, Definitions};
 
 use crate::StaleEdit;
 
+/// The largest file that is read. Its rows have to fit beside it in a browser's 4 GB.
+pub const MAX_FILE_BYTES: usize = 600_000_000;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// Without any, every table and column is allowed and definitions are drafted.

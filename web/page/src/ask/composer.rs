@@ -1,0 +1,201 @@
+//! The question box.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use tieout_analyst::Ask;
+use tieout_metrics::{Completion, Meaning, complete, complete_values};
+use web_sys::KeyboardEvent;
+
+use super::opening::{ask_suggested, suggestions};
+use super::{ask, log, stage_in_words};
+use crate::app::app;
+use crate::browser::{focus, is_touch};
+use crate::model::host_of;
+use crate::widgets::{Icon, button, file_input, icon};
+use crate::workspace;
+
+pub const INPUT: &str = "question";
+const MAX_COMPLETIONS: usize = 7;
+/// Values are looked up once typing pauses, so that no question waits for a queue of look-ups.
+const PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy)]
+struct Composer {
+    text: RwSignal<String>,
+    /// Those from the data, for the present text.
+    values: RwSignal<Vec<Completion>>,
+    is_completing: RwSignal<bool>,
+    active: RwSignal<Option<usize>>,
+    completions: Memo<Vec<Completion>>,
+}
+
+pub fn composer() -> AnyView {
+    let composer = Composer::new();
+    let Composer { text, active, completions, is_completing, .. } = composer;
+    Effect::new(|| {
+        if !is_touch() {
+            focus(INPUT);
+        }
+    });
+    let options = move || {
+        completions.get().into_iter().enumerate().map(|(index, one)| composer.option(index, one)).collect_view()
+    };
+    let suggested = Memo::new(|_| suggestions());
+    let spoken = || app().turns.read().last().map(|turn| stage_in_words(&turn.state.read()));
+    view! {
+        <div class="composer">
+            {move || next_questions(suggested)}
+            <form class="question-box" on:submit=move |event| { event.prevent_default(); composer.submit(); }>
+                <input
+                    id=INPUT type="text" autocomplete="off" enterkeyhint="send"
+                    aria-label=t!("Question", "问题") placeholder=t!("Ask about your data", "用平常的话提问")
+                    aria-autocomplete="list" aria-controls="completions"
+                    aria-activedescendant=move || active.get().map(|index| format!("completion-{index}"))
+                    prop:value=text
+                    on:input=move |event| composer.typed(event_target_value(&event))
+                    on:keydown=move |event| composer.key(&event)
+                    on:blur=move |_| { is_completing.try_set(false); }
+                />
+                <button type="submit" class="primary" aria-label=t!("Ask it", "发问")>{icon(Icon::Arrow)}</button>
+                <ul
+                    id="completions" class="completions plain" role="listbox" aria-label=t!("Completions", "补全")
+                    hidden=move || completions.read().is_empty()
+                >
+                    {options}
+                </ul>
+            </form>
+            <div class="composer-foot row spread">
+                <p class="hint">{icon(Icon::Lock)}" "{what_is_sent}</p>
+                <div class="row">
+                    <label class="button quiet">{t!("Add files", "添加文件")}{file_input()}</label>
+                    {button("quiet", t!("Export log", "导出日志"), log::export)}
+                </div>
+            </div>
+            <p class="unseen" role="status">{spoken}</p>
+        </div>
+    }
+    .into_any()
+}
+
+fn what_is_sent() -> String {
+    match app().models.endpoint.read().as_ref().map(|endpoint| host_of(&endpoint.base_url)) {
+        Some(host) => t!("Rows stay here. Harder questions go to {host}.", "数据留在本机，较难的问题会发给 {host}。"),
+        None => t!("Nothing leaves this browser.", "任何内容都不会离开此浏览器。"),
+    }
+}
+
+/// The suggestions that have not been asked yet, once the opening list is gone.
+fn next_questions(suggested: Memo<Vec<Ask>>) -> Option<AnyView> {
+    let turns = app().turns.read();
+    turns.first()?;
+    let unasked = suggested.get().into_iter().filter(|next| turns.iter().all(|turn| turn.question != next.question()));
+    let chips = unasked.map(|next| button("chip", next.question().to_owned(), move || ask_suggested(&next)));
+    Some(view! { <div class="next-questions">{chips.collect_view()}</div> }.into_any())
+}
+
+impl Composer {
+    fn new() -> Self {
+        let (text, is_completing) = (app().draft, RwSignal::new(false));
+        let values = RwSignal::new(Vec::<Completion>::new());
+        let completions = Memo::new(move |_| {
+            let description = app().description.get().filter(|_| is_completing.get());
+            let Some(description) = description else { return Vec::new() };
+            let mut all = complete(&text.read(), &description.catalog);
+            for value in values.get() {
+                if all.iter().all(|name| name.text != value.text) {
+                    all.push(value);
+                }
+            }
+            all.truncate(MAX_COMPLETIONS);
+            all
+        });
+        Self { text, values, is_completing, active: RwSignal::new(None), completions }
+    }
+
+    fn typed(self, text: String) {
+        if text.is_empty() {
+            app().draft_holds_cell.set_value(false);
+        }
+        self.text.set(text.clone());
+        self.values.set(Vec::new());
+        self.active.set(None);
+        self.is_completing.set(true);
+        app().spawn(self.look_up_values(text));
+    }
+
+    async fn look_up_values(self, text: String) {
+        gloo_timers::future::sleep(PAUSE).await;
+        let is_wanted = || self.is_completing.try_get_untracked() == Some(true) && *self.text.read_untracked() == text;
+        let Some(description) = app().description.get_untracked().filter(|_| is_wanted()) else { return };
+        if let Ok(values) = complete_values(&text, &description.catalog, workspace::worker()).await
+            && is_wanted()
+        {
+            self.values.set(values);
+        }
+    }
+
+    /// Enter asks, unless the user has moved to a completion.
+    fn key(self, event: &KeyboardEvent) {
+        let (count, active) = (self.completions.read_untracked().len(), self.active.get_untracked());
+        if count == 0 || event.is_composing() {
+            return;
+        }
+        match (event.key().as_str(), active) {
+            ("ArrowDown", _) => self.active.set(Some(active.map_or(0, |index| (index + 1) % count))),
+            ("ArrowUp", _) => self.active.set(Some((active.unwrap_or(0) + count - 1) % count)),
+            ("Tab", _) if !event.shift_key() => self.accept(active.unwrap_or(0)),
+            ("Enter", Some(index)) => self.accept(index),
+            ("Escape", _) => self.close(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    fn accept(self, index: usize) {
+        let Some(completion) = self.completions.read_untracked().get(index).cloned() else { return };
+        if self.values.read_untracked().contains(&completion) {
+            app().draft_holds_cell.set_value(true);
+        }
+        self.text.set(completion.text);
+        self.close();
+    }
+
+    fn close(self) {
+        self.is_completing.set(false);
+        self.active.set(None);
+    }
+
+    fn submit(self) {
+        let question = self.text.read_untracked().trim().to_owned();
+        if question.is_empty() {
+            return;
+        }
+        let holds_cell = std::mem::take(&mut *app().draft_holds_cell.write_value());
+        self.text.set(String::new());
+        self.close();
+        ask(if holds_cell { Ask::Local(question) } else { Ask::Typed(question) });
+    }
+
+    fn option(self, index: usize, Completion { label, meaning, .. }: Completion) -> AnyView {
+        let kind = match meaning {
+            Meaning::Metric(_) => t!("figure", "指标"),
+            Meaning::Dimension(_) => t!("grouping", "维度"),
+            Meaning::Filter(_) => t!("filter", "筛选"),
+            Meaning::Value { dimension, .. } => dimension.replace('_', " "),
+            _ => String::new(),
+        };
+        let selected = move || (self.active.get() == Some(index)).to_string();
+        // On mousedown, so that the box keeps the focus.
+        let pick = move |event: web_sys::MouseEvent| {
+            event.prevent_default();
+            self.accept(index);
+        };
+        view! {
+            <li id=format!("completion-{index}") role="option" aria-selected=selected on:mousedown=pick>
+                {label}" "<span class="hint">{kind}</span>
+            </li>
+        }
+        .into_any()
+    }
+}

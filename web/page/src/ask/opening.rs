@@ -1,0 +1,64 @@
+//! What a workspace shows before its first question.
+
+use leptos::prelude::*;
+use tieout_analyst::Ask;
+use tieout_metrics::Next;
+use tieout_protocol::{Description, Receipt};
+
+use super::ask;
+use super::composer::INPUT;
+use crate::app::app;
+use crate::browser::{focus, grouped};
+use crate::preferences::language;
+use crate::widgets::{Icon, icon};
+
+pub fn opening() -> AnyView {
+    (|| app().description.get().map(|description| overview(&description))).into_any()
+}
+
+/// Questions that work with no model.
+pub fn suggestions() -> Vec<Ask> {
+    let Some(description) = app().description.get() else { return Vec::new() };
+    let request = |choice: tieout_metrics::Choice| match choice.next {
+        Next::Plan(plan) => Ask::Plan { question: choice.label, plan: *plan },
+        Next::Wording(words) => Ask::Local(words),
+    };
+    tieout_metrics::suggestions(&description.catalog, language()).into_iter().take(8).map(request).collect()
+}
+
+pub fn ask_suggested(request: &Ask) {
+    ask(request.clone());
+    // On a phone this would bring up the keyboard over the answer.
+    if !crate::browser::is_touch() {
+        focus(INPUT);
+    }
+}
+
+fn overview(description: &Description) -> AnyView {
+    let catalog = &description.catalog;
+    let allowed = description.receipts.iter().filter(|receipt| catalog.schema.table(&receipt.table).is_some());
+    let suggestions = suggestions().into_iter().map(suggestion).collect_view();
+    let today = catalog.definitions.as_of.map(|day| t!("Today counts as {day}.", "以 {day} 作为今天。"));
+    view! {
+        <div class="opening stack">
+            <h1>{t!("What would you like to know?", "你想了解什么？")}</h1>
+            <div class="row">
+                <ul class="loaded-tables plain row">{allowed.map(table).collect_view()}</ul>
+                <span class="hint">{today}</span>
+            </div>
+            <ul class="suggestions plain">{suggestions}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn table(receipt: &Receipt) -> AnyView {
+    let rows = grouped(receipt.rows_kept);
+    let rows = if receipt.rows_kept == 1 { t!("1 row", "1 行") } else { t!("{rows} rows", "{rows} 行") };
+    view! { <li><strong>{receipt.table.clone()}</strong>" "<span class="muted">{rows}</span></li> }.into_any()
+}
+
+fn suggestion(request: Ask) -> AnyView {
+    let label = request.question().to_owned();
+    view! { <li><button type="button" on:click=move |_| ask_suggested(&request)>{label}{icon(Icon::Arrow)}</button></li> }.into_any()
+}

@@ -1,0 +1,199 @@
+//! The page's side of the worker. The worker is disposable: what it holds follows from a workspace's `Sources`, so a
+//! new one can always be brought to the same state.
+
+mod thread;
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared};
+use leptos::prelude::*;
+use tieout_protocol::{Failure, FailureKind, Progress, Request, Response, Setup, Worker};
+use tokio::sync::Mutex;
+use web_sys::Blob;
+
+use self::thread::Thread;
+use crate::release::{self, Program};
+use crate::workspace::{Sources, Step};
+
+/// Reading a large file may take longer than a query may.
+const LOAD_LIMIT: Duration = Duration::from_secs(600);
+
+pub struct Engine {
+    /// The share of the engine that has been downloaded.
+    pub downloaded: RwSignal<f64>,
+    program: RefCell<Option<Shared<LocalBoxFuture<'static, Result<Program, String>>>>>,
+    wanted: RefCell<Sources>,
+    /// A call takes the worker out and puts it back when it is answered. So a call that is dropped, as by Stop, drops
+    /// the worker with it, and no reply can reach another call.
+    idle: Mutex<Option<Loaded>>,
+    loading: RwSignal<Option<Loading>>,
+    time_limit: Signal<Duration>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Loading {
+    pub file: String,
+    /// The share of all the bytes to read.
+    pub done: f64,
+}
+
+/// A worker, with what it has been given so far.
+struct Loaded {
+    thread: Thread,
+    setup: Option<Setup>,
+    holds: Sources,
+}
+
+#[async_trait::async_trait(?Send)]
+impl Worker for Engine {
+    async fn send(&self, request: Request) -> Result<Response, Failure> {
+        self.send_with_file(request, None).await
+    }
+}
+
+impl Engine {
+    pub fn new(loading: RwSignal<Option<Loading>>, time_limit: Signal<Duration>) -> Self {
+        Self {
+            downloaded: RwSignal::new(0.0),
+            program: RefCell::default(),
+            wanted: RefCell::default(),
+            idle: Mutex::new(None),
+            loading,
+            time_limit,
+        }
+    }
+
+    /// For requests that change nothing, such as `Recognise`. Changes go through `hold`.
+    pub async fn send_with_file(&self, request: Request, file: Option<&Blob>) -> Result<Response, Failure> {
+        let mut idle = self.idle.lock().await;
+        let wanted = self.wanted.borrow().clone();
+        let mut loaded = self.bring_to(&mut idle, &wanted).await?;
+        let is_query = matches!(request, Request::Query(_) | Request::Search(_));
+        let limit = if is_query { self.time_limit.get_untracked() } else { LOAD_LIMIT };
+        let reply = loaded.thread.call(&request, file, limit, &|_| ()).await;
+        *idle = loaded.thread.is_sound().then_some(loaded);
+        reply
+    }
+
+    /// Makes these the sources that requests are answered from, and returns them without the files that later ones
+    /// replaced. After a failure the earlier sources still hold.
+    pub async fn hold(&self, sources: &Sources) -> Result<Sources, Failure> {
+        let mut idle = self.idle.lock().await;
+        let mut loaded = self.bring_to(&mut idle, sources).await?;
+        loaded.holds.forget_replaced_files();
+        let held = loaded.holds.clone();
+        self.wanted.replace(held.clone());
+        *idle = Some(loaded);
+        Ok(held)
+    }
+
+    /// Like `hold` for sources that were held before, and so need no trial.
+    pub fn return_to(&self, sources: Sources) {
+        self.wanted.replace(sources);
+    }
+
+    /// Gets a worker ready ahead of the next request, which will report any failure.
+    pub async fn warm_up(&self) {
+        self.send(Request::Schema).await.ok();
+    }
+
+    async fn bring_to(&self, idle: &mut Option<Loaded>, sources: &Sources) -> Result<Loaded, Failure> {
+        let setup = sources.setup()?;
+        let mut loaded = match idle.take_if(|loaded| loaded.thread.is_sound() && loaded.can_become(sources, &setup)) {
+            Some(loaded) => loaded,
+            None => {
+                // First, so that two workers never hold the tables at once.
+                *idle = None;
+                Loaded { thread: Thread::start(&self.program().await?)?, setup: None, holds: Sources::default() }
+            }
+        };
+        match self.replay(&mut loaded, sources, setup).await {
+            Ok(()) => Ok(loaded),
+            Err(failure) => {
+                *idle = loaded.thread.is_sound().then_some(loaded);
+                Err(failure)
+            }
+        }
+    }
+
+    async fn replay(&self, loaded: &mut Loaded, sources: &Sources, setup: Setup) -> Result<(), Failure> {
+        let Loaded { thread, holds, .. } = loaded;
+        if loaded.setup.as_ref() != Some(&setup) {
+            thread.call(&Request::Define(Box::new(setup.clone())), None, LOAD_LIMIT, &|_| ()).await?;
+            loaded.setup = Some(setup);
+        }
+        holds.definitions.clone_from(&sources.definitions);
+        if holds.choices != sources.choices {
+            thread.call(&Request::Choose(sources.choices.clone()), None, LOAD_LIMIT, &|_| ()).await?;
+            holds.choices.clone_from(&sources.choices);
+        }
+        let steps = &sources.steps[holds.steps.len()..];
+        let meter = Meter { loading: self.loading, total: steps.iter().map(Step::bytes).sum() };
+        let mut bytes_read = 0.0;
+        for step in steps {
+            let report = |Progress { done, total }| {
+                meter.show(step, bytes_read + step.bytes() * done as f64 / total.max(1) as f64);
+            };
+            meter.show(step, bytes_read);
+            let response = thread.call(&step.request(), step.blob(), LOAD_LIMIT, &report).await?;
+            holds.steps.push(step.with_outcome(&response));
+            bytes_read += step.bytes();
+        }
+        if holds.journal != sources.journal {
+            thread.call(&Request::Journal(sources.journal.clone()), None, LOAD_LIMIT, &|_| ()).await?;
+            holds.journal.clone_from(&sources.journal);
+        }
+        Ok(())
+    }
+
+    /// Downloaded once, or again after a failure.
+    async fn program(&self) -> Result<Program, Failure> {
+        let downloaded = self.downloaded;
+        let download = || release::download_engine(move |share| downloaded.set(share)).boxed_local().shared();
+        let program = self.program.borrow_mut().get_or_insert_with(download).clone();
+        program.await.map_err(|message| {
+            self.program.take();
+            Failure::new(FailureKind::Internal, message)
+        })
+    }
+}
+
+impl Loaded {
+    /// Tables stay as they were read, so anything that would read them otherwise needs a new worker.
+    fn can_become(&self, sources: &Sources, setup: &Setup) -> bool {
+        let reads_alike = self.holds.choices == sources.choices
+            && self.setup.as_ref().is_some_and(|own| reading_rules(own) == reading_rules(setup));
+        self.holds.steps.is_empty() || (reads_alike && sources.steps.starts_with(&self.holds.steps))
+    }
+}
+
+/// The parts of the definitions that a load depends on.
+fn reading_rules(setup: &Setup) -> Option<impl PartialEq> {
+    setup.definitions.as_ref().map(|definitions| {
+        let tables = definitions.tables.iter().flatten();
+        let rules: Vec<_> = tables.map(|(name, table)| (name, &table.source, &table.key, &table.read)).collect();
+        (&definitions.time_zone, rules)
+    })
+}
+
+/// Shows progress for as long as it lives, however the reading ends.
+struct Meter {
+    loading: RwSignal<Option<Loading>>,
+    total: f64,
+}
+
+impl Meter {
+    fn show(&self, step: &Step, bytes_read: f64) {
+        if let Step::Load { name, .. } = step {
+            self.loading.set(Some(Loading { file: name.clone(), done: bytes_read / self.total.max(1.0) }));
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.loading.maybe_update(|loading| loading.take().is_some());
+    }
+}

@@ -1,0 +1,110 @@
+//! One Web Worker, from its start to its end. web/worker/src/main.rs describes the messages.
+
+use std::time::Duration;
+
+use futures::channel::mpsc::{UnboundedReceiver, unbounded};
+use futures::{FutureExt, StreamExt};
+use js_sys::Array;
+use serde::Serialize;
+use tieout_protocol::{Event, Failure, FailureKind, Progress, Request, Response};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, MessageEvent, Worker};
+
+use crate::browser::explain;
+use crate::release::Program;
+
+/// Dropping it ends the worker, which is the only way to interrupt Polars.
+pub struct Thread {
+    worker: Worker,
+    events: UnboundedReceiver<Result<Event, Failure>>,
+    sound: bool,
+    _listeners: [Closure<dyn Fn(JsValue)>; 2],
+}
+
+impl Thread {
+    pub fn start(program: &Program) -> Result<Self, Failure> {
+        let worker = Worker::new(&program.script).map_err(|error| crash(&explain(&error)))?;
+        let (messages, events) = unbounded();
+        let errors = messages.clone();
+        let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
+            let event = serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data());
+            messages.unbounded_send(event.map_err(|error| crash(&error.to_string()))).ok();
+        });
+        let on_error = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
+            event.unchecked_ref::<web_sys::Event>().prevent_default();
+            errors.unbounded_send(Err(crash(&explain(&event)))).ok();
+        });
+        worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
+        worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
+        worker.post_message(&program.module).map_err(|error| crash(&explain(&error)))?;
+        Ok(Self { worker, events, sound: true, _listeners: [on_message, on_error] })
+    }
+
+    /// False once it has timed out or crashed, even between calls.
+    pub fn is_sound(&mut self) -> bool {
+        self.sound &= self.events.next().now_or_never().is_none();
+        self.sound
+    }
+
+    pub async fn call(
+        &mut self,
+        request: &Request,
+        file: Option<&Blob>,
+        limit: Duration,
+        report: &dyn Fn(Progress),
+    ) -> Result<Response, Failure> {
+        self.sound = false;
+        let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+        let request = request.serialize(&serializer).map_err(|error| crash(&error.to_string()))?;
+        let message = Array::of2(&request, &file.cloned().into());
+        self.worker.post_message(&message).map_err(|error| crash(&explain(&error)))?;
+        let mut deadline = gloo_timers::future::sleep(limit).fuse();
+        loop {
+            let event = futures::select_biased! {
+                event = self.events.select_next_some() => event?,
+                () = deadline => return Err(timeout(limit)),
+            };
+            match event {
+                Event::Progress(progress) => report(progress),
+                Event::Finished(reply) => {
+                    self.sound = true;
+                    return reply;
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+fn timeout(limit: Duration) -> Failure {
+    let seconds = limit.as_secs();
+    let message = t!(
+        "This took more than {seconds} seconds, so it was stopped. Ask something narrower, or raise the limit in Settings.",
+        "运行超过 {seconds} 秒，已停止。请缩小问题范围，或在设置中调高时限。"
+    );
+    Failure::new(FailureKind::Timeout, message)
+}
+
+fn crash(cause: &str) -> Failure {
+    // A failed allocation aborts without a panic, which WebAssembly reports as reaching `unreachable`.
+    let trapped = cause.contains("RuntimeError") && cause.contains("unreachable");
+    if trapped || cause.contains("capacity overflow") {
+        let message = t!(
+            "This needs more memory than the browser gives a page. Nothing is lost: try fewer rows or columns.",
+            "所需内存超出了浏览器给页面的上限。数据没有丢失，请减少行数或列数后再试。"
+        );
+        return Failure::new(FailureKind::TooLarge, message);
+    }
+    let message = t!(
+        "Tieout's engine failed, through a fault of its own. Nothing is lost, and you can go on. ({cause})",
+        "Tieout 的引擎因自身故障出错。数据没有丢失，可以继续使用。（{cause}）"
+    );
+    Failure::new(FailureKind::Internal, message)
+}

@@ -1,0 +1,213 @@
+//! The form that connects a model.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tieout_llm::{Client, Endpoint, Key, Provider, doctor};
+
+use super::{FixedEndpoint, connect, store_settings};
+use crate::app::app;
+use crate::browser::today;
+use crate::preferences::stores_nothing;
+use crate::widgets::{button, dialog, field, select, tick};
+
+#[derive(Clone, Copy)]
+struct Form {
+    provider: RwSignal<Provider>,
+    base_url: RwSignal<String>,
+    key: RwSignal<String>,
+    model: RwSignal<String>,
+    remembers_key: RwSignal<bool>,
+    offered: RwSignal<Vec<String>>,
+    outcome: RwSignal<Option<Outcome>>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Outcome {
+    Testing,
+    Works(String),
+    Listed(usize),
+    Fails(String),
+}
+
+pub fn model_dialog() -> AnyView {
+    dialog(t!("Your model", "你的模型"), app().models.dialog_open, || match app().models.host.get_untracked() {
+        Some(host) if host.models => form(host.endpoint),
+        _ => {
+            let message = t!(
+                "This site has models turned off. Questions are answered from your definitions, and nothing is sent anywhere.",
+                "本站已停用模型。问题将依据你的定义来回答，不会向任何地方发送内容。"
+            );
+            view! { <p>{message}</p> }.into_any()
+        }
+    })
+}
+
+fn form(fixed: Option<FixedEndpoint>) -> AnyView {
+    let form = Form::new(fixed.as_ref());
+    let model_is_fixed = fixed.as_ref().is_some_and(|fixed| fixed.model.is_some());
+    let provider = match fixed {
+        Some(_) => {
+            view! { <p class="note">{t!("This site's host chose the endpoint.", "端点由本站的管理者指定。")}</p> }
+                .into_any()
+        }
+        None => {
+            let providers = Provider::ALL.map(|provider| (provider, provider.label().to_owned())).into();
+            let choose = move |provider: Provider| {
+                form.provider.set(provider);
+                form.set_address(provider.default_url().unwrap_or_default().to_owned());
+            };
+            field(t!("Provider", "服务商"), select(providers, form.provider.get_untracked(), choose))
+        }
+    };
+    let address = view! {
+        <input
+            type="text" inputmode="url" autocomplete="off" spellcheck="false" placeholder="https://…/v1"
+            readonly=fixed.is_some() prop:value=form.base_url
+            on:input=move |event| form.set_address(event_target_value(&event))
+        />
+    };
+    let key_hint = move || {
+        if form.provider.get().needs_key() { String::new() } else { t!("Only if it needs one", "如有需要再填") }
+    };
+    let key = view! { <input type="password" autocomplete="off" placeholder=key_hint bind:value=form.key /> };
+    let remember = (!stores_nothing()).then(|| {
+        tick(
+            t!("Remember the key in this browser", "在此浏览器中记住密钥"),
+            t!("Otherwise it lasts until this tab is closed.", "否则密钥只保留到本标签页关闭。"),
+            form.remembers_key.get_untracked(),
+            move |on| form.remembers_key.set(on),
+        )
+    });
+    let model = view! {
+        <input
+            type="text" list="offered-models" autocomplete="off" spellcheck="false" readonly=model_is_fixed
+            placeholder=t!("Test the connection to list them", "测试连接即可列出") bind:value=form.model
+        />
+    };
+    let disconnect = app().models.endpoint.read_untracked().is_some() && !model_is_fixed;
+    view! {
+        <p class="muted">
+            {t!(
+                "Many questions need no model. For the rest, yours is shown the question, the names of your columns and \
+                 your definitions. It never sees a row.",
+                "很多问题不需要模型。其余问题会把问题本身、列名和你的定义发给你的模型，它永远看不到任何一行数据。"
+            )}
+        </p>
+        <form class="stack" on:submit=move |event| { event.prevent_default(); form.save(); }>
+            <div class="pair">{provider} {field(t!("Endpoint", "端点"), address.into_any())}</div>
+            {field(t!("API key", "API 密钥"), key.into_any())}
+            {remember}
+            {field(t!("Model", "模型"), model.into_any())}
+            <datalist id="offered-models">
+                {move || form.offered.get().into_iter().map(|name| view! { <option value=name /> }).collect_view()}
+            </datalist>
+            <div role="status">{move || form.outcome.get().map(|outcome| form.outcome_view(outcome))}</div>
+            <div class="row spread">
+                {button("", t!("Test connection", "测试连接"), move || form.test())}
+                <div class="row">
+                    {disconnect.then(|| button("", t!("Disconnect", "断开"), || use_endpoint(None, false)))}
+                    <button type="submit" class="primary">{t!("Save", "保存")}</button>
+                </div>
+            </div>
+        </form>
+    }
+    .into_any()
+}
+
+impl Form {
+    fn new(fixed: Option<&FixedEndpoint>) -> Self {
+        let models = &app().models;
+        let endpoint = models.endpoint.get_untracked().unwrap_or_else(|| Endpoint {
+            provider: fixed.map(|fixed| fixed.provider).unwrap_or_default(),
+            base_url: fixed.map(|fixed| fixed.base_url.clone()).unwrap_or_default(),
+            ..Endpoint::default()
+        });
+        Self {
+            provider: RwSignal::new(endpoint.provider),
+            base_url: RwSignal::new(endpoint.base_url),
+            key: RwSignal::new(endpoint.key.map(|key| key.reveal().to_owned()).unwrap_or_default()),
+            model: RwSignal::new(endpoint.model),
+            remembers_key: RwSignal::new(models.remembers_key.get_untracked()),
+            offered: RwSignal::default(),
+            outcome: RwSignal::new(None),
+        }
+    }
+
+    /// A key that was entered for one origin is never offered to another.
+    fn set_address(self, base_url: String) {
+        let origin = |base_url| Endpoint { base_url, ..Endpoint::default() }.origin().ok();
+        let before = origin(self.base_url.get_untracked());
+        if before.is_some() && before != origin(base_url.clone()) {
+            self.key.set(String::new());
+            self.offered.set(Vec::new());
+        }
+        self.outcome.set(None);
+        self.base_url.set(base_url);
+    }
+
+    fn client(self) -> Result<Client, String> {
+        let endpoint = Endpoint {
+            provider: self.provider.get_untracked(),
+            base_url: self.base_url.read_untracked().trim().to_owned(),
+            model: self.model.read_untracked().trim().to_owned(),
+            key: Key::new(&self.key.read_untracked())?,
+        };
+        connect(endpoint).map_err(|error| error.message)
+    }
+
+    fn test(self) {
+        let client = match self.client() {
+            Ok(client) => client,
+            Err(message) => return self.outcome.set(Some(Outcome::Fails(message))),
+        };
+        self.outcome.set(Some(Outcome::Testing));
+        spawn_local(async move {
+            let diagnosis = doctor(&client, Some(&window().origin()), today()).await;
+            // The dialog may have closed, or its address changed, in the meantime.
+            if self.base_url.try_get_untracked().is_none_or(|url| url.trim() != client.endpoint().base_url) {
+                return;
+            }
+            let listed = diagnosis.models.len();
+            self.offered.set(diagnosis.models.into_iter().map(|model| model.name).collect());
+            self.outcome.set(Some(match diagnosis.problem {
+                None => Outcome::Works(diagnosis.message),
+                Some(_) if listed > 0 && client.endpoint().model.is_empty() => Outcome::Listed(listed),
+                Some(_) => Outcome::Fails(diagnosis.message),
+            }));
+        });
+    }
+
+    fn save(self) {
+        match self.client() {
+            Ok(client) if client.endpoint().model.is_empty() => self.test(),
+            Ok(client) => use_endpoint(Some(client.endpoint().clone()), self.remembers_key.get_untracked()),
+            Err(message) => self.outcome.set(Some(Outcome::Fails(message))),
+        }
+    }
+
+    fn outcome_view(self, outcome: Outcome) -> AnyView {
+        let (class, text) = match outcome {
+            Outcome::Testing => ("note", t!("Testing…", "正在测试…")),
+            Outcome::Works(message) => ("note good", message),
+            Outcome::Fails(message) => ("note bad", message),
+            Outcome::Listed(count) => {
+                let names = self.offered.get_untracked().into_iter().map(|name| (name.clone(), name));
+                let options = std::iter::once((String::new(), "…".to_owned())).chain(names).collect();
+                let label = t!(
+                    "The endpoint answers. Choose from its list ({count})",
+                    "端点有响应。请从它的列表中选择（{count}）"
+                );
+                return field(label, select(options, String::new(), move |name| self.model.set(name)));
+            }
+        };
+        view! { <p class=class>{text}</p> }.into_any()
+    }
+}
+
+fn use_endpoint(endpoint: Option<Endpoint>, remembers_key: bool) {
+    let models = &app().models;
+    models.endpoint.set(endpoint);
+    models.remembers_key.set(remembers_key);
+    models.dialog_open.set(false);
+    store_settings();
+}

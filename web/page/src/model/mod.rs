@@ -1,0 +1,141 @@
+//! The user's model: where it is, its key, and what the site's host allows.
+
+mod courier;
+mod dialog;
+
+use std::rc::Rc;
+
+use gloo_net::http::Request;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde::{Deserialize, Serialize};
+use tieout_llm::{Client, Endpoint, Key, ModelError, Provider};
+
+use self::courier::Courier;
+pub use self::dialog::model_dialog;
+use crate::app::{Tone, app};
+use crate::browser::Shelf;
+use crate::preferences::stores_nothing;
+
+const ENDPOINT: &str = "endpoint";
+const KEY: &str = "key";
+
+#[derive(Default)]
+pub struct Models {
+    /// `None` until config.json has been read, and no model is called before.
+    pub host: RwSignal<Option<Host>>,
+    /// The endpoint in use, with its key.
+    pub endpoint: RwSignal<Option<Endpoint>>,
+    /// The key outlives the tab.
+    pub remembers_key: RwSignal<bool>,
+    pub dialog_open: RwSignal<bool>,
+    client: StoredValue<Option<Rc<Client>>, LocalStorage>,
+}
+
+/// config.json, in which whoever hosts the site can fix the endpoint or turn models off.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Host {
+    pub models: bool,
+    pub endpoint: Option<FixedEndpoint>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FixedEndpoint {
+    #[serde(default)]
+    pub provider: Provider,
+    pub base_url: String,
+    /// Without one, the user picks from the endpoint's list.
+    pub model: Option<String>,
+}
+
+/// A key is only ever sent to the origin that it was entered for.
+#[derive(Serialize, Deserialize)]
+struct BoundKey {
+    origin: String,
+    key: String,
+}
+
+impl Default for Host {
+    fn default() -> Self {
+        Self { models: true, endpoint: None }
+    }
+}
+
+pub fn start() {
+    spawn_local(async {
+        let host = read_host().await.unwrap_or_else(|cause| {
+            let message = t!(
+                "Models are off, because this site's config.json could not be read ({cause}).",
+                "无法读取本站的 config.json（{cause}），因此已停用模型。"
+            );
+            app().tell(Tone::Warn, message);
+            Host { models: false, endpoint: None }
+        });
+        let models = &app().models;
+        models.remembers_key.set(Shelf::Browser.get::<BoundKey>(KEY).is_some());
+        models.endpoint.set(host.allowed(Shelf::Browser.get(ENDPOINT)).map(with_stored_key));
+        models.host.set(Some(host));
+    });
+}
+
+/// The client of the endpoint in use. It is kept, since it learns what the endpoint accepts.
+pub fn client() -> Option<Rc<Client>> {
+    let models = &app().models;
+    let endpoint = models.endpoint.get_untracked();
+    let mut client = models.client.write_value();
+    if client.as_ref().map(|client| client.endpoint()) != endpoint.as_ref() {
+        *client = endpoint.and_then(|endpoint| connect(endpoint).ok()).map(Rc::new);
+    }
+    client.clone()
+}
+
+pub fn connect(endpoint: Endpoint) -> Result<Client, ModelError> {
+    let courier = Rc::new(Courier::to(endpoint.origin()?));
+    Client::new(endpoint, courier)
+}
+
+pub fn store_settings() {
+    let models = &app().models;
+    Shelf::Browser.remove(ENDPOINT);
+    Shelf::Browser.remove(KEY);
+    Shelf::Tab.remove(KEY);
+    let Some(endpoint) = models.endpoint.get_untracked().filter(|_| !stores_nothing()) else { return };
+    Shelf::Browser.put(ENDPOINT, &endpoint);
+    if let (Some(key), Ok(origin)) = (&endpoint.key, endpoint.origin()) {
+        let shelf = if models.remembers_key.get_untracked() { Shelf::Browser } else { Shelf::Tab };
+        shelf.put(KEY, &BoundKey { origin, key: key.reveal().to_owned() });
+    }
+}
+
+/// `host[:port]`, for telling the user where something goes.
+pub fn host_of(url: &str) -> String {
+    web_sys::Url::new(url).map_or_else(|_| url.to_owned(), |url| url.host())
+}
+
+async fn read_host() -> Result<Host, String> {
+    let response = Request::get("config.json").send().await.map_err(|error| error.to_string())?;
+    match response.status() {
+        200 => serde_json::from_str(&response.text().await.unwrap_or_default()).map_err(|error| error.to_string()),
+        404 => Ok(Host::default()),
+        status => Err(format!("HTTP {status}")),
+    }
+}
+
+impl Host {
+    /// What is left of the user's choice under the host's rules.
+    fn allowed(&self, chosen: Option<Endpoint>) -> Option<Endpoint> {
+        let Some(fixed) = self.endpoint.clone() else { return chosen.filter(|_| self.models) };
+        let chosen_model = chosen.filter(|chosen| chosen.base_url == fixed.base_url).map(|chosen| chosen.model);
+        let model = fixed.model.or(chosen_model).filter(|_| self.models)?;
+        Some(Endpoint { provider: fixed.provider, base_url: fixed.base_url, model, key: None })
+    }
+}
+
+fn with_stored_key(endpoint: Endpoint) -> Endpoint {
+    let stored = [Shelf::Tab, Shelf::Browser].into_iter().filter_map(|shelf| shelf.get::<BoundKey>(KEY));
+    let mut own = stored.filter(|bound| endpoint.origin().is_ok_and(|origin| origin == bound.origin));
+    let key = own.next().and_then(|bound| Key::new(&bound.key).ok().flatten());
+    Endpoint { key, ..endpoint }
+}

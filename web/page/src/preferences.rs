@@ -1,0 +1,135 @@
+//! The user's settings that belong to no workspace, and the language of the interface.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use tieout_catalog::Language;
+
+use crate::app::app;
+use crate::browser::Shelf;
+use crate::widgets::{dialog, field, select, tick};
+
+/// Formats a message in the interface's language. The screens are drawn again when that changes.
+macro_rules! t {
+    ($english:literal, $chinese:literal $(,)?) => {
+        tieout_catalog::say!($crate::preferences::language(), $english, $chinese)
+    };
+}
+
+const NAME: &str = "preferences";
+
+/// A missing field takes its default, so settings from any release load.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub language: Language,
+    pub theme: Theme,
+    pub store_nothing: bool,
+    pub cross_check: bool,
+    pub time_limit_seconds: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        let chinese = window().navigator().language().is_some_and(|tag| tag.starts_with("zh"));
+        Self {
+            language: if chinese { Language::Chinese } else { Language::English },
+            theme: Theme::System,
+            store_nothing: false,
+            cross_check: true,
+            time_limit_seconds: 30,
+        }
+    }
+}
+
+impl Preferences {
+    pub fn load() -> Self {
+        Shelf::Browser.get(NAME).unwrap_or_default()
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_secs(self.time_limit_seconds)
+    }
+}
+
+pub fn language() -> Language {
+    app().preferences.read_untracked().language
+}
+
+pub fn stores_nothing() -> bool {
+    app().preferences.read_untracked().store_nothing
+}
+
+pub fn change(edit: impl FnOnce(&mut Preferences)) {
+    app().preferences.update(edit);
+    Shelf::Browser.put(NAME, &*app().preferences.read_untracked());
+}
+
+/// Keeps the document's language and theme in step with the settings.
+pub fn apply() {
+    Effect::new(|| {
+        let Preferences { language, theme, .. } = app().preferences.get();
+        let theme = match theme {
+            Theme::System => "system",
+            Theme::Light => "light",
+            Theme::Dark => "dark",
+        };
+        if let Some(root) = document().document_element() {
+            root.set_attribute("lang", language.pick("en", "zh-Hans")).ok();
+            root.set_attribute("data-theme", theme).ok();
+        }
+    });
+}
+
+pub fn preferences_dialog(open: RwSignal<bool>) -> AnyView {
+    dialog(t!("Settings", "设置"), open, || {
+        let now = app().preferences.get_untracked();
+        let languages = vec![(Language::English, "English".into()), (Language::Chinese, "中文".into())];
+        let themes = vec![
+            (Theme::System, t!("As the system", "跟随系统")),
+            (Theme::Light, t!("Light", "浅色")),
+            (Theme::Dark, t!("Dark", "深色")),
+        ];
+        let limits = [2, 10, 30, 120, 600].map(|seconds| (seconds, t!("{seconds} seconds", "{seconds} 秒"))).into();
+        let language = select(languages, now.language, |language| change(|all| all.language = language));
+        let theme = select(themes, now.theme, |theme| change(|all| all.theme = theme));
+        let limit = select(limits, now.time_limit_seconds, |seconds| change(|all| all.time_limit_seconds = seconds));
+        let cross_check = tick(
+            t!("Cross-check a model's SQL", "交叉核对模型写的 SQL"),
+            t!("Asks the model for a second, independent query.", "让模型再独立写一条查询来比对。"),
+            now.cross_check,
+            |on| change(|all| all.cross_check = on),
+        );
+        let store_nothing = tick(
+            t!("Store nothing in this browser", "不在此浏览器中保存任何内容"),
+            t!(
+                "From now on, files, answers and keys last only until this page is closed or reloaded. \
+                 Workspaces stored earlier stay until you delete them on the first screen.",
+                "此后，文件、回答和密钥只保留到页面关闭或刷新为止。之前保存的工作区可在首页删除。"
+            ),
+            now.store_nothing,
+            |on| {
+                change(|all| all.store_nothing = on);
+                crate::model::store_settings();
+                crate::workspace::save();
+            },
+        );
+        view! {
+            <div class="pair">{field(t!("Language", "语言"), language)} {field(t!("Appearance", "外观"), theme)}</div>
+            {field(t!("Stop a query after", "查询时限"), limit)}
+            {cross_check}
+            {store_nothing}
+            {app().description.read_untracked().is_some().then(crate::workspace::workspace_settings)}
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,123 @@
+//! Files that the user drops or picks: tables, definitions, golden questions or an exported workspace.
+
+use futures::FutureExt;
+use js_sys::Array;
+use leptos::prelude::*;
+use tieout_protocol::MAX_FILE_BYTES;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, File};
+
+use super::{Record, Sources, Step, Trial, archive, open, publish, saving, switch};
+use crate::app::{Tone, app};
+use crate::browser::{blob_text, join_blob, size_in_words};
+use crate::link;
+
+/// Adds them to the open workspace. A sample takes only new versions of its own files; others start a workspace.
+pub fn add_files(files: Vec<File>) {
+    let Some(first) = files.iter().find(|file| !is_yaml(file)).or(files.first()).cloned() else { return };
+    let record = app().record.get_untracked();
+    let belongs = |file: &File| is_yaml(file) || record.sources.file_names().any(|name| name == file.name());
+    let is_open = app().description.read_untracked().is_some();
+    if first.name().ends_with(archive::EXTENSION) {
+        link::forget();
+        switch(async move { open(archive::unpack(&snapshot(&first).await?).await?, 0).await }.boxed_local());
+    } else if is_open && (record.sample.is_none() || files.iter().all(belongs)) {
+        app().spawn(async move {
+            match load(files).await {
+                Ok(0) => {}
+                Ok(_) => app().tell(Tone::Good, t!("The workspace is up to date.", "工作区已更新。")),
+                Err(message) => app().tell(Tone::Bad, message),
+            }
+        });
+    } else if is_yaml(&first) {
+        app().tell(
+            Tone::Warn,
+            t!(
+                "Add the CSV or Excel files first, or together with it.",
+                "请先添加 CSV 或 Excel 文件，或与它一起添加。"
+            ),
+        );
+    } else {
+        link::forget();
+        switch(start_workspace(first.name(), files).boxed_local());
+    }
+}
+
+async fn start_workspace(first: String, files: Vec<File>) -> Result<(), String> {
+    let stem = first.rsplit_once('.').map_or(first.as_str(), |(stem, _)| stem);
+    let name = match files.iter().filter(|file| !is_yaml(file)).count() - 1 {
+        0 => stem.to_owned(),
+        others => t!("{stem} and {others} more", "{stem} 及另外 {others} 个文件"),
+    };
+    app().record.set(Record::new(name));
+    if load(files).await? > 0 {
+        saving::begin(0).await;
+    }
+    Ok(())
+}
+
+/// Returns how many files were taken. One that cannot be read is reported, and the others still load.
+async fn load(files: Vec<File>) -> Result<usize, String> {
+    let _lane = app().lane.lock().await;
+    let _trial = Trial;
+    let mut sources = app().record.read_untracked().sources.clone();
+    let (yaml, tables): (Vec<_>, Vec<_>) = files.into_iter().partition(is_yaml);
+    let mut taken = 0;
+    for file in yaml.iter().chain(&tables) {
+        match with_file(&sources, file).await {
+            Ok(grown) => (sources, taken) = (grown, taken + 1),
+            Err(cause) if cause.contains(&file.name()) => app().tell(Tone::Bad, cause),
+            Err(cause) => app().tell(Tone::Bad, format!("{}: {cause}", file.name())),
+        }
+    }
+    if sources.steps.is_empty() {
+        return Ok(0);
+    }
+    publish(sources).await.map_err(|failure| failure.message)?;
+    Ok(taken)
+}
+
+async fn with_file(sources: &Sources, file: &File) -> Result<Sources, String> {
+    if file.size() > MAX_FILE_BYTES as f64 {
+        let (size, limit) = (size_in_words(file.size()), size_in_words(MAX_FILE_BYTES as f64));
+        return Err(t!(
+            "It is {size}, and the limit is {limit}. Export fewer rows or columns.",
+            "文件大小为 {size}，上限是 {limit}。请导出更少的行或列。"
+        ));
+    }
+    let mut sources = sources.clone();
+    if is_yaml(file) {
+        let text = Some(blob_text(file).await.map_err(|_| unreadable())?);
+        if file.name().to_lowercase().contains("golden") {
+            app().record.update(|record| record.golden = text);
+            return Ok(sources);
+        }
+        sources.definitions = text;
+        return app().engine.hold(&sources).await.map_err(|failure| failure.message);
+    }
+    sources.steps.push(Step::load(file.name(), file.clone().into(), Vec::new()));
+    // The worker reads the file itself while the copy is made.
+    let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
+    let (mut held, copy) = (held.map_err(|failure| failure.message)?, copy?);
+    held.files_mut().filter(|part| part.blob.as_ref() == Some(&**file)).for_each(|part| part.blob = Some(copy.clone()));
+    app().engine.return_to(held.clone());
+    Ok(held)
+}
+
+/// A `File` stops being readable when it changes on disk, as when next week's export overwrites it.
+async fn snapshot(file: &File) -> Result<Blob, String> {
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable())?;
+    Ok(join_blob(&Array::of1(&buffer), ""))
+}
+
+fn is_yaml(file: &File) -> bool {
+    let name = file.name().to_lowercase();
+    name.ends_with(".yaml") || name.ends_with(".yml")
+}
+
+fn unreadable() -> String {
+    t!(
+        "The browser could not read it. If it is a folder, add the files inside.",
+        "浏览器无法读取它。如果是文件夹，请添加其中的文件。"
+    )
+}

@@ -1,0 +1,96 @@
+//! A workspace as it is stored and exported: one JSON record, and the parts that it names.
+//!
+//! Every later release must read this. Add fields with defaults; for any other change raise `FORMAT` and convert in
+//! `Record::from_json`.
+
+use serde::{Deserialize, Serialize};
+use web_sys::Blob;
+
+use super::{Sources, Step};
+use crate::browser::new_id;
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// Empty for a workspace that a link opened, which is not stored.
+    pub id: String,
+    pub name: String,
+    /// The sample that it began as.
+    pub sample: Option<String>,
+    pub sources: Sources,
+    /// Goes up whenever the sources change, so that an answer can be told to be of older data.
+    pub data_version: u64,
+    /// The text of `golden.yaml`.
+    pub golden: Option<String>,
+    /// One part for each finished turn, oldest first.
+    pub turns: Vec<Part>,
+    /// The analyst's memory for follow-ups. A release that cannot read it starts without.
+    pub conversation: serde_json::Value,
+    /// A digest of the endpoint and schema that the user agreed to send.
+    pub approved: Option<String>,
+}
+
+/// Bytes that never change: a file, or a turn. They stay out of the page's own memory.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Part {
+    pub id: String,
+    /// Missing only between reading a record and reading its parts.
+    #[serde(skip)]
+    pub blob: Option<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    workspace: T,
+}
+
+impl Record {
+    pub fn new(name: String) -> Self {
+        Self { id: new_id(), name, ..Self::default() }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&Versioned { format: FORMAT, workspace: self }).expect("a record has only text keys")
+    }
+
+    pub fn from_json(json: &str) -> Result<Self, String> {
+        let damaged =
+            |error: serde_json::Error| t!("This workspace is damaged ({error}).", "此工作区已损坏（{error}）。");
+        let Versioned { format, workspace } = serde_json::from_str(json).map_err(damaged)?;
+        if format > FORMAT {
+            return Err(t!(
+                "This workspace was saved by a newer release of Tieout. Reload the page to get it.",
+                "此工作区由更新版本的 Tieout 保存。请刷新页面以获取新版本。"
+            ));
+        }
+        serde_json::from_value(workspace).map_err(damaged)
+    }
+
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.sources.files_mut().chain(&mut self.turns)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        let files = self.sources.steps.iter().filter_map(|step| match step {
+            Step::Load { file, .. } => Some(file),
+            Step::Remove(_) => None,
+        });
+        files.chain(&self.turns)
+    }
+}
+
+impl Part {
+    pub fn new(blob: Blob) -> Self {
+        Self { id: new_id(), blob: Some(blob) }
+    }
+}
+
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

@@ -1,0 +1,143 @@
+//! When the open workspace is written, and what the user is told if that goes wrong.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tokio::sync::Mutex;
+
+use super::Record;
+use super::store::{self, StoreError};
+use crate::app::{Tone, app};
+use crate::browser::{Shelf, new_id};
+use crate::preferences::stores_nothing;
+
+/// The id of the workspace to open on the next visit.
+const CURRENT: &str = "current";
+/// The id and revision being written. It outlives the write only if the page did not.
+const WRITING: &str = "writing";
+
+/// The open workspace as it was last read or written.
+static SAVED: Mutex<Option<Saved>> = Mutex::const_new(None);
+
+struct Saved {
+    record: Record,
+    revision: u64,
+    /// So that one cause is not reported after every question.
+    failing: bool,
+}
+
+/// Writes the open workspace soon, if it has changed.
+pub fn save() {
+    spawn_local(flush());
+}
+
+pub async fn flush() {
+    let mut saved = SAVED.lock().await;
+    let Some(saved) = saved.as_mut().filter(|_| !stores_nothing()) else { return };
+    let mut record = app().record.get_untracked();
+    if record.id.is_empty() {
+        if !holds_more_than(&record, &saved.record) {
+            return;
+        }
+        record = rename(record.name);
+        crate::link::forget();
+    }
+    if saved.revision > 0 && record == saved.record {
+        return;
+    }
+    let mut outcome = write(&record, saved.revision).await;
+    if outcome == Err(StoreError::Conflict) {
+        let name = record.name;
+        record = rename(t!("{name} (copy)", "{name}（副本）"));
+        saved.revision = 0;
+        outcome = write(&record, 0).await;
+        let message = t!(
+            "Another tab changed \"{name}\". So that neither is lost, this tab goes on in a copy.",
+            "另一个标签页修改了“{name}”。为免丢失任何一方的内容，本标签页将在副本中继续。"
+        );
+        app().tell(Tone::Warn, message);
+    }
+    match outcome {
+        Ok(()) => {
+            remember(Some(&record.id));
+            *saved = Saved { record, revision: saved.revision + 1, failing: false };
+        }
+        Err(_) if saved.failing => {}
+        Err(cause) => {
+            saved.failing = true;
+            let message = t!(
+                "Your latest changes could not be saved. {cause} What was saved before is safe, and you can go on in \
+                 this tab. Export the workspace from Settings, or delete another to make room.",
+                "最近的更改未能保存。{cause}之前保存的内容不受影响，可以在本标签页继续使用。请在设置中导出工作区，或删除其他工作区以腾出空间。"
+            );
+            app().tell(Tone::Bad, message);
+        }
+    }
+}
+
+/// Starts saving the open workspace, which storage holds at this revision, or not at all if it is 0.
+pub async fn begin(revision: u64) {
+    let record = app().record.get_untracked();
+    if !record.id.is_empty() && !stores_nothing() {
+        remember(Some(&record.id));
+    }
+    *SAVED.lock().await = Some(Saved { record, revision, failing: false });
+    save();
+}
+
+pub async fn end() {
+    flush().await;
+    *SAVED.lock().await = None;
+}
+
+pub fn remember(id: Option<&str>) {
+    Shelf::Tab.put(CURRENT, &id);
+    if !stores_nothing() {
+        Shelf::Browser.put(CURRENT, &id);
+    }
+}
+
+/// A reload returns to this tab's workspace, and a new tab to the one last used.
+pub fn remembered() -> Option<String> {
+    Shelf::Tab.get(CURRENT).or_else(|| Shelf::Browser.get(CURRENT)).flatten()
+}
+
+pub async fn refresh_list() {
+    // Storage that cannot be read shows no workspaces, and is reported when there is something to save.
+    let stored = store::list().await.unwrap_or_default();
+    app().stored.set(stored);
+}
+
+/// Call once at the start, before anything is written.
+pub fn report_interrupted_write() {
+    let Some((id, revision)) = Shelf::Tab.get::<(String, u64)>(WRITING) else { return };
+    Shelf::Tab.remove(WRITING);
+    spawn_local(async move {
+        let stored = store::list().await.unwrap_or_default();
+        if !stored.iter().any(|summary| summary.id == id && summary.revision >= revision) {
+            let message = t!(
+                "The page closed while it was saving, so the last change is missing. Everything before it is here.",
+                "页面在保存过程中关闭，最后一次更改没有保存。此前的内容都还在。"
+            );
+            app().tell(Tone::Warn, message);
+        }
+    });
+}
+
+async fn write(record: &Record, revision: u64) -> Result<(), StoreError> {
+    Shelf::Tab.put(WRITING, &(&record.id, revision + 1));
+    let outcome = store::write(record, revision).await;
+    Shelf::Tab.remove(WRITING);
+    outcome
+}
+
+/// Whether the user has put more than questions into a workspace that a link opened.
+fn holds_more_than(record: &Record, opened: &Record) -> bool {
+    let Record { turns, conversation, approved, .. } = opened.clone();
+    Record { turns, conversation, approved, ..record.clone() } != *opened
+}
+
+/// Makes the open workspace a new one in storage.
+fn rename(name: String) -> Record {
+    app().record.update(|record| (record.id, record.name) = (new_id(), name));
+    app().record.get_untracked()
+}
