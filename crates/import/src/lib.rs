@@ -1,5 +1,63 @@
-//! Bytes to typed tables, with a note for each decision.
+//! Bytes to typed tables, with a note for each decision. A clean file is read as written; cleverness needs evidence.
+//!
+//! ```text
+//! bytes ──delimited | workbook──► rows ──header──► Sheet (columns of text) ──remarks, totals──► ──columns──► Table
+//! ```
 
+mod cell;
+mod columns;
+mod delimited;
+mod error;
+mod header;
+pub mod names;
+mod remarks;
+mod sheet;
 mod table;
+mod totals;
+mod workbook;
 
+use std::path::Path;
+
+pub use columns::{Options, read_value};
+pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
+pub use sheet::Sheet;
 pub use table::{Cells, Table, Texts, Values};
+use tieout_protocol::{MAX_FILE_BYTES, Progress, SourceFile};
+
+/// How much of a file is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Enough rows to find the column names.
+    Headers,
+    Everything,
+}
+
+/// Finds the tables of a file, telling its kind by content. [`Sheet::into_table`] then gives the columns their types.
+pub fn open(file: SourceFile, extent: Extent, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Sheet>, ImportError> {
+    if file.bytes.len() > MAX_FILE_BYTES {
+        return Err(ImportError::FileTooLarge);
+    }
+    let mut sheets = if workbook::is_workbook(&file.bytes) {
+        workbook::read(&file.bytes, progress)?
+    } else {
+        vec![delimited::read(&file.bytes, extent, progress)?]
+    };
+    if let [only] = sheets.as_mut_slice() {
+        only.name = stem(&file.name).to_owned();
+    }
+    for sheet in &mut sheets {
+        sheet.file.clone_from(&file.name);
+    }
+    Ok(sheets)
+}
+
+pub fn stem(file_name: &str) -> &str {
+    Path::new(file_name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file_name).trim()
+}
+
+/// Whether a file in a folder is meant as data. Hidden files and a spreadsheet's lock files are not.
+pub fn is_data_file(file_name: &str) -> bool {
+    const EXTENSIONS: [&str; 9] = ["csv", "tsv", "tab", "psv", "xlsx", "xlsm", "xlsb", "xls", "ods"];
+    let extension = file_name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    !file_name.starts_with(['.', '~']) && EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}

@@ -73,12 +73,57 @@ impl Cells {
     }
 }
 
+impl Default for Texts {
+    fn default() -> Self {
+        Self { buffer: String::new(), offsets: vec![0] }
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Texts {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(cells: I) -> Self {
+        let mut texts = Self::default();
+        cells.into_iter().for_each(|cell| texts.push(cell));
+        texts
+    }
+}
+
 impl Texts {
+    pub(crate) fn rows(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub(crate) fn push(&mut self, cell: &str) {
+        self.buffer.push_str(cell);
+        self.offsets.push(self.buffer.len() as u32);
+    }
+
+    /// A copy without these rows, which are in ascending order.
+    pub(crate) fn without(&self, rows: &[usize]) -> Self {
+        let mut rows = rows.iter().peekable();
+        self.iter().enumerate().filter(|(row, _)| rows.next_if_eq(&row).is_none()).map(|(_, cell)| cell).collect()
+    }
+
     pub fn get(&self, row: usize) -> &str {
         &self.buffer[self.offsets[row] as usize..self.offsets[row + 1] as usize]
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.offsets.windows(2).map(|ends| &self.buffer[ends[0] as usize..ends[1] as usize])
+    }
+}
+
+/// Builds [`Cells::validity`], and allocates nothing while no cell is empty.
+pub(crate) struct Validity {
+    rows: usize,
+    pub bits: Option<Vec<u8>>,
+}
+
+impl Validity {
+    pub fn all(rows: usize) -> Self {
+        Self { rows, bits: None }
+    }
+
+    pub fn clear(&mut self, row: usize) {
+        self.bits.get_or_insert_with(|| vec![0xFF; self.rows.div_ceil(8)])[row / 8] &= !(1 << (row % 8));
     }
 }

@@ -1,0 +1,114 @@
+//! What one cell can mean, before its column is looked at.
+
+pub mod date;
+pub mod number;
+
+use crate::names::listed;
+
+/// One of the two conventions for writing a number or a date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Convention {
+    /// A decimal point, or the month first.
+    First,
+    /// A decimal comma, or the day first.
+    Second,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Meaning<T> {
+    /// The same under both conventions.
+    Sure(T),
+    /// It makes sense under one only, and so is evidence for it.
+    Only(Convention, T),
+    Either(T, T),
+}
+
+impl<T: Copy + PartialEq> Meaning<T> {
+    pub fn of(first: Option<T>, second: Option<T>) -> Option<Self> {
+        match (first, second) {
+            (Some(first), Some(second)) if first == second => Some(Self::Sure(first)),
+            (Some(first), Some(second)) => Some(Self::Either(first, second)),
+            (Some(first), None) => Some(Self::Only(Convention::First, first)),
+            (None, Some(second)) => Some(Self::Only(Convention::Second, second)),
+            (None, None) => None,
+        }
+    }
+
+    pub fn map(self, change: impl Fn(T) -> T) -> Self {
+        match self {
+            Self::Sure(value) => Self::Sure(change(value)),
+            Self::Only(convention, value) => Self::Only(convention, change(value)),
+            Self::Either(first, second) => Self::Either(change(first), change(second)),
+        }
+    }
+
+    pub fn preferring(self, convention: Convention) -> T {
+        match self {
+            Self::Either(_, second) if convention == Convention::Second => second,
+            Self::Sure(value) | Self::Only(_, value) | Self::Either(value, _) => value,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Empty,
+    Number,
+    Date,
+    Text,
+}
+
+pub fn kind(cell: &str) -> Kind {
+    if means_empty(cell) || is_error(cell) {
+        Kind::Empty
+    } else if number::parse(cell).is_some() {
+        Kind::Number
+    } else if date::parse(cell).is_some() {
+        Kind::Date
+    } else {
+        Kind::Text
+    }
+}
+
+pub fn is_blank(cell: &str) -> bool {
+    cell.chars().all(char::is_whitespace)
+}
+
+/// The usual spellings of empty. They count only among numbers or dates.
+pub fn means_empty(cell: &str) -> bool {
+    const SPELLINGS: &str = r"na n/a n.a. n.a #n/a <na> null (null) nil none nan nat \n (blank) ? . / 无 暂无 空 0000-00-00";
+    let cell = cell.trim();
+    // An accounting format writes `$ -`.
+    let dashes = cell.trim_matches(|c: char| c.is_whitespace() || number::SIGNS.contains(c));
+    dashes.chars().all(|c| matches!(c, '-' | '–' | '—' | '−' | '－'))
+        || listed(SPELLINGS, cell)
+        || cell == "0000-00-00 00:00:00"
+}
+
+/// What a spreadsheet or a program leaves where it could not give a value.
+pub fn is_error(cell: &str) -> bool {
+    const ERRORS: &str = "#div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! inf -inf infinity -infinity";
+    let cell = cell.trim();
+    listed(ERRORS, cell) || (cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'))
+}
+
+/// Full-width digits and signs, as East Asian keyboards type them, and typographic ones, in ASCII.
+fn to_plain_form(letter: char) -> char {
+    match letter {
+        '！'..='～' => char::from((letter as u32 - 0xFEE0) as u8),
+        '−' | '–' | '‐' | '‑' => '-',
+        '’' => '\'',
+        '￥' => '¥',
+        _ if letter.is_whitespace() => ' ',
+        _ => letter,
+    }
+}
+
+/// The cell trimmed, in plain forms and without the invisible marks that some exports put around values.
+fn plain(cell: &str) -> std::borrow::Cow<'_, str> {
+    if cell.is_ascii() {
+        return cell.trim().into();
+    }
+    let is_visible = |c: &char| !matches!(c, '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}');
+    cell.chars().filter(is_visible).map(to_plain_form).collect::<String>().trim().to_owned().into()
+}

@@ -1,0 +1,207 @@
+//! Numbers as people write them: grouped, with either decimal mark, a currency, a percent sign or brackets.
+
+use super::{Convention, Meaning, plain};
+
+/// The most digits that a spreadsheet or a float keeps.
+const MAX_DIGITS: usize = 15;
+const MAX_LENGTH: usize = 64;
+pub const SIGNS: &str = "$€£¥₹₩₽₺₪₫₱฿₴₦";
+/// Longer ones come before those that they start or end with.
+const SYMBOLS: &str = "US$ CA$ AU$ NZ$ HK$ NT$ MX$ CN¥ JP¥ R$ A$ C$ S$ $ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₫ ₱ ฿ ₴ ₦ 元 円 zł Kč";
+const CODES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF RON BRL MXN \
+    ZAR TRY RUB AED SAR ILS THB MYR IDR PHP VND kr. kr Fr. Rs. Rs";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Written {
+    pub meaning: Meaning<f64>,
+    pub form: Form,
+    pub currency: Option<&'static str>,
+    pub entry: Option<Entry>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Digits, and perhaps a sign.
+    Whole,
+    /// Digits that a number would not keep: a leading zero, too many of them, or a phone number's plus.
+    Code,
+    /// With marks between groups of digits, or one mark that may be either.
+    Grouped,
+    Fraction,
+    Exponent,
+    /// As a spreadsheet shortens a long whole number: `9.9E+17`.
+    Shortened,
+}
+
+/// A bookkeeper's `CR` or `DR` after an amount.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Entry {
+    Credit,
+    Debit,
+}
+
+#[inline]
+pub fn parse(cell: &str) -> Option<Written> {
+    parse_bare(cell.as_bytes()).or_else(|| parse_dressed(cell))
+}
+
+/// The quick way for what nearly every cell is: `-12` or `1234.56`.
+#[inline]
+fn parse_bare(cell: &[u8]) -> Option<Written> {
+    const POWERS: [f64; 15] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let (sign, body) = cell.strip_prefix(b"-").map_or((1, cell), |body| (-1, body));
+    if body.is_empty() || body.len() > MAX_DIGITS {
+        return None;
+    }
+    let (mut digits, mut point) = (0_i64, None);
+    for (place, &byte) in body.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(place),
+            _ => return None,
+        }
+    }
+    let digits = (sign * digits) as f64;
+    let (meaning, form) = match point {
+        None if body[0] == b'0' && body.len() > 1 => return None,
+        None => (Meaning::Sure(digits), Form::Whole),
+        Some(point) if point + 1 == body.len() => return None,
+        Some(point) => {
+            // Both operands are exact, so the quotient is the nearest float.
+            let decimals = body.len() - point - 1;
+            let value = digits / POWERS[decimals];
+            if decimals == 3 && (1..=3).contains(&point) && body[0] != b'0' {
+                (Meaning::Either(value, digits), Form::Grouped)
+            } else {
+                (Meaning::Only(Convention::First, value), Form::Fraction)
+            }
+        }
+    };
+    Some(Written { meaning, form, currency: None, entry: None })
+}
+
+fn parse_dressed(cell: &str) -> Option<Written> {
+    if !cell.chars().any(char::is_numeric) {
+        return None;
+    }
+    let cell = plain(cell);
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) || is_phone_number(&cell) {
+        let is_code = cell.len() > MAX_DIGITS || (cell.len() > 1 && cell.starts_with(['0', '+']));
+        let form = if is_code { Form::Code } else { Form::Whole };
+        return Some(Written { meaning: Meaning::Sure(cell.parse().ok()?), form, currency: None, entry: None });
+    }
+    if cell.len() > MAX_LENGTH {
+        return None;
+    }
+    let (body, dress) = undress(&cell)?;
+    let (mantissa, exponent) = match body.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i16>().ok()?)),
+        None => (body, None),
+    };
+    let scale = i32::from(exponent.unwrap_or(0)) - if dress.percent { 2 } else { 0 };
+    let under = |decimal, group| {
+        let is_grouped_exponent = exponent.is_some() && mantissa.contains(group);
+        value(mantissa, decimal, group, scale).filter(|_| !is_grouped_exponent)
+    };
+    let meaning = Meaning::of(under('.', ','), under(',', '.'))?;
+    let digits = mantissa.bytes().filter(u8::is_ascii_digit).count();
+    let has_fraction = match meaning {
+        Meaning::Only(Convention::First, _) => mantissa.contains('.'),
+        Meaning::Only(Convention::Second, _) => mantissa.contains(','),
+        _ => mantissa.contains(['.', ',']) && matches!(meaning, Meaning::Sure(_)),
+    };
+    let form = match exponent {
+        Some(exponent @ 11..) if body.contains('+') && digits <= exponent as usize && !dress.negative => Form::Shortened,
+        Some(_) => Form::Exponent,
+        None if has_fraction || dress.percent => Form::Fraction,
+        None if digits > MAX_DIGITS => Form::Code,
+        None if digits < mantissa.len() => Form::Grouped,
+        None => Form::Whole,
+    };
+    let meaning = if dress.negative { meaning.map(|value| 0.0 - value) } else { meaning };
+    Some(Written { meaning, form, currency: dress.currency, entry: dress.entry })
+}
+
+fn is_phone_number(cell: &str) -> bool {
+    cell.strip_prefix('+').is_some_and(|digits| digits.len() >= 10 && digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+#[derive(Default)]
+struct Dress {
+    signed: bool,
+    negative: bool,
+    percent: bool,
+    currency: Option<&'static str>,
+    entry: Option<Entry>,
+}
+
+/// Takes what stands around the digits off both ends, each thing at most once and in any order.
+fn undress(cell: &str) -> Option<(&str, Dress)> {
+    let mut dress = Dress::default();
+    let mut body = cell;
+    loop {
+        body = body.trim();
+        let bracketed = body.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let minus = body.strip_prefix(['-', '△', '▲']).or(body.strip_suffix('-'));
+        let is_bare = |end: Option<char>| end.is_some_and(|c| c.is_ascii_digit());
+        if is_bare(body.chars().next()) && is_bare(body.chars().next_back()) {
+            return Some((body, dress));
+        } else if let Some(rest) = bracketed.or(minus).filter(|_| !dress.signed) {
+            (body, dress.signed, dress.negative) = (rest, true, true);
+        } else if let Some(rest) = body.strip_prefix('+').filter(|_| !dress.signed) {
+            (body, dress.signed) = (rest, true);
+        } else if let Some(rest) = body.strip_suffix('%').filter(|_| !dress.percent) {
+            (body, dress.percent) = (rest, true);
+        } else if let Some((rest, entry)) = strip_entry(body).filter(|_| !dress.signed) {
+            (body, dress.signed, dress.entry) = (rest, true, Some(entry));
+        } else if let Some((rest, currency)) = strip_currency(body) {
+            // `$12 USD` names one currency twice, and the code says more.
+            if dress.currency.is_some_and(|seen| !SIGNS.contains(seen) || seen == currency) {
+                return None;
+            }
+            (body, dress.currency) = (rest, Some(currency));
+        } else {
+            return body.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',').then_some((body, dress));
+        }
+    }
+}
+
+fn strip_entry(body: &str) -> Option<(&str, Entry)> {
+    let (rest, mark) = body.split_at_checked(body.len().checked_sub(2)?)?;
+    let entry = match mark {
+        "CR" | "Cr" | "cr" => Entry::Credit,
+        "DR" | "Dr" | "dr" => Entry::Debit,
+        _ => return None,
+    };
+    rest.contains([' ', '.', ',']).then_some((rest, entry))
+}
+
+fn strip_currency(body: &str) -> Option<(&str, &'static str)> {
+    let strip = |currency| Some((body.strip_prefix(currency).or(body.strip_suffix(currency))?, currency));
+    // `CAD100` is more likely a product than an amount.
+    let is_amount = |(rest, _): &(&str, &str)| rest.contains([' ', '.', ',', '$']);
+    SYMBOLS.split(' ').find_map(strip).or_else(|| CODES.split(' ').find_map(strip).filter(is_amount))
+}
+
+/// The digits' value times ten to the `scale`, if they are well formed with these marks.
+fn value(mantissa: &str, decimal: char, group: char, scale: i32) -> Option<f64> {
+    let (whole, fraction) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let mark = whole.chars().find(|c| !c.is_ascii_digit());
+    if let Some(mark) = mark {
+        let groups: Vec<&str> = whole.split(mark).collect();
+        let [first, middle @ .., last] = groups.as_slice() else { return None };
+        let leads = |longest| (1..=longest).contains(&first.len()) && !first.starts_with('0');
+        let in_threes = leads(3) && middle.iter().all(|part| part.len() == 3);
+        let in_lakhs = mark == ',' && leads(2) && middle.iter().all(|part| part.len() == 2);
+        let is_grouped = (in_threes || in_lakhs) && last.len() == 3 && groups.iter().all(|part| is_digits(part));
+        if !is_grouped || ![group, ' ', '\''].contains(&mark) {
+            return None;
+        }
+    }
+    if !is_digits(fraction) || (whole.is_empty() && fraction.is_empty()) {
+        return None;
+    }
+    let whole: String = whole.chars().filter(char::is_ascii_digit).collect();
+    format!("0{whole}.{fraction}e{scale}").parse().ok().filter(|value: &f64| value.is_finite())
+}

@@ -1,0 +1,229 @@
+//! A column of dates: whether the day or the month comes first, and whose clock counts.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono_tz::Tz;
+use tieout_catalog::DataType;
+use tieout_catalog::definitions::ReadChoice;
+
+use super::scan::{Evidence, Mode, Scan, most_slips};
+use super::{Typed, doubt};
+use crate::cell::date::{self, Day, MICROS_PER_DAY, MICROS_PER_SECOND, calendar_day};
+use crate::cell::{Convention, Meaning};
+use crate::table::{Texts, Values};
+
+/// A spreadsheet's serial number for 1970-01-01.
+const EPOCH_SERIAL: f64 = 25_569.0;
+
+pub struct Dates {
+    /// Microseconds since 1970.
+    scan: Scan<i64>,
+    reader: Reader,
+    chosen_type: Option<DataType>,
+}
+
+/// Reads cells, and remembers what they showed other than their values.
+#[derive(Default)]
+struct Reader {
+    zone: Option<Tz>,
+    format: Option<String>,
+    order: Option<Order>,
+    /// `20250314` and a spreadsheet's `45730` count as dates.
+    takes_numbers: bool,
+    has_times: bool,
+    has_offsets: bool,
+    has_undotted: bool,
+    short_years: ShortYears,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Order {
+    YearLast(Convention),
+    YearFirst,
+    /// One that only the format itself can read.
+    Other,
+}
+
+/// Whether dates such as `25-03-14` may start with their year.
+#[derive(Default)]
+struct ShortYears {
+    ruled_out: bool,
+    /// A bit for each value seen in the first and in the last place.
+    firsts: u128,
+    lasts: u128,
+}
+
+impl Dates {
+    /// `None` when the column is not one of dates.
+    pub fn guess(texts: &Texts, zone: Option<Tz>, takes_numbers: bool) -> Option<Self> {
+        let mut reader = Reader { zone, takes_numbers, ..Reader::default() };
+        let most_strays = if takes_numbers { 0 } else { most_slips(texts.rows()) };
+        let scan = Scan::of(texts, Mode::Guessing(most_strays), |_, text| reader.read(text))?;
+        scan.tally.strays_are_slips().then_some(Self { scan, reader, chosen_type: None })
+    }
+
+    pub fn chosen(texts: &Texts, zone: Option<Tz>, choice: &ReadChoice) -> Option<Self> {
+        let order = choice.format.as_deref().map(order_of);
+        let mut reader = Reader { zone, format: choice.format.clone(), order, takes_numbers: true, ..Reader::default() };
+        let convention = reader.chosen_convention();
+        let mut scan = Scan::of(texts, Mode::Chosen(convention), |_, text| reader.read(text))?;
+        if let Some(convention) = convention {
+            scan.settle(convention);
+        }
+        Some(Self { scan, reader, chosen_type: Some(choice.data_type) })
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        self.scan.tally.evidence
+    }
+
+    /// `habit` is the order that the rest of the file shows.
+    pub fn finish(mut self, name: &str, habit: Option<Convention>) -> Typed {
+        let (evidence, reader) = (self.evidence(), &self.reader);
+        // No country writes the month first with dots.
+        let by_dots = (!reader.has_undotted).then_some(Convention::Second);
+        let convention = evidence.verdict().or(by_dots).or(habit);
+        let may_start_with_year = reader.order.is_none() && reader.short_years.may_come_first();
+        let problem = match (reader.chosen_convention(), evidence.verdict()) {
+            (Some(chosen), Some(shown)) if chosen != shown => Some("has its day and month in another order than the one chosen for it"),
+            (Some(_), _) => None,
+            _ if may_start_with_year => Some("has dates with two-digit years, which may come first or last"),
+            _ if evidence.conflicts() => Some("has some dates with the day first and others with the month first"),
+            _ if self.scan.is_ambiguous() && convention.is_none() => {
+                Some("has dates that can be read day first or month first, and nothing in the file settles which")
+            }
+            _ => None,
+        };
+        let guessed_type = if reader.has_times { DataType::Timestamp } else { DataType::Date };
+        let data_type = self.chosen_type.unwrap_or(guessed_type);
+        let doubt = problem.map(|problem| doubt(name, problem, choices(data_type, may_start_with_year)));
+        let mut notes = Vec::new();
+        if let Some(convention) = convention.filter(|_| doubt.is_none() && self.scan.is_ambiguous()) {
+            let first = if convention == Convention::First { "month" } else { "day" };
+            notes.push(format!("\"{name}\" has the {first} first."));
+        }
+        if reader.has_offsets {
+            let clock = reader.zone.map_or("keep their written clock time".into(), |zone| format!("are in {zone} time"));
+            notes.push(format!("The times in \"{name}\" carry offsets, and {clock}."));
+        }
+        if reader.takes_numbers && self.chosen_type.is_none() {
+            notes.push(format!("The numbers in \"{name}\" are read as dates."));
+        }
+        self.scan.settle(convention.unwrap_or(Convention::First));
+        let Scan { values, validity, tally, .. } = self.scan;
+        let values = match data_type {
+            DataType::Date => Values::Date(values.iter().map(|micros| micros.div_euclid(MICROS_PER_DAY) as i32).collect()),
+            _ => Values::Timestamp(values),
+        };
+        Typed { doubt, notes, ..Typed::new(values, validity, tally) }
+    }
+}
+
+/// The evidence in the dates that a title mentions: `Period: 01/03/2025 to 31/03/2025`.
+pub fn evidence_in(titles: &[String]) -> Evidence {
+    let mut evidence = Evidence::default();
+    for word in titles.iter().flat_map(|title| title.split(|c: char| !c.is_ascii_digit() && c != '/')) {
+        if let Some(Meaning::Only(convention, _)) = Reader::default().read(word) {
+            evidence.add(convention);
+        }
+    }
+    evidence
+}
+
+/// Whether a number can stand for a day from 1970 to 2099: as a spreadsheet's serial number, or as `20250314`.
+pub fn could_be_day(number: f64) -> bool {
+    (EPOCH_SERIAL..73_051.0).contains(&number) || (19_000_101.0..21_000_101.0).contains(&number)
+}
+
+fn choices(data_type: DataType, with_year_first: bool) -> Vec<(String, ReadChoice)> {
+    let all = [("Day first (31/01)", "%d/%m/%Y"), ("Month first (01/31)", "%m/%d/%Y"), ("Year first", "%y/%m/%d")];
+    let offered = all.into_iter().take(if with_year_first { 3 } else { 2 });
+    offered.map(|(label, format)| (label.into(), ReadChoice { data_type, format: Some(format.into()) })).collect()
+}
+
+fn order_of(format: &str) -> Order {
+    let fields = format.split('%').skip(1).filter_map(|field| field.trim_start_matches(['-', '_', '0']).chars().next());
+    match fields.filter(|field| "dmyY".contains(*field)).collect::<String>().to_lowercase().as_str() {
+        "mdy" => Order::YearLast(Convention::First),
+        "dmy" => Order::YearLast(Convention::Second),
+        "ymd" => Order::YearFirst,
+        _ => Order::Other,
+    }
+}
+
+impl Reader {
+    fn chosen_convention(&self) -> Option<Convention> {
+        match self.order {
+            Some(Order::YearLast(convention)) => Some(convention),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, text: &str) -> Option<Meaning<i64>> {
+        if self.order == Some(Order::Other) {
+            return self.read_by_format(text).map(Meaning::Sure).or_else(|| self.read_spelled(text));
+        }
+        self.read_spelled(text).or_else(|| self.read_by_format(text).or_else(|| self.read_number(text)).map(Meaning::Sure))
+    }
+
+    #[inline]
+    fn read_spelled(&mut self, text: &str) -> Option<Meaning<i64>> {
+        let written = date::parse(text)?;
+        self.has_times |= written.time.is_some();
+        self.has_offsets |= written.offset.is_some();
+        let zone = self.zone;
+        let moment = |day: NaiveDate| {
+            let clock = i64::from(day.to_epoch_days()) * MICROS_PER_DAY + written.time.unwrap_or(0);
+            let (Some(zone), Some(offset)) = (zone, written.offset) else { return Some(clock) };
+            let instant = DateTime::from_timestamp_micros(clock - i64::from(offset) * MICROS_PER_SECOND)?;
+            Some(micros(instant.with_timezone(&zone).naive_local()))
+        };
+        match written.day {
+            Day::Known(day) => moment(day).map(Meaning::Sure),
+            Day::Numbers { parts: [year, month, day], .. } if self.order == Some(Order::YearFirst) => {
+                calendar_day(year, month, day).and_then(moment).map(Meaning::Sure)
+            }
+            Day::Numbers { parts: parts @ [first, second, year], dotted } => {
+                self.has_undotted |= !dotted;
+                self.short_years.add(parts);
+                let [month_first, day_first] = [calendar_day(year, first, second), calendar_day(year, second, first)];
+                Meaning::of(month_first.and_then(moment), day_first.and_then(moment))
+            }
+        }
+    }
+
+    fn read_by_format(&self, text: &str) -> Option<i64> {
+        let (text, format) = (text.trim(), self.format.as_deref()?);
+        let midnight = || NaiveDate::parse_from_str(text, format).map(|day| day.and_time(NaiveTime::MIN));
+        NaiveDateTime::parse_from_str(text, format).or_else(|_| midnight()).ok().map(micros)
+    }
+
+    fn read_number(&mut self, text: &str) -> Option<i64> {
+        let number = text.trim().parse().ok().filter(|&number| self.takes_numbers && could_be_day(number))?;
+        if number > 1e7 {
+            return NaiveDate::parse_from_str(text.trim(), "%Y%m%d").ok().map(|day| micros(day.and_time(NaiveTime::MIN)));
+        }
+        self.has_times |= number.fract() != 0.0;
+        Some(((number - EPOCH_SERIAL) * 86_400.0).round() as i64 * MICROS_PER_SECOND)
+    }
+}
+
+impl ShortYears {
+    fn add(&mut self, [first, second, last]: [u32; 3]) {
+        self.ruled_out = self.ruled_out || calendar_day(first, second, last).is_none();
+        if !self.ruled_out {
+            self.firsts |= 1 << first;
+            self.lasts |= 1 << last;
+        }
+    }
+
+    /// An export spans few years, so the place that varies less is the likelier year.
+    fn may_come_first(&self) -> bool {
+        let span = |seen: u128| 128_u32.saturating_sub(seen.leading_zeros() + seen.trailing_zeros());
+        !self.ruled_out && span(self.firsts) < span(self.lasts)
+    }
+}
+
+fn micros(moment: NaiveDateTime) -> i64 {
+    moment.and_utc().timestamp_micros()
+}

@@ -1,0 +1,172 @@
+//! Gives each column its type, decided on all its rows. What one column leaves open, the others may settle.
+
+mod dates;
+mod numbers;
+mod scan;
+
+use chrono_tz::Tz;
+use dates::Dates;
+use indexmap::IndexMap;
+use numbers::Numbers;
+use scan::{Evidence, Tally};
+use tieout_catalog::definitions::ReadChoice;
+use tieout_catalog::{DataType, Value, same_name};
+use tieout_protocol::{ColumnReceipt, Doubt};
+
+use crate::cell::{self, Convention};
+use crate::names;
+use crate::sheet::RawColumn;
+use crate::table::{Cells, Texts, Validity, Values};
+
+/// What the user has said about how a table is read.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// By column name.
+    pub read: IndexMap<String, ReadChoice>,
+    /// The zone whose clock counts, for times that carry an offset.
+    pub time_zone: Option<Tz>,
+}
+
+/// What is known about a file apart from its rows.
+#[derive(Debug, Default)]
+pub struct Setting {
+    /// A dot is the decimal point unless a cell shows otherwise.
+    pub point_by_default: bool,
+    /// The cells above the header.
+    pub titles: Vec<String>,
+}
+
+pub struct Typed {
+    pub cells: Cells,
+    pub notes: Vec<String>,
+    tally: Tally,
+    currencies: Vec<String>,
+    doubt: Option<Doubt>,
+}
+
+enum Survey {
+    Numbers(Numbers),
+    Dates(Dates),
+    Settled(Typed),
+}
+
+pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -> Vec<(String, Typed)> {
+    let surveys: Vec<_> = columns.into_iter().map(|column| (column.name.clone(), survey(column, options))).collect();
+    let (mut marks, mut orders) = (Evidence::default(), dates::evidence_in(&setting.titles));
+    for (_, survey) in &surveys {
+        match survey {
+            Survey::Numbers(numbers) => marks = marks.and(numbers.evidence()),
+            Survey::Dates(dates) => orders = orders.and(dates.evidence()),
+            Survey::Settled(_) => {}
+        }
+    }
+    let mark = marks.verdict().or(setting.point_by_default.then_some(Convention::First));
+    let finish = |(name, survey): (String, Survey)| {
+        let typed = match survey {
+            Survey::Numbers(numbers) => numbers.finish(&name, mark),
+            Survey::Dates(dates) => dates.finish(&name, orders.verdict()),
+            Survey::Settled(typed) => typed,
+        };
+        (name, typed)
+    };
+    surveys.into_iter().map(finish).collect()
+}
+
+/// Reads a value that someone typed as a cell of this type. `None` when it is not one, or could be two.
+pub fn read_value(text: &str, data_type: DataType) -> Option<Value> {
+    let column = RawColumn { texts: Texts::from_iter([text]), ..RawColumn::default() };
+    let read = IndexMap::from([(String::new(), ReadChoice { data_type, format: None })]);
+    let setting = Setting { point_by_default: true, titles: Vec::new() };
+    let (_, typed) = read_all(vec![column], &setting, &Options { read, time_zone: None }).pop()?;
+    (typed.doubt.is_none() && typed.tally.strays + typed.tally.errors == 0).then(|| typed.cells.get(0))
+}
+
+fn survey(column: RawColumn, options: &Options) -> Survey {
+    let zone = options.time_zone;
+    let choice = options.read.iter().find(|(name, _)| same_name(name, &column.name)).map(|(_, choice)| choice);
+    let survey = match choice.map(|choice| (choice.data_type, choice)) {
+        Some((DataType::Integer | DataType::Number, choice)) => Numbers::chosen(&column, choice).map(Survey::Numbers),
+        Some((DataType::Date | DataType::Timestamp, choice)) => {
+            Dates::chosen(&column.texts, zone, choice).map(Survey::Dates)
+        }
+        Some((DataType::Boolean, _)) => Some(Survey::Settled(booleans(&column.texts))),
+        Some(_) => None,
+        None => guess(&column, zone),
+    };
+    survey.unwrap_or_else(|| Survey::Settled(text(column.texts)))
+}
+
+fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
+    let texts = &column.texts;
+    if let Some(numbers) = Numbers::guess(column) {
+        let are_days = names::is_date(&column.name)
+            && numbers.plain_values().is_some_and(|mut values| values.all(dates::could_be_day));
+        let dates = if are_days { Dates::guess(texts, zone, true) } else { None };
+        return Some(dates.map_or(Survey::Numbers(numbers), Survey::Dates));
+    }
+    let is_boolean = |cell: &str| cell.is_empty() || names::listed("true false", cell.trim());
+    if !texts.buffer.is_empty() && texts.iter().all(is_boolean) {
+        return Some(Survey::Settled(booleans(texts)));
+    }
+    Dates::guess(texts, zone, false).map(Survey::Dates)
+}
+
+fn booleans(texts: &Texts) -> Typed {
+    let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
+    let read = |(row, text): (usize, &str)| {
+        let is_true = names::listed("true t yes y 1 是", text.trim());
+        if !is_true && !names::listed("false f no n 0 否", text.trim()) {
+            validity.clear(row);
+            *if cell::means_empty(text) { &mut tally.empty } else { &mut tally.strays } += 1;
+        }
+        is_true
+    };
+    let values = texts.iter().enumerate().map(read).collect();
+    Typed::new(Values::Boolean(values), validity, tally)
+}
+
+fn text(mut texts: Texts) -> Typed {
+    // Some exports write `="00123"` so that a spreadsheet keeps the zeros.
+    fn unwrap(cell: &str) -> Option<&str> {
+        cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).filter(|inner| !inner.contains('"'))
+    }
+    if texts.buffer.starts_with('=') && texts.iter().all(|cell| cell.is_empty() || unwrap(cell).is_some()) {
+        texts = texts.iter().map(|cell| unwrap(cell).unwrap_or_default()).collect();
+    }
+    let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
+    for (row, _) in texts.offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]) {
+        validity.clear(row);
+        tally.empty += 1;
+    }
+    Typed::new(Values::Text(texts), validity, tally)
+}
+
+/// The first choice is the one that the message spells out.
+fn doubt(name: &str, problem: &str, choices: Vec<(String, ReadChoice)>) -> Doubt {
+    let (_, ReadChoice { data_type, format }) = &choices[0];
+    let data_type = format!("{data_type:?}").to_lowercase();
+    let format = format.as_ref().map(|format| format!(", format: \"{format}\"")).unwrap_or_default();
+    let message = format!(
+        "The column \"{name}\" {problem}. To use it, choose how it is read: in the table's receipt, or in \
+         semantic.yaml with the likes of read: {{\"{name}\": {{type: {data_type}{format}}}}}."
+    );
+    Doubt { message, choices }
+}
+
+impl Typed {
+    fn new(values: Values, validity: Validity, tally: Tally) -> Self {
+        let cells = Cells { values, validity: validity.bits };
+        Self { cells, tally, notes: Vec::new(), currencies: Vec::new(), doubt: None }
+    }
+
+    pub fn receipt(&self, name: String) -> ColumnReceipt {
+        ColumnReceipt {
+            name,
+            data_type: self.cells.data_type(),
+            empty_cells: self.tally.empty,
+            unreadable_cells: self.tally.strays + self.tally.errors,
+            currencies: self.currencies.clone(),
+            doubt: self.doubt.clone(),
+        }
+    }
+}

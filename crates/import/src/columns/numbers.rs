@@ -1,0 +1,179 @@
+//! A column of numbers: its decimal mark, its currencies, and ids that only look like numbers.
+
+use tieout_catalog::DataType;
+use tieout_catalog::definitions::ReadChoice;
+
+use super::scan::{Evidence, Mode, Scan, most_slips};
+use super::{Typed, doubt};
+use crate::cell::number::{self, Entry, Form};
+use crate::cell::{Convention, Meaning};
+use crate::names;
+use crate::sheet::RawColumn;
+use crate::table::Values;
+
+const POINT_FORMAT: &str = "1,234.5";
+const COMMA_FORMAT: &str = "1.234,5";
+
+pub struct Numbers {
+    scan: Scan<f64>,
+    seen: Seen,
+    chosen: Option<(DataType, Option<Convention>)>,
+}
+
+/// What the cells showed, other than their values.
+#[derive(Default)]
+struct Seen {
+    /// Indexed by [`Form`].
+    forms: [usize; 6],
+    currencies: Vec<&'static str>,
+    credits: Vec<usize>,
+    debits: Vec<usize>,
+}
+
+impl Numbers {
+    /// `None` when the column is not one of numbers.
+    pub fn guess(column: &RawColumn) -> Option<Self> {
+        let numbers = Self::scan(column, Mode::Guessing(most_slips(column.texts.rows())), None)?;
+        let (seen, tally) = (&numbers.seen, numbers.scan.tally);
+        if numbers.has_lost_digits(&column.name) {
+            return Some(numbers);
+        }
+        let is_identifier = names::is_identifier(&column.name) && seen.currencies.is_empty();
+        let is_measure =
+            !is_identifier && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
+        let is_dressed_code = is_identifier && (seen.has(Form::Exponent) || seen.has(Form::Grouped));
+        let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
+        (!seen.has(Form::Code) && !is_dressed_code && strays_allowed).then_some(numbers)
+    }
+
+    pub fn chosen(column: &RawColumn, choice: &ReadChoice) -> Option<Self> {
+        let mark = choice.format.as_deref().and_then(|format| format.chars().rfind(|c| matches!(c, '.' | ',')));
+        let convention = mark.map(|mark| if mark == '.' { Convention::First } else { Convention::Second });
+        Self::scan(column, Mode::Chosen(convention), Some((choice.data_type, convention)))
+    }
+
+    fn scan(column: &RawColumn, mode: Mode, chosen: Option<(DataType, Option<Convention>)>) -> Option<Self> {
+        let mut seen = Seen::default();
+        let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
+        let mut scan = Scan::of(&column.texts, mode, |row, text| {
+            let written = number::parse(text)?;
+            seen.add(row, &written);
+            // A workbook's own numbers are written out with a point, whatever its cells of text use.
+            if column.stored_fractions.binary_search(&(row as u32)).is_ok() {
+                return Some(Meaning::Sure(written.meaning.preferring(Convention::First)));
+            }
+            // Past 2^53 a float cannot hold every whole number.
+            Some(written.meaning).filter(|meaning| !wants_whole || meaning.preferring(Convention::First).abs() < 9e15)
+        })?;
+        if let Some((_, Some(convention))) = chosen {
+            scan.settle(convention);
+        }
+        Some(Self { scan, seen, chosen })
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        self.scan.tally.evidence
+    }
+
+    /// The values, while all are whole or have a decimal point.
+    pub fn plain_values(&self) -> Option<impl Iterator<Item = f64>> {
+        let is_plain = self.scan.tally.strays == 0 && self.seen.currencies.is_empty() && !self.seen.has(Form::Grouped);
+        is_plain.then(|| self.scan.values.iter().copied().filter(|&value| value != 0.0))
+    }
+
+    /// Ids that a spreadsheet shortened, as against measurements that are simply large.
+    fn has_lost_digits(&self, name: &str) -> bool {
+        let seen = &self.seen;
+        let could_be_ids = !seen.has(Form::Fraction) && !seen.has(Form::Exponent) && seen.currencies.is_empty();
+        let has_length_of_ids = || self.scan.values.iter().all(|&value| value < 1e24);
+        self.chosen.is_none()
+            && seen.has(Form::Shortened)
+            && (names::is_identifier(name)
+                || seen.has(Form::Code)
+                || (could_be_ids && !names::is_measure(name) && has_length_of_ids()))
+    }
+
+    /// `habit` is the decimal mark that the rest of the file shows, or that its kind implies.
+    pub fn finish(mut self, name: &str, habit: Option<Convention>) -> Typed {
+        let evidence = self.evidence();
+        let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit) };
+        let contradicts_choice = matches!((self.chosen, evidence.verdict()), (Some((_, Some(a))), Some(b)) if a != b);
+        let choice = |label: &str, data_type, format: Option<&str>| {
+            (label.to_owned(), ReadChoice { data_type, format: format.map(str::to_owned) })
+        };
+        let doubt = if self.has_lost_digits(name) {
+            let problem = "holds long ids that a spreadsheet shortened to a form like 9.9E+17, so their last digits \
+                are lost. Export the file again with that column as text";
+            let choices = [("They are not ids but numbers", DataType::Number), ("Keep them as written", DataType::Text)];
+            Some(doubt(name, problem, choices.map(|(label, data_type)| choice(label, data_type, None)).into()))
+        } else if contradicts_choice || (self.scan.is_ambiguous() && convention.is_none()) {
+            let problem = if contradicts_choice {
+                "has another decimal mark than the one chosen for it"
+            } else {
+                "has numbers such as 1.234 or 1,234, where the mark may be a decimal one or may group thousands"
+            };
+            let choices = [("Decimal point (1,234.5)", POINT_FORMAT), ("Decimal comma (1.234,5)", COMMA_FORMAT)];
+            Some(doubt(name, problem, choices.map(|(label, format)| choice(label, DataType::Number, Some(format))).into()))
+        } else {
+            None
+        };
+        self.scan.settle(convention.unwrap_or(Convention::First));
+        let mut notes = Vec::from_iter(self.sign_entries(name));
+        if evidence.verdict() == Some(Convention::Second) {
+            notes.push(format!("\"{name}\" has decimal commas."));
+        }
+        let currencies = self.seen.currencies.iter().map(|&currency| currency.to_owned()).collect();
+        let values = self.take_values();
+        Typed { doubt, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
+    }
+
+    /// Where both marks occur, or every amount has one, a debit is negative. A lone `CR` marks a refund.
+    fn sign_entries(&mut self, name: &str) -> Option<String> {
+        let Seen { credits, debits, .. } = &self.seen;
+        let marks_refunds = debits.is_empty() && credits.len() < self.scan.tally.read;
+        let (rows, mark) = if marks_refunds { (credits, "CR") } else { (debits, "DR") };
+        rows.iter().for_each(|&row| self.scan.values[row] = 0.0 - self.scan.values[row]);
+        (!rows.is_empty()).then(|| format!("In \"{name}\", amounts marked {mark} are negative."))
+    }
+
+    fn take_values(&mut self) -> Values {
+        let values = std::mem::take(&mut self.scan.values);
+        let is_whole = |value: f64| value as i64 as f64 == value;
+        let are_whole = match self.chosen {
+            Some((data_type, _)) => data_type == DataType::Integer,
+            None => {
+                ![Form::Fraction, Form::Exponent, Form::Shortened].into_iter().any(|form| self.seen.has(form))
+                    && (!self.seen.has(Form::Grouped) || values.iter().all(|&value| is_whole(value)))
+            }
+        };
+        if !are_whole {
+            return Values::Number(values);
+        }
+        if self.chosen.is_some() {
+            for (row, _) in values.iter().enumerate().filter(|&(_, &value)| !is_whole(value)) {
+                self.scan.validity.clear(row);
+                self.scan.tally.strays += 1;
+            }
+        }
+        Values::Integer(values.into_iter().map(|value| value as i64).collect())
+    }
+}
+
+impl Seen {
+    #[inline]
+    fn add(&mut self, row: usize, written: &number::Written) {
+        self.forms[written.form as usize] += 1;
+        if let Some(currency) = written.currency.filter(|currency| !self.currencies.contains(currency)) {
+            self.currencies.push(currency);
+        }
+        match written.entry {
+            Some(Entry::Credit) => self.credits.push(row),
+            Some(Entry::Debit) => self.debits.push(row),
+            None => {}
+        }
+    }
+
+    fn has(&self, form: Form) -> bool {
+        self.forms[form as usize] > 0
+    }
+}

@@ -1,0 +1,233 @@
+//! Finds the header among the first rows. Column names reach the model, so a row of data must never be taken for one.
+
+use std::collections::HashSet;
+
+use csv::StringRecord;
+
+use crate::cell::{self, Kind, is_blank};
+use crate::names::listed;
+
+/// How many rows are looked at.
+pub const SAMPLE_ROWS: usize = 200;
+const MOST_TITLE_ROWS: usize = 60;
+
+#[derive(Debug, Clone, Default)]
+pub struct Row {
+    pub line: usize,
+    pub empty_lines_before: usize,
+    pub cells: StringRecord,
+}
+
+/// The rows before `start` are titles. The header's rows follow, then a row of units, then the data.
+#[derive(Debug)]
+pub struct Layout {
+    pub start: usize,
+    pub header_rows: usize,
+    pub has_units: bool,
+    /// For each column; empty where the header gives none.
+    pub names: Vec<String>,
+}
+
+/// Takes rows that are not blank, and at least one.
+pub fn find(rows: &[Row]) -> Layout {
+    let sample = Sample::new(rows);
+    let first_full = (0..rows.len().min(MOST_TITLE_ROWS)).find(|&row| sample.is_full(row)).unwrap_or(0);
+    let mut start = sample.header_after_details(first_full).unwrap_or(first_full);
+    let mut header_rows = usize::from(!sample.is_data(start));
+    if header_rows == 0 {
+        // The rows above may be sparse data, under a header that names only some columns.
+        while start > 0 && sample.is_joined(start) && sample.is_data(start - 1) {
+            start -= 1;
+        }
+        if start > 0 && sample.is_joined(start) && sample.is_sparse_header(start - 1) {
+            (start, header_rows) = (start - 1, 1);
+        }
+    } else if sample.continues_header(start + 1) {
+        header_rows = 2;
+    } else if start > 0 && sample.is_joined(start) && sample.names_groups(start - 1) {
+        (start, header_rows) = (start - 1, 2);
+    }
+    let body = &rows[start + header_rows..];
+    let has_units = header_rows > 0 && body.len() > 1 && sample.is_units(start + header_rows);
+    let header = &rows[start..start + header_rows];
+    let usual_width = commonest(body.iter().map(|row| row.cells.len())).unwrap_or(0);
+    let widths = if header.is_empty() { body } else { header }.iter().map(|row| row.cells.len());
+    Layout { start, header_rows, has_units, names: names(header, widths.fold(usual_width, usize::max)) }
+}
+
+/// The value that occurs most often, and of several the largest.
+pub fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut values: Vec<usize> = values.collect();
+    values.sort_unstable();
+    values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0])
+}
+
+fn names(header: &[Row], width: usize) -> Vec<String> {
+    let texts = |row: Option<&Row>| -> Vec<String> {
+        let text = |column| row.and_then(|row| row.cells.get(column)).unwrap_or_default();
+        (0..width).map(|column| tidy(text(column))).collect()
+    };
+    let lower = texts(header.last());
+    if header.len() < 2 {
+        return lower;
+    }
+    let needs_groups = has_repeats(lower.iter().map(String::as_str));
+    let mut group = String::new();
+    let join = |(upper, lower): (String, &String)| {
+        if !upper.is_empty() {
+            group.clone_from(&upper);
+        }
+        match lower.as_str() {
+            "" => upper,
+            _ if needs_groups && !group.is_empty() && group != *lower => format!("{group} {lower}"),
+            _ => lower.clone(),
+        }
+    };
+    texts(header.first()).into_iter().zip(&lower).map(join).collect()
+}
+
+/// Trimmed, and on one line.
+pub fn tidy(name: &str) -> String {
+    let lines = name.split(['\r', '\n']).map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}'));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn has_repeats<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    names.filter(|name| !is_blank(name)).any(|name| !seen.insert(name))
+}
+
+struct Sample<'a> {
+    rows: &'a [Row],
+    kinds: Vec<Vec<Kind>>,
+    filled: Vec<usize>,
+}
+
+impl<'a> Sample<'a> {
+    fn new(rows: &'a [Row]) -> Self {
+        let kinds = rows.iter().map(|row| row.cells.iter().map(cell::kind).collect()).collect();
+        let filled = rows.iter().map(|row| row.cells.iter().filter(|cell| !is_blank(cell)).count()).collect();
+        Self { rows, kinds, filled }
+    }
+
+    fn cell(&self, row: usize, column: usize) -> &str {
+        self.rows[row].cells.get(column).unwrap_or_default().trim()
+    }
+
+    fn kind(&self, row: usize, column: usize) -> Kind {
+        self.kinds[row].get(column).copied().unwrap_or(Kind::Empty)
+    }
+
+    /// Whether the row follows the one above it directly, with as many separators.
+    fn is_joined(&self, row: usize) -> bool {
+        self.rows[row].empty_lines_before == 0 && self.rows[row].cells.len() == self.rows[row - 1].cells.len()
+    }
+
+    /// Whether more than half as many cells are filled as in the rows below.
+    fn is_full(&self, row: usize) -> bool {
+        let below = &self.filled[row + 1..];
+        let next_few = below.iter().take(MOST_TITLE_ROWS).copied().max().unwrap_or(0);
+        let is_label_only = self.filled[row] == 1 && next_few > 1 && commonest(below.iter().copied()) != Some(1);
+        let usual = commonest(below.iter().copied()).unwrap_or(0);
+        let is_outdone = |other: usize| self.filled[other] >= self.filled[row] * 2 && self.is_all_text(other);
+        // Over sparse rows, a title is told by the far fuller header under it.
+        let is_title = (row + 1..self.rows.len().min(row + 6)).any(|other| is_outdone(other) && self.contrasts(other) > 0);
+        self.filled[row] * 2 > usual && !is_label_only && !is_title
+    }
+
+    fn is_all_text(&self, row: usize) -> bool {
+        self.kinds[row].iter().all(|kind| matches!(kind, Kind::Text | Kind::Empty))
+    }
+
+    /// The number and date columns under a row, each with its kind.
+    fn typed_below(&self, row: usize) -> impl Iterator<Item = (usize, Kind)> {
+        (0..self.kinds[row].len()).filter_map(move |column| {
+            let count = |kind| (row + 1..self.rows.len()).filter(|&below| self.kind(below, column) == kind).count();
+            let (numbers, dates, texts) = (count(Kind::Number), count(Kind::Date), count(Kind::Text));
+            let kind = if numbers >= dates { Kind::Number } else { Kind::Date };
+            (numbers.max(dates) > 0 && numbers.max(dates) >= texts).then_some((column, kind))
+        })
+    }
+
+    /// In how many number or date columns the row has something else.
+    fn contrasts(&self, row: usize) -> usize {
+        self.typed_below(row).filter(|&(column, kind)| ![kind, Kind::Empty].contains(&self.kind(row, column))).count()
+    }
+
+    /// Whether the row looks like those below it in a number or date column.
+    fn is_data(&self, row: usize) -> bool {
+        if row + 1 == self.rows.len() {
+            return !self.is_all_text(row);
+        }
+        let alike = self.typed_below(row).filter(|&(column, kind)| self.kind(row, column) == kind);
+        let alike: Vec<usize> = alike.map(|(column, _)| column).collect();
+        let is_address = |cell: &str| cell.split_once('@').is_some_and(|(_, host)| host.contains('.')) && !cell.contains(' ');
+        (!alike.is_empty() && !self.are_year_headings(row, &alike)) || self.rows[row].cells.iter().any(is_address)
+    }
+
+    /// `Region, 2024, 2025` over amounts that are not years.
+    fn are_year_headings(&self, row: usize, columns: &[usize]) -> bool {
+        let year = |row, column| self.cell(row, column).parse::<i32>().ok().filter(|year| (1950..2100).contains(year));
+        let Some(years) = columns.iter().map(|&column| year(row, column)).collect::<Option<Vec<_>>>() else { return false };
+        let holds_years = |&column: &usize| (row + 1..self.rows.len()).all(|below| year(below, column).is_some());
+        let is_series = years.len() > 1 && years.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1);
+        (is_series || self.contrasts(row) > 0) && !columns.iter().any(holds_years)
+    }
+
+    /// A header further down, when what comes first is a block of details such as `Account, 12345`.
+    fn header_after_details(&self, first: usize) -> Option<usize> {
+        let candidates = first + 1..self.rows.len().min(MOST_TITLE_ROWS);
+        candidates.filter(|&row| self.is_all_text(row) && self.filled[row] > 1).find(|&row| {
+            let block = first..row;
+            let is_narrower = block.clone().all(|above| self.filled[above] < self.filled[row]);
+            let are_labelled = block.clone().all(|above| self.filled[above] == 1 || self.cell(above, 0).ends_with([':', '：']));
+            let is_apart = block.clone().any(|above| !self.is_joined(above + 1));
+            let is_repeat = self.rows[row].cells == self.rows[first].cells;
+            let stands_out = || self.contrasts(row) > 0 && self.contrasts(row) == self.typed_below(row).count();
+            let is_shorter = block.clone().all(|above| self.rows[above].cells.len() < self.rows[row].cells.len());
+            let is_table = || row - first > 2 && self.is_all_text(first) && self.have_same_kinds(first + 1..row);
+            let is_set_off = self.rows[row].empty_lines_before > 0;
+            !is_repeat
+                && !self.continues_header(row)
+                && ((are_labelled && (is_apart || stands_out()))
+                    || (is_narrower && is_set_off && is_shorter)
+                    || (is_narrower && (is_apart || !is_table()) && stands_out())
+                    || (is_set_off && self.filled[first] == 2 && !is_table() && stands_out()))
+        })
+    }
+
+    fn have_same_kinds(&self, rows: std::ops::Range<usize>) -> bool {
+        self.kinds[rows].windows(2).all(|pair| pair[0] == pair[1])
+    }
+
+    /// A header of which half or more is blank, such as `, total` over an index and its values.
+    fn is_sparse_header(&self, row: usize) -> bool {
+        self.is_all_text(row) && (self.filled[row] > 1 || self.cell(row, 0).is_empty() || self.kinds[row].len() == 2)
+    }
+
+    /// Whether the row names the columns that the header above it leaves blank or only groups.
+    fn continues_header(&self, row: usize) -> bool {
+        if row + 1 >= self.rows.len() || !self.is_joined(row) || !self.is_all_text(row) || !self.is_all_text(row - 1) {
+            return false;
+        }
+        let has_gaps = (0..self.kinds[row].len()).any(|column| self.cell(row - 1, column).is_empty() && !self.cell(row, column).is_empty());
+        self.filled[row - 1] > 1
+            && (has_gaps || has_repeats(self.rows[row - 1].cells.iter()))
+            && self.rows[row].cells != self.rows[row - 1].cells
+            && self.contrasts(row) > 1
+            && !self.is_units(row)
+    }
+
+    /// Whether the row holds what the header below it lacks: the groups of repeated names, or names left blank.
+    fn names_groups(&self, row: usize) -> bool {
+        let fills_gap = |column| self.cell(row + 1, column).is_empty() && !self.cell(row, column).is_empty();
+        self.filled[row] > 1 && (has_repeats(self.rows[row + 1].cells.iter()) || (0..self.kinds[row].len()).any(fills_gap))
+    }
+
+    fn is_units(&self, row: usize) -> bool {
+        const UNITS: &str = "% $ € £ ¥ usd eur gbp cny kg g t lb km m cm mm l ml h min s pcs pc units unit kwh 元 万元 件 个";
+        let is_unit = |cell: &str| listed(UNITS, cell) || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']));
+        let mut cells = self.rows[row].cells.iter().map(str::trim).filter(|cell| !cell::means_empty(cell));
+        self.is_all_text(row) && cells.all(is_unit) && self.contrasts(row) > 0
+    }
+}

@@ -1,0 +1,63 @@
+//! What a column's name suggests about its cells.
+
+const IDENTIFIER_ENDINGS: &str = "id ids key code no nr num number ref reference sku upc ean gtin isbn imei iban \
+    barcode zip zipcode postcode phone telephone tel mobile fax ssn uuid guid serial tracking pk fk";
+const CHINESE_IDENTIFIER_ENDINGS: [&str; 8] = ["号", "號", "码", "碼", "邮编", "电话", "手机", "身份证"];
+const MEASURE_WORDS: &str = "amount total price cost revenue sales value balance quantity qty units hours weight \
+    fee tax discount profit salary spend budget sum mass distance volume count score rate debit credit gdp size \
+    betrag preis menge montant prix importe";
+const CHINESE_MEASURE_WORDS: [&str; 7] = ["额", "額", "价", "價", "量", "费", "成本"];
+
+/// The lower-case words of a name: `OrderID`, `order_id` and `Order ID` all give `order` and `id`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if after_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        after_lower = letter.is_lowercase();
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Whether the name is that of an id, a code or a phone number: digits that are never added up.
+pub fn is_identifier(name: &str) -> bool {
+    const PLAIN_WORDS_IN_ID: &str = "paid unpaid prepaid repaid overpaid bid valid invalid void liquid solid grid \
+        aid acid fluid hybrid avoid laid said rapid humid covid medicaid kid mid lipid";
+    let Some(last) = words(name).pop() else { return name.trim() == "#" };
+    listed(IDENTIFIER_ENDINGS, &last)
+        || name.trim_end().ends_with('#')
+        || (last.ends_with("id") && !listed(PLAIN_WORDS_IN_ID, &last))
+        || ["key", "code", "number", "nummer"].iter().any(|ending| last.ends_with(ending))
+        || CHINESE_IDENTIFIER_ENDINGS.iter().any(|ending| last.ends_with(ending))
+}
+
+/// Whether the name is that of a part of a date, such as a year: a number that is never added up.
+pub fn is_calendar_part(name: &str) -> bool {
+    const PARTS: &str = "year yr fy quarter month week weekday day hour 年 年份 年度 季度 月 月份";
+    let words = words(name);
+    let is_rate = words.iter().any(|word| word == "per");
+    words.last().is_some_and(|last| listed(PARTS, last)) && !is_rate && !is_measure(name)
+}
+
+pub(crate) fn is_measure(name: &str) -> bool {
+    words(name).iter().any(|word| listed(MEASURE_WORDS, word))
+        || CHINESE_MEASURE_WORDS.iter().any(|word| name.contains(word))
+}
+
+pub(crate) fn is_date(name: &str) -> bool {
+    let words = words(name);
+    let is_date_word = |word: &String| listed("date datum fecha", word) || word.ends_with("日期");
+    // "Sales to date" is an amount.
+    let is_running_total = words.iter().any(|word| word == "to");
+    (words.first().is_some_and(is_date_word) || words.last().is_some_and(is_date_word))
+        && !is_running_total
+        && !is_identifier(name)
+}
+
+/// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
+pub fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}

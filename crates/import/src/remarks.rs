@@ -1,0 +1,70 @@
+//! Lines in and under a table that are no part of it: section headings, page numbers, "End of report".
+
+use crate::ImportError;
+use crate::cell::{self, Kind, is_blank};
+use crate::names::{listed, words};
+use crate::sheet::Grid;
+
+const OPENING_WORDS: &str = "generated exported printed downloaded created prepared page end note notes source report \
+    total confidential copyright disclaimer";
+const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
+
+/// The rows that are remarks, in ascending order. A row with only its first cell filled may also be data, so it takes
+/// more than that.
+pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
+    if grid.lone_cells.is_empty() && grid.after_gaps.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (kinds, rows) = (grid.kinds(), grid.lines.len());
+    let is_typed = |column: usize| matches!(kinds[column], Kind::Number | Kind::Date);
+    let is_lone = |row: usize| grid.lone_cells.binary_search(&row).is_ok();
+    let is_detail = |row: usize| {
+        let mut cells = grid.row(row).filter(|cell| !is_blank(cell));
+        cells.next().is_some_and(|label| label.trim_end().ends_with([':', '：']) && reads_as_remark(label)) && cells.count() <= 1
+    };
+    let foot = (0..rows).rev().take_while(|&row| is_lone(row) || is_detail(row)).last().unwrap_or(rows);
+    // Where many rows have a single cell, that is just how the data is.
+    let are_rare = grid.lone_cells.partition_point(|&row| row < foot) * 10 <= foot;
+    let last_gap = grid.after_gaps.iter().copied().find(|&row| row >= foot).filter(|_| are_rare).unwrap_or(rows);
+    let first_used = grid.columns.iter().position(|column| !column.texts.buffer.is_empty());
+
+    let is_remark = |&row: &usize| {
+        let Some((column, text)) = grid.row(row).enumerate().find(|(_, cell)| !is_blank(cell)) else { return false };
+        let is_set_off = row >= last_gap && (text.trim().contains(' ') || !text.is_ascii());
+        let is_page_number = words(text).first().is_some_and(|word| word == "page") && text.contains(char::is_numeric);
+        let is_sign = !text.contains(char::is_alphanumeric) && text.len() != 1 || text == "\u{1A}";
+        Some(column) == first_used
+            && (cell::kind(text) == Kind::Text || is_sign)
+            && (is_typed(column) || is_set_off || is_page_number || is_sign || (row >= foot && reads_as_remark(text)))
+    };
+    let mut remarks: Vec<usize> = grid.lone_cells.iter().copied().filter(is_remark).collect();
+    remarks.extend((foot..rows).filter(|&row| !is_lone(row)));
+    remarks.sort_unstable();
+
+    // After a gap, a row of new names over every number and date column.
+    let typed: Vec<usize> = (0..kinds.len()).filter(|&column| is_typed(column)).collect();
+    let starts_table = |&row: &usize| {
+        let kinds: Vec<Kind> = grid.row(row).map(cell::kind).collect();
+        let has_values = |row| grid.row(row).any(|cell| matches!(cell::kind(cell), Kind::Number | Kind::Date));
+        kinds.iter().filter(|&&kind| kind == Kind::Text).count() > 1
+            && typed.iter().any(|&column| kinds[column] == Kind::Text)
+            && !has_values(row)
+            && (row + 1 < foot && has_values(row + 1))
+    };
+    let past_headings = grid.after_gaps.iter().filter_map(|&gap| (gap..rows).take(3).find(|&row| !is_lone(row)));
+    match past_headings.filter(|&row| row > 0).find(starts_table) {
+        Some(row) => Err(ImportError::SecondTable { line: grid.lines[row] as usize }),
+        None => Ok(remarks),
+    }
+}
+
+fn reads_as_remark(text: &str) -> bool {
+    let (text, words) = (text.trim(), words(text));
+    let counts_rows = text.contains(char::is_numeric) && words.iter().any(|word| listed("row rows records", word));
+    let is_labelled = text.contains([':', '：']);
+    let opens_as_remark = words.first().is_some_and(|word| listed(OPENING_WORDS, word))
+        && (is_labelled || words.len() > 2 || text.contains(char::is_numeric));
+    let opens_in_chinese = CHINESE_OPENINGS.iter().any(|opening| text.starts_with(opening))
+        && (is_labelled || text.contains(char::is_numeric));
+    counts_rows || opens_as_remark || opens_in_chinese || text.starts_with(['*', '©']) || text.starts_with("# ")
+}

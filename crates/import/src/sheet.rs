@@ -1,0 +1,262 @@
+//! A table whose cells are still text, gathered column by column.
+
+use std::collections::HashSet;
+
+use csv::StringRecord;
+use tieout_protocol::{Receipt, SetAsideRow};
+
+use crate::cell::{Kind, is_blank, kind};
+use crate::columns::{self, Options, Setting};
+use crate::header::{self, Row};
+use crate::table::{Table, Texts};
+use crate::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, remarks, totals};
+
+/// How many of the rows set aside a receipt shows.
+const ROWS_SHOWN: usize = 200;
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    /// The file's stem, or the sheet's name in a workbook that has several.
+    pub name: String,
+    pub(crate) file: String,
+    pub(crate) grid: Grid,
+    pub(crate) setting: Setting,
+    pub(crate) notes: Vec<String>,
+    /// The title and header rows, which a paged export repeats.
+    heading: Vec<StringRecord>,
+    has_header: bool,
+    set_aside: Vec<SetAsideRow>,
+    rows_set_aside: usize,
+    follows_gap: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Grid {
+    pub columns: Vec<RawColumn>,
+    /// Each row's line in the file.
+    pub lines: Vec<u32>,
+    /// The rows that follow an empty one.
+    pub after_gaps: Vec<usize>,
+    /// The rows with one filled cell, in a table of several columns.
+    pub lone_cells: Vec<usize>,
+}
+
+#[derive(Debug, Default)]
+pub struct RawColumn {
+    pub name: String,
+    pub texts: Texts,
+    /// The rows, ascending, where a workbook stores a number that would be ambiguous as text.
+    pub stored_fractions: Vec<u32>,
+}
+
+impl Sheet {
+    /// Finds the header in the first rows of a file, and takes the others in.
+    pub(crate) fn begin(sample: &[Row]) -> Result<Self, ImportError> {
+        if sample.iter().any(|row| row.cells.iter().skip(MAX_COLUMNS).any(|cell| !is_blank(cell))) {
+            return Err(ImportError::TooManyColumns);
+        }
+        let mut sheet = Self::default();
+        let mut rows: Vec<Row> = Vec::new();
+        let mut gap = 0;
+        for row in sample {
+            check_lengths(row)?;
+            gap += row.empty_lines_before;
+            if row.cells.iter().all(is_blank) {
+                gap += 1;
+            } else {
+                let cells = row.cells.iter().take(MAX_COLUMNS).collect();
+                rows.push(Row { line: row.line, empty_lines_before: std::mem::take(&mut gap), cells });
+            }
+        }
+        if rows.is_empty() {
+            return Err(ImportError::Empty);
+        }
+        let layout = header::find(&rows);
+        let (header_end, has_units) = (layout.start + layout.header_rows, usize::from(layout.has_units));
+        for (place, row) in rows[..header_end + has_units].iter().enumerate() {
+            sheet.set_aside_empty_lines(row);
+            sheet.heading.push(row.cells.clone());
+            if place < layout.start {
+                sheet.set_aside(row.line, "Above the header", row.cells.iter());
+                sheet.setting.titles.extend(row.cells.iter().map(str::to_owned));
+            } else if place == header_end {
+                sheet.set_aside(row.line, "Units", row.cells.iter());
+            }
+        }
+        sheet.has_header = layout.header_rows > 0;
+        if !sheet.has_header {
+            sheet.notes.push("The first row looks like data, so the columns are numbered.".into());
+        }
+        sheet.grid.columns = layout.names.into_iter().map(|name| RawColumn { name, ..RawColumn::default() }).collect();
+        sheet.follows_gap = false;
+        rows[header_end + has_units..].iter().try_for_each(|row| sheet.push(row))?;
+        if let Some(last) = sample.last() {
+            sheet.set_aside_empty_lines(&Row { line: last.line + 1, empty_lines_before: gap, ..Row::default() });
+        }
+        Ok(sheet)
+    }
+
+    /// Makes room for a file this many times as long as what was taken in, so that few columns have to grow.
+    pub(crate) fn reserve(&mut self, factor: f64) {
+        let scaled = |size: usize| (size as f64 * (factor - 1.0) * 1.02) as usize;
+        let rows = scaled(self.grid.lines.len()).min(MAX_CELLS / self.grid.columns.len().max(1));
+        self.grid.lines.reserve_exact(rows);
+        for RawColumn { texts, .. } in &mut self.grid.columns {
+            texts.offsets.reserve_exact(rows);
+            texts.buffer.reserve_exact(scaled(texts.buffer.len()));
+        }
+    }
+
+    pub(crate) fn push(&mut self, row: &Row) -> Result<(), ImportError> {
+        self.set_aside_empty_lines(row);
+        let (cells, width) = (&row.cells, self.grid.columns.len());
+        let filled = cells.iter().filter(|cell| !is_blank(cell)).take(2).count();
+        if filled == 0 {
+            self.follows_gap = true;
+            self.set_aside(row.line, "Empty row", std::iter::empty());
+            return Ok(());
+        }
+        if self.repeats_heading(cells) {
+            self.set_aside(row.line, "Repeated header", cells.iter());
+            return Ok(());
+        }
+        if cells.len() > width && cells.iter().skip(width).any(|cell| !is_blank(cell)) {
+            return Err(ImportError::TooManyCellsInRow { line: row.line, cells: cells.len(), columns: width });
+        }
+        check_lengths(row)?;
+        let place = self.grid.lines.len();
+        if (place + 1) * width > MAX_CELLS {
+            return Err(ImportError::TooManyCells);
+        }
+        if std::mem::take(&mut self.follows_gap) {
+            self.grid.after_gaps.push(place);
+        }
+        if filled == 1 && width > 1 {
+            self.grid.lone_cells.push(place);
+        }
+        self.grid.lines.push(row.line as u32);
+        let mut cells = cells.iter();
+        self.grid.columns.iter_mut().for_each(|column| column.texts.push(cells.next().unwrap_or_default()));
+        Ok(())
+    }
+
+    /// In a list of one column, a cell that equals the header may well be data.
+    fn repeats_heading(&self, cells: &StringRecord) -> bool {
+        let repeats = |heading: &StringRecord| {
+            let same = |(a, b): (&str, &str)| a.trim_start_matches('\u{FEFF}').trim().eq_ignore_ascii_case(b.trim());
+            let (shared, longer) = if heading.len() < cells.len() { (heading.len(), cells) } else { (cells.len(), heading) };
+            cells.iter().zip(heading).all(same) && longer.iter().skip(shared).all(is_blank)
+        };
+        self.grid.columns.len() > 1 && self.heading.iter().any(repeats)
+    }
+
+    fn set_aside_empty_lines(&mut self, row: &Row) {
+        for line in row.line - row.empty_lines_before..row.line {
+            self.follows_gap = true;
+            self.set_aside(line, "Empty row", std::iter::empty());
+        }
+    }
+
+    /// Empty rows may take up only half of those shown, so that they do not crowd out a total at the end.
+    fn set_aside<'a>(&mut self, line: usize, reason: &str, cells: impl Iterator<Item = &'a str>) {
+        self.rows_set_aside += 1;
+        let mut cells = cells.peekable();
+        if self.set_aside.len() < if cells.peek().is_some() { ROWS_SHOWN } else { ROWS_SHOWN / 2 } {
+            self.set_aside.push(SetAsideRow { line, reason: reason.into(), cells: cells.map(str::to_owned).collect() });
+        }
+    }
+
+    /// The names that the table's columns will have.
+    pub fn column_names(&self) -> Vec<String> {
+        let written: HashSet<String> = self.grid.columns.iter().map(|column| column.name.to_lowercase()).collect();
+        let mut taken = HashSet::new();
+        let kept = self.grid.columns.iter().enumerate().filter(|(_, column)| self.is_kept(column));
+        let name = |(place, column): (usize, &RawColumn)| {
+            let base = if column.name.is_empty() { format!("column_{}", place + 1) } else { column.name.clone() };
+            let (mut name, mut copy) = (base.clone(), 1);
+            while (name != column.name && written.contains(&name.to_lowercase())) || !taken.insert(name.to_lowercase()) {
+                copy += 1;
+                name = format!("{base}_{copy}");
+            }
+            name
+        };
+        kept.map(name).collect()
+    }
+
+    /// A column with neither a name nor a cell is only a trailing separator or a margin.
+    fn is_kept(&self, column: &RawColumn) -> bool {
+        !column.name.is_empty() || !is_blank(&column.texts.buffer)
+    }
+
+    pub fn into_table(mut self, name: &str, options: &Options) -> Result<Table, ImportError> {
+        let mut removed = remarks::find(&self.grid)?;
+        let totals = totals::find(&self.grid, &removed);
+        self.notes.extend(totals.notes);
+        let mut reasons: Vec<_> = removed.iter().map(|&row| (row, "Remark")).chain(totals.rows).collect();
+        reasons.sort_unstable();
+        removed = reasons.iter().map(|&(row, _)| row).collect();
+        let mut grid = std::mem::take(&mut self.grid);
+        for (row, reason) in reasons {
+            self.set_aside(grid.lines[row] as usize, reason, grid.row(row));
+        }
+        grid.columns.iter_mut().for_each(|column| column.remove(&removed));
+        let rows_kept = grid.lines.len() - removed.len();
+        self.grid = grid;
+
+        let names = self.column_names();
+        let mut kept = std::mem::take(&mut self.grid.columns);
+        kept.retain(|column| self.is_kept(column));
+        for (column, name) in kept.iter_mut().zip(names) {
+            if self.has_header && column.name != name {
+                let header = if column.name.is_empty() { "no header" } else { "the same header as another" };
+                self.notes.push(format!("A column with {header} is named \"{name}\"."));
+            }
+            column.name = name;
+        }
+        let (mut receipts, mut columns) = (Vec::new(), Vec::new());
+        for (name, mut typed) in columns::read_all(kept, &self.setting, options) {
+            receipts.push(typed.receipt(name));
+            self.notes.append(&mut typed.notes);
+            columns.push(typed.cells);
+        }
+        self.set_aside.sort_by_key(|row| row.line);
+        let Self { file, rows_set_aside, set_aside, notes, .. } = self;
+        let receipt = Receipt { file, table: name.to_owned(), rows_kept, rows_set_aside, set_aside, columns: receipts, notes };
+        Ok(Table { receipt, columns })
+    }
+}
+
+fn check_lengths(row: &Row) -> Result<(), ImportError> {
+    if row.cells.as_slice().len() > MAX_CELL_BYTES && row.cells.iter().any(|cell| cell.len() > MAX_CELL_BYTES) {
+        return Err(ImportError::CellTooLong { line: row.line });
+    }
+    Ok(())
+}
+
+impl Grid {
+    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(move |column| column.texts.get(row))
+    }
+
+    /// The kind of most of each column's first filled cells.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let usual = |column: &RawColumn| {
+            let cells = column.texts.iter().filter(|cell| !cell.is_empty()).take(header::SAMPLE_ROWS);
+            let kinds: Vec<Kind> = cells.map(kind).filter(|&kind| kind != Kind::Empty).collect();
+            let count = |sought: &Kind| kinds.iter().filter(|&kind| kind == sought).count();
+            [Kind::Text, Kind::Date, Kind::Number, Kind::Empty].into_iter().filter(|kind| count(kind) > 0).max_by_key(count)
+        };
+        self.columns.iter().map(|column| usual(column).unwrap_or(Kind::Empty)).collect()
+    }
+}
+
+impl RawColumn {
+    fn remove(&mut self, rows: &[usize]) {
+        if rows.is_empty() {
+            return;
+        }
+        self.texts = self.texts.without(rows);
+        let moved = |&row: &u32| rows.binary_search(&(row as usize)).err().map(|removed_above| row - removed_above as u32);
+        self.stored_fractions = self.stored_fractions.iter().filter_map(moved).collect();
+    }
+}

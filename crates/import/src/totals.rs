@@ -1,0 +1,232 @@
+//! Total and subtotal rows. A row is one only when it is labelled or laid out as one and its sums agree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
+use crate::names::{self, listed, words};
+use crate::sheet::{Grid, RawColumn};
+
+const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsumme zwischensumme totale totaal totaux";
+const CHINESE_LABELS: [&str; 10] = ["合计", "总计", "小计", "共计", "汇总", "总和", "合計", "總計", "小計", "総計"];
+/// Words that go with a label without making it a name, as "Total Wine" is.
+const COMPANIONS: &str = "grand sub overall net gross for of all the page report period year month quarter week ytd \
+    general général sales amount due rows items records q1 q2 q3 q4 january february march april may june july august \
+    september october november december jan feb mar apr jun jul aug sep oct nov dec";
+const OTHER_SUMMARIES: &str = "average avg mean count min max minimum maximum median 平均 平均值";
+const LONGEST_LABEL: usize = 80;
+/// How many earlier totals a higher total is tried against.
+const MOST_LEVELS: usize = 500;
+
+#[derive(Default)]
+pub struct Totals {
+    pub rows: Vec<(usize, &'static str)>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Labelled,
+    /// Only its numbers are filled in.
+    LaidOut,
+}
+
+/// `remarks` are rows, in ascending order, that are already known to be no part of the table.
+pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
+    let kinds = grid.kinds();
+    let mut suspects = suspects(grid, &kinds);
+    suspects.retain(|row, _| remarks.binary_search(row).is_err());
+    if suspects.is_empty() {
+        return Totals::default();
+    }
+    let last = (0..grid.lines.len()).rev().find(|row| remarks.binary_search(row).is_err() && !is_other_summary(grid, *row));
+    // Without a total at the end, a row that lacks its text in the middle is a row that lacks its text.
+    if last.is_none_or(|last| !suspects.contains_key(&last)) {
+        suspects.retain(|_, sign| *sign == Sign::Labelled);
+    }
+    let columns = grid.columns.iter().zip(&kinds);
+    let summed = columns.filter(|&(column, &kind)| kind == Kind::Number && !names::is_identifier(&column.name));
+    let mut ledgers: Vec<Ledger> = summed.map(|(column, _)| Ledger::new(column, &suspects, remarks)).collect();
+
+    let mut totals = Totals::default();
+    // The stretches at which a sum may start: the first, and the one after each total.
+    let mut starts = vec![0];
+    for (place, (&row, &sign)) in suspects.iter().enumerate() {
+        let agrees = |from, to| sums_agree(&ledgers, place, from, to, sign);
+        let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).any(|&start| agrees(start, place));
+        let sums_below = sign == Sign::Labelled && (agrees(place + 1, place + 1) || agrees(0, suspects.len()));
+        if sums_above || sums_below {
+            totals.rows.push((row, "Total"));
+            starts.push(place + 1);
+            continue;
+        }
+        ledgers.iter_mut().for_each(|ledger| ledger.count_as_data(place));
+        if sign == Sign::Labelled && totals.notes.is_empty() {
+            let line = grid.lines[row];
+            totals.notes.push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
+        }
+    }
+    if let Some(last) = last.filter(|&last| totals.rows.last().is_some_and(|&(row, _)| row == last)) {
+        let below = (last + 1..grid.lines.len()).filter(|row| remarks.binary_search(row).is_err());
+        totals.rows.extend(below.map(|row| (row, "Summary under the total")));
+    }
+    totals
+}
+
+fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
+    let is_described = |&(_, &kind): &(&RawColumn, &Kind)| matches!(kind, Kind::Text | Kind::Date);
+    let mut describing: Vec<&RawColumn> = grid.columns.iter().zip(kinds).filter(is_described).map(|(column, _)| column).collect();
+    if describing.is_empty() {
+        describing.extend(grid.columns.first());
+    }
+    let is_bare = |&row: &usize| describing.iter().all(|column| is_blank(column.texts.get(row)));
+    let mut suspects: BTreeMap<_, _> = (0..grid.lines.len()).filter(is_bare).map(|row| (row, Sign::LaidOut)).collect();
+    // Where that is common it is no layout, only missing text.
+    if suspects.len() * 2 > grid.lines.len() {
+        suspects.clear();
+    }
+    for (place, (column, kind)) in grid.columns.iter().zip(kinds).enumerate() {
+        // Among numbers or dates a label stands at the left, or beside the sums of the last row.
+        let rows = grid.lines.len();
+        let first = if *kind == Kind::Text || place < 2 { 0 } else { rows.saturating_sub(5) };
+        for row in first..rows {
+            let text = column.texts.get(row);
+            if may_be_label(text) && is_label(grid, row, text, *kind) {
+                suspects.insert(row, Sign::Labelled);
+            }
+        }
+    }
+    suspects
+}
+
+/// A quick look at a cell's ends, since every cell of text passes here.
+#[inline]
+fn may_be_label(text: &str) -> bool {
+    if !(3..=LONGEST_LABEL).contains(&text.len()) {
+        return false;
+    }
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let bytes = text.as_bytes();
+    let (Some(start), Some(end)) = (bytes.iter().position(is_letter), bytes.iter().rposition(is_letter)) else { return false };
+    let lower = |three: &[u8]| [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
+    end >= start + 2
+        && (matches!(&lower(&bytes[start..]), b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi")
+            || matches!(&lower(&bytes[end - 2..]), b"tal" | b"als")
+            || (!text.is_ascii() && text.contains(['计', '計', '总'])))
+}
+
+fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
+    let unspaced: String = text.split_whitespace().collect();
+    let mut rest = match CHINESE_LABELS.iter().find(|&label| unspaced.contains(label)) {
+        Some(label) => words(&unspaced.replace(label, " ")),
+        None => {
+            let (labels, rest): (Vec<_>, Vec<_>) = words(text).into_iter().partition(|word| listed(LABELS, word));
+            if labels.is_empty() {
+                return false;
+            }
+            rest
+        }
+    };
+    rest.retain(|word| !listed(COMPANIONS, word) && !word.chars().all(char::is_numeric) && !listed("本页 本月 本年 总", word));
+    if rest.is_empty() || column_kind != Kind::Text {
+        return true;
+    }
+    // "North total" names a group beside it, and "Total hours" a column.
+    let neighbours = [row.checked_sub(1), Some(row + 1).filter(|&next| next < grid.lines.len())];
+    let beside = neighbours.into_iter().flatten().flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
+    let known: BTreeSet<String> = beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
+    let lacks_details = row > 0
+        && grid.row(row).zip(grid.row(row - 1)).any(|(own, above)| is_blank(own) && matches!(cell::kind(above), Kind::Text | Kind::Date));
+    lacks_details || rest.iter().all(|word| known.contains(word))
+}
+
+fn is_other_summary(grid: &Grid, row: usize) -> bool {
+    let label = grid.row(row).find(|cell| !is_blank(cell)).unwrap_or_default();
+    matches!(words(label).as_slice(), [word] if listed(OTHER_SUMMARIES, word))
+}
+
+/// Some number must be the sum of the stretches `from..=to`, and the others must pass for averages or counts.
+fn sums_agree(ledgers: &[Ledger], suspect: usize, from: usize, to: usize, sign: Sign) -> bool {
+    let (mut sums, mut others) = (0, 0);
+    for ledger in ledgers {
+        let Some(stated) = ledger.stated[suspect] else { continue };
+        let (sum, count) = ledger.sum(from, to);
+        // Each figure may have been rounded after the total was taken.
+        let slack = ledger.last_digit * (0.5 + (count as f64).sqrt() / 2.0) + sum.abs() * 1e-12;
+        if (stated - sum).abs() <= slack {
+            sums += usize::from(stated != 0.0 && (count > 1 || (sign == Sign::Labelled && count == 1)));
+        } else if count > 1 && sign == Sign::Labelled && (stated == count as f64 || ledger.spans(stated)) {
+            others += 1;
+        } else {
+            return false;
+        }
+    }
+    sums > 0 && (others <= sums || ledgers.iter().any(|ledger| ledger.sum(from, to).1 > 2))
+}
+
+/// One number column, cut into stretches by the suspects: suspect `i` stands between stretches `i` and `i + 1`.
+struct Ledger {
+    /// Running sums and counts up to the start of each stretch, and then to the end.
+    running: Vec<(f64, usize)>,
+    /// The same for the suspects judged so far that turned out to be data.
+    late: Vec<(f64, usize)>,
+    stated: Vec<Option<f64>>,
+    range: (f64, f64),
+    /// The worth of the last digit written, or zero among whole numbers.
+    last_digit: f64,
+}
+
+impl Ledger {
+    fn new(column: &RawColumn, suspects: &BTreeMap<usize, Sign>, remarks: &[usize]) -> Self {
+        let meanings = || column.texts.iter().map(|text| number::parse(text).map(|written| written.meaning));
+        let shown = meanings().find_map(|meaning| match meaning {
+            Some(Meaning::Only(convention, _)) => Some(convention),
+            _ => None,
+        });
+        let convention = shown.unwrap_or(Convention::First);
+        let (mut running, mut stated, mut so_far) = (vec![(0.0, 0)], Vec::new(), (0.0, 0));
+        let (mut range, mut decimals) = ((f64::INFINITY, f64::NEG_INFINITY), 0);
+        let mut suspects = suspects.keys().peekable();
+        for (row, meaning) in meanings().enumerate() {
+            // Until its mark is settled, `1.234` and `5` cannot be added, so a file that shows none is read as grouped.
+            let value = meaning.map(|meaning| match meaning {
+                Meaning::Either(first, second) if shown.is_none() => if first.abs() > second.abs() { first } else { second },
+                _ => meaning.preferring(convention),
+            });
+            if suspects.next_if_eq(&&row).is_some() {
+                stated.push(value);
+                running.push(so_far);
+            } else if let Some(value) = value.filter(|_| remarks.binary_search(&row).is_err()) {
+                so_far = (so_far.0 + value, so_far.1 + 1);
+                range = (range.0.min(value), range.1.max(value));
+                let is_written_with = |decimals| ((value * 10_f64.powi(decimals)).round() - value * 10_f64.powi(decimals)).abs() < 1e-4;
+                while decimals < 6 && !is_written_with(decimals) {
+                    // Amounts that happen to end in 0 were still rounded to cents.
+                    decimals = (decimals + 1).max(2);
+                }
+            }
+        }
+        running.push(so_far);
+        let last_digit = if decimals == 0 { 0.0 } else { 10_f64.powi(-decimals.min(2)) };
+        Self { running, late: Vec::new(), stated, range, last_digit }
+    }
+
+    fn count_as_data(&mut self, suspect: usize) {
+        let so_far = self.late_before(suspect);
+        self.late.resize(suspect, so_far);
+        self.late.push(self.stated[suspect].map_or(so_far, |value| (so_far.0 + value, so_far.1 + 1)));
+    }
+
+    fn late_before(&self, suspect: usize) -> (f64, usize) {
+        self.late[..suspect.min(self.late.len())].last().copied().unwrap_or_default()
+    }
+
+    fn sum(&self, from: usize, to: usize) -> (f64, usize) {
+        let (start, end) = (self.running[from], self.running[to + 1]);
+        let (late_start, late_end) = (self.late_before(from), self.late_before(to));
+        (end.0 - start.0 + late_end.0 - late_start.0, end.1 - start.1 + late_end.1 - late_start.1)
+    }
+
+    fn spans(&self, value: f64) -> bool {
+        (self.range.0..=self.range.1).contains(&value)
+    }
+}
