@@ -18,7 +18,9 @@ mod workbook;
 
 use std::path::Path;
 
+pub use chrono_tz::Tz as TimeZone;
 pub use columns::{Options, read_value};
+pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 pub use sheet::Sheet;
 pub use table::{Cells, Table, Texts, Values};

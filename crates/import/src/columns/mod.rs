@@ -6,7 +6,6 @@ mod scan;
 
 use chrono_tz::Tz;
 use dates::Dates;
-use indexmap::IndexMap;
 use numbers::Numbers;
 use scan::{Evidence, Tally};
 use tieout_catalog::definitions::ReadChoice;
@@ -21,8 +20,8 @@ use crate::table::{Cells, Texts, Validity, Values};
 /// What the user has said about how a table is read.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// By column name.
-    pub read: IndexMap<String, ReadChoice>,
+    /// Each with its column's name. Of two for one column, the first counts.
+    pub read: Vec<(String, ReadChoice)>,
     /// The zone whose clock counts, for times that carry an offset.
     pub time_zone: Option<Tz>,
 }
@@ -75,7 +74,7 @@ pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -
 /// Reads a value that someone typed as a cell of this type. `None` when it is not one, or could be two.
 pub fn read_value(text: &str, data_type: DataType) -> Option<Value> {
     let column = RawColumn { texts: Texts::from_iter([text]), ..RawColumn::default() };
-    let read = IndexMap::from([(String::new(), ReadChoice { data_type, format: None })]);
+    let read = vec![(String::new(), ReadChoice { data_type, format: None })];
     let setting = Setting { point_by_default: true, titles: Vec::new() };
     let (_, typed) = read_all(vec![column], &setting, &Options { read, time_zone: None }).pop()?;
     (typed.doubt.is_none() && typed.tally.strays + typed.tally.errors == 0).then(|| typed.cells.get(0))

@@ -19,7 +19,7 @@ const ROWS_PER_REPORT: usize = 1 << 16;
 const ENCODING_SAMPLE: usize = 1 << 20;
 
 pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) -> Result<Sheet, ImportError> {
-    let (text, encoding, is_damaged) = decode(bytes);
+    let (text, encoding, is_damaged) = guess_encoding(bytes).decode(bytes);
     refuse_other_kinds(&text)?;
     let (text, dialect, first_line) = match separator::declared(&text) {
         Some((separator, rest)) => (rest, Dialect::new(separator, rest), 2),
@@ -56,11 +56,16 @@ pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) ->
     Ok(sheet)
 }
 
-fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
+/// The text of a file, in whichever encoding it was saved.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    guess_encoding(bytes).decode(bytes).0
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..sample], sample == bytes.len());
-    detector.guess(None, Utf8Detection::Allow).decode(bytes)
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 fn refuse_other_kinds(text: &str) -> Result<(), ImportError> {

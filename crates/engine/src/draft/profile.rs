@@ -1,0 +1,124 @@
+//! What a table's and its columns' names say, in words.
+
+use tieout_catalog::DataType;
+use tieout_import::names::{self, listed};
+use tieout_sql::quote_name;
+
+use crate::keys::Groups;
+use crate::tables::Table;
+use crate::vector::Vector;
+
+/// How many of a table's first rows stand for it where a rough answer will do.
+const SAMPLE_ROWS: usize = 2_000;
+
+pub struct Profile<'a> {
+    pub table: &'a Table,
+    /// "order items" for `order_items_export_2026-03`.
+    pub phrase: String,
+    pub columns: Vec<ColumnProfile<'a>>,
+    /// Positions of columns.
+    pub key: Vec<usize>,
+}
+
+pub struct ColumnProfile<'a> {
+    pub name: &'a str,
+    /// "quantity" for `l_quantity`, when every column of the table starts with `l_`.
+    pub phrase: String,
+    pub is_identifier: bool,
+    pub values: &'a Vector,
+}
+
+impl<'a> Profile<'a> {
+    pub fn of(table: &'a Table) -> Self {
+        let all_words: Vec<Vec<String>> = table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
+        let is_prefix = |place: usize| {
+            let word = all_words[0].get(place).filter(|word| word.len() <= 4 && word.is_ascii());
+            all_words.iter().all(|words| words.len() > place + 1 && words.get(place) == word)
+        };
+        let prefix = if all_words.len() > 2 { (0..).take_while(|&place| is_prefix(place)).count() } else { 0 };
+        let column = |(place, words): (usize, &Vec<String>)| {
+            let name = table.receipt.columns[place].name.as_str();
+            // "Discount" and "Discount %" are two things.
+            let phrase = [&words[prefix..].join(" "), if name.contains('%') { "percent" } else { "" }].join(" ");
+            let phrase = if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
+            ColumnProfile { name, phrase, is_identifier: names::is_identifier(name), values: &table.columns[place] }
+        };
+        let words = names::words(table.name());
+        let is_subject = |word: &&String| !word.starts_with(char::is_numeric) && !listed("export copy", word);
+        let subject: Vec<&str> = words.iter().filter(is_subject).map(String::as_str).collect();
+        let phrase = match (subject.is_empty(), words.is_empty()) {
+            (false, _) => subject.join(" "),
+            (true, false) => words.join(" "),
+            (true, true) => "rows".into(),
+        };
+        Self { table, phrase, columns: all_words.iter().enumerate().map(column).collect(), key: Vec::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.table.name()
+    }
+
+    /// `table.column`, as SQL.
+    pub fn qualified(&self, column: usize) -> String {
+        format!("{}.{}", quote_name(self.name()), quote_name(self.columns[column].name))
+    }
+
+    /// Whether these words stand for one row of this table: "order" and "ord" do for `orders`.
+    pub fn is_named_by(&self, words: &str) -> bool {
+        let (own, words) = (singular(&self.phrase).replace(' ', ""), singular(words).replace(' ', ""));
+        !words.is_empty() && (own == words || (words.len() >= 3 && !self.phrase.contains(' ') && own.starts_with(&words)))
+    }
+
+    pub fn is_unique(&self, columns: &[usize]) -> bool {
+        let values: Vec<Vector> = columns.iter().map(|&column| self.columns[column].values.clone()).collect();
+        let are_distinct = |values: &[Vector]| Groups::of(values, values[0].len()).firsts.len() == values[0].len();
+        self.table.height() > 0
+            && values.iter().all(|column| column.null_count() == 0)
+            && are_distinct(&values.iter().map(sample).collect::<Vec<_>>())
+            && (self.table.height() <= SAMPLE_ROWS || are_distinct(&values))
+    }
+}
+
+impl ColumnProfile<'_> {
+    pub fn data_type(&self) -> DataType {
+        self.values.data_type()
+    }
+
+    pub fn has_word(&self, list: &str) -> bool {
+        self.phrase.split(' ').any(|word| listed(list, word))
+    }
+
+    /// What it identifies: "customer" for `customer_id`, and nothing for `id`.
+    pub fn subject(&self) -> &str {
+        const ENDINGS: [&str; 12] = ["number", "code", "key", "num", "ref", "id", "no", "nr", "编号", "编码", "代码", "号"];
+        let stripped = ENDINGS.iter().find_map(|ending| self.phrase.strip_suffix(ending));
+        stripped.filter(|_| self.is_identifier).unwrap_or(&self.phrase).trim()
+    }
+
+    pub fn sample(&self) -> Vector {
+        sample(self.values)
+    }
+}
+
+fn sample(values: &Vector) -> Vector {
+    values.take_rows(&(0..values.len().min(SAMPLE_ROWS) as u32).collect::<Vec<_>>())
+}
+
+pub fn singular(phrase: &str) -> String {
+    if let Some(stem) = phrase.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let keeps_s = ["ss", "us", "is"].iter().any(|ending| phrase.ends_with(ending));
+    let drops_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| phrase.ends_with(ending));
+    phrase.strip_suffix(if drops_es { "es" } else { "s" }).filter(|_| !keeps_s).unwrap_or(phrase).to_owned()
+}
+
+pub fn plural(phrase: &str) -> String {
+    let one = singular(phrase);
+    match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        _ if !one.ends_with(|letter: char| letter.is_ascii_alphabetic()) => one,
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|ending| one.ends_with(ending)) => format!("{one}es"),
+        None => format!("{one}s"),
+    }
+}
