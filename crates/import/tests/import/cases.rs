@@ -1,0 +1,107 @@
+//! Runs `tests/cases`. A case is `== its name`, a file, `--` and the table; `⇥` stands for a tab.
+
+use crate::{read, read_all, shown, text};
+
+fn check_tables(cases: &str) {
+    let mut failures = Vec::new();
+    for case in cases.split("== ").skip(1) {
+        let (name, rest) = case.split_once('\n').unwrap();
+        let (file, expected) = rest.rsplit_once("\n--\n").unwrap();
+        for line_end in ["\n", "\r\n", "\r"] {
+            let tables = read_all(file.replace('⇥', "\t").replace('\n', line_end), &Default::default());
+            let found = tables.map_or_else(|error| format!("{error:?}"), |tables| shown(&tables[0]));
+            let found = found.replace("\r⏎", "⏎").replace('\r', "⏎");
+            if found != expected.trim_end_matches('\n') {
+                failures.push(format!("== {name}, with {line_end:?}\n{found}"));
+                break;
+            }
+        }
+    }
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+#[test]
+fn separators_and_quotes() {
+    check_tables(include_str!("../cases/separators.txt"));
+}
+
+#[test]
+fn headers() {
+    check_tables(include_str!("../cases/headers.txt"));
+}
+
+#[test]
+fn totals_and_remarks() {
+    check_tables(include_str!("../cases/totals.txt"));
+}
+
+/// Each line is `header: cell | cell => Type: value | value`, read as a column of a comma-separated file.
+#[test]
+fn columns() {
+    let mut failures = Vec::new();
+    for line in include_str!("../cases/columns.txt").lines().filter(|line| line.contains(" => ")) {
+        let (column, expected) = line.split_once(" => ").unwrap();
+        let (header, cells) = column.split_once(": ").unwrap();
+        let rows: String = (1..).zip(cells.split(" | ")).map(|(row, cell)| format!("r,{row},\"{cell}\"\n")).collect();
+        let table = read(format!("Label,Row id,{header}\n{rows}"));
+        let values: Vec<String> = (0..table.receipt.rows_kept).map(|row| text(&table.columns[2].get(row))).collect();
+        let found = match &table.receipt.columns[2].doubt {
+            Some(doubt) if doubt.message.contains(header) => "?".into(),
+            _ => format!("{:?}: {}", table.columns[2].data_type(), values.join(" | ")),
+        };
+        if found != expected.replace("as written", cells) {
+            failures.push(format!("{line}\n    but {found}"));
+        }
+    }
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+#[test]
+fn evidence_across_columns() {
+    check_tables(include_str!("../cases/evidence.txt"));
+}
+
+#[test]
+fn every_usual_encoding_gives_the_same_table() {
+    let western = "Straße,Größe,Preis\nCafé Müller,groß,€12.50\nBäckerei Schön,mäßig,€3.00\n";
+    let chinese = "门店,类别,金额\n杭州西湖店,饮料,12.5\n成都春熙路店,零食,3\n";
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{western}").encode_utf16().flat_map(to_bytes).collect();
+    let saved: [(&str, Vec<u8>); 5] = [
+        (western, format!("\u{FEFF}{western}").into()),
+        (western, utf16(u16::to_le_bytes)),
+        (western, utf16(u16::to_be_bytes)),
+        (western, encoding_rs::WINDOWS_1252.encode(western).0.into()),
+        (chinese, encoding_rs::GBK.encode(chinese).0.into()),
+    ];
+    for (clean, bytes) in saved {
+        assert_eq!(shown(&read(bytes)), shown(&read(clean)));
+    }
+    assert!(shown(&read(western)).starts_with("Straße:Text | Größe:Text | Preis:Number\nCafé Müller | groß | 12.5"));
+}
+
+#[test]
+fn the_receipt_accounts_for_every_row() {
+    let receipt = read("Weekly takings\n\nDay,Sum\nMon,$4\nTue,€5\n,\nDay,Sum\nWed,#REF!\nThu,n/a\nTotal,9\nPage 1 of 1\n").receipt;
+    let set_aside: Vec<_> = receipt.set_aside.iter().map(|row| (row.line, row.reason.as_str())).collect();
+    let expected =
+        [(1, "Above the header"), (2, "Empty row"), (6, "Empty row"), (7, "Repeated header"), (10, "Total"), (11, "Remark")];
+    assert_eq!(set_aside, expected);
+    assert_eq!((receipt.rows_kept, receipt.rows_set_aside), (4, 6));
+    assert_eq!(receipt.set_aside[4].cells, ["Total", "9"]);
+    let sums = &receipt.columns[1];
+    assert_eq!((sums.empty_cells, sums.unreadable_cells), (1, 1));
+    assert_eq!(sums.currencies, ["$", "€"]);
+}
+
+#[test]
+fn a_type_is_decided_on_all_rows() {
+    let with_last = |header: &str, last: &str| {
+        let rows: String = (1..=5000).map(|row| format!("x,{row}\n")).collect();
+        let table = read(format!("Label,{header}\n{rows}x,{last}\n"));
+        (text(&table.columns[1].get(0)), text(&table.columns[1].get(5000)), table.receipt.columns[1].unreadable_cells)
+    };
+    assert_eq!(with_last("Hours", "2.5"), ("1".into(), "2.5".into(), 0));
+    assert_eq!(with_last("Bay", "007"), ("1".into(), "007".into(), 0));
+    assert_eq!(with_last("Bay", "12B"), ("1".into(), "12B".into(), 0));
+    assert_eq!(with_last("Amount", "ask Jo"), ("1".into(), "∅".into(), 1));
+}

@@ -1,0 +1,104 @@
+//! Workbooks, written here as the XML that a spreadsheet saves.
+
+use std::io::{Cursor, Write};
+
+use tieout_import::{ImportError, MAX_UNPACKED_BYTES, Options};
+use zip::write::SimpleFileOptions;
+
+use crate::{read, read_all, shown};
+
+/// Rows are lines and `|` parts the cells. `'` starts text that looks like a number, and `@` a number shown as a date.
+fn worksheet(rows: &str, merged: &[&str]) -> String {
+    let cell = |place: String, text: &str| match text.strip_prefix('@') {
+        Some(serial) => format!(r#"<c r="{place}" s="1"><v>{serial}</v></c>"#),
+        None if text.is_empty() => String::new(),
+        None if text.starts_with('#') => format!(r#"<c r="{place}" t="e"><v>{text}</v></c>"#),
+        None if text.parse::<f64>().is_ok() => format!(r#"<c r="{place}"><v>{text}</v></c>"#),
+        None => format!(r#"<c r="{place}" t="inlineStr"><is><t>{}</t></is></c>"#, text.trim_start_matches('\'')),
+    };
+    let row = |(row, line): (usize, &str)| {
+        let cells: String = ('A'..).zip(line.split('|')).map(|(column, text)| cell(format!("{column}{row}"), text)).collect();
+        format!(r#"<row r="{row}">{cells}</row>"#)
+    };
+    let rows: String = (1..).zip(rows.lines()).map(row).collect();
+    let merged: String = merged.iter().map(|region| format!(r#"<mergeCell ref="{region}"/>"#)).collect();
+    format!("<worksheet><sheetData>{rows}</sheetData><mergeCells>{merged}</mergeCells></worksheet>")
+}
+
+/// Each sheet comes with its attributes, such as its name.
+fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
+    const SCHEMA: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |id: usize, kind: &str, to: &str| format!(r#"<Relationship Id="r{id}" Type="{SCHEMA}/{kind}" Target="{to}"/>"#);
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, xml: &str| {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    };
+    let (mut listed, mut links) = (String::new(), String::new());
+    for (id, (attributes, xml)) in (1..).zip(sheets) {
+        listed += &format!(r#"<sheet {attributes} sheetId="{id}" r:id="r{id}"/>"#);
+        links += &link(id, "worksheet", &format!("worksheets/sheet{id}.xml"));
+        add(&format!("xl/worksheets/sheet{id}.xml"), xml);
+    }
+    let properties = format!(r#"<workbookPr date1904="{}"/>"#, u8::from(from_1904));
+    add("_rels/.rels", &format!("<Relationships>{}</Relationships>", link(1, "officeDocument", "xl/workbook.xml")));
+    add("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets></workbook>"#));
+    add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{links}</Relationships>"));
+    add("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>"#);
+    archive.finish().unwrap().into_inner()
+}
+
+fn one_sheet(rows: &str, merged: &[&str]) -> String {
+    shown(&read(workbook(&[(r#"name="Sheet1""#, worksheet(rows, merged))], false)))
+}
+
+#[test]
+fn each_filled_visible_sheet_is_a_table_whatever_the_file_is_called() {
+    let names = |sheets: &[(&str, String)]| -> Vec<String> {
+        read_all(workbook(sheets, false), &Options::default()).unwrap().into_iter().map(|table| table.receipt.table).collect()
+    };
+    let filled = || worksheet("Item|Qty\nPen|2", &[]);
+    let others = [(r#"name="Blank""#, worksheet("", &[])), (r#"name="Lists" state="hidden""#, filled())];
+    assert_eq!(names(&[&others[..], &[(r#"name="Stock""#, filled())]].concat()), ["export"]);
+    assert_eq!(names(&[(r#"name="Stock""#, filled()), (r#"name="Sold ""#, filled())]), ["Stock", "Sold"]);
+}
+
+#[test]
+fn dates_count_from_the_workbook_s_own_epoch() {
+    let dated = |from_1904| shown(&read(workbook(&[(r#"name="S""#, worksheet("On|At|Clock\n@45658|@45658.75|@0.5", &[]))], from_1904)));
+    assert!(dated(false).ends_with("On:Date | At:Timestamp | Clock:Text\n2025-01-01 | 2025-01-01 18:00:00 | 12:00:00"));
+    assert!(dated(true).ends_with("2029-01-02 | 2029-01-02 18:00:00 | 12:00:00"));
+}
+
+#[test]
+fn merged_labels_fill_their_rows_but_merged_amounts_count_once() {
+    let rows = "Deliveries in May\n\nArea|Order no|Freight|Qty\nNorth|71|9.5|1\n|||2\nSouth|72|4|5\nTotal||13.5|8";
+    assert_eq!(
+        one_sheet(rows, &["A1:D1", "A4:A5", "B4:B5", "C4:C5", "A7:B7"]),
+        "Area:Text | Order no:Integer | Freight:Number | Qty:Integer\nNorth | 71 | 9.5 | 1\nNorth | 71 | ∅ | 2\nSouth | 72 | 4 | 5"
+    );
+}
+
+#[test]
+fn a_merged_header_of_two_rows_gives_one_name_to_each_column() {
+    assert_eq!(
+        one_sheet("Shop|Plan||Actual\n|Qty|Value|Qty|Value\nQuay|1|2|3|4", &["A1:A2", "B1:C1", "D1:E1"]),
+        "Shop:Text | Plan Qty:Integer | Plan Value:Integer | Actual Qty:Integer | Actual Value:Integer\nQuay | 1 | 2 | 3 | 4"
+    );
+}
+
+#[test]
+fn stored_numbers_keep_their_value_beside_typed_ones() {
+    assert_eq!(
+        one_sheet("Weight|Zip|Card|Rate\n1.125|'01234|4111111111111110000|#DIV/0!\n2,5|60000|4111111111111120000|0.5", &[]),
+        "Weight:Number | Zip:Text | Card:? | Rate:Number\n1.125 | 01234 | ? | ∅\n2.5 | 60000 | ? | 0.5"
+    );
+}
+
+#[test]
+fn a_workbook_that_unpacks_past_the_limit_is_refused() {
+    let mut bytes = workbook(&[(r#"name="S""#, worksheet("A\n1", &[]))], false);
+    let directory = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
+    bytes[directory + 24..][..4].copy_from_slice(&(MAX_UNPACKED_BYTES as u32 + 1).to_le_bytes());
+    assert_eq!(read_all(bytes, &Options::default()), Err(ImportError::UnpacksTooLarge));
+}
