@@ -1,6 +1,7 @@
 //! Total and subtotal rows. A row is one only when it is labelled or laid out as one and its sums agree.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
 use crate::names::{self, listed, words};
@@ -38,42 +39,62 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     if suspects.is_empty() {
         return Totals::default();
     }
-    let last = (0..grid.lines.len()).rev().find(|row| remarks.binary_search(row).is_err() && !is_other_summary(grid, *row));
+    let is_row = |row: &usize| remarks.binary_search(row).is_err();
+    let first = (0..grid.lines.len()).find(is_row);
+    let last = (0..grid.lines.len()).rev().find(|row| is_row(row) && !is_other_summary(grid, *row));
+    let [opens, closes] = [first, last].map(|row| row.is_some_and(|row| suspects.contains_key(&row)));
     // Without a total at the end, a row that lacks its text in the middle is a row that lacks its text.
-    if last.is_none_or(|last| !suspects.contains_key(&last)) {
+    if !closes {
         suspects.retain(|_, sign| *sign == Sign::Labelled);
     }
     let columns = grid.columns.iter().zip(&kinds);
     let summed = columns.filter(|&(column, &kind)| kind == Kind::Number && !names::is_identifier(&column.name));
-    let mut ledgers: Vec<Ledger> = summed.map(|(column, _)| Ledger::new(column, &suspects, remarks)).collect();
+    let judged = |habit| {
+        let ledgers: Vec<_> = summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
+        let is_guess = ledgers.iter().any(|ledger| ledger.is_guess);
+        (judge(ledgers, &suspects, opens, closes), is_guess)
+    };
+    // Where no cell shows the decimal mark, the sums may agree under either.
+    let found = match judged(Convention::First) {
+        (found, true) => std::cmp::max_by_key(judged(Convention::Second).0, found, Vec::len),
+        (found, false) => found,
+    };
 
-    let mut totals = Totals::default();
-    // The stretches at which a sum may start: the first, and the one after each total.
-    let mut starts = vec![0];
-    for (place, (&row, &sign)) in suspects.iter().enumerate() {
-        let agrees = |from, to| sums_agree(&ledgers, place, from, to, sign);
-        let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).any(|&start| agrees(start, place));
-        let sums_below = sign == Sign::Labelled && (agrees(place + 1, place + 1) || agrees(0, suspects.len()));
-        if sums_above || sums_below {
-            totals.rows.push((row, "Total"));
-            starts.push(place + 1);
-            continue;
-        }
-        ledgers.iter_mut().for_each(|ledger| ledger.count_as_data(place));
-        if sign == Sign::Labelled && totals.notes.is_empty() {
-            let line = grid.lines[row];
-            totals.notes.push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
-        }
+    let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), notes: Vec::new() };
+    let kept = suspects.iter().find(|&(row, &sign)| sign == Sign::Labelled && found.binary_search(row).is_err());
+    if let Some(line) = kept.map(|(&row, _)| grid.lines[row]) {
+        totals.notes.push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
     }
-    if let Some(last) = last.filter(|&last| totals.rows.last().is_some_and(|&(row, _)| row == last)) {
-        let below = (last + 1..grid.lines.len()).filter(|row| remarks.binary_search(row).is_err());
-        totals.rows.extend(below.map(|row| (row, "Summary under the total")));
+    if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
+        totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
     }
     totals
 }
 
+/// The suspects whose sums agree. `opens` and `closes` say whether the table's first and last rows are suspects.
+fn judge(mut ledgers: Vec<Ledger>, suspects: &BTreeMap<usize, Sign>, opens: bool, closes: bool) -> Vec<usize> {
+    let mut found = Vec::new();
+    // The stretches at which a sum may start: the first, and the one after each total.
+    let mut starts = vec![0];
+    for (place, (&row, &sign)) in suspects.iter().enumerate() {
+        // Two equal rows are a group and its total only in a report that has totals throughout.
+        let has_totals = opens || closes || found.len() > 1;
+        let fewest_rows = if has_totals && (sign == Sign::Labelled || suspects.len() > 1) { 1 } else { 2 };
+        let agrees = |from, to| sums_agree(&ledgers, place, from..=to, sign, fewest_rows);
+        let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).any(|&start| agrees(start, place));
+        let sums_below = opens && sign == Sign::Labelled && (agrees(place + 1, place + 1) || agrees(0, suspects.len()));
+        if sums_above || sums_below {
+            found.push(row);
+            starts.push(place + 1);
+        } else {
+            ledgers.iter_mut().for_each(|ledger| ledger.count_as_data(place));
+        }
+    }
+    found
+}
+
 fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
-    let is_described = |&(_, &kind): &(&RawColumn, &Kind)| matches!(kind, Kind::Text | Kind::Date);
+    let is_described = |&(column, &kind): &(&RawColumn, &Kind)| matches!(kind, Kind::Text | Kind::Date) || names::is_identifier(&column.name);
     let mut describing: Vec<&RawColumn> = grid.columns.iter().zip(kinds).filter(is_described).map(|(column, _)| column).collect();
     if describing.is_empty() {
         describing.extend(grid.columns.first());
@@ -144,23 +165,25 @@ fn is_other_summary(grid: &Grid, row: usize) -> bool {
     matches!(words(label).as_slice(), [word] if listed(OTHER_SUMMARIES, word))
 }
 
-/// Some number must be the sum of the stretches `from..=to`, and the others must pass for averages or counts.
-fn sums_agree(ledgers: &[Ledger], suspect: usize, from: usize, to: usize, sign: Sign) -> bool {
-    let (mut sums, mut others) = (0, 0);
+/// Some number must be the sum of these stretches. Under a label, others may pass for averages, ratios or counts.
+fn sums_agree(ledgers: &[Ledger], suspect: usize, stretches: RangeInclusive<usize>, sign: Sign, fewest_rows: usize) -> bool {
+    let (mut sums, mut zeros, mut averages, mut strangers) = (0, 0, 0, 0);
     for ledger in ledgers {
         let Some(stated) = ledger.stated[suspect] else { continue };
-        let (sum, count) = ledger.sum(from, to);
+        let (sum, count) = ledger.sum(*stretches.start(), *stretches.end());
         // Each figure may have been rounded after the total was taken.
         let slack = ledger.last_digit * (0.5 + (count as f64).sqrt() / 2.0) + sum.abs() * 1e-12;
         if (stated - sum).abs() <= slack {
-            sums += usize::from(stated != 0.0 && (count > 1 || (sign == Sign::Labelled && count == 1)));
-        } else if count > 1 && sign == Sign::Labelled && (stated == count as f64 || ledger.spans(stated)) {
-            others += 1;
-        } else {
+            *if stated == 0.0 { &mut zeros } else { &mut sums } += usize::from(count >= fewest_rows);
+        } else if count < 2 || sign == Sign::LaidOut {
             return false;
+        } else if stated == count as f64 || ledger.spans(stated) {
+            averages += 1;
+        } else {
+            strangers += 1;
         }
     }
-    sums > 0 && (others <= sums || ledgers.iter().any(|ledger| ledger.sum(from, to).1 > 2))
+    sums > strangers || (sign == Sign::Labelled && zeros > 0 && averages + strangers == 0)
 }
 
 /// One number column, cut into stretches by the suspects: suspect `i` stands between stretches `i` and `i + 1`.
@@ -173,25 +196,25 @@ struct Ledger {
     range: (f64, f64),
     /// The worth of the last digit written, or zero among whole numbers.
     last_digit: f64,
+/// Nothing in the column shows its decimal mark, and the mark matters.
+is_guess: bool,
 }
 
 impl Ledger {
-    fn new(column: &RawColumn, suspects: &BTreeMap<usize, Sign>, remarks: &[usize]) -> Self {
+    fn new(column: &RawColumn, suspects: &BTreeMap<usize, Sign>, remarks: &[usize], habit: Convention) -> Self {
         let meanings = || column.texts.iter().map(|text| number::parse(text).map(|written| written.meaning));
         let shown = meanings().find_map(|meaning| match meaning {
             Some(Meaning::Only(convention, _)) => Some(convention),
             _ => None,
         });
-        let convention = shown.unwrap_or(Convention::First);
+        let convention = shown.unwrap_or(habit);
+let mut is_guess = false;
         let (mut running, mut stated, mut so_far) = (vec![(0.0, 0)], Vec::new(), (0.0, 0));
         let (mut range, mut decimals) = ((f64::INFINITY, f64::NEG_INFINITY), 0);
         let mut suspects = suspects.keys().peekable();
         for (row, meaning) in meanings().enumerate() {
-            // Until its mark is settled, `1.234` and `5` cannot be added, so a file that shows none is read as grouped.
-            let value = meaning.map(|meaning| match meaning {
-                Meaning::Either(first, second) if shown.is_none() => if first.abs() > second.abs() { first } else { second },
-                _ => meaning.preferring(convention),
-            });
+is_guess |= shown.is_none() && matches!(meaning, Some(Meaning::Either(..)));
+let value = meaning.map(|meaning| meaning.preferring(convention));
             if suspects.next_if_eq(&&row).is_some() {
                 stated.push(value);
                 running.push(so_far);
@@ -199,15 +222,15 @@ impl Ledger {
                 so_far = (so_far.0 + value, so_far.1 + 1);
                 range = (range.0.min(value), range.1.max(value));
                 let is_written_with = |decimals| ((value * 10_f64.powi(decimals)).round() - value * 10_f64.powi(decimals)).abs() < 1e-4;
-                while decimals < 6 && !is_written_with(decimals) {
+                while decimals < 4 && !is_written_with(decimals) {
                     // Amounts that happen to end in 0 were still rounded to cents.
                     decimals = (decimals + 1).max(2);
                 }
             }
         }
         running.push(so_far);
-        let last_digit = if decimals == 0 { 0.0 } else { 10_f64.powi(-decimals.min(2)) };
-        Self { running, late: Vec::new(), stated, range, last_digit }
+        let last_digit = if decimals == 0 { 0.0 } else { 10_f64.powi(-decimals) };
+        Self { running, late: Vec::new(), stated, range, last_digit, is_guess }
     }
 
     fn count_as_data(&mut self, suspect: usize) {

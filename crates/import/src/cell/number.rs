@@ -11,6 +11,13 @@ const SYMBOLS: &str = "US$ CA$ AU$ NZ$ HK$ NT$ MX$ CN¥ JP¥ R$ A$ C$ S$ $ € �
 const CODES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF RON BRL MXN \
     ZAR TRY RUB AED SAR ILS THB MYR IDR PHP VND kr. kr Fr. Rs. Rs";
 
+/// Each code with the other ways to write it.
+const SPELLINGS: [&str; 20] = [
+    "USD US$ $", "CAD CA$ C$ $", "AUD AU$ A$ $", "NZD NZ$ $", "HKD HK$ $", "SGD S$ $", "TWD NT$ $", "MXN MX$ $", "BRL R$",
+    "EUR €", "GBP £", "CNY RMB CN¥ 元 ¥", "JPY JP¥ 円 ¥", "INR ₹ Rs. Rs", "CHF Fr.", "PLN zł", "CZK Kč", "SEK kr. kr",
+    "NOK kr. kr", "DKK kr. kr",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Written {
     pub meaning: Meaning<f64>,
@@ -43,6 +50,15 @@ pub enum Entry {
 #[inline]
 pub fn parse(cell: &str) -> Option<Written> {
     parse_bare(cell.as_bytes()).or_else(|| parse_dressed(cell))
+}
+
+/// The currencies without those that may be another's other spelling, as `$` may be of `USD`.
+pub fn distinct_currencies(seen: &[&str]) -> Vec<String> {
+    let is_outranked = |currency: &str| {
+        let mut spellings = SPELLINGS.iter().filter(|spellings| spellings.split(' ').any(|own| own == currency));
+        spellings.any(|spellings| spellings.split(' ').take_while(|&other| other != currency).any(|other| seen.contains(&other)))
+    };
+    seen.iter().filter(|currency| !is_outranked(currency)).map(|&currency| currency.to_owned()).collect()
 }
 
 /// The quick way for what nearly every cell is: `-12` or `1234.56`.

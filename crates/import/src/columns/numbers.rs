@@ -122,7 +122,7 @@ impl Numbers {
         if evidence.verdict() == Some(Convention::Second) {
             notes.push(format!("\"{name}\" has decimal commas."));
         }
-        let currencies = self.seen.currencies.iter().map(|&currency| currency.to_owned()).collect();
+        let currencies = number::distinct_currencies(&self.seen.currencies);
         let values = self.take_values();
         Typed { doubt, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
     }

@@ -118,14 +118,13 @@ impl Evidence {
     }
 
     pub fn verdict(self) -> Option<Convention> {
-        match self.0 {
-            [1.., 0] => Some(Convention::First),
-            [0, 1..] => Some(Convention::Second),
+        match self.0.map(|count| count > 0) { [true, false] => Some(Convention::First),
+            [false, true] => Some(Convention::Second),
             _ => None,
         }
     }
 
     pub fn conflicts(self) -> bool {
-        matches!(self.0, [1.., 1..])
+        !self.0.contains(&0)
     }
 }
