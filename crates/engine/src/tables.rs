@@ -66,6 +66,11 @@ impl Table {
         self.position(name).map(|position| &self.columns[position])
     }
 
+    /// `None` if one of them is missing.
+    pub fn columns_named(&self, names: &[String]) -> Option<Vec<Vector>> {
+        names.iter().map(|name| self.column(name).cloned()).collect()
+    }
+
     pub fn column_receipt(&self, name: &str) -> Option<&ColumnReceipt> {
         self.position(name).map(|position| &self.receipt.columns[position])
     }

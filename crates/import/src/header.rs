@@ -1,15 +1,19 @@
 //! Finds the header among the first rows. Column names reach the model, so a row of data must never be taken for one.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use csv::StringRecord;
 
 use crate::cell::{self, Kind, is_blank};
-use crate::names::listed;
+use crate::names::{listed, words};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
 const MOST_TITLE_ROWS: usize = 60;
+/// How the lines above a bank's or a shop's table start.
+const DETAIL_WORDS: &str = "account iban holder period from to currency report statement generated exported created \
+    printed filter user version 账号 户名 币种";
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
@@ -39,11 +43,20 @@ pub fn find(rows: &[Row]) -> Layout {
         while start > 0 && sample.is_joined(start) && sample.is_data(start - 1) {
             start -= 1;
         }
-        if start > 0 && sample.is_joined(start) && sample.is_sparse_header(start - 1) {
+        if start > 0
+            && sample.is_joined(start)
+            && (sample.is_sparse_header(start - 1) || sample.names_first_of_two(start - 1))
+        {
             (start, header_rows) = (start - 1, 1);
         }
     } else if sample.continues_header(start + 1) {
         header_rows = 2;
+    } else if start > 0
+        && sample.is_joined(start)
+        && sample.is_sparse_header(start - 1)
+        && !sample.may_be_lower_header(start)
+    {
+        start -= 1;
     } else if start > 0 && sample.is_joined(start) && sample.names_groups(start - 1) {
         (start, header_rows) = (start - 1, 2);
     }
@@ -131,7 +144,8 @@ impl<'a> Sample<'a> {
         let usual = commonest(below.iter().copied()).unwrap_or(0);
         let is_outdone = |other: usize| self.filled[other] >= self.filled[row] * 2 && self.is_all_text(other);
         // Over sparse rows, a title is told by the far fuller header under it.
-        let is_title = (row + 1..self.rows.len().min(row + 6)).any(|other| is_outdone(other) && self.contrasts(other) > 0);
+        let is_title =
+            (row + 1..self.rows.len().min(row + 6)).any(|other| is_outdone(other) && self.contrasts(other) > 0);
         self.filled[row] * 2 > usual && !is_label_only && !is_title
     }
 
@@ -161,14 +175,17 @@ impl<'a> Sample<'a> {
         }
         let alike = self.typed_below(row).filter(|&(column, kind)| self.kind(row, column) == kind);
         let alike: Vec<usize> = alike.map(|(column, _)| column).collect();
-        let is_address = |cell: &str| cell.split_once('@').is_some_and(|(_, host)| host.contains('.')) && !cell.contains(' ');
+        let is_address =
+            |cell: &str| cell.split_once('@').is_some_and(|(_, host)| host.contains('.')) && !cell.contains(' ');
         (!alike.is_empty() && !self.are_year_headings(row, &alike)) || self.rows[row].cells.iter().any(is_address)
     }
 
     /// `Region, 2024, 2025` over amounts that are not years.
     fn are_year_headings(&self, row: usize, columns: &[usize]) -> bool {
         let year = |row, column| self.cell(row, column).parse::<i32>().ok().filter(|year| (1950..2100).contains(year));
-        let Some(years) = columns.iter().map(|&column| year(row, column)).collect::<Option<Vec<_>>>() else { return false };
+        let Some(years) = columns.iter().map(|&column| year(row, column)).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
         let holds_years = |&column: &usize| (row + 1..self.rows.len()).all(|below| year(below, column).is_some());
         let is_series = years.len() > 1 && years.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1);
         (is_series || self.contrasts(row) > 0) && !columns.iter().any(holds_years)
@@ -176,33 +193,53 @@ impl<'a> Sample<'a> {
 
     /// A header further down, when what comes first is a block of details such as `Account, 12345`.
     fn header_after_details(&self, first: usize) -> Option<usize> {
+        let has_colon = |row: usize| self.cell(row, 0).ends_with([':', '：']);
+        let is_detail = |row: usize| words(self.cell(row, 0)).first().is_some_and(|word| listed(DETAIL_WORDS, word));
         let candidates = first + 1..self.rows.len().min(MOST_TITLE_ROWS);
-        candidates.filter(|&row| self.is_all_text(row) && self.filled[row] > 1).find(|&row| {
-            let block = first..row;
-            let is_narrower = block.clone().all(|above| self.filled[above] < self.filled[row]);
-            let are_labelled = block.clone().all(|above| self.filled[above] == 1 || self.cell(above, 0).ends_with([':', '：']));
-            let is_apart = block.clone().any(|above| !self.is_joined(above + 1));
-            let is_repeat = self.rows[row].cells == self.rows[first].cells;
-            let stands_out = || self.contrasts(row) > 0 && self.contrasts(row) == self.typed_below(row).count();
-            let is_shorter = block.clone().all(|above| self.rows[above].cells.len() < self.rows[row].cells.len());
-            let is_table = || row - first > 2 && self.is_all_text(first) && self.have_same_kinds(first + 1..row);
+        candidates.filter(|&row| self.is_all_text(row) && self.filled[row] > 1 && !has_colon(row)).find(|&row| {
+            let all_above =
+                |test: &dyn Fn(usize) -> bool| (first..row).all(|above| self.filled[above] == 1 || test(above));
+            let is_narrower = all_above(&|above| self.filled[above] < self.filled[row]);
+            let is_shorter = all_above(&|above| self.rows[above].cells.len() < self.rows[row].cells.len());
+            let is_apart = (first..row).any(|above| !self.is_joined(above + 1));
             let is_set_off = self.rows[row].empty_lines_before > 0;
-            !is_repeat
+            let stands_out = || self.contrasts(row) > 0 && self.contrasts(row) == self.typed_below(row).count();
+            let is_no_table = || {
+                all_above(&|above| has_colon(above) || (is_detail(above) && (is_set_off || !self.is_all_text(above))))
+                    || (is_narrower && is_apart)
+                    || ((is_narrower || is_set_off) && !self.is_table(first..row))
+            };
+            self.rows[row].cells != self.rows[first].cells
                 && !self.continues_header(row)
-                && ((are_labelled && (is_apart || stands_out()))
-                    || (is_narrower && is_set_off && is_shorter)
-                    || (is_narrower && (is_apart || !is_table()) && stands_out())
-                    || (is_set_off && self.filled[first] == 2 && !is_table() && stands_out()))
+                && ((is_set_off && is_narrower && is_shorter)
+                    || (is_apart && all_above(&has_colon) && !self.cell(first, 1).ends_with(':'))
+                    || (is_no_table() && stands_out()))
         })
     }
 
-    fn have_same_kinds(&self, rows: std::ops::Range<usize>) -> bool {
-        self.kinds[rows].windows(2).all(|pair| pair[0] == pair[1])
+    /// Whether these rows, after any header of their own, are like each other or like the rows further down.
+    fn is_table(&self, rows: Range<usize>) -> bool {
+        let has_header = self.is_all_text(rows.start);
+        let mut body = rows.start + usize::from(has_header)..rows.end;
+        let are_alike =
+            has_header && body.len() > 1 && self.kinds[body.clone()].windows(2).all(|pair| pair[0] == pair[1]);
+        are_alike
+            || (!body.is_empty()
+                && body.all(|row| self.typed_below(rows.end).all(|(column, kind)| self.kind(row, column) == kind)))
     }
 
     /// A header of which half or more is blank, such as `, total` over an index and its values.
     fn is_sparse_header(&self, row: usize) -> bool {
-        self.is_all_text(row) && (self.filled[row] > 1 || self.cell(row, 0).is_empty() || self.kinds[row].len() == 2)
+        self.is_all_text(row) && (self.filled[row] > 1 || (self.cell(row, 0).is_empty() && self.kinds[row].len() == 2))
+    }
+
+    fn names_first_of_two(&self, row: usize) -> bool {
+        self.is_all_text(row) && self.kinds[row].len() == 2
+    }
+
+    /// Among text alone nothing tells a second header from data, and taking data for names is the worse mistake.
+    fn may_be_lower_header(&self, row: usize) -> bool {
+        self.contrasts(row) > 0
     }
 
     /// Whether the row names the columns that the header above it leaves blank or only groups.
@@ -210,7 +247,8 @@ impl<'a> Sample<'a> {
         if row + 1 >= self.rows.len() || !self.is_joined(row) || !self.is_all_text(row) || !self.is_all_text(row - 1) {
             return false;
         }
-        let has_gaps = (0..self.kinds[row].len()).any(|column| self.cell(row - 1, column).is_empty() && !self.cell(row, column).is_empty());
+        let has_gaps = (0..self.kinds[row].len())
+            .any(|column| self.cell(row - 1, column).is_empty() && !self.cell(row, column).is_empty());
         self.filled[row - 1] > 1
             && (has_gaps || has_repeats(self.rows[row - 1].cells.iter()))
             && self.rows[row].cells != self.rows[row - 1].cells
@@ -221,12 +259,16 @@ impl<'a> Sample<'a> {
     /// Whether the row holds what the header below it lacks: the groups of repeated names, or names left blank.
     fn names_groups(&self, row: usize) -> bool {
         let fills_gap = |column| self.cell(row + 1, column).is_empty() && !self.cell(row, column).is_empty();
-        self.filled[row] > 1 && (has_repeats(self.rows[row + 1].cells.iter()) || (0..self.kinds[row].len()).any(fills_gap))
+        self.filled[row] > 1
+            && (has_repeats(self.rows[row + 1].cells.iter()) || (0..self.kinds[row].len()).any(fills_gap))
     }
 
     fn is_units(&self, row: usize) -> bool {
-        const UNITS: &str = "% $ € £ ¥ usd eur gbp cny kg g t lb km m cm mm l ml h min s pcs pc units unit kwh 元 万元 件 个";
-        let is_unit = |cell: &str| listed(UNITS, cell) || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']));
+        const UNITS: &str =
+            "% $ € £ ¥ usd eur gbp cny kg g t lb km m cm mm l ml h min s pcs pc units unit kwh 元 万元 件 个";
+        let is_unit = |cell: &str| {
+            listed(UNITS, cell) || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']))
+        };
         let mut cells = self.rows[row].cells.iter().map(str::trim).filter(|cell| !cell::means_empty(cell));
         self.is_all_text(row) && cells.all(is_unit) && self.contrasts(row) > 0
     }

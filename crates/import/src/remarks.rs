@@ -20,7 +20,8 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     let is_lone = |row: usize| grid.lone_cells.binary_search(&row).is_ok();
     let is_detail = |row: usize| {
         let mut cells = grid.row(row).filter(|cell| !is_blank(cell));
-        cells.next().is_some_and(|label| label.trim_end().ends_with([':', '：']) && reads_as_remark(label)) && cells.count() <= 1
+        cells.next().is_some_and(|label| label.trim_end().ends_with([':', '：']) && reads_as_remark(label))
+            && cells.count() <= 1
     };
     let foot = (0..rows).rev().take_while(|&row| is_lone(row) || is_detail(row)).last().unwrap_or(rows);
     // Where many rows have a single cell, that is just how the data is.
@@ -44,12 +45,13 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     // After a gap, a row of new names over every number and date column.
     let typed: Vec<usize> = (0..kinds.len()).filter(|&column| is_typed(column)).collect();
     let starts_table = |&row: &usize| {
-        let kinds: Vec<Kind> = grid.row(row).map(cell::kind).collect();
+        let own: Vec<Kind> = grid.row(row).map(cell::kind).collect();
+let changes_kind = |(cell, &usual)| ![usual, Kind::Empty].contains(&cell::kind(cell));
         let has_values = |row| grid.row(row).any(|cell| matches!(cell::kind(cell), Kind::Number | Kind::Date));
-        kinds.iter().filter(|&&kind| kind == Kind::Text).count() > 1
-            && typed.iter().any(|&column| kinds[column] == Kind::Text)
+        own.iter().filter(|&&kind| kind == Kind::Text).count() > 1
             && !has_values(row)
             && (row + 1 < foot && has_values(row + 1))
+&& (typed.iter().filter(|&&column| own[column] == Kind::Text).count() > 1 || grid.row(row + 1).zip(&kinds).any(changes_kind))
     };
     let past_headings = grid.after_gaps.iter().filter_map(|&gap| (gap..rows).take(3).find(|&row| !is_lone(row)));
     match past_headings.filter(|&row| row > 0).find(starts_table) {
@@ -63,7 +65,9 @@ fn reads_as_remark(text: &str) -> bool {
     let counts_rows = text.contains(char::is_numeric) && words.iter().any(|word| listed("row rows records", word));
     let is_labelled = text.contains([':', '：']);
     let opens_as_remark = words.first().is_some_and(|word| listed(OPENING_WORDS, word))
-        && (is_labelled || words.len() > 2 || text.contains(char::is_numeric));
+        && (is_labelled
+            || words.get(1).is_some_and(|word| listed("of on by at from generated", word))
+            || text.contains(char::is_numeric));
     let opens_in_chinese = CHINESE_OPENINGS.iter().any(|opening| text.starts_with(opening))
         && (is_labelled || text.contains(char::is_numeric));
     counts_rows || opens_as_remark || opens_in_chinese || text.starts_with(['*', '©']) || text.starts_with("# ")

@@ -144,7 +144,8 @@ impl Sheet {
     fn repeats_heading(&self, cells: &StringRecord) -> bool {
         let repeats = |heading: &StringRecord| {
             let same = |(a, b): (&str, &str)| a.trim_start_matches('\u{FEFF}').trim().eq_ignore_ascii_case(b.trim());
-            let (shared, longer) = if heading.len() < cells.len() { (heading.len(), cells) } else { (cells.len(), heading) };
+            let (shared, longer) =
+                if heading.len() < cells.len() { (heading.len(), cells) } else { (cells.len(), heading) };
             cells.iter().zip(heading).all(same) && longer.iter().skip(shared).all(is_blank)
         };
         self.grid.columns.len() > 1 && self.heading.iter().any(repeats)
@@ -174,7 +175,8 @@ impl Sheet {
         let name = |(place, column): (usize, &RawColumn)| {
             let base = if column.name.is_empty() { format!("column_{}", place + 1) } else { column.name.clone() };
             let (mut name, mut copy) = (base.clone(), 1);
-            while (name != column.name && written.contains(&name.to_lowercase())) || !taken.insert(name.to_lowercase()) {
+            while (name != column.name && written.contains(&name.to_lowercase())) || !taken.insert(name.to_lowercase())
+            {
                 copy += 1;
                 name = format!("{base}_{copy}");
             }
@@ -221,7 +223,8 @@ impl Sheet {
         }
         self.set_aside.sort_by_key(|row| row.line);
         let Self { file, rows_set_aside, set_aside, notes, .. } = self;
-        let receipt = Receipt { file, table: name.to_owned(), rows_kept, rows_set_aside, set_aside, columns: receipts, notes };
+        let receipt =
+            Receipt { file, table: name.to_owned(), rows_kept, rows_set_aside, set_aside, columns: receipts, notes };
         Ok(Table { receipt, columns })
     }
 }
@@ -238,13 +241,19 @@ impl Grid {
         self.columns.iter().map(move |column| column.texts.get(row))
     }
 
-    /// The kind of most of each column's first filled cells.
+    /// The kind of most of each column's first filled cells, lone ones aside.
     pub fn kinds(&self) -> Vec<Kind> {
         let usual = |column: &RawColumn| {
-            let cells = column.texts.iter().filter(|cell| !cell.is_empty()).take(header::SAMPLE_ROWS);
+            let rows = (0..self.lines.len())
+                .take(10 * header::SAMPLE_ROWS)
+                .filter(|row| self.lone_cells.binary_search(row).is_err());
+            let cells = rows.map(|row| column.texts.get(row)).filter(|cell| !cell.is_empty()).take(header::SAMPLE_ROWS);
             let kinds: Vec<Kind> = cells.map(kind).filter(|&kind| kind != Kind::Empty).collect();
             let count = |sought: &Kind| kinds.iter().filter(|&kind| kind == sought).count();
-            [Kind::Text, Kind::Date, Kind::Number, Kind::Empty].into_iter().filter(|kind| count(kind) > 0).max_by_key(count)
+            [Kind::Text, Kind::Date, Kind::Number, Kind::Empty]
+                .into_iter()
+                .filter(|kind| count(kind) > 0)
+                .max_by_key(count)
         };
         self.columns.iter().map(|column| usual(column).unwrap_or(Kind::Empty)).collect()
     }
@@ -256,7 +265,8 @@ impl RawColumn {
             return;
         }
         self.texts = self.texts.without(rows);
-        let moved = |&row: &u32| rows.binary_search(&(row as usize)).err().map(|removed_above| row - removed_above as u32);
+        let moved =
+            |&row: &u32| rows.binary_search(&(row as usize)).err().map(|removed_above| row - removed_above as u32);
         self.stored_fractions = self.stored_fractions.iter().filter_map(moved).collect();
     }
 }

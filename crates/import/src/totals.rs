@@ -50,7 +50,8 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     let columns = grid.columns.iter().zip(&kinds);
     let summed = columns.filter(|&(column, &kind)| kind == Kind::Number && !names::is_identifier(&column.name));
     let judged = |habit| {
-        let ledgers: Vec<_> = summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
+        let ledgers: Vec<_> =
+            summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
         let is_guess = ledgers.iter().any(|ledger| ledger.is_guess);
         (judge(ledgers, &suspects, opens, closes), is_guess)
     };
@@ -63,7 +64,9 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), notes: Vec::new() };
     let kept = suspects.iter().find(|&(row, &sign)| sign == Sign::Labelled && found.binary_search(row).is_err());
     if let Some(line) = kept.map(|(&row, _)| grid.lines[row]) {
-        totals.notes.push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
+        totals
+            .notes
+            .push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
     }
     if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
         totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
@@ -94,8 +97,11 @@ fn judge(mut ledgers: Vec<Ledger>, suspects: &BTreeMap<usize, Sign>, opens: bool
 }
 
 fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
-    let is_described = |&(column, &kind): &(&RawColumn, &Kind)| matches!(kind, Kind::Text | Kind::Date) || names::is_identifier(&column.name);
-    let mut describing: Vec<&RawColumn> = grid.columns.iter().zip(kinds).filter(is_described).map(|(column, _)| column).collect();
+    let is_described = |&(column, &kind): &(&RawColumn, &Kind)| {
+        matches!(kind, Kind::Text | Kind::Date) || names::is_identifier(&column.name)
+    };
+    let mut describing: Vec<&RawColumn> =
+        grid.columns.iter().zip(kinds).filter(is_described).map(|(column, _)| column).collect();
     if describing.is_empty() {
         describing.extend(grid.columns.first());
     }
@@ -127,7 +133,9 @@ fn may_be_label(text: &str) -> bool {
     }
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     let bytes = text.as_bytes();
-    let (Some(start), Some(end)) = (bytes.iter().position(is_letter), bytes.iter().rposition(is_letter)) else { return false };
+    let (Some(start), Some(end)) = (bytes.iter().position(is_letter), bytes.iter().rposition(is_letter)) else {
+        return false;
+    };
     let lower = |three: &[u8]| [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
     end >= start + 2
         && (matches!(&lower(&bytes[start..]), b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi")
@@ -147,16 +155,22 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
             rest
         }
     };
-    rest.retain(|word| !listed(COMPANIONS, word) && !word.chars().all(char::is_numeric) && !listed("本页 本月 本年 总", word));
+    rest.retain(|word| {
+        !listed(COMPANIONS, word) && !word.chars().all(char::is_numeric) && !listed("本页 本月 本年 总", word)
+    });
     if rest.is_empty() || column_kind != Kind::Text {
         return true;
     }
     // "North total" names a group beside it, and "Total hours" a column.
     let neighbours = [row.checked_sub(1), Some(row + 1).filter(|&next| next < grid.lines.len())];
     let beside = neighbours.into_iter().flatten().flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
-    let known: BTreeSet<String> = beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
+    let known: BTreeSet<String> =
+        beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
     let lacks_details = row > 0
-        && grid.row(row).zip(grid.row(row - 1)).any(|(own, above)| is_blank(own) && matches!(cell::kind(above), Kind::Text | Kind::Date));
+        && grid
+            .row(row)
+            .zip(grid.row(row - 1))
+            .any(|(own, above)| is_blank(own) && matches!(cell::kind(above), Kind::Text | Kind::Date));
     lacks_details || rest.iter().all(|word| known.contains(word))
 }
 
@@ -166,7 +180,13 @@ fn is_other_summary(grid: &Grid, row: usize) -> bool {
 }
 
 /// Some number must be the sum of these stretches. Under a label, others may pass for averages, ratios or counts.
-fn sums_agree(ledgers: &[Ledger], suspect: usize, stretches: RangeInclusive<usize>, sign: Sign, fewest_rows: usize) -> bool {
+fn sums_agree(
+    ledgers: &[Ledger],
+    suspect: usize,
+    stretches: RangeInclusive<usize>,
+    sign: Sign,
+    fewest_rows: usize,
+) -> bool {
     let (mut sums, mut zeros, mut averages, mut strangers) = (0, 0, 0, 0);
     for ledger in ledgers {
         let Some(stated) = ledger.stated[suspect] else { continue };
@@ -196,8 +216,8 @@ struct Ledger {
     range: (f64, f64),
     /// The worth of the last digit written, or zero among whole numbers.
     last_digit: f64,
-/// Nothing in the column shows its decimal mark, and the mark matters.
-is_guess: bool,
+    /// Nothing in the column shows its decimal mark, and the mark matters.
+    is_guess: bool,
 }
 
 impl Ledger {
@@ -208,20 +228,21 @@ impl Ledger {
             _ => None,
         });
         let convention = shown.unwrap_or(habit);
-let mut is_guess = false;
+        let mut is_guess = false;
         let (mut running, mut stated, mut so_far) = (vec![(0.0, 0)], Vec::new(), (0.0, 0));
         let (mut range, mut decimals) = ((f64::INFINITY, f64::NEG_INFINITY), 0);
         let mut suspects = suspects.keys().peekable();
         for (row, meaning) in meanings().enumerate() {
-is_guess |= shown.is_none() && matches!(meaning, Some(Meaning::Either(..)));
-let value = meaning.map(|meaning| meaning.preferring(convention));
+            is_guess |= shown.is_none() && matches!(meaning, Some(Meaning::Either(..)));
+            let value = meaning.map(|meaning| meaning.preferring(convention));
             if suspects.next_if_eq(&&row).is_some() {
                 stated.push(value);
                 running.push(so_far);
             } else if let Some(value) = value.filter(|_| remarks.binary_search(&row).is_err()) {
                 so_far = (so_far.0 + value, so_far.1 + 1);
                 range = (range.0.min(value), range.1.max(value));
-                let is_written_with = |decimals| ((value * 10_f64.powi(decimals)).round() - value * 10_f64.powi(decimals)).abs() < 1e-4;
+                let is_written_with =
+                    |decimals| ((value * 10_f64.powi(decimals)).round() - value * 10_f64.powi(decimals)).abs() < 1e-4;
                 while decimals < 4 && !is_written_with(decimals) {
                     // Amounts that happen to end in 0 were still rounded to cents.
                     decimals = (decimals + 1).max(2);

@@ -80,7 +80,8 @@ fn merged_regions(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Dimensions
 
 /// A label merged over several rows belongs to each of them. An amount does not, or it would be counted again.
 fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
-    let (Some(value), Some(start), Some(end)) = (range.get_value(region.start).cloned(), range.start(), range.end()) else {
+    let (Some(value), Some(start), Some(end)) = (range.get_value(region.start).cloned(), range.start(), range.end())
+    else {
         return;
     };
     let (top, column) = region.start;
@@ -100,16 +101,15 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
 
 fn to_sheet(range: &Range<Data>) -> Result<Sheet, ImportError> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
-    let to_row = |(line, cells): (usize, &[Data])| Row { line, empty_lines_before: 0, cells: cells.iter().map(text).collect() };
+    let to_row =
+        |(line, cells): (usize, &[Data])| Row { line, empty_lines_before: 0, cells: cells.iter().map(text).collect() };
     let mut rows = (first_line..).zip(range.rows()).map(to_row);
     let sample: Vec<Row> = rows.by_ref().take(SAMPLE_ROWS).collect();
     let mut sheet = Sheet::begin(&sample)?;
     rows.try_for_each(|row| sheet.push(&row))?;
     sheet.setting.point_by_default = true;
     for (place, column) in sheet.grid.columns.iter_mut().enumerate() {
-        let is_stored_fraction = |&(_, &line): &(u32, &u32)| {
-            matches!(range.get((line as usize - first_line, place)), Some(Data::Float(value)) if value.fract() != 0.0)
-        };
+        let is_stored_fraction = |&(_, &line): &(u32, &u32)| matches!(range.get((line as usize - first_line, place)), Some(Data::Float(value)) if value.fract() != 0.0);
         column.stored_fractions = (0..).zip(&sheet.grid.lines).filter(is_stored_fraction).map(|(row, _)| row).collect();
     }
     Ok(sheet)

@@ -82,13 +82,24 @@ fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
     let (one, many) = (singular(&profile.phrase), &profile.phrase);
     let repeated_id = profile.columns.iter().enumerate().find(|&(position, column)| {
         let is_id = column.is_identifier && column.subject().is_empty() || singular(column.subject()) == one;
-        is_id && !is_measure(column) && profile.key != [position] && profile.key.len() != 1 && !profile.is_unique(&[position])
+        is_id
+            && !is_measure(column)
+            && profile.key != [position]
+            && profile.key.len() != 1
+            && !profile.is_unique(&[position])
     });
     let mut phrases = vec![format!("number of {many}"), format!("{one} count"), many.clone(), plural(many)];
     let (sql, description) = match repeated_id {
-        Some((_, id)) => (format!("COUNT(DISTINCT {})", quote_name(id.name)), Some(format!("different values of {}", id.name))),
+        Some((_, id)) => {
+            (format!("COUNT(DISTINCT {})", quote_name(id.name)), Some(format!("different values of {}", id.name)))
+        }
         None => {
-            phrases.extend(["number of rows", "row count", "rows", "records"].map(String::from).into_iter().filter(|_| is_only_table));
+            phrases.extend(
+                ["number of rows", "row count", "rows", "records"]
+                    .map(String::from)
+                    .into_iter()
+                    .filter(|_| is_only_table),
+            );
             ("COUNT(*)".into(), Some(format!("rows of {}", profile.name())))
         }
     };
@@ -103,20 +114,23 @@ fn distinct_count(profile: &Profile, column: &ColumnProfile) -> Option<Entry<Met
     let description = Some(format!("different values of {}", column.name));
     let definition = Metric { description, format: Some(Format::Integer), ..metric(profile, sql) };
     let qualified = format!("number of {} {}", singular(&profile.phrase), plural(&column.phrase));
-    let counts_things = !column.subject().is_empty() && column.data_type() != DataType::Boolean && !column.has_word("name");
+    let counts_things =
+        !column.subject().is_empty() && column.data_type() != DataType::Boolean && !column.has_word("name");
     counts_things.then_some(Entry { phrases, qualified, definition })
 }
 
 fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item = Entry<Metric>> {
     let table = singular(&profile.phrase);
-    let mut subjects = vec![column.phrase.clone(), names::words(column.name).join(" "), format!("{table} {}", column.phrase)];
+    let mut subjects =
+        vec![column.phrase.clone(), names::words(column.name).join(" "), format!("{table} {}", column.phrase)];
     subjects.retain(|subject| !subject.is_empty());
     let says_total = column.has_word("total");
     let is_added_up = says_total || !column.has_word(NOT_ADDED_UP);
     AGGREGATES.into_iter().map(move |(function, befores, chinese)| {
         let is_sum = function == "SUM";
         let worded = befores.iter().filter(|&&before| !(says_total && before == "total"));
-        let mut phrases: Vec<String> = worded.flat_map(|before| subjects.iter().map(move |subject| format!("{before} {subject}"))).collect();
+        let mut phrases: Vec<String> =
+            worded.flat_map(|before| subjects.iter().map(move |subject| format!("{before} {subject}"))).collect();
         if !column.phrase.is_ascii() {
             let in_chinese = chinese.iter().map(|(before, after)| format!("{before}{}{after}", column.phrase));
             let is_chinese = tieout_catalog::Language::of(&column.phrase) == tieout_catalog::Language::Chinese;
@@ -143,23 +157,34 @@ fn dimension(profile: &Profile, position: usize) -> Entry<Dimension> {
         column.phrase.strip_suffix("name").is_some_and(|rest| rest.is_empty() || profile.is_named_by(rest.trim()))
     };
     let is_key = profile.key == [position];
-    let qualified = if column.phrase.starts_with(&table) { column.phrase.clone() } else { format!("{table} {}", column.phrase) };
+    let qualified =
+        if column.phrase.starts_with(&table) { column.phrase.clone() } else { format!("{table} {}", column.phrase) };
     let mut phrases = vec![column.phrase.clone(), names::words(column.name).join(" "), qualified.clone()];
     // "By product" means by its name, or by its key if it has none.
     if !profile.key.is_empty() && (is_name(column) || (is_key && !profile.columns.iter().any(is_name))) {
         phrases.insert(if is_key { phrases.len() } else { 0 }, table);
-    } else if let Some(subject) = column.phrase.strip_suffix(" name").filter(|subject| !names::listed("first last", subject)) {
+    } else if let Some(subject) =
+        column.phrase.strip_suffix(" name").filter(|subject| !names::listed("first last", subject))
+    {
         phrases.push(subject.to_owned());
     }
     let key = match profile.key.as_slice() {
         &[key] if is_name(column) && !profile.is_unique(&[position]) => Some(profile.qualified(key)),
         _ => None,
     };
-    Entry { phrases, qualified, definition: Dimension { column: Some(profile.qualified(position)), key, ..Dimension::default() } }
+    Entry {
+        phrases,
+        qualified,
+        definition: Dimension { column: Some(profile.qualified(position)), key, ..Dimension::default() },
+    }
 }
 
 /// A phrase that two entries share stays a synonym of both, so that a question which uses it is asked about.
-fn name_all<T>(entries: Vec<Entry<T>>, synonyms: fn(&mut T) -> &mut Vec<String>, is_taken: impl Fn(&str) -> bool) -> IndexMap<String, T> {
+fn name_all<T>(
+    entries: Vec<Entry<T>>,
+    synonyms: fn(&mut T) -> &mut Vec<String>,
+    is_taken: impl Fn(&str) -> bool,
+) -> IndexMap<String, T> {
     let mut uses: IndexMap<String, usize> = IndexMap::new();
     entries.iter().for_each(|entry| *uses.entry(entry.phrases[0].clone()).or_default() += 1);
     let mut named = IndexMap::new();
@@ -168,7 +193,8 @@ fn name_all<T>(entries: Vec<Entry<T>>, synonyms: fn(&mut T) -> &mut Vec<String>,
         let preferred = if uses[&phrases[0]] == 1 { &phrases[0] } else { &qualified }.replace(' ', "_");
         let numbered = (2..).map(|copy| format!("{preferred}_{copy}"));
         let name = std::iter::once(preferred.clone()).chain(numbered).find(|name| is_free(name)).unwrap_or_default();
-        let others: indexmap::IndexSet<String> = phrases.into_iter().filter(|phrase| !phrase.is_empty() && phrase.replace(' ', "_") != name).collect();
+        let others: indexmap::IndexSet<String> =
+            phrases.into_iter().filter(|phrase| !phrase.is_empty() && phrase.replace(' ', "_") != name).collect();
         *synonyms(&mut definition) = others.into_iter().collect();
         named.insert(name, definition);
     }
@@ -181,11 +207,19 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     let Some(profile) = profiles.iter().max_by_key(|profile| profile.table.height()) else { return Vec::new() };
     let table = Some(quote_name(profile.name()));
     let own = |sql: String| {
-        let found = definitions.metrics.iter().find(|(_, metric)| metric.table == table && metric.sql.as_ref().is_some_and(|own| own.starts_with(&sql)));
+        let found = definitions
+            .metrics
+            .iter()
+            .find(|(_, metric)| metric.table == table && metric.sql.as_ref().is_some_and(|own| own.starts_with(&sql)));
         found.map(|(name, _)| name.replace('_', " "))
     };
-    let is_settled = |column: &ColumnProfile| profile.table.column_receipt(column.name).is_some_and(|receipt| receipt.doubt.is_none());
-    let summed = profile.columns.iter().filter(|column| is_settled(column) && (column.has_word("total") || !column.has_word(NOT_ADDED_UP)));
+    let is_settled = |column: &ColumnProfile| {
+        profile.table.column_receipt(column.name).is_some_and(|receipt| receipt.doubt.is_none())
+    };
+    let summed = profile
+        .columns
+        .iter()
+        .filter(|column| is_settled(column) && (column.has_word("total") || !column.has_word(NOT_ADDED_UP)));
     let sum = summed.filter_map(|column| own(format!("SUM({})", quote_name(column.name)))).next();
     let Some(count) = own("COUNT(".into()) else { return Vec::new() };
     let has_few_values = |column: &ColumnProfile| {
@@ -193,7 +227,8 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
         let distinct = Groups::of(std::slice::from_ref(&sample), sample.len()).firsts.len();
         FEW_VALUES.contains(&distinct) && distinct < sample.len()
     };
-    let mut splits: Vec<(usize, &ColumnProfile)> = profile.columns.iter().enumerate().filter(|(_, column)| has_few_values(column)).collect();
+    let mut splits: Vec<(usize, &ColumnProfile)> =
+        profile.columns.iter().enumerate().filter(|(_, column)| has_few_values(column)).collect();
     splits.sort_by_key(|(_, column)| (column.is_identifier, column.data_type() != DataType::Text));
     let split = splits.iter().find_map(|&(position, _)| {
         definitions.dimensions.iter().find(|(_, dimension)| dimension.column == Some(profile.qualified(position)))
@@ -202,7 +237,8 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     let has_time = dates_are_settled && definitions.table(profile.name()).is_some_and(|table| table.time.is_some());
 
     let headline = sum.as_ref().unwrap_or(&count);
-    let mut questions: Vec<String> = sum.iter().chain([&count]).map(|metric| format!("What is the {metric}?")).collect();
+    let mut questions: Vec<String> =
+        sum.iter().chain([&count]).map(|metric| format!("What is the {metric}?")).collect();
     questions.extend(has_time.then(|| format!("Show the {headline} by month")));
     questions.extend(split.map(|(name, _)| format!("Show the {headline} by {}", name.replace('_', " "))));
     questions

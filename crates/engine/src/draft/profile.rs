@@ -30,7 +30,8 @@ pub struct ColumnProfile<'a> {
 
 impl<'a> Profile<'a> {
     pub fn of(table: &'a Table) -> Self {
-        let all_words: Vec<Vec<String>> = table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
+        let all_words: Vec<Vec<String>> =
+            table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
         let is_prefix = |place: usize| {
             let word = all_words[0].get(place).filter(|word| word.len() <= 4 && word.is_ascii());
             all_words.iter().all(|words| words.len() > place + 1 && words.get(place) == word)
@@ -40,7 +41,8 @@ impl<'a> Profile<'a> {
             let name = table.receipt.columns[place].name.as_str();
             // "Discount" and "Discount %" are two things.
             let phrase = [&words[prefix..].join(" "), if name.contains('%') { "percent" } else { "" }].join(" ");
-            let phrase = if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
+            let phrase =
+                if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
             ColumnProfile { name, phrase, is_identifier: names::is_identifier(name), values: &table.columns[place] }
         };
         let words = names::words(table.name());
@@ -66,7 +68,8 @@ impl<'a> Profile<'a> {
     /// Whether these words stand for one row of this table: "order" and "ord" do for `orders`.
     pub fn is_named_by(&self, words: &str) -> bool {
         let (own, words) = (singular(&self.phrase).replace(' ', ""), singular(words).replace(' ', ""));
-        !words.is_empty() && (own == words || (words.len() >= 3 && !self.phrase.contains(' ') && own.starts_with(&words)))
+        !words.is_empty()
+            && (own == words || (words.len() >= 3 && !self.phrase.contains(' ') && own.starts_with(&words)))
     }
 
     pub fn is_unique(&self, columns: &[usize]) -> bool {
@@ -90,7 +93,8 @@ impl ColumnProfile<'_> {
 
     /// What it identifies: "customer" for `customer_id`, and nothing for `id`.
     pub fn subject(&self) -> &str {
-        const ENDINGS: [&str; 12] = ["number", "code", "key", "num", "ref", "id", "no", "nr", "编号", "编码", "代码", "号"];
+        const ENDINGS: [&str; 12] =
+            ["number", "code", "key", "num", "ref", "id", "no", "nr", "编号", "编码", "代码", "号"];
         let stripped = ENDINGS.iter().find_map(|ending| self.phrase.strip_suffix(ending));
         stripped.filter(|_| self.is_identifier).unwrap_or(&self.phrase).trim()
     }

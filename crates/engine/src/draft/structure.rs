@@ -26,9 +26,12 @@ pub fn find_keys(profiles: &mut [Profile]) {
             (column.is_identifier && column.subject().is_empty()) || profile.is_named_by(column.subject())
         };
         let own = columns().filter(|(_, column)| is_own(column) && (column.is_identifier || holds_codes(column)));
-        let first = columns().filter(|&(position, column)| position == 0 && (column.is_identifier || holds_codes(column)));
-        let singles = own.chain(first.clone().filter(|(_, column)| !names_another(column))).map(|(position, _)| vec![position]);
-        let lines = columns().filter(|&(position, column)| position > 0 && column.has_word("line linenumber position pos"));
+        let first =
+            columns().filter(|&(position, column)| position == 0 && (column.is_identifier || holds_codes(column)));
+        let singles =
+            own.chain(first.clone().filter(|(_, column)| !names_another(column))).map(|(position, _)| vec![position]);
+        let lines =
+            columns().filter(|&(position, column)| position > 0 && column.has_word("line linenumber position pos"));
         let with_line = first.flat_map(|_| lines.clone().map(|(line, _)| vec![0, line]));
         profiles[place].key = { singles.chain(with_line).find(|key| profile.is_unique(key)).unwrap_or_default() };
     }
@@ -50,7 +53,8 @@ pub fn links(profiles: &[Profile]) -> Vec<Link> {
         for (column, pointer) in profile.columns.iter().enumerate() {
             let is_own_key = profile.key == [column];
             let parents = profiles.iter().enumerate().filter(|&(parent, _)| parent != child && !is_own_key);
-            let mut named: Vec<_> = parents.filter_map(|(parent, other)| Some((affinity(pointer, other)?, parent))).collect();
+            let mut named: Vec<_> =
+                parents.filter_map(|(parent, other)| Some((affinity(pointer, other)?, parent))).collect();
             named.retain(|&(_, parent)| !leads_to(&links, parent, child) && is_borne_out(pointer, &profiles[parent]));
             named.sort_unstable();
             match named.as_slice() {
@@ -77,7 +81,8 @@ fn affinity(pointer: &ColumnProfile, parent: &Profile) -> Option<u8> {
         Some(2)
     } else {
         let names_key = key.subject().is_empty() && key.name.to_lowercase().ends_with(&pointer.phrase.replace(' ', ""));
-        (pointer.is_identifier && (names_key || ends_with(&singular(&parent.phrase)) || ends_with(key.subject()))).then_some(1)
+        (pointer.is_identifier && (names_key || ends_with(&singular(&parent.phrase)) || ends_with(key.subject())))
+            .then_some(1)
     }
 }
 
@@ -95,7 +100,8 @@ impl Link {
     pub fn to_relationship(&self, profiles: &[Profile], links: &[Link]) -> Relationship {
         let (child, parent) = (&profiles[self.child], &profiles[self.parent]);
         let ways = links.iter().filter(|other| (other.child, other.parent) == (self.child, self.parent)).count();
-        let name = (ways > 1).then(|| format!("{} {}", child.phrase, child.columns[self.column].phrase).replace(' ', "_"));
+        let name =
+            (ways > 1).then(|| format!("{} {}", child.phrase, child.columns[self.column].phrase).replace(' ', "_"));
         Relationship { name, from: vec![child.qualified(self.column)], to: vec![parent.qualified(parent.key[0])] }
     }
 }

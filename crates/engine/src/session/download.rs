@@ -11,7 +11,7 @@ impl Session {
         if let Some(doubt) = names.iter().find_map(|name| table.column_receipt(name)?.doubt.as_ref()) {
             return Err(Failure::new(FailureKind::Undecided, &doubt.message));
         }
-        let columns = table.key_columns(&names).unwrap_or_default();
+        let columns = table.columns_named(&names).unwrap_or_default();
         let write = || -> Result<String, Box<dyn std::error::Error>> {
             // Excel takes a file without a byte-order mark for the local code page.
             let mut writer = csv::Writer::from_writer(Vec::from("\u{FEFF}"));

@@ -20,17 +20,27 @@ impl Session {
         let column = column.ok_or_else(|| refuse(format!("{table_name} has no column named {asked}.")))?;
         journal::check_editable(self.definitions.as_ref(), table, &column.name).map_err(refuse)?;
         let key = key_of(self.definitions.as_ref(), table_name);
-        let key_columns = table.key_columns(&key).filter(|_| key.iter().all(|part| super::lists(&names, part)));
-        let key_columns = key_columns.ok_or_else(|| refuse(format!("The key of {table_name} is not among its allowed columns.")))?;
+        let key_columns = table.columns_named(&key).filter(|_| key.iter().all(|part| super::lists(&names, part)));
+        let key_columns =
+            key_columns.ok_or_else(|| refuse(format!("The key of {table_name} is not among its allowed columns.")))?;
         let after = tieout_import::read_value(&proposal.value, column.data_type).filter(|value| *value != Value::Null);
         let after = after.ok_or_else(|| {
-            refuse(format!("{} holds {}, and \"{}\" is not one.", column.name, example_of(column.data_type), proposal.value))
+            refuse(format!(
+                "{} holds {}, and \"{}\" is not one.",
+                column.name,
+                example_of(column.data_type),
+                proposal.value
+            ))
         })?;
 
-        let columns = table.key_columns(&names).unwrap_or_default();
+        let columns = table.columns_named(&names).unwrap_or_default();
         let rows = matching_rows(table, &key, &key_columns, &columns, &proposal.record);
         if rows.is_empty() {
-            return Err(refuse(format!("No record of {table_name} matches \"{}\". Try its {}.", proposal.record, key.join(" and "))));
+            return Err(refuse(format!(
+                "No record of {table_name} matches \"{}\". Try its {}.",
+                proposal.record,
+                key.join(" and ")
+            )));
         }
         let candidate = |&row: &usize| EditCandidate {
             record: columns.iter().map(|column| column.get(row)).collect(),
@@ -48,7 +58,13 @@ impl Session {
 }
 
 /// The rows whose key is the phrase; failing that, those with it as a cell; failing that, those with all its words.
-fn matching_rows(table: &Table, key: &[String], key_columns: &[Vector], columns: &[Vector], phrase: &str) -> Vec<usize> {
+fn matching_rows(
+    table: &Table,
+    key: &[String],
+    key_columns: &[Vector],
+    columns: &[Vector],
+    phrase: &str,
+) -> Vec<usize> {
     let fillers = Folded::new(&format!("the a an of for with number no {} {}", table.name(), key.join(" ")));
     let phrase = Folded::new(phrase);
     let is_filler = |word: &str| fillers.has_word(word) || fillers.has_word(&format!("{word}s"));

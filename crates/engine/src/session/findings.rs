@@ -13,11 +13,12 @@ use crate::vector::Vector;
 pub fn of(definitions: &Definitions, tables: &Tables) -> Vec<String> {
     let keys = tables.iter().filter_map(|table| key_finding(table, &key_of(Some(definitions), table.name())));
     let relationships = definitions.relationships.iter();
-    keys.chain(relationships.filter_map(|relationship| relationship_finding(relationship, definitions, tables))).collect()
+    keys.chain(relationships.filter_map(|relationship| relationship_finding(relationship, definitions, tables)))
+        .collect()
 }
 
 fn key_finding(table: &Table, key: &[String]) -> Option<String> {
-    let columns = table.key_columns(key).filter(|columns| !columns.is_empty())?;
+    let columns = table.columns_named(key).filter(|columns| !columns.is_empty())?;
     let (name, key) = (table.name(), key.join(", "));
     let gaps = columns.iter().map(Vector::null_count).max()?;
     let repeats = table.height() - Groups::of(&columns, table.height()).firsts.len();
@@ -32,7 +33,7 @@ fn relationship_finding(relationship: &Relationship, definitions: &Definitions, 
     let side = |written: &[String]| {
         let (names, columns): (Vec<_>, Vec<_>) = written.iter().map(|column| split_column(column)).unzip();
         let table = tables.get(names.first()?.as_deref()?)?;
-        Some((table, table.key_columns(&columns)?, columns))
+        Some((table, table.columns_named(&columns)?, columns))
     };
     let ((_, child, _), (parent_table, parent, parent_names)) = (side(&relationship.from)?, side(&relationship.to)?);
     let (from, to) = (relationship.from.join(", "), relationship.to.join(", "));

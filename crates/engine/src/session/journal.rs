@@ -24,7 +24,8 @@ pub fn apply(journal: &[Edit], loaded: &Tables, definitions: Option<&Definitions
     let mut edited = Edited { tables: loaded.clone(), ..Edited::default() };
     for (index, edit) in journal.iter().enumerate() {
         if let Err(cause) = edited.record(edit, definitions) {
-            let key: Vec<String> = edit.key.iter().map(|(name, value)| format!("{name} {}", cell_text(value))).collect();
+            let key: Vec<String> =
+                edit.key.iter().map(|(name, value)| format!("{name} {}", cell_text(value))).collect();
             let (column, table, key, after) = (&edit.column, &edit.table, key.join(", "), cell_text(&edit.after));
             let message = format!("The edit of {column} to {after} in {table} ({key}) no longer applies. {cause}");
             edited.stale.push(StaleEdit { index, message });
@@ -63,12 +64,17 @@ impl Edited {
         check_editable(definitions, table, &edit.column)?;
         let (row, column) = (find_row(table, &edit.key)?, &table.columns[position]);
         let place = (table.name().to_owned(), position);
-        let current = self.cells.get(&place).and_then(|cells| cells.get(&row)).cloned().unwrap_or_else(|| column.get(row));
+        let current =
+            self.cells.get(&place).and_then(|cells| cells.get(&row)).cloned().unwrap_or_else(|| column.get(row));
         let retyped = |value: &Value| tieout_import::read_value(&cell_text(value), column.data_type());
         let after = retyped(&edit.after).ok_or("The column is now of another type.")?;
         if retyped(&edit.before).as_ref() != Some(&current) {
             let now = if current == Value::Null { "nothing".into() } else { cell_text(&current) };
-            return Err(if current == after { "The file now has that value itself.".into() } else { format!("The file now has {now} there.") });
+            return Err(if current == after {
+                "The file now has that value itself.".into()
+            } else {
+                format!("The file now has {now} there.")
+            });
         }
         self.cells.entry(place).or_default().insert(row, after);
         Ok(())

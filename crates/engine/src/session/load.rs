@@ -18,7 +18,8 @@ impl Session {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
         let file_name = file.name.clone();
-        let sheets = tieout_import::open(file, Extent::Everything, progress).map_err(|error| error.in_file(&file_name))?;
+        let sheets =
+            tieout_import::open(file, Extent::Everything, progress).map_err(|error| error.in_file(&file_name))?;
         let is_alone = sheets.len() == 1;
         let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
         for sheet in sheets {
@@ -82,20 +83,26 @@ impl Session {
         let chosen = self.choices.iter().filter(|choice| same_name(&choice.table, table));
         let chosen = chosen.rev().map(|choice| (choice.column.clone(), choice.read.clone()));
         let defined = self.definitions.as_ref().and_then(|definitions| definitions.table(table));
-        let defined = defined.iter().flat_map(|table| &table.read).map(|(column, read)| (unquote(column), read.clone()));
+        let defined =
+            defined.iter().flat_map(|table| &table.read).map(|(column, read)| (unquote(column), read.clone()));
         // This week's postal codes stay text even if none of them starts with a zero.
         let as_text = earlier.iter().flat_map(|table| {
             let columns = table.receipt.columns.iter();
             columns.filter(|column| column.data_type == DataType::Text && column.empty_cells < table.height())
         });
-        let as_text = as_text.map(|column| (column.name.clone(), ReadChoice { data_type: DataType::Text, format: None }));
-        Ok(Options { read: chosen.chain(defined).chain(as_text).collect(), time_zone: time_zone(self.definitions.as_ref())? })
+        let as_text =
+            as_text.map(|column| (column.name.clone(), ReadChoice { data_type: DataType::Text, format: None }));
+        Ok(Options {
+            read: chosen.chain(defined).chain(as_text).collect(),
+            time_zone: time_zone(self.definitions.as_ref())?,
+        })
     }
 
     /// For each table of the file, the loaded table that it is most like, if it is like any.
     pub(super) fn recognise(&self, file: SourceFile) -> Result<Vec<Recognition>, Failure> {
         let file_name = file.name.clone();
-        let sheets = tieout_import::open(file, Extent::Headers, &mut |_| {}).map_err(|error| error.in_file(&file_name))?;
+        let sheets =
+            tieout_import::open(file, Extent::Headers, &mut |_| {}).map_err(|error| error.in_file(&file_name))?;
         let recognise = |sheet: &Sheet| {
             let columns = sheet.column_names();
             let sourced = self.sourced_by(&file_name, &sheet.name).filter(|_| sheets.len() == 1);

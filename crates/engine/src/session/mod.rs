@@ -33,6 +33,7 @@ pub struct Session {
     /// The journal applied to `loaded`. Queries see these tables.
     edited: Edited,
     draft: OnceCell<Definitions>,
+    memo: audit::Memo,
 }
 
 impl Session {
@@ -41,7 +42,11 @@ impl Session {
     }
 
     /// A request that fails changes nothing.
-    pub fn handle_with_progress(&mut self, request: Request, progress: &mut dyn FnMut(Progress)) -> Result<Response, Failure> {
+    pub fn handle_with_progress(
+        &mut self,
+        request: Request,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Response, Failure> {
         let response = match request {
             Request::Define(setup) => {
                 load::time_zone(setup.definitions.as_ref())?;
@@ -115,8 +120,13 @@ impl Session {
         };
         let all = &table.receipt.columns;
         let columns = all.iter().filter(|column| allow.is_none_or(|allow| lists(allow, &column.name)));
-        let columns: Vec<_> = columns.map(|column| Column { name: column.name.clone(), data_type: column.data_type }).collect();
-        Some(tieout_catalog::Table { name: table.name().to_owned(), has_denied_columns: columns.len() < all.len(), columns })
+        let columns: Vec<_> =
+            columns.map(|column| Column { name: column.name.clone(), data_type: column.data_type }).collect();
+        Some(tieout_catalog::Table {
+            name: table.name().to_owned(),
+            has_denied_columns: columns.len() < all.len(),
+            columns,
+        })
     }
 
     /// An allowed table with its edits, and the columns of it that may be shown.
@@ -142,9 +152,15 @@ impl Session {
         }
         let tables = &self.edited.tables;
         if query.audit.is_none() {
-            return Ok(QueryResult { rows: execute::run(&plan, tables, query.max_rows)?, checks: Vec::new(), notes, files });
+            return Ok(QueryResult {
+                rows: execute::run(&plan, tables, query.max_rows)?,
+                checks: Vec::new(),
+                notes,
+                files,
+            });
         }
-        let context = audit::Context { definitions: self.definitions_or_draft(), as_of: self.as_of, language };
+        let context =
+            audit::Context { definitions: self.definitions_or_draft(), as_of: self.as_of, language, memo: &self.memo };
         let audited = audit::run(&plan, tables, query.max_rows, &context)?;
         notes.extend(audited.notes);
         Ok(QueryResult { rows: audited.rows, checks: audited.checks, notes, files })

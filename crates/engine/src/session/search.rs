@@ -70,7 +70,8 @@ impl Folded {
         let mut previous = ' ';
         for letter in lower.chars() {
             // "1 12" is not "11 2".
-            let parts_digits = letter.is_ascii_digit() && previous.is_whitespace() && compact.ends_with(|c: char| c.is_ascii_digit());
+            let parts_digits =
+                letter.is_ascii_digit() && previous.is_whitespace() && compact.ends_with(|c: char| c.is_ascii_digit());
             compact.extend(parts_digits.then_some(' '));
             compact.extend(Some(letter).filter(|letter| !letter.is_whitespace()));
             if letter.is_alphanumeric() {
@@ -112,7 +113,9 @@ impl Folded {
         if self.compact.len().abs_diff(value.compact.len()) > 3 * slips {
             return None;
         }
-        Some(strsim::osa_distance(&self.compact, &value.compact)).filter(|&distance| distance <= slips).map(Likeness::Near)
+        Some(strsim::osa_distance(&self.compact, &value.compact))
+            .filter(|&distance| distance <= slips)
+            .map(Likeness::Near)
     }
 }
 
@@ -131,7 +134,8 @@ mod tests {
     use super::*;
 
     fn find(phrase: &str) -> [Vec<String>; 3] {
-        let values = ["Café Zoë", "CAFE  ZOE", "Olive oil 500ml", "Olive oil 1 l", "Wholesale", "上海市", "C++", "A 11 2"];
+        let values =
+            ["Café Zoë", "CAFE  ZOE", "Olive oil 500ml", "Olive oil 1 l", "Wholesale", "上海市", "C++", "A 11 2"];
         let Matches { same, partial, near } = matches(values.map(String::from).into_iter(), &[phrase.into()]).remove(0);
         [same, partial, near]
     }

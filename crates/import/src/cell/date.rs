@@ -54,7 +54,10 @@ pub struct Written {
 pub enum Day {
     Known(NaiveDate),
     /// Three numbers that are a date in at least one order.
-    Numbers { parts: [u32; 3], dotted: bool },
+    Numbers {
+        parts: [u32; 3],
+        dotted: bool,
+    },
 }
 
 #[inline]
@@ -102,7 +105,11 @@ fn parse_spelled(cell: &str) -> Option<Written> {
     }
     let day = day.trim_end_matches([' ', ',', '-']);
     let iso_day = parse_iso_day(day.as_bytes()).filter(|_| matches!(&day[10..], "" | "T"));
-    Some(Written { day: iso_day.map(Day::Known).or_else(|| parse_day(day))?, time: Some(time), offset: parse_zone(rest)? })
+    Some(Written {
+        day: iso_day.map(Day::Known).or_else(|| parse_day(day))?,
+        time: Some(time),
+        offset: parse_zone(rest)?,
+    })
 }
 
 /// `9:05`, `09:05:30` or `09:05:30.25`, and what follows it.
@@ -113,7 +120,8 @@ fn parse_clock(text: &str) -> Option<(i64, &str)> {
     let (fraction, rest) = rest.strip_prefix(['.', ',']).map_or(("", rest), take_digits);
     let below = |digits: &str, limit| digits.parse::<i64>().ok().filter(|&value| digits.len() <= 2 && value < limit);
     let seconds = below(hour, 24)? * 3600 + below(minute, 60)? * 60 + below(second, 60)?;
-    let micros = fraction.bytes().chain([b'0'; 6]).take(6).fold(0, |micros, digit| micros * 10 + i64::from(digit - b'0'));
+    let micros =
+        fraction.bytes().chain([b'0'; 6]).take(6).fold(0, |micros, digit| micros * 10 + i64::from(digit - b'0'));
     Some((seconds * MICROS_PER_SECOND + micros, rest))
 }
 

@@ -76,7 +76,8 @@ pub fn is_blank(cell: &str) -> bool {
 
 /// The usual spellings of empty. They count only among numbers or dates.
 pub fn means_empty(cell: &str) -> bool {
-    const SPELLINGS: &str = r"na n/a n.a. n.a #n/a <na> null (null) nil none nan nat \n (blank) ? . / 无 暂无 空 0000-00-00";
+    const SPELLINGS: &str =
+        r"na n/a n.a. n.a #n/a <na> null (null) nil none nan nat \n (blank) ? . / 无 暂无 空 0000-00-00";
     let cell = cell.trim();
     // An accounting format writes `$ -`.
     let dashes = cell.trim_matches(|c: char| c.is_whitespace() || number::SIGNS.contains(c));

@@ -13,9 +13,26 @@ const CODES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD TWD INR KRW
 
 /// Each code with the other ways to write it.
 const SPELLINGS: [&str; 20] = [
-    "USD US$ $", "CAD CA$ C$ $", "AUD AU$ A$ $", "NZD NZ$ $", "HKD HK$ $", "SGD S$ $", "TWD NT$ $", "MXN MX$ $", "BRL R$",
-    "EUR €", "GBP £", "CNY RMB CN¥ 元 ¥", "JPY JP¥ 円 ¥", "INR ₹ Rs. Rs", "CHF Fr.", "PLN zł", "CZK Kč", "SEK kr. kr",
-    "NOK kr. kr", "DKK kr. kr",
+    "USD US$ $",
+    "CAD CA$ C$ $",
+    "AUD AU$ A$ $",
+    "NZD NZ$ $",
+    "HKD HK$ $",
+    "SGD S$ $",
+    "TWD NT$ $",
+    "MXN MX$ $",
+    "BRL R$",
+    "EUR €",
+    "GBP £",
+    "CNY RMB CN¥ 元 ¥",
+    "JPY JP¥ 円 ¥",
+    "INR ₹ Rs. Rs",
+    "CHF Fr.",
+    "PLN zł",
+    "CZK Kč",
+    "SEK kr. kr",
+    "NOK kr. kr",
+    "DKK kr. kr",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,7 +73,9 @@ pub fn parse(cell: &str) -> Option<Written> {
 pub fn distinct_currencies(seen: &[&str]) -> Vec<String> {
     let is_outranked = |currency: &str| {
         let mut spellings = SPELLINGS.iter().filter(|spellings| spellings.split(' ').any(|own| own == currency));
-        spellings.any(|spellings| spellings.split(' ').take_while(|&other| other != currency).any(|other| seen.contains(&other)))
+        spellings.any(|spellings| {
+            spellings.split(' ').take_while(|&other| other != currency).any(|other| seen.contains(&other))
+        })
     };
     seen.iter().filter(|currency| !is_outranked(currency)).map(|&currency| currency.to_owned()).collect()
 }
@@ -127,7 +146,9 @@ fn parse_dressed(cell: &str) -> Option<Written> {
         _ => mantissa.contains(['.', ',']) && matches!(meaning, Meaning::Sure(_)),
     };
     let form = match exponent {
-        Some(exponent @ 11..) if body.contains('+') && digits <= exponent as usize && !dress.negative => Form::Shortened,
+        Some(exponent @ 11..) if body.contains('+') && digits <= exponent as usize && !dress.negative => {
+            Form::Shortened
+        }
         Some(_) => Form::Exponent,
         None if has_fraction || dress.percent => Form::Fraction,
         None if digits > MAX_DIGITS => Form::Code,

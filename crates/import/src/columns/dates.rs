@@ -63,7 +63,8 @@ impl Dates {
 
     pub fn chosen(texts: &Texts, zone: Option<Tz>, choice: &ReadChoice) -> Option<Self> {
         let order = choice.format.as_deref().map(order_of);
-        let mut reader = Reader { zone, format: choice.format.clone(), order, takes_numbers: true, ..Reader::default() };
+        let mut reader =
+            Reader { zone, format: choice.format.clone(), order, takes_numbers: true, ..Reader::default() };
         let convention = reader.chosen_convention();
         let mut scan = Scan::of(texts, Mode::Chosen(convention), |_, text| reader.read(text))?;
         if let Some(convention) = convention {
@@ -84,7 +85,9 @@ impl Dates {
         let convention = evidence.verdict().or(by_dots).or(habit);
         let may_start_with_year = reader.order.is_none() && reader.short_years.may_come_first();
         let problem = match (reader.chosen_convention(), evidence.verdict()) {
-            (Some(chosen), Some(shown)) if chosen != shown => Some("has its day and month in another order than the one chosen for it"),
+            (Some(chosen), Some(shown)) if chosen != shown => {
+                Some("has its day and month in another order than the one chosen for it")
+            }
             (Some(_), _) => None,
             _ if may_start_with_year => Some("has dates with two-digit years, which may come first or last"),
             _ if evidence.conflicts() => Some("has some dates with the day first and others with the month first"),
@@ -102,7 +105,8 @@ impl Dates {
             notes.push(format!("\"{name}\" has the {first} first."));
         }
         if reader.has_offsets {
-            let clock = reader.zone.map_or("keep their written clock time".into(), |zone| format!("are in {zone} time"));
+            let clock =
+                reader.zone.map_or("keep their written clock time".into(), |zone| format!("are in {zone} time"));
             notes.push(format!("The times in \"{name}\" carry offsets, and {clock}."));
         }
         if reader.takes_numbers && self.chosen_type.is_none() {
@@ -111,7 +115,9 @@ impl Dates {
         self.scan.settle(convention.unwrap_or(Convention::First));
         let Scan { values, validity, tally, .. } = self.scan;
         let values = match data_type {
-            DataType::Date => Values::Date(values.iter().map(|micros| micros.div_euclid(MICROS_PER_DAY) as i32).collect()),
+            DataType::Date => {
+                Values::Date(values.iter().map(|micros| micros.div_euclid(MICROS_PER_DAY) as i32).collect())
+            }
             _ => Values::Timestamp(values),
         };
         Typed { doubt, notes, ..Typed::new(values, validity, tally) }
@@ -163,7 +169,8 @@ impl Reader {
         if self.order == Some(Order::Other) {
             return self.read_by_format(text).map(Meaning::Sure).or_else(|| self.read_spelled(text));
         }
-        self.read_spelled(text).or_else(|| self.read_by_format(text).or_else(|| self.read_number(text)).map(Meaning::Sure))
+        self.read_spelled(text)
+            .or_else(|| self.read_by_format(text).or_else(|| self.read_number(text)).map(Meaning::Sure))
     }
 
     #[inline]
@@ -201,7 +208,9 @@ impl Reader {
     fn read_number(&mut self, text: &str) -> Option<i64> {
         let number = text.trim().parse().ok().filter(|&number| self.takes_numbers && could_be_day(number))?;
         if number > 1e7 {
-            return NaiveDate::parse_from_str(text.trim(), "%Y%m%d").ok().map(|day| micros(day.and_time(NaiveTime::MIN)));
+            return NaiveDate::parse_from_str(text.trim(), "%Y%m%d")
+                .ok()
+                .map(|day| micros(day.and_time(NaiveTime::MIN)));
         }
         self.has_times |= number.fract() != 0.0;
         Some(((number - EPOCH_SERIAL) * 86_400.0).round() as i64 * MICROS_PER_SECOND)

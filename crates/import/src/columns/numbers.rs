@@ -39,8 +39,8 @@ impl Numbers {
             return Some(numbers);
         }
         let is_identifier = names::is_identifier(&column.name) && seen.currencies.is_empty();
-        let is_measure =
-            !is_identifier && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
+        let is_measure = !is_identifier
+            && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
         let is_dressed_code = is_identifier && (seen.has(Form::Exponent) || seen.has(Form::Grouped));
         let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
         (!seen.has(Form::Code) && !is_dressed_code && strays_allowed).then_some(numbers)
@@ -104,7 +104,8 @@ impl Numbers {
         let doubt = if self.has_lost_digits(name) {
             let problem = "holds long ids that a spreadsheet shortened to a form like 9.9E+17, so their last digits \
                 are lost. Export the file again with that column as text";
-            let choices = [("They are not ids but numbers", DataType::Number), ("Keep them as written", DataType::Text)];
+            let choices =
+                [("They are not ids but numbers", DataType::Number), ("Keep them as written", DataType::Text)];
             Some(doubt(name, problem, choices.map(|(label, data_type)| choice(label, data_type, None)).into()))
         } else if contradicts_choice || (self.scan.is_ambiguous() && convention.is_none()) {
             let problem = if contradicts_choice {
@@ -113,7 +114,11 @@ impl Numbers {
                 "has numbers such as 1.234 or 1,234, where the mark may be a decimal one or may group thousands"
             };
             let choices = [("Decimal point (1,234.5)", POINT_FORMAT), ("Decimal comma (1.234,5)", COMMA_FORMAT)];
-            Some(doubt(name, problem, choices.map(|(label, format)| choice(label, DataType::Number, Some(format))).into()))
+            Some(doubt(
+                name,
+                problem,
+                choices.map(|(label, format)| choice(label, DataType::Number, Some(format))).into(),
+            ))
         } else {
             None
         };

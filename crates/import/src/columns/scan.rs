@@ -118,7 +118,8 @@ impl Evidence {
     }
 
     pub fn verdict(self) -> Option<Convention> {
-        match self.0.map(|count| count > 0) { [true, false] => Some(Convention::First),
+        match self.0.map(|count| count > 0) {
+            [true, false] => Some(Convention::First),
             [false, true] => Some(Convention::Second),
             _ => None,
         }

@@ -6,6 +6,8 @@ use memchr::{memchr, memchr_iter, memchr2};
 use crate::ImportError;
 use crate::header::Row;
 
+const SAMPLE_BYTES: usize = 1 << 20;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Dialect {
     pub separator: u8,
@@ -15,18 +17,22 @@ pub struct Dialect {
 
 impl Dialect {
     pub fn new(separator: u8, text: &str) -> Self {
-        let start = &text.as_bytes()[..text.len().min(1 << 20)];
+        let start = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+        let last_line_end = memchr::memrchr2(b'\r', b'\n', start).filter(|_| text.len() > SAMPLE_BYTES);
+        let start = &start[..last_line_end.unwrap_or(start.len())];
         let [doubled, escaped] = [false, true].map(|backslashes| Self { separator, backslashes });
-        let needs_escapes = |line: &[u8]| doubled.quoting(line) != Quoting::Sound && escaped.quoting(line) == Quoting::Sound;
-        let has_escapes = memchr::memmem::find(start, b"\\\"").is_some();
-        if has_escapes && start.split(|byte| b"\r\n".contains(byte)).any(needs_escapes) { escaped } else { doubled }
+        let needs_escapes = memchr::memmem::find(start, b"\\\"").is_some()
+            && doubled.quoting(start) != Quoting::Sound
+            && escaped.quoting(start) == Quoting::Sound;
+        if needs_escapes { escaped } else { doubled }
     }
 
     fn quoting(self, record: &[u8]) -> Quoting {
+        let is_boundary = |byte: u8| byte == self.separator || byte == b'\r' || byte == b'\n';
         let (mut quoting, mut at) = (Quoting::Sound, 0);
         while let Some(found) = memchr(b'"', &record[at..]) {
             at += found + 1;
-            if at > 1 && record[at - 2] != self.separator {
+            if at > 1 && !is_boundary(record[at - 2]) {
                 continue;
             }
             loop {
@@ -38,7 +44,7 @@ impl Dialect {
                 }
                 at = record.len().min(at + 1);
             }
-            if record[at..].iter().find(|&&byte| byte != b' ').is_some_and(|&next| next != self.separator) {
+            if record[at..].iter().find(|&&byte| byte != b' ').is_some_and(|&next| !is_boundary(next)) {
                 quoting = Quoting::Loose;
             }
         }

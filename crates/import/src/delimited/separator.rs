@@ -1,7 +1,7 @@
 //! Which character separates the cells.
 
 use super::records::{Dialect, Records};
-use crate::cell::number;
+use crate::cell::{is_blank, number};
 use crate::header::{Row, SAMPLE_ROWS, commonest};
 
 /// For a file of one column: the unit separator, which ordinary text never holds.
@@ -21,7 +21,8 @@ pub fn declared(text: &str) -> Option<(u8, &str)> {
 /// The separator that cuts the first rows most evenly.
 pub fn detect(text: &str) -> Dialect {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let scored = CANDIDATES.map(|separator| Dialect::new(separator, sample)).map(|dialect| (evenness(sample, dialect), dialect));
+    let scored =
+        CANDIDATES.map(|separator| Dialect::new(separator, sample)).map(|dialect| (evenness(sample, dialect), dialect));
     match scored.into_iter().max_by_key(|&(score, _)| score) {
         Some((score, dialect)) if score > 0 && !is_list_of_amounts(sample) => dialect,
         _ => Dialect::new(NONE, sample),
@@ -32,7 +33,7 @@ fn evenness(sample: &str, dialect: Dialect) -> usize {
     let (mut records, mut row) = (Records::new(sample, dialect, 1), Row::default());
     let mut widths = Vec::new();
     while widths.len() < SAMPLE_ROWS && records.read(&mut row).unwrap_or(false) {
-        widths.push(row.cells.len());
+        widths.extend(Some(row.cells.len()).filter(|&width| width > 1 || !is_blank(row.cells.as_slice())));
     }
     let Some(usual) = commonest(widths.iter().copied().filter(|&width| width > 1)) else { return 0 };
     let split = widths.iter().filter(|&&width| width > 1).count();
@@ -46,7 +47,7 @@ fn evenness(sample: &str, dialect: Dialect) -> usize {
 
 /// One header over numbers with decimal commas.
 fn is_list_of_amounts(sample: &str) -> bool {
-    let mut lines = sample.lines().filter(|line| !line.is_empty()).take(SAMPLE_ROWS);
+    let mut lines = sample.split(['\r', '\n']).filter(|line| !line.is_empty()).take(SAMPLE_ROWS);
     lines.next().is_some_and(|header| !header.bytes().any(|byte| CANDIDATES.contains(&byte)))
         && lines.all(|line| number::parse(line).is_some())
 }

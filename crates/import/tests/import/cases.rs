@@ -81,10 +81,18 @@ fn every_usual_encoding_gives_the_same_table() {
 
 #[test]
 fn the_receipt_accounts_for_every_row() {
-    let receipt = read("Weekly takings\n\nDay,Sum\nMon,$4\nTue,€5\n,\nDay,Sum\nWed,#REF!\nThu,n/a\nTotal,9\nPage 1 of 1\n").receipt;
+    let receipt =
+        read("Weekly takings\n\nDay,Sum\nMon,$4\nTue,€5\n,\nDay,Sum\nWed,#REF!\nThu,n/a\nTotal,9\nPage 1 of 1\n")
+            .receipt;
     let set_aside: Vec<_> = receipt.set_aside.iter().map(|row| (row.line, row.reason.as_str())).collect();
-    let expected =
-        [(1, "Above the header"), (2, "Empty row"), (6, "Empty row"), (7, "Repeated header"), (10, "Total"), (11, "Remark")];
+    let expected = [
+        (1, "Above the header"),
+        (2, "Empty row"),
+        (6, "Empty row"),
+        (7, "Repeated header"),
+        (10, "Total"),
+        (11, "Remark"),
+    ];
     assert_eq!(set_aside, expected);
     assert_eq!((receipt.rows_kept, receipt.rows_set_aside), (4, 6));
     assert_eq!(receipt.set_aside[4].cells, ["Total", "9"]);

@@ -7,7 +7,8 @@ use tieout_import::{Options, read_value};
 use crate::{read, read_all, shown};
 
 fn chosen(cells: &str, data_type: DataType, format: Option<&str>) -> String {
-    let options = Options { read: vec![("v".into(), ReadChoice { data_type, format: format.map(Into::into) })], time_zone: None };
+    let options =
+        Options { read: vec![("v".into(), ReadChoice { data_type, format: format.map(Into::into) })], time_zone: None };
     shown(&read_all(format!("V\n{cells}"), &options).unwrap()[0])
 }
 

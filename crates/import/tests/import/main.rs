@@ -29,7 +29,8 @@ fn shown(table: &Table) -> String {
     });
     let mut lines = vec![header.collect::<Vec<_>>().join(" | ")];
     for row in 0..table.receipt.rows_kept {
-        let cells = columns().map(|(column, cells)| if column.doubt.is_some() { "?".into() } else { text(&cells.get(row)) });
+        let cells =
+            columns().map(|(column, cells)| if column.doubt.is_some() { "?".into() } else { text(&cells.get(row)) });
         lines.push(cells.collect::<Vec<_>>().join(" | "));
     }
     lines.join("\n")

@@ -23,7 +23,8 @@ fn an_amount_reads_the_same_however_it_is_dressed() {
         let (group, decimal) = rng.choice(marks).unwrap();
         let body = format!("{}{decimal}{cents:02}", grouped(whole, group));
         let body = rng.choice(["#", "$#", "# €", "USD #", "# CHF", "R$ #", "#元"]).unwrap().replace('#', &body);
-        let (pattern, sign) = rng.choice([("#", ""), (" # ", ""), ("-#", "-"), ("(#)", "-"), ("#-", "-"), ("−#", "-")]).unwrap();
+        let (pattern, sign) =
+            rng.choice([("#", ""), (" # ", ""), ("-#", "-"), ("(#)", "-"), ("#-", "-"), ("−#", "-")]).unwrap();
         let written = pattern.replace('#', &body);
         let expected = format!("{sign}{whole}.{cents:02}").parse().unwrap();
         assert_eq!(read_value(&written, DataType::Number), Some(Value::Number(expected)), "{written}");
@@ -42,13 +43,24 @@ fn a_plain_number_is_the_nearest_float() {
 
 #[test]
 fn a_column_of_moments_is_read_right_or_asked_about() {
-    let days = ["%Y-%m-%d", "%Y/%-m/%-d", "%d/%m/%Y", "%-m/%-d/%Y", "%d.%m.%Y", "%d-%b-%y", "%A, %B %-d, %Y", "%m/%d/%y", "%Y年%-m月%-d日"];
+    let days = [
+        "%Y-%m-%d",
+        "%Y/%-m/%-d",
+        "%d/%m/%Y",
+        "%-m/%-d/%Y",
+        "%d.%m.%Y",
+        "%d-%b-%y",
+        "%A, %B %-d, %Y",
+        "%m/%d/%y",
+        "%Y年%-m月%-d日",
+    ];
     let clocks = [" %H:%M:%S", " %-I:%M:%S %p", " %H:%M:%S +0530", " %H:%M:%S.000Z"];
     let (mut rng, mut asked) = (Rng::with_seed(3), 0);
     for _ in 0..1000 {
         let format = [rng.choice(days).unwrap(), rng.choice(clocks).unwrap()].concat();
         let start = NaiveDate::from_ymd_opt(rng.i32(1995..2040), 1, 1).unwrap();
-        let mut moment = || (start + Days::new(rng.u64(0..700))).and_hms_opt(rng.u32(0..24), rng.u32(0..60), rng.u32(0..60));
+        let mut moment =
+            || (start + Days::new(rng.u64(0..700))).and_hms_opt(rng.u32(0..24), rng.u32(0..60), rng.u32(0..60));
         let moments = [(); 4].map(|()| moment().unwrap());
         let rows: String = moments.iter().map(|moment| format!("x\t{}\n", moment.format(&format))).collect();
         let table = read(format!("K\tAt\n{rows}"));
@@ -72,8 +84,11 @@ fn text_comes_back_as_it_was_written() {
         writer.write_record(["one", "two", "three"]).unwrap();
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let table = read_all(file.clone(), &Options::default()).unwrap_or_else(|error| panic!("{error} {file:?}")).remove(0);
-        let found: Vec<Vec<Value>> = (0..table.receipt.rows_kept).map(|row| table.columns.iter().map(|cells| cells.get(row)).collect()).collect();
+        let table =
+            read_all(file.clone(), &Options::default()).unwrap_or_else(|error| panic!("{error} {file:?}")).remove(0);
+        let found: Vec<Vec<Value>> = (0..table.receipt.rows_kept)
+            .map(|row| table.columns.iter().map(|cells| cells.get(row)).collect())
+            .collect();
         assert_eq!(found, rows.map(|row| row.map(Value::Text)), "{file:?}");
     }
 }
@@ -85,7 +100,10 @@ fn no_scrap_of_text_makes_the_importer_panic_or_lose_a_line() {
     let mut rng = Rng::with_seed(5);
     for round in 0..20_000 {
         let mut file: String = (0..rng.usize(1..40)).map(|_| *rng.choice(&pieces).unwrap()).collect();
-        read_value(&file[..file.floor_char_boundary(rng.usize(1..20))], rng.choice([DataType::Number, DataType::Timestamp]).unwrap());
+        read_value(
+            &file[..file.floor_char_boundary(rng.usize(1..20))],
+            rng.choice([DataType::Number, DataType::Timestamp]).unwrap(),
+        );
         let is_quoted = round % 4 == 0;
         if is_quoted {
             file = file.replace(['#', '\''], "\"").replace('=', "\\");

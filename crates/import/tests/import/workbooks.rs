@@ -17,7 +17,8 @@ fn worksheet(rows: &str, merged: &[&str]) -> String {
         None => format!(r#"<c r="{place}" t="inlineStr"><is><t>{}</t></is></c>"#, text.trim_start_matches('\'')),
     };
     let row = |(row, line): (usize, &str)| {
-        let cells: String = ('A'..).zip(line.split('|')).map(|(column, text)| cell(format!("{column}{row}"), text)).collect();
+        let cells: String =
+            ('A'..).zip(line.split('|')).map(|(column, text)| cell(format!("{column}{row}"), text)).collect();
         format!(r#"<row r="{row}">{cells}</row>"#)
     };
     let rows: String = (1..).zip(rows.lines()).map(row).collect();
@@ -28,7 +29,8 @@ fn worksheet(rows: &str, merged: &[&str]) -> String {
 /// Each sheet comes with its attributes, such as its name.
 fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
     const SCHEMA: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |id: usize, kind: &str, to: &str| format!(r#"<Relationship Id="r{id}" Type="{SCHEMA}/{kind}" Target="{to}"/>"#);
+    let link =
+        |id: usize, kind: &str, to: &str| format!(r#"<Relationship Id="r{id}" Type="{SCHEMA}/{kind}" Target="{to}"/>"#);
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, xml: &str| {
         archive.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -42,7 +44,10 @@ fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
     }
     let properties = format!(r#"<workbookPr date1904="{}"/>"#, u8::from(from_1904));
     add("_rels/.rels", &format!("<Relationships>{}</Relationships>", link(1, "officeDocument", "xl/workbook.xml")));
-    add("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets></workbook>"#));
+    add(
+        "xl/workbook.xml",
+        &format!(r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets></workbook>"#),
+    );
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{links}</Relationships>"));
     add("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>"#);
     archive.finish().unwrap().into_inner()
@@ -55,7 +60,11 @@ fn one_sheet(rows: &str, merged: &[&str]) -> String {
 #[test]
 fn each_filled_visible_sheet_is_a_table_whatever_the_file_is_called() {
     let names = |sheets: &[(&str, String)]| -> Vec<String> {
-        read_all(workbook(sheets, false), &Options::default()).unwrap().into_iter().map(|table| table.receipt.table).collect()
+        read_all(workbook(sheets, false), &Options::default())
+            .unwrap()
+            .into_iter()
+            .map(|table| table.receipt.table)
+            .collect()
     };
     let filled = || worksheet("Item|Qty\nPen|2", &[]);
     let others = [(r#"name="Blank""#, worksheet("", &[])), (r#"name="Lists" state="hidden""#, filled())];
@@ -65,7 +74,9 @@ fn each_filled_visible_sheet_is_a_table_whatever_the_file_is_called() {
 
 #[test]
 fn dates_count_from_the_workbook_s_own_epoch() {
-    let dated = |from_1904| shown(&read(workbook(&[(r#"name="S""#, worksheet("On|At|Clock\n@45658|@45658.75|@0.5", &[]))], from_1904)));
+    let dated = |from_1904| {
+        shown(&read(workbook(&[(r#"name="S""#, worksheet("On|At|Clock\n@45658|@45658.75|@0.5", &[]))], from_1904)))
+    };
     assert!(dated(false).ends_with("On:Date | At:Timestamp | Clock:Text\n2025-01-01 | 2025-01-01 18:00:00 | 12:00:00"));
     assert!(dated(true).ends_with("2029-01-02 | 2029-01-02 18:00:00 | 12:00:00"));
 }
@@ -90,7 +101,10 @@ fn a_merged_header_of_two_rows_gives_one_name_to_each_column() {
 #[test]
 fn stored_numbers_keep_their_value_beside_typed_ones() {
     assert_eq!(
-        one_sheet("Weight|Zip|Card|Rate\n1.125|'01234|4111111111111110000|#DIV/0!\n2,5|60000|4111111111111120000|0.5", &[]),
+        one_sheet(
+            "Weight|Zip|Card|Rate\n1.125|'01234|4111111111111110000|#DIV/0!\n2,5|60000|4111111111111120000|0.5",
+            &[]
+        ),
         "Weight:Number | Zip:Text | Card:? | Rate:Number\n1.125 | 01234 | ? | ∅\n2.5 | 60000 | ? | 0.5"
     );
 }
