@@ -34,13 +34,14 @@ impl<'a> Profile<'a> {
             table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
         let is_prefix = |place: usize| {
             let word = all_words[0].get(place).filter(|word| word.len() <= 4 && word.is_ascii());
-            all_words.iter().all(|words| words.len() > place + 1 && words.get(place) == word)
+            all_words.iter().all(|words| words.len() > place + 1 && word.is_some() && words.get(place) == word)
         };
         let prefix = if all_words.len() > 2 { (0..).take_while(|&place| is_prefix(place)).count() } else { 0 };
         let column = |(place, words): (usize, &Vec<String>)| {
             let name = table.receipt.columns[place].name.as_str();
             // "Discount" and "Discount %" are two things.
-            let phrase = [&words[prefix..].join(" "), if name.contains('%') { "percent" } else { "" }].join(" ");
+            let phrase =
+                [words[prefix..].join(" ").as_str(), if name.contains('%') { "percent" } else { "" }].join(" ");
             let phrase =
                 if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
             ColumnProfile { name, phrase, is_identifier: names::is_identifier(name), values: &table.columns[place] }

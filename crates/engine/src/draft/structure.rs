@@ -33,7 +33,8 @@ pub fn find_keys(profiles: &mut [Profile]) {
         let lines =
             columns().filter(|&(position, column)| position > 0 && column.has_word("line linenumber position pos"));
         let with_line = first.flat_map(|_| lines.clone().map(|(line, _)| vec![0, line]));
-        profiles[place].key = { singles.chain(with_line).find(|key| profile.is_unique(key)).unwrap_or_default() };
+        let key = singles.chain(with_line).find(|key| profile.is_unique(key));
+        profiles[place].key = key.unwrap_or_default();
     }
 }
 

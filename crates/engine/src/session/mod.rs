@@ -33,7 +33,6 @@ pub struct Session {
     /// The journal applied to `loaded`. Queries see these tables.
     edited: Edited,
     draft: OnceCell<Definitions>,
-    memo: audit::Memo,
 }
 
 impl Session {
@@ -159,8 +158,7 @@ impl Session {
                 files,
             });
         }
-        let context =
-            audit::Context { definitions: self.definitions_or_draft(), as_of: self.as_of, language, memo: &self.memo };
+        let context = audit::Context { definitions: self.definitions_or_draft(), as_of: self.as_of, language };
         let audited = audit::run(&plan, tables, query.max_rows, &context)?;
         notes.extend(audited.notes);
         Ok(QueryResult { rows: audited.rows, checks: audited.checks, notes, files })
