@@ -1,5 +1,6 @@
 //! Owns the frames: runs checked plans on Polars and checks them on the data.
 
+pub mod audit;
 pub mod execute;
 mod failure;
 pub mod keys;

@@ -3,11 +3,15 @@
 use tieout_catalog::same_name;
 use tieout_protocol::{ColumnReceipt, Receipt};
 
+use crate::audit::Memo;
 use crate::vector::Vector;
 
 /// In name order, denied ones included: it is the guard that keeps those out of a plan.
 #[derive(Debug, Clone, Default)]
-pub struct Tables(Vec<Table>);
+pub struct Tables {
+    tables: Vec<Table>,
+    memo: Memo,
+}
 
 #[derive(Debug, Clone)]
 pub struct Table {
@@ -20,22 +24,27 @@ pub struct Table {
 
 impl Tables {
     pub fn get(&self, name: &str) -> Option<&Table> {
-        self.0.iter().find(|table| same_name(table.name(), name))
+        self.tables.iter().find(|table| same_name(table.name(), name))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Table> {
-        self.0.iter()
+        self.tables.iter()
     }
 
     /// Replaces a table of the same name.
     pub fn insert(&mut self, table: Table) {
         self.remove(table.name());
-        let place = self.0.partition_point(|other| other.name() < table.name());
-        self.0.insert(place, table);
+        let place = self.tables.partition_point(|other| other.name() < table.name());
+        self.tables.insert(place, table);
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.0.retain(|table| !same_name(table.name(), name));
+        self.tables.retain(|table| !same_name(table.name(), name));
+        self.memo = Memo::default();
+    }
+
+    pub(crate) fn memo(&self) -> &Memo {
+        &self.memo
     }
 }
 

@@ -46,7 +46,13 @@ pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize) -> Result<Rows>
 /// Is shown the rows as they pass, so that the checks on the data need not compute them again.
 pub(crate) trait Observer {
     /// A `Plan::Aggregate` read `input`, whose rows fell into the groups `ids`; `None` if all are in one.
-    fn aggregated(&self, _node: &Plan, _input: &Frame, _ids: Option<&[u32]>) {}
+    fn aggregated(&self, node: &Plan, input: &Frame, ids: Option<&[u32]>);
+
+    /// The subquery of an IN or an ANY, whose first column this is, gave a NULL.
+    fn searched_null(&self, column: ColumnId);
+
+    /// A LIMIT cut between two rows that were sorted by the same number.
+    fn cut_at_tie(&self);
 }
 
 pub(crate) struct Executor<'a> {

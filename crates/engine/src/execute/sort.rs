@@ -20,7 +20,15 @@ pub struct SortColumn {
 impl Executor<'_> {
     /// With `wanted`, rows after so many may be left out.
     pub(super) fn sort(&self, frame: Frame, keys: &[SortKey], wanted: Option<u64>) -> Result<Frame> {
-        let order = sorted_rows(&self.sort_columns(keys, &frame)?, frame.height(), wanted)?;
+        let columns = self.sort_columns(keys, &frame)?;
+        let order = sorted_rows(&columns, frame.height(), wanted.map(|wanted| wanted.saturating_add(1)))?;
+        let cut = wanted.filter(|&wanted| wanted > 0 && wanted < order.len() as u64).map(|wanted| wanted as usize);
+        if let Some(((observer, cut), key)) = self.observer.zip(cut).zip(columns.first()) {
+            let [last, next] = [cut - 1, cut].map(|position| key.values.get(order[position] as usize));
+            if last == next && last.as_f64().is_some() {
+                observer.cut_at_tie();
+            }
+        }
         Ok(frame.take(&order.into()))
     }
 
@@ -77,7 +85,7 @@ pub fn sorted_rows(keys: &[SortColumn], rows: usize, wanted: Option<u64>) -> Res
         .with_nulls_last_multi(keys.iter().map(|key| !key.nulls_first).chain([true]));
     let mut query = DataFrame::new(columns).map_err(from_polars)?.lazy().sort_by_exprs(by, options);
     if let Some(wanted) = wanted.filter(|&wanted| wanted < rows as u64) {
-        query = query.limit(wanted.max(1) as u32);
+        query = query.limit(wanted as u32);
     }
     let sorted = query.select([col(ROW)]).collect().map_err(from_polars)?;
     Ok(sorted[0].u32().map_err(from_polars)?.into_no_null_iter().collect())

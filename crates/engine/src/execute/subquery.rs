@@ -112,6 +112,9 @@ impl Executor<'_> {
         let left = self.evaluate_all(left, asking)?;
         let answers = self.answers(plan, asking)?;
         let right = answers.frame.columns(&plan.columns())?;
+        if let Some(observer) = self.observer.filter(|_| right.iter().any(|column| column.null_count() > 0)) {
+            observer.searched_null(plan.columns()[0]);
+        }
         match comparison {
             Comparison::Equal => answers.contain(&left, &right),
             Comparison::Same => Err(unsupported("IS NOT DISTINCT FROM ANY")),

@@ -36,6 +36,7 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
             Number(round_number(*a, *digits, function))
         }
         (ToDecimal, [Number(a), Integer(precision), Integer(scale)]) => Number(to_decimal(*a, *precision, *scale)?),
+        (FixedPoint { decimals, grouped }, [Number(a)]) => Value::Text(fixed_point(*a, decimals, grouped)),
         _ => return Ok(None),
     }))
 }
@@ -98,4 +99,13 @@ fn to_decimal(number: f64, precision: i64, scale: i64) -> Result<f64> {
         )));
     }
     Ok(if scaled.abs() < 2_f64.powi(52) { scaled / power } else { number })
+}
+
+fn fixed_point(number: f64, decimals: u8, grouped: bool) -> String {
+    let mut text = format!("{number:.*}", usize::from(decimals));
+    let (sign, point) = (usize::from(text.starts_with('-')), text.find('.').unwrap_or(text.len()));
+    for at in (sign + 1..point).rev().filter(|at| grouped && (point - at) % 3 == 0) {
+        text.insert(at, ',');
+    }
+    text
 }

@@ -1,0 +1,217 @@
+//! A finished period that the data plainly covers only in part, and part of a month compared with a whole one.
+
+use std::rc::Rc;
+
+use chrono::{Datelike, NaiveDate, Weekday};
+use tieout_catalog::{DataType, DateRange, Grain, Value, say};
+use tieout_protocol::CheckName;
+use tieout_sql::Plan;
+use tieout_sql::function::WindowFunction;
+use tieout_sql::lineage::Source;
+
+use super::periods::{DateUse, Stretch};
+use super::{Audit, counted};
+use crate::keys::Codes;
+
+/// How many of the data's days near an end show what a usual gap is.
+const DAYS_COMPARED: usize = 60;
+/// With fewer days than this, a gap must be twice the longest one seen.
+const FEW_DAYS: usize = 20;
+
+impl Audit<'_> {
+    pub(super) fn check_coverage(&self) {
+        for (source, mut date_use) in self.date_uses().into_values() {
+            self.note_undated(source);
+            let days = self.days_with_data(source);
+            let Some((&first, &last)) = days.first().zip(days.last()) else { continue };
+            let data = Data { table: source.table, days: &days, first, last };
+            date_use.periods.sort();
+            date_use.periods.dedup();
+            date_use.periods.iter().for_each(|&period| self.check_period(period, &data));
+            self.check_comparison(&date_use.periods);
+            self.check_series(&date_use, &data);
+        }
+    }
+
+    /// In order, each once.
+    pub(super) fn days_with_data(&self, source: Source) -> Rc<[NaiveDate]> {
+        self.tables.memo().days.get(vec![source.table.to_owned(), source.column.to_owned()], || {
+            let Some(dates) = self.cells(source).and_then(|cells| cells.cast(DataType::Date).ok()) else {
+                return Rc::default();
+            };
+            let firsts = Codes::of(std::slice::from_ref(&dates), dates.len()).first_rows();
+            let day = |row: u32| if let Value::Date(day) = dates.get(row as usize) { Some(day) } else { None };
+            let mut days: Vec<NaiveDate> = firsts.into_iter().filter_map(day).collect();
+            days.sort_unstable();
+            days.into()
+        })
+    }
+
+    fn check_period(&self, period: Stretch, data: &Data) {
+        let (language, table) = (self.language, data.table);
+        let (named, has) = (self.in_words(period), self.in_words(Stretch { first: data.first, last: data.last }));
+        if period.first > self.as_of {
+            return;
+        }
+        let is_finished = period.last < self.as_of;
+        let due = if is_finished { period.last } else { self.as_of.pred_opt().unwrap_or(self.as_of) };
+        // An export may be some days old, but not so old that it lacks most of the period.
+        let lacks_most = (due - data.last) * 2 > due - period.first;
+        if data.starts_after(period.first) || (data.ends_before(due) && (is_finished || lacks_most)) {
+            let fault = match period.last < data.first || period.first > data.last {
+                true => say!(
+                    language,
+                    "{table} has nothing for {named}: its dates run {has}.",
+                    "{table} 没有{named}的数据：其日期范围为{has}。"
+                ),
+                false => say!(
+                    language,
+                    "{table} covers only part of {named}: its dates run {has}.",
+                    "{table} 只覆盖{named}的一部分：其日期范围为{has}。"
+                ),
+            };
+            self.fail(CheckName::Coverage, fault);
+        } else if !is_finished && data.ends_before(due) {
+            self.note(say!(
+                language,
+                "The period is still in progress, and the dates of {table} run only {has}.",
+                "该期间尚未结束，{table} 的日期范围仅为{has}。"
+            ));
+        } else if period.last > self.as_of || (!is_finished && self.unfinished_unit(period).is_some()) {
+            self.note(say!(language, "The period is still in progress.", "该期间尚未结束。"));
+        }
+    }
+
+    /// The week, month, quarter or year that is under way, if the period starts with it and has reached today.
+    fn unfinished_unit(&self, period: Stretch) -> Option<Grain> {
+        let is_it = |grain: &Grain| {
+            unit(*grain, self.as_of).is_some_and(|unit| unit.first == period.first && unit.last > self.as_of)
+        };
+        [Grain::Month, Grain::Quarter, Grain::Year, Grain::Week]
+            .into_iter()
+            .find(is_it)
+            .filter(|_| period.last >= self.as_of)
+    }
+
+    fn check_comparison(&self, periods: &[Stretch]) {
+        let grains = [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year];
+        for (part, grain) in
+            periods.iter().filter(|part| part.last >= self.as_of).flat_map(|part| grains.map(|grain| (part, grain)))
+        {
+            let is_under_way =
+                unit(grain, self.as_of).is_some_and(|unit| unit.first == part.first && unit.last > self.as_of);
+            let is_whole = |other: &&Stretch| other.last < part.first && unit(grain, other.first) == Some(**other);
+            if let Some(&whole) = periods.iter().find(is_whole).filter(|_| is_under_way) {
+                self.fail_unequal(Stretch { first: part.first, last: self.as_of }, whole);
+            }
+        }
+    }
+
+    fn fail_unequal(&self, part: Stretch, whole: Stretch) {
+        let (part, whole) = (self.in_words(part), self.in_words(whole));
+        let fault = say!(
+            self.language,
+            "Part of a period ({part}) is compared with a whole one ({whole}).",
+            "不完整的期间（{part}）被拿来与完整的期间（{whole}）比较。"
+        );
+        self.fail(CheckName::Coverage, fault);
+    }
+
+    /// Rows are grouped by week, month, quarter or year, and the first or last of those may be incomplete.
+    fn check_series(&self, date_use: &DateUse, data: &Data) -> Option<()> {
+        let grain = date_use.grain.filter(|&grain| grain != Grain::Day)?;
+        let kept = date_use.kept.unwrap_or(Stretch { first: data.first, last: data.last });
+        let shown = Stretch { first: kept.first.max(data.first), last: kept.last.min(data.last) };
+        let (opening, closing) = (unit(grain, shown.first)?, unit(grain, shown.last)?);
+        if shown.first > shown.last || opening == closing {
+            return None;
+        }
+        let starts_late = opening.first < kept.first && date_use.kept.is_some() || data.starts_after(opening.first);
+        let is_under_way = (closing.first..closing.last).contains(&self.as_of);
+        let ends_early =
+            closing.last > kept.last && date_use.kept.is_some() || is_under_way || data.ends_before(closing.last);
+        let ends = [
+            starts_late.then_some(Stretch { first: shown.first, last: opening.last }),
+            ends_early.then_some(Stretch { first: closing.first, last: shown.last }),
+        ];
+        let before_closing = unit(grain, closing.first.pred_opt()?)?;
+        let is_pair = before_closing == opening && date_use.kept.is_some();
+        if let Some(part) = ends[1].filter(|_| (is_pair && !starts_late) || self.compares_neighbours()) {
+            self.fail_unequal(part, before_closing);
+        }
+        for part in ends.into_iter().flatten() {
+            let (unit, part) = (grain.in_words(self.language), self.in_words(part));
+            self.note(say!(
+                self.language,
+                "One {unit} is incomplete: it holds only {part}.",
+                "有一个{unit}不完整：只包含{part}。"
+            ));
+        }
+        Some(())
+    }
+
+    fn compares_neighbours(&self) -> bool {
+        self.nodes.iter().any(|node| {
+            let Plan::Window { windows, .. } = node else { return false };
+            windows.iter().any(|(_, window)| matches!(window.function, WindowFunction::Lag | WindowFunction::Lead))
+        })
+    }
+
+    fn note_undated(&self, source: Source) {
+        let count = self.cells(source).map_or(0, |cells| cells.null_count());
+        if count > 0 {
+            let (table, column, rows) = (source.table, source.column, counted(count, "row"));
+            self.note(say!(
+                self.language,
+                "{column} is empty in {rows} of {table}, which no period includes.",
+                "{table} 有 {count} 行的 {column} 为空，不属于任何期间。"
+            ));
+        }
+    }
+
+    fn in_words(&self, Stretch { first, last }: Stretch) -> String {
+        DateRange { first: Some(first), last: Some(last) }.in_words(self.language)
+    }
+}
+
+/// The week, month, quarter or year that holds a day.
+fn unit(grain: Grain, day: NaiveDate) -> Option<Stretch> {
+    let first = grain.start(day, 1)?;
+    Some(Stretch { first, last: grain.add(first, 1)?.pred_opt()? })
+}
+
+/// The days on which a table has rows.
+struct Data<'a> {
+    table: &'a str,
+    days: &'a [NaiveDate],
+    first: NaiveDate,
+    last: NaiveDate,
+}
+
+impl Data<'_> {
+    fn starts_after(&self, day: NaiveDate) -> bool {
+        let near = &self.days[..self.days.len().min(DAYS_COMPARED)];
+        day.pred_opt().is_some_and(|before| is_plain_gap(near, before, self.first))
+    }
+
+    fn ends_before(&self, day: NaiveDate) -> bool {
+        let near = &self.days[self.days.len().saturating_sub(DAYS_COMPARED)..];
+        day.succ_opt().is_some_and(|after| is_plain_gap(near, self.last, after))
+    }
+}
+
+/// Whether more days are missing between two days than ever are between those `near` them. Weekends do not count
+/// where there never are rows on them, and a date that stands for its month or year covers all of it.
+fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate) -> bool {
+    let is_weekend = |day: &NaiveDate| matches!(day.weekday(), Weekday::Sat | Weekday::Sun);
+    let works_weekends = near.iter().any(is_weekend);
+    let missing = |from: NaiveDate, to: NaiveDate| {
+        let between = from.iter_days().skip(1).take_while(|&day| day < to).take(10_000);
+        between.filter(|day| works_weekends || !is_weekend(day)).count()
+    };
+    let is_monthly =
+        near.iter().all(|day| day.day() == 1) || near.iter().all(|day| day.day() == u32::from(day.num_days_in_month()));
+    let longest = near.windows(2).map(|pair| missing(pair[0], pair[1])).max().unwrap_or(0);
+    let usual = if near.len() < FEW_DAYS && !is_monthly { 2 * longest } else { longest };
+    missing(from, to) > usual && !(is_monthly && (to - from).num_days() <= 31)
+}

@@ -1,0 +1,147 @@
+//! Text that the query looks for and its column never holds, and NOT IN over a NULL.
+
+use tieout_catalog::{Value, say};
+use tieout_protocol::CheckName;
+use tieout_sql::expr::Comparison;
+use tieout_sql::function::ScalarFunction;
+use tieout_sql::lineage::Source;
+use tieout_sql::{ColumnId, Expr, ExprKind, quote_text};
+
+use super::Audit;
+
+/// A search of one column for one text.
+struct Search<'a> {
+    text: &'a str,
+    source: Source<'a>,
+    /// True on the cells that it finds.
+    condition: Expr,
+}
+
+impl<'a> Audit<'a> {
+    pub(super) fn check_values(&self) {
+        let searches = self.expressions().flat_map(sought).filter_map(|(text, condition)| {
+            let (source, condition) = self.on_one_column(&condition)?;
+            Some(Search { text, source, condition })
+        });
+        let (found, missed): (Vec<Search>, Vec<Search>) =
+            searches.partition(|search| self.finds(search.source, &search.condition));
+        for search in missed {
+            // A query may try one word in several spellings or columns.
+            let is_variant = found.iter().any(|other| other.text.to_lowercase() == search.text.to_lowercase());
+            if !is_variant && !self.is_only_absent(&search) {
+                let (text, table, column) = (search.text, search.source.table, search.source.column);
+                let fault = say!(
+                    self.language,
+                    "The query looks for \"{text}\" in {column}, but no row of {table} has that.",
+                    "查询在 {column} 列中查找“{text}”，但 {table} 中没有任何一行符合。"
+                );
+                self.fail(CheckName::Values, fault);
+            }
+        }
+        for negated in self.negations() {
+            if matches!(&negated.kind, ExprKind::InList { list, .. } if list.iter().any(|item| item.as_literal() == Some(&Value::Null)))
+            {
+                self.fail_not_in();
+            }
+        }
+    }
+
+    /// The subquery with this first column gave a NULL.
+    pub(super) fn check_not_in(&self, column: ColumnId) {
+        let is_it = |negated: &Expr| negated.subquery().is_some_and(|plan| plan.columns().first() == Some(&column));
+        if self.negations().any(is_it) {
+            self.fail_not_in();
+        }
+    }
+
+    fn fail_not_in(&self) {
+        let fault = say!(
+            self.language,
+            "The query keeps rows that are not in a list, but the list has an empty value, so no row can pass.",
+            "查询要保留不在某个列表中的行，但该列表含有空值，因此没有任何行能通过。"
+        );
+        self.fail(CheckName::Values, fault);
+    }
+
+    fn negations(&self) -> impl Iterator<Item = &'a Expr> {
+        self.expressions().filter_map(|expr| if let ExprKind::Not(input) = &expr.kind { Some(&**input) } else { None })
+    }
+
+    /// Reads ever larger parts of the column, since a value that is there is usually there early.
+    fn finds(&self, source: Source, condition: &Expr) -> bool {
+        let Some(cells) = self.cells(source) else { return true };
+        let (mut start, height) = (0, cells.len() as u32);
+        while start < height {
+            let end = height.min(start.saturating_mul(4).max(1024));
+            let outcomes = self.evaluate_on(condition, source, cells.take(&(start..end).collect::<Vec<_>>().into()));
+            if outcomes.is_none_or(|outcomes| !outcomes.true_rows().is_empty()) {
+                return true;
+            }
+            start = end;
+        }
+        false
+    }
+
+    /// The definitions or the query itself name the value, and the column has it in no other spelling: this export
+    /// just has no such row.
+    fn is_only_absent(&self, search: &Search) -> bool {
+        let definitions = self.definitions;
+        let metrics = definitions.metrics.values().flat_map(|metric| [&metric.sql, &metric.condition, &metric.having]);
+        let dimensions = definitions.dimensions.values().map(|dimension| &dimension.sql);
+        let filters = definitions.filters.values().map(|filter| &filter.condition);
+        let saved = definitions.saved.iter().map(|saved| &saved.sql);
+        let quoted = quote_text(search.text);
+        let is_defined =
+            metrics.chain(dimensions).chain(saved).flatten().chain(filters).any(|sql| sql.contains(&quoted))
+                || definitions.dimensions.values().any(|dimension| {
+                    let column =
+                        dimension.column.as_deref().map(|column| tieout_catalog::names::split_column(column).1);
+                    dimension.values.contains_key(search.text)
+                        && column.is_none_or(|column| tieout_catalog::same_name(&column, search.source.column))
+                });
+        let is_label = search.condition.descendants().into_iter().any(|expr| {
+            let ExprKind::Case { branches, otherwise } = &expr.kind else { return false };
+            branches.iter().map(|(_, then)| then).chain([&**otherwise]).any(|label| text_of(label) == Some(search.text))
+        });
+        is_label || (is_defined && !self.has_other_spelling(search))
+    }
+
+    fn has_other_spelling(&self, search: &Search) -> bool {
+        let Some(cells) = self.cells(search.source).filter(|cells| cells.data_type() == tieout_catalog::DataType::Text)
+        else {
+            return false;
+        };
+        let entries = cells.dictionary().map_or(cells.clone(), |(entries, _)| entries);
+        let sought = search.text.trim().to_lowercase();
+        entries.texts().flatten().any(|text| text != search.text && text.trim().to_lowercase() == sought)
+    }
+}
+
+/// Each text that this node looks for, with the condition that finds it.
+fn sought(expr: &Expr) -> Vec<(&str, Expr)> {
+    use ScalarFunction::{Contains, EndsWith, Like, RegexMatches, StartsWith};
+    fn equal<'e>(input: &Expr, literal: &'e Expr) -> Option<(&'e str, Expr)> {
+        // A date that is written out as text is a period, which coverage judges.
+        let is_date = |part: &&Expr| part.data_type.is_temporal();
+        let text = text_of(literal).filter(|_| !input.descendants().iter().any(is_date))?;
+        Some((text, Expr::compare(Comparison::Equal, input.clone(), literal.clone())))
+    }
+    match &expr.kind {
+        ExprKind::Compare { comparison: Comparison::Equal | Comparison::NotEqual | Comparison::Same, left, right } => {
+            equal(left, right).or_else(|| equal(right, left)).into_iter().collect()
+        }
+        ExprKind::InList { input, list } => list.iter().filter_map(|item| equal(input, item)).collect(),
+        ExprKind::Call { function: Like { .. } | Contains | StartsWith | EndsWith | RegexMatches, arguments } => {
+            equal(&arguments[0], &arguments[1]).map(|(text, _)| (text, expr.clone())).into_iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Empty text is no value: testing for it is only caution.
+fn text_of(expr: &Expr) -> Option<&str> {
+    match expr.as_literal()? {
+        Value::Text(text) if !text.trim().is_empty() => Some(text),
+        _ => None,
+    }
+}
