@@ -2,10 +2,11 @@
 //
 //   node tests/browser/sql-cases.js CASES DATA
 //
-// CASES/NAME.jsonl holds {id, sql, rows, ordered} or {id, sql, error} a line, over the tables in DATA/NAME.
+// CASES/NAME[.TOPIC].jsonl holds {id, sql, rows, ordered} or {id, sql, error} a line, over the tables in DATA/NAME.
 import { readFileSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { launchChromium } from "./support/chromium.js";
+import { sameRows } from "./support/rows.js";
 import { serveSite } from "./support/servers.js";
 import { startWorker } from "./support/worker.js";
 
@@ -25,7 +26,7 @@ const [site, browser] = await Promise.all([serveSite(), launchChromium()]);
 const page = await browser.newPage();
 const counts = { right: 0, refused: 0, wrong: 0, crashed: 0 };
 for (const file of readdirSync(cases).filter((name) => name.endsWith(".jsonl"))) {
-  const folder = join(data, basename(file, ".jsonl"));
+  const folder = join(data, file.split(".")[0]);
   let send = await workerWith(folder);
   for (const line of readFileSync(join(cases, file), "utf8").trim().split("\n")) {
     /** @type {Case} */
@@ -70,35 +71,4 @@ function judge({ rows = [], ordered = true, error }, { Ok: response, Err: failur
   const got = cells.map((row) => row.map((cell) => (typeof cell === "object" ? Object.values(cell)[0] : null)));
   const isRight = error === undefined && sameRows(rows, got, ordered);
   return [isRight ? "right" : "wrong", `got ${got.slice(0, 3).join(" | ")}, want ${error ?? rows.slice(0, 3).join(" | ")}`];
-}
-
-/**
- * @param {unknown[][]} wanted
- * @param {unknown[][]} got
- * @param {boolean} ordered
- * @returns {boolean}
- */
-function sameRows(wanted, got, ordered) {
-  const left = [...got];
-  const isTaken = (/** @type {unknown[]} */ row) => {
-    const candidates = ordered ? left.slice(0, 1) : left;
-    const at = candidates.findIndex((own) => own.length === row.length && row.every((cell, i) => sameCell(cell, own[i])));
-    return at >= 0 && left.splice(at, 1);
-  };
-  return wanted.every(isTaken) && left.length === 0;
-}
-
-/**
- * @param {unknown} wanted
- * @param {unknown} got
- * @returns {boolean}
- */
-function sameCell(wanted, got) {
-  if (typeof wanted === "number" && typeof got === "bigint" && Number.isInteger(wanted)) return wanted === Number(got);
-  if (typeof wanted === "number" && (typeof got === "number" || typeof got === "bigint")) {
-    return Math.abs(wanted - Number(got)) <= Math.max(1e-9, 1e-6 * Math.abs(wanted));
-  }
-  const plain = (/** @type {unknown} */ cell) =>
-    typeof cell === "string" ? cell.replace(/^(\d{4}-\d\d-\d\d)T/, "$1 ").replace(/ 00:00:00$/, "").replace(/(:\d\d\.\d*?[1-9])0+$/, "$1") : cell;
-  return plain(wanted) === plain(got);
 }

@@ -13,12 +13,7 @@
  */
 export async function startWorker(page, siteUrl) {
   await page.goto(`${siteUrl}config.json`);
-  const worker = await page.evaluateHandle(async () => {
-    const folder = /release-[\d-]+/.exec(await (await fetch("index.html")).text());
-    const worker = new Worker(`${folder}/worker.js`);
-    worker.postMessage(await WebAssembly.compileStreaming(fetch(`${folder}/tieout-worker_bg.wasm`)));
-    return worker;
-  });
+  const worker = await spawnWorker(page);
   return (request, contents = "") =>
     worker.evaluate(
       (worker, { request, contents }) =>
@@ -29,4 +24,17 @@ export async function startWorker(page, siteUrl) {
         }),
       { request, contents },
     );
+}
+
+/**
+ * @param {import("playwright-core").Page} page At an address beside the site's index.html.
+ * @returns {Promise<import("playwright-core").JSHandle<Worker>>}
+ */
+export function spawnWorker(page) {
+  return page.evaluateHandle(async () => {
+    const folder = /release-[\d-]+/.exec(await (await fetch("index.html")).text());
+    const worker = new Worker(`${folder}/worker.js`);
+    worker.postMessage(await WebAssembly.compileStreaming(fetch(`${folder}/tieout-worker_bg.wasm`)));
+    return worker;
+  });
 }
