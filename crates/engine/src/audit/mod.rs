@@ -15,6 +15,7 @@ use chrono::NaiveDate;
 use indexmap::IndexSet;
 use tieout_catalog::{Definitions, Language, say};
 use tieout_protocol::{Check, CheckName, Rows};
+use tieout_sql::expr::Aggregate;
 use tieout_sql::lineage::{Origin, Source};
 use tieout_sql::{CheckedPlan, ColumnId, Expr, Lineage, Plan};
 
@@ -77,9 +78,8 @@ struct Audit<'a> {
 }
 
 impl Observer for Audit<'_> {
-    fn aggregated(&self, node: &Plan, input: &Frame, groups: Option<&[u32]>) {
-        let Plan::Aggregate { input: below, aggregates, .. } = node else { return };
-        for total in aggregates.iter().filter_map(|(_, aggregate)| self.total(aggregate, input, groups)) {
+    fn aggregated(&self, aggregate: &Aggregate, below: &Plan, input: &Frame, groups: Option<&[u32]>) {
+        if let Some(total) = self.total(aggregate, input, groups) {
             self.check_repeats(&total, below);
             self.check_currencies(&total);
         }

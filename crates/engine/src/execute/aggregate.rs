@@ -17,13 +17,12 @@ use crate::vector::{NO_ROW, Picks, Vector, from_word};
 impl Executor<'_> {
     pub(super) fn aggregate(
         &self,
-        node: &Plan,
-        input: &Plan,
+        below: &Plan,
         keys: &[(ColumnId, Expr)],
         aggregates: &[(ColumnId, Aggregate)],
         domain: Option<&Domain>,
     ) -> Result<Frame> {
-        let input = self.frame(input, domain)?;
+        let input = self.frame(below, domain)?;
         let owners = domain.map(|domain| input.column(domain.id)).transpose()?;
         let (mut output, ids) = if keys.is_empty() {
             // Each row of the domain gets a result, even one that no row of the input belongs to.
@@ -39,7 +38,7 @@ impl Executor<'_> {
             (domain.map_or(output.clone(), attach), Some(ids))
         };
         if let Some(observer) = self.observer {
-            observer.aggregated(node, &input, ids.as_deref());
+            aggregates.iter().for_each(|(_, aggregate)| observer.aggregated(aggregate, below, &input, ids.as_deref()));
         }
         let count = output.height();
         let sets = ids.map_or(RowSets::Whole(input.height()), |ids| RowSets::Groups { ids: ids.into(), count });

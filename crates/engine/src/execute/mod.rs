@@ -24,6 +24,7 @@ use std::collections::HashMap;
 
 use tieout_catalog::{Column, DataType, Value};
 use tieout_protocol::Rows;
+use tieout_sql::expr::Aggregate;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{CheckedPlan, ColumnId, Expr, Plan};
 
@@ -45,8 +46,8 @@ pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize) -> Result<Rows>
 
 /// Is shown the rows as they pass, so that the checks on the data need not compute them again.
 pub(crate) trait Observer {
-    /// A `Plan::Aggregate` read `input`, whose rows fell into the groups `ids`; `None` if all are in one.
-    fn aggregated(&self, node: &Plan, input: &Frame, ids: Option<&[u32]>);
+    /// An aggregate read `input`, the rows of `below`, in these groups or partitions; `None` if all are in one.
+    fn aggregated(&self, aggregate: &Aggregate, below: &Plan, input: &Frame, groups: Option<&[u32]>);
 
     /// The subquery of an IN or an ANY, whose first column this is, gave a NULL.
     fn searched_null(&self, column: ColumnId);
@@ -117,8 +118,8 @@ impl<'a> Executor<'a> {
             Plan::Series { column, start, stop, step, inclusive } => {
                 self.series(*column, [start, stop, step], *inclusive, domain)?
             }
-            Plan::Aggregate { input, keys, aggregates } => self.aggregate(plan, input, keys, aggregates, domain)?,
-            Plan::Window { input, windows } => self.windows(self.frame(input, domain)?, windows, domain)?,
+            Plan::Aggregate { input, keys, aggregates } => self.aggregate(input, keys, aggregates, domain)?,
+            Plan::Window { input, windows } => self.windows(input, windows, domain)?,
             Plan::Distinct { input, on } => {
                 let frame = self.frame(input, domain)?;
                 let key = frame.columns(&Domain::key(domain, on))?;

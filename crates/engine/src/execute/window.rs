@@ -5,7 +5,7 @@ use std::ops::Range;
 use tieout_catalog::{DataType, Value};
 use tieout_sql::expr::{Aggregate, FrameBound, Window};
 use tieout_sql::function::{AggregateFunction, WindowFunction};
-use tieout_sql::{ColumnId, Expr};
+use tieout_sql::{ColumnId, Expr, Plan};
 
 use super::row_sets::RowSets;
 use super::subquery::Domain;
@@ -18,10 +18,11 @@ use crate::vector::{NO_ROW, Picks, Vector};
 impl Executor<'_> {
     pub(super) fn windows(
         &self,
-        mut frame: Frame,
+        below: &Plan,
         windows: &[(ColumnId, Window)],
         domain: Option<&Domain>,
     ) -> Result<Frame> {
+        let mut frame = self.frame(below, domain)?;
         for alike in windows.chunk_by(|(_, a), (_, b)| a.partition == b.partition && a.order == b.order) {
             let Window { partition, order, .. } = &alike[0].1;
             let mut key = self.evaluate_all(partition, &frame)?;
@@ -29,6 +30,10 @@ impl Executor<'_> {
             let layout = Layout::new(&key, self.sort_columns(order, &frame)?, frame.height())?;
             frame = frame.take(&layout.rows.clone().into());
             for (id, window) in alike {
+                if let (Some(observer), WindowFunction::Aggregate(function)) = (self.observer, window.function) {
+                    let partitions: Vec<u32> = layout.places().map(|at| at.partition.start).collect();
+                    observer.aggregated(&as_aggregate(function, window), below, &frame, Some(&partitions));
+                }
                 frame.insert(*id, self.window(window, &layout, &frame, self.type_of(*id))?);
             }
         }
@@ -67,11 +72,10 @@ impl Executor<'_> {
         frame: &Frame,
         data_type: DataType,
     ) -> Result<Vector> {
-        let Window { arguments, distinct, filter, .. } = window.clone();
-        let mut aggregate = Aggregate { function, arguments, distinct, filter, order: Vec::new() };
+        let mut aggregate = as_aggregate(function, window);
         let mut frame = frame.clone();
         // In a frame that only grows, a value counts where its partition first has it.
-        if distinct && aggregate.filter.is_none() && window.frame.start == FrameBound::Unbounded {
+        if aggregate.distinct && aggregate.filter.is_none() && window.frame.start == FrameBound::Unbounded {
             let mut key = self.evaluate_all(&aggregate.arguments, &frame)?;
             key.push(Vector::integers(layout.places().map(|at| at.partition.start.into()).collect()));
             let mut is_first = vec![Some(false); frame.height()];
@@ -85,6 +89,11 @@ impl Executor<'_> {
         }
         self.aggregate_over(&aggregate, &frame, RowSets::Frames(layout.frames(&window.frame)?), data_type)
     }
+}
+
+fn as_aggregate(function: AggregateFunction, window: &Window) -> Aggregate {
+    let Window { arguments, distinct, filter, .. } = window.clone();
+    Aggregate { function, arguments, distinct, filter, order: Vec::new() }
 }
 
 /// The first tiles take one row more than the others.

@@ -1,0 +1,69 @@
+//! Runs the cases in `tests/sql/cases`, whose rows are DuckDB's. The checks on the data run too, and change nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use tieout_catalog::{Language, Value};
+
+use crate::{query, session};
+
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    sql: String,
+    #[serde(default)]
+    ordered: bool,
+    #[serde(default)]
+    rows: Vec<Vec<Json>>,
+    error: Option<String>,
+}
+
+#[test]
+fn every_case_gives_its_rows_or_its_error() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/sql");
+    let (mut count, mut faults) = (0, Vec::new());
+    for (name, lines) in files_in(root.join("cases")) {
+        let tables = files_in(root.join("data").join(name.split('.').next().unwrap()));
+        let mut session = session(None, tables.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        for case in lines.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
+            let outcome = query(&mut session, &case.sql, Some(Language::English)).map(|result| result.rows.rows);
+            let is_right = match (&outcome, &case.error) {
+                (Ok(rows), None) => has_rows(rows.clone(), &case),
+                (Err(failure), Some(text)) => failure.message.contains(text),
+                _ => false,
+            };
+            faults.extend((!is_right).then(|| format!("{name}: {}: got {outcome:?}", case.id)));
+            count += 1;
+        }
+    }
+    assert!(count > 0 && faults.is_empty(), "{} of {count} cases fail:\n{}", faults.len(), faults.join("\n"));
+}
+
+fn files_in(folder: PathBuf) -> Vec<(String, String)> {
+    let read = |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
+    fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect()
+}
+
+fn has_rows(mut left: Vec<Vec<Value>>, case: &Case) -> bool {
+    let all_found = case.rows.iter().all(|wanted| {
+        let is_it = |row: &Vec<Value>| row.len() == wanted.len() && row.iter().zip(wanted).all(is_same);
+        let found = left.iter().take(if case.ordered { 1 } else { left.len() }).position(is_it);
+        found.map(|position| left.remove(position)).is_some()
+    });
+    all_found && left.is_empty()
+}
+
+fn is_same((got, wanted): (&Value, &Json)) -> bool {
+    let moment = |text: &str| text.replace(' ', "T").parse().or_else(|_| format!("{text}T00:00:00").parse()).ok();
+    match (got, wanted) {
+        (Value::Null, Json::Null) => true,
+        (Value::Boolean(got), Json::Bool(wanted)) => got == wanted,
+        (Value::Text(got), Json::String(wanted)) => got == wanted,
+        (Value::Date(got), Json::String(wanted)) => moment(wanted) == got.and_hms_opt(0, 0, 0),
+        (Value::Timestamp(got), Json::String(wanted)) => moment(wanted) == Some(*got),
+        (Value::Integer(got), Json::Number(wanted)) if wanted.is_i64() => wanted.as_i64() == Some(*got),
+        _ => got.as_f64().zip(wanted.as_f64()).is_some_and(|(got, wanted)| (got - wanted).abs() <= 1e-9 * wanted.abs()),
+    }
+}

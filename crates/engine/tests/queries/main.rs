@@ -1,0 +1,28 @@
+//! Queries through a whole session: their rows, and the checks on the data.
+
+mod audit;
+mod cases;
+
+use tieout_catalog::{Definitions, Language};
+use tieout_engine::Session;
+use tieout_protocol::{Audit, Failure, Query, QueryResult, Request, Response, Setup, SourceFile};
+
+const TODAY: &str = "2026-10-15";
+
+fn session<'a>(definitions: Option<&str>, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Session {
+    let mut session = Session::default();
+    let definitions = definitions.map(|yaml| Definitions::from_yaml(yaml).unwrap());
+    session.handle(Request::Define(Box::new(Setup { definitions, as_of: TODAY.parse().unwrap() }))).unwrap();
+    for (name, text) in files {
+        session.handle(Request::Load(SourceFile { name: name.into(), bytes: text.into() })).unwrap();
+    }
+    session
+}
+
+fn query(session: &mut Session, sql: &str, language: Option<Language>) -> Result<QueryResult, Failure> {
+    let query = Query { sql: sql.into(), max_rows: 1000, audit: language.map(|language| Audit { language }) };
+    match session.handle(Request::Query(query))? {
+        Response::Queried(result) => Ok(result),
+        other => panic!("a query was answered with {other:?}"),
+    }
+}
