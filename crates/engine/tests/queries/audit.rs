@@ -24,7 +24,10 @@ const PARCELS: &str = "order_id,grams\n1,200\n1,300\n2,100\n";
 const BUYERS: &str = "id,name\n1,Ada\n2,Bo\n3,Cy\n";
 
 fn shop() -> Session {
-    session(Some(DEFINITIONS), [("orders.csv", ORDERS), ("lines.csv", LINES), ("parcels.csv", PARCELS), ("buyers.csv", BUYERS)])
+    session(
+        Some(DEFINITIONS),
+        [("orders.csv", ORDERS), ("lines.csv", LINES), ("parcels.csv", PARCELS), ("buyers.csv", BUYERS)],
+    )
 }
 
 /// A table `visits` with a row for each day in the range that `is_open`.
@@ -50,7 +53,12 @@ fn assert_fails(session: &mut Session, sql: &str, check: CheckName, words: &str)
 #[track_caller]
 fn assert_passes(session: &mut Session, sql: &str) -> String {
     let result = query(session, sql, Some(Language::English)).unwrap();
-    assert_eq!(result.checks.iter().filter(|check| check.passed == Some(true)).count(), 4, "{sql}: {:?}", result.checks);
+    assert_eq!(
+        result.checks.iter().filter(|check| check.passed == Some(true)).count(),
+        4,
+        "{sql}: {:?}",
+        result.checks
+    );
     result.notes.join(" ")
 }
 
@@ -69,7 +77,11 @@ fn a_total_over_repeated_rows_fails() {
         (format!("SELECT sum(units * grams) FROM {twice}"), "repeats rows"),
         (format!("SELECT count(*) FROM {twice}"), "every table (orders, lines, parcels)"),
         (format!("SELECT DISTINCT sum(total) OVER () FROM {joined}"), "sum of total"),
-        ("SELECT sum(g) FROM (SELECT order_id, sum(grams) g FROM parcels GROUP BY 1) JOIN lines USING (order_id)".into(), "already totalled"),
+        (
+            "SELECT sum(g) FROM (SELECT order_id, sum(grams) g FROM parcels GROUP BY 1) JOIN lines USING (order_id)"
+                .into(),
+            "already totalled",
+        ),
     ] {
         assert_fails(&mut shop(), &sql, DoubleCounting, words);
     }
@@ -81,12 +93,16 @@ fn a_total_that_takes_each_row_once_passes() {
     for sql in [
         format!("SELECT sum(units), sum(units * total), count(*), count(DISTINCT o.id), max(total) FROM {joined}"),
         format!("SELECT sum(CASE WHEN state = 'paid' THEN 1 ELSE 0 END) FROM {joined}"),
-        format!("SELECT sum(total) FILTER (WHERE item = 'jug'), sum(CASE WHEN item = 'jug' THEN total ELSE 0 END) FROM {joined}"),
+        format!(
+            "SELECT sum(total) FILTER (WHERE item = 'jug'), sum(CASE WHEN item = 'jug' THEN total ELSE 0 END) FROM {joined}"
+        ),
         format!("SELECT item, sum(total) FROM {joined} WHERE o.id < 3 GROUP BY 1"),
         format!("SELECT o.id, count(o.id), avg(total) FROM {joined} GROUP BY 1"),
         format!("SELECT sum(total) FROM (SELECT DISTINCT o.id, total FROM {joined})"),
         format!("SELECT sum(freight) FROM {joined}"),
-        format!("SELECT sum(units) OVER (ORDER BY o.id), sum(total) OVER (PARTITION BY item, units) FROM {joined} WHERE o.id < 3"),
+        format!(
+            "SELECT sum(units) OVER (ORDER BY o.id), sum(total) OVER (PARTITION BY item, units) FROM {joined} WHERE o.id < 3"
+        ),
         "SELECT name, sum(total) FROM buyers b LEFT JOIN orders o ON o.buyer_id = b.id GROUP BY 1".into(),
         "SELECT a.id, sum(b.total) FROM orders a JOIN orders b ON b.id <= a.id GROUP BY 1".into(),
         "SELECT a.item, b.item, count(*) FROM lines a JOIN lines b USING (order_id) GROUP BY ALL".into(),
@@ -152,7 +168,9 @@ fn a_finished_period_that_the_data_covers_in_part_fails() {
     ] {
         assert_fails(&mut data, &format!("SELECT sum(guests) FROM visits WHERE {condition}"), Coverage, words);
     }
-    for condition in ["quarter(day) = 2 AND year(day) = 2026", "day >= '2020-01-01'", "day < '2026-10-01'", "isodow(day) = 1"] {
+    for condition in
+        ["quarter(day) = 2 AND year(day) = 2026", "day >= '2020-01-01'", "day < '2026-10-01'", "isodow(day) = 1"]
+    {
         assert_eq!(assert_passes(&mut data, &format!("SELECT sum(guests) FROM visits WHERE {condition}")), "");
     }
 }
@@ -172,7 +190,8 @@ fn gaps_that_are_usual_in_the_data_pass() {
 #[test]
 fn part_of_a_month_is_a_note_until_it_is_compared_with_a_whole_one() {
     let mut data = visits("2025-01-01", TODAY, |_| true);
-    let during = |first: &str, last: &str| format!("sum(guests) FILTER (WHERE day BETWEEN '2026-{first}' AND '2026-{last}')");
+    let during =
+        |first: &str, last: &str| format!("sum(guests) FILTER (WHERE day BETWEEN '2026-{first}' AND '2026-{last}')");
     let (so_far, monthly) = (during("10-01", "10-15"), "date_trunc('month', day) AS month, sum(guests) AS n");
     for sql in [
         format!("SELECT {so_far}, {} FROM visits", during("09-01", "09-30")),
@@ -183,8 +202,14 @@ fn part_of_a_month_is_a_note_until_it_is_compared_with_a_whole_one() {
     }
     let same_days = format!("SELECT {so_far}, {} FROM visits", during("09-01", "09-15"));
     assert_eq!(assert_passes(&mut data, &same_days), "The period is still in progress.");
-    assert!(assert_passes(&mut data, &format!("SELECT {monthly} FROM visits GROUP BY 1")).contains("One month is incomplete"));
-    assert_eq!(assert_passes(&mut data, &format!("SELECT {monthly} FROM visits WHERE year(day) = 2025 GROUP BY 1")), "");
+    assert!(
+        assert_passes(&mut data, &format!("SELECT {monthly} FROM visits GROUP BY 1"))
+            .contains("One month is incomplete")
+    );
+    assert_eq!(
+        assert_passes(&mut data, &format!("SELECT {monthly} FROM visits WHERE year(day) = 2025 GROUP BY 1")),
+        ""
+    );
 }
 
 #[test]

@@ -42,7 +42,8 @@ fn every_case_gives_its_rows_or_its_error() {
 }
 
 fn files_in(folder: PathBuf) -> Vec<(String, String)> {
-    let read = |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
+    let read =
+        |entry: fs::DirEntry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap());
     fs::read_dir(folder).unwrap().map(|entry| read(entry.unwrap())).collect()
 }
 
