@@ -1,4 +1,4 @@
-#![allow(unused_variables)]
+#![allow(unused)]
 use std::ops::Range;
 
 use tieout_catalog::definitions::{Format, SavedQuestion};
@@ -19,116 +19,6 @@ pub async fn read(
     Ok(Reading::Unread(Reply::default()))
 }
 
-/// Everything that is wrong with the definitions, given the loaded tables. `DefinitionsError::in_text` adds lines.
-pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<Problem> {
-    definitions.problems()
-}
-
-pub fn compile(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Result<Compiled, PlanError> {
-    Err(PlanError { kind: PlanErrorKind::Impossible, message: String::new() })
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Compiled {
-    pub sql: String,
-    /// One for each column of the result: time, then dimensions, then each metric with its share and comparison.
-    pub columns: Vec<OutputColumn>,
-    pub notes: Vec<String>,
-    pub period: Option<DateRange>,
-    /// The days that the period is compared with.
-    pub earlier: Option<DateRange>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct OutputColumn {
-    /// As in the SQL.
-    pub name: String,
-    pub label: String,
-    pub kind: ColumnKind,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum ColumnKind {
-    Time(Grain),
-    Dimension(String),
-    /// The `key` of the dimension before it.
-    Key(String),
-    Metric {
-        metric: String,
-        format: Format,
-    },
-    /// A fraction of the total.
-    Share {
-        metric: String,
-    },
-    /// The metric in the period that is compared with.
-    Earlier {
-        metric: String,
-        format: Format,
-    },
-    Change {
-        metric: String,
-        format: Format,
-    },
-    /// The change as a fraction of the earlier value.
-    RelativeChange {
-        metric: String,
-    },
-}
-
-/// Found from the plan and the definitions alone, so it may go back to a model that has seen both.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
-pub struct PlanError {
-    pub kind: PlanErrorKind,
-    pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PlanErrorKind {
-    /// The message lists the valid names.
-    UnknownName,
-    /// The parts of the plan do not fit together.
-    Invalid,
-    /// A fair question that the definitions rule out, such as a sum split by its many side.
-    Impossible,
-    /// A definition is at fault, or its table is not loaded.
-    Definitions,
-}
-
-/// A plan in words. It displays as one line: "Net revenue (after discounts), 1 Jul to 30 Sep 2026, by channel".
-pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: Language) -> PlanWords {
-    PlanWords { language, parts: Vec::new() }
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct PlanWords {
-    pub language: Language,
-    pub parts: Vec<(PlanPart, String)>,
-}
-
-/// The field of the plan that some words stand for, with its position if the field is a list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PlanPart {
-    Metric(usize),
-    Period,
-    Compare,
-    Grain,
-    By(usize),
-    Filter(usize),
-    Only(usize),
-    Except(usize),
-    Threshold(usize),
-    Rank,
-    Share,
-}
-
-impl std::fmt::Display for PlanWords {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        Ok(())
-    }
-}
-
 /// Looks each filter value up in its column. Gives `Reading::Plan` or `Reading::Clarify`.
 pub async fn match_values(
     plan: &MetricPlan,
@@ -141,24 +31,6 @@ pub async fn match_values(
 
 pub fn parse_period(words: &str) -> Result<Period, PeriodError> {
     words.parse()
-}
-
-/// The source rows behind a cell of the plan's result: one query for each aggregate under its metric.
-pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: usize) -> Result<Vec<Drill>, PlanError> {
-    Ok(Vec::new())
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Drill {
-    pub metric: String,
-    /// For a sum, the last column is each row's part of it. For a count, there is one row for each thing counted.
-    pub sql: String,
-}
-
-/// For a plan with `explain`: the same comparison by each dimension whose members' changes add up to the whole
-/// change. Each lists the members that moved most in the assumed direction first. A ratio has none.
-pub fn breakdowns(plan: &MetricPlan, catalog: &Catalog) -> Vec<MetricPlan> {
-    Vec::new()
 }
 
 /// Questions that work on these definitions.

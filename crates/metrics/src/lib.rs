@@ -6,6 +6,18 @@
 //! ```
 
 mod api;
+mod breakdowns;
+mod compile;
+mod describe;
+mod error;
+mod model;
 mod outcome;
+mod validate;
+
+pub use breakdowns::breakdowns;
+pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, compile, drill};
+pub use describe::{PlanPart, PlanWords, describe};
+pub use error::{PlanError, PlanErrorKind};
+pub use validate::validate;
 pub use api::*;
 pub use outcome::*;

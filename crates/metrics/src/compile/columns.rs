@@ -1,0 +1,87 @@
+//! What each column of a compiled plan's result is.
+
+use tieout_catalog::definitions::Format;
+use tieout_catalog::names::{phrase, unquote};
+use tieout_catalog::{Grain, say};
+
+use super::request::Request;
+use super::select::Names;
+use crate::model::expression::Nature;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct OutputColumn {
+    /// As in the SQL.
+    pub name: String,
+    pub label: String,
+    pub kind: ColumnKind,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ColumnKind {
+    Time(Grain),
+    Dimension(String),
+    /// The `key` of the dimension before it.
+    Key(String),
+    Metric { metric: String, format: Format },
+    /// A fraction of the total.
+    Share { metric: String },
+    /// The metric in the period that is compared with.
+    Earlier { metric: String, format: Format },
+    Change { metric: String, format: Format },
+    /// The change as a fraction of the earlier value.
+    RelativeChange { metric: String },
+}
+
+impl ColumnKind {
+    /// None for a column that names the group.
+    pub fn metric(&self) -> Option<&str> {
+        match self {
+            Self::Time(_) | Self::Dimension(_) | Self::Key(_) => None,
+            Self::Metric { metric, .. }
+            | Self::Share { metric }
+            | Self::Earlier { metric, .. }
+            | Self::Change { metric, .. }
+            | Self::RelativeChange { metric } => Some(metric),
+        }
+    }
+}
+
+pub fn columns(request: &Request) -> Vec<OutputColumn> {
+    let language = request.model.language;
+    let mut names = Names::default();
+    let mut columns = Vec::new();
+    let mut add = |name: &str, label: String, kind| columns.push(OutputColumn { name: names.fresh(name), label: capitalized(&label), kind });
+    if let Some(grain) = request.plan.grain {
+        add(grain.name(), grain.in_words(language).into(), ColumnKind::Time(grain));
+    }
+    for attribute in &request.by {
+        add(&unquote(attribute.name), phrase(attribute.name), ColumnKind::Dimension(attribute.name.into()));
+        if let Some(key) = attribute.key {
+            add(&key.name, phrase(&key.name), ColumnKind::Key(attribute.name.into()));
+        }
+    }
+    for measure in &request.measures {
+        let (name, label, format) = (unquote(measure.name), phrase(measure.name), measure.format());
+        let metric = || measure.name.to_owned();
+        add(&name, label.clone(), ColumnKind::Metric { metric: metric(), format });
+        if request.plan.share && measure.nature >= Nature::Tally {
+            add(&format!("{name}_share"), say!(language, "share of {label}", "{label}占比"), ColumnKind::Share { metric: metric() });
+        }
+        if let Some(earlier) = request.earlier {
+            let when = match earlier.shift.map(|shift| shift.in_words(language)) {
+                Some(unit) => say!(language, "a {unit} earlier", "上一{unit}"),
+                None => earlier.range.label(language),
+            };
+            add(&format!("{name}_before"), say!(language, "{label}, {when}", "{label}（{when}）"), ColumnKind::Earlier { metric: metric(), format });
+            let of = if request.measures.len() > 1 { say!(language, "{label} ", "{label}") } else { String::new() };
+            add(&format!("{name}_change"), say!(language, "{of}change", "{of}变化"), ColumnKind::Change { metric: metric(), format });
+            add(&format!("{name}_growth"), say!(language, "{of}change %", "{of}变化率"), ColumnKind::RelativeChange { metric: metric() });
+        }
+    }
+    columns
+}
+
+pub fn capitalized(words: &str) -> String {
+    let mut chars = words.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

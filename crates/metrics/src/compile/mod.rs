@@ -1,0 +1,204 @@
+//! From a metric plan to SQL that a person can read and DuckDB can run.
+//!
+//! ```text
+//! MetricPlan ──request──► resolved names ──rows──► each aggregate's rows ──totals──► groups ──► formulas, order
+//! ```
+
+mod columns;
+mod drill;
+mod members;
+mod request;
+mod rows;
+mod select;
+mod totals;
+
+pub(crate) use columns::capitalized;
+pub use columns::{ColumnKind, OutputColumn};
+pub use drill::{Drill, drill};
+pub(crate) use members::values_sql;
+pub(crate) use request::earlier;
+use tieout_catalog::names::phrase;
+use tieout_catalog::plan::{Bound, End, Movement};
+use tieout_catalog::{Calendar, Catalog, DataType, DateRange, Language, MetricPlan, say};
+use tieout_sql::quote_name;
+
+use crate::error::{PlanErrorKind, Result};
+use crate::model::expression::{Nature, operand, verbatim};
+use crate::model::{Aggregate, Measure, Model};
+use request::Request;
+use rows::Side;
+use select::{aliased, bracketed};
+use totals::Totals;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Compiled {
+    pub sql: String,
+    /// One for each column of the result: time, then dimensions, then each metric with its share and comparison.
+    pub columns: Vec<OutputColumn>,
+    pub notes: Vec<String>,
+    pub period: Option<DateRange>,
+    /// The days that the period is compared with.
+    pub earlier: Option<DateRange>,
+    /// A row can count in several groups, so the groups need not add up to the total.
+    pub overlaps: bool,
+}
+
+pub fn compile(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Result<Compiled> {
+    compile_with(&Model::of(catalog, language), plan, catalog.calendar())
+}
+
+pub(crate) fn compile_with(model: &Model, plan: &MetricPlan, calendar: Calendar) -> Result<Compiled> {
+    let request = Request::new(model, plan, calendar)?;
+    let columns = columns::columns(&request);
+    let keys: Vec<_> = columns.iter().filter(|column| column.kind.metric().is_none()).map(|key| key.name.clone()).collect();
+    let (sql, overlaps) = if request.measures.is_empty() {
+        (members::listing(&request, &keys)?.to_string(), false)
+    } else {
+        let mut sides = vec![Side::Current];
+        sides.extend(request.earlier.map(|_| Side::Earlier));
+        sides.extend((plan.share && request.by.is_empty() && request.is_filtered()).then_some(Side::Unfiltered));
+        let figures = Figures { totals: Totals::new(&request, &sides, &keys)?, request: &request };
+        (figures.to_sql(&columns)?, figures.totals.overlaps)
+    };
+    let earlier = request.earlier.map(|earlier| earlier.range);
+    Ok(Compiled { sql, columns, notes: notes(&request, overlaps)?, period: request.period, earlier, overlaps })
+}
+
+/// The last step: what is computed from the totals, which groups are kept, and their order.
+struct Figures<'a> {
+    request: &'a Request<'a>,
+    totals: Totals<'a>,
+}
+
+impl Figures<'_> {
+    fn to_sql(&self, columns: &[OutputColumn]) -> Result<String> {
+        let (request, plan) = (self.request, self.request.plan);
+        let mut select = self.totals.select.clone();
+        select.items = self.totals.keys.iter().zip(columns).map(|(key, column)| aliased(key, &column.name)).collect();
+        for column in columns {
+            if let Some(metric) = column.kind.metric() {
+                let figure = self.figure(&request.measures[request.position(metric)?], &column.kind)?;
+                select.items.push(aliased(figure, &column.name));
+            }
+        }
+        // Without an end to the period, the last group's rows would also make a group after it.
+        if plan.grain.is_some() && request.earlier.is_some_and(|earlier| earlier.range.last.is_none()) {
+            let aggregates = request.measures.iter().flat_map(Measure::aggregates);
+            let present: Vec<_> = aggregates.map(|part| format!("{} IS NOT NULL", self.totals.value(part, Side::Current))).collect();
+            select.having.push(format!("({})", present.join(" OR ")));
+        }
+        // A share is of all groups, so it is taken before any is left out.
+        let windowed = request.measures.iter().any(|measure| plan.share && self.groups_add_up(measure));
+        for threshold in &plan.thresholds {
+            let value = operand(&self.value(&request.measures[request.position(&threshold.metric)?], Side::Current)?);
+            let sign = match threshold.is {
+                Bound::Above => ">",
+                Bound::AtLeast => ">=",
+                Bound::Below => "<",
+                Bound::AtMost => "<=",
+                Bound::Exactly => "=",
+            };
+            if windowed { &mut select.qualify } else { &mut select.having }.push(format!("{value} {sign} {}", threshold.value));
+        }
+        select.order = self.order(columns)?;
+        select.limit = plan.rank.as_ref().and_then(|rank| rank.count);
+        Ok(self.totals.with.iter().map(|with| format!("{with}\n")).collect::<String>() + &select.to_string())
+    }
+
+    fn figure(&self, measure: &Measure, kind: &ColumnKind) -> Result<String> {
+        let current = self.value(measure, Side::Current)?;
+        let (now, before) = (operand(&current), self.value(measure, Side::Earlier)?);
+        Ok(match kind {
+            ColumnKind::Share { .. } => format!("{now} / nullif({}, 0)", self.total(measure)?),
+            ColumnKind::Earlier { .. } => before.to_string(),
+            ColumnKind::Change { .. } => format!("{now} - {}", operand(&before)),
+            ColumnKind::RelativeChange { .. } => format!("({now} - {}) / nullif(abs({before}), 0)", operand(&before)),
+            _ => current.to_string(),
+        })
+    }
+
+    /// A sum or count without rows is 0 in a formula, and beside another figure that does have rows. On its own it
+    /// stays empty, and so does a balance in a period that has no date to take it from.
+    fn value(&self, measure: &Measure, side: Side) -> Result<sqlparser::ast::Expr> {
+        let request = self.request;
+        measure.sql(&|aggregate: &Aggregate| {
+            let value = self.totals.value(aggregate, side);
+            let over_time = request.plan.grain.is_some() || request.earlier.is_some() || request.plan.share;
+            let beside_others = self.totals.with.is_some() && (!request.by.is_empty() || over_time && !aggregate.is_level);
+            let is_count = value.to_string().starts_with("count(");
+            let zeroed = aggregate.nature >= Nature::Tally && !is_count && (beside_others || measure.as_aggregate().is_none());
+            if zeroed { verbatim(format!("coalesce({value}, 0)")) } else { value }
+        })
+    }
+
+    fn groups_add_up(&self, measure: &Measure) -> bool {
+        let by_time = self.request.by.is_empty();
+        let barred = by_time && (self.request.is_filtered() || measure.aggregates().iter().any(|part| part.is_level));
+        measure.nature == Nature::Additive && !self.totals.overlaps && !barred
+    }
+
+    /// What a share is taken of. With both a grain and dimensions, that is the total of each time group.
+    fn total(&self, measure: &Measure) -> Result<String> {
+        let (request, plan) = (self.request, self.request.plan);
+        if request.by.is_empty() && request.is_filtered() {
+            return Ok(self.value(measure, Side::Unfiltered)?.to_string());
+        }
+        if self.groups_add_up(measure) {
+            let within = plan.grain.filter(|_| !request.by.is_empty()).map(|_| format!("PARTITION BY {}", self.totals.keys[0]));
+            return Ok(format!("sum({}) OVER ({})", self.value(measure, Side::Current)?, within.unwrap_or_default()));
+        }
+        if plan.grain.is_some() {
+            let name = phrase(measure.name);
+            return Err(PlanErrorKind::Impossible.because(say!(
+                request.model.language,
+                "These groups of {name} do not add up to a total, so ask for shares one period at a time.",
+                "{name}的这些分组不能相加得到总数，请逐个时间段询问占比。"
+            )));
+        }
+        let whole = MetricPlan {
+            metrics: vec![measure.name.into()],
+            period: plan.period.clone(),
+            filters: plan.filters.clone(),
+            only: plan.only.clone(),
+            except: plan.except.clone(),
+            ..MetricPlan::default()
+        };
+        Ok(bracketed(compile_with(request.model, &whole, request.calendar)?.sql))
+    }
+
+    /// The keys come last, so that ties always fall the same way.
+    fn order(&self, columns: &[OutputColumn]) -> Result<Vec<String>> {
+        let (request, plan) = (self.request, self.request.plan);
+        let metric_column = |name: &str| columns.iter().find(|column| column.kind.metric() == Some(name));
+        let change = columns.iter().find(|column| matches!(column.kind, ColumnKind::Change { .. }));
+        // Bands, levels and dates have an order of their own.
+        let by_name = matches!(request.by.as_slice(), [only] if only.column.is_some_and(|column| column.data_type == DataType::Text));
+        let first = match (&plan.rank, plan.explain) {
+            (Some(rank), _) => metric_column(request.model.metric(&rank.metric)?.0).map(|column| (column, rank.end == End::Top)),
+            (None, Some(movement)) if request.is_grouped() => change.map(|column| (column, movement != Movement::Drop)),
+            _ if by_name && plan.grain.is_none() => metric_column(request.measures[0].name).map(|column| (column, true)),
+            _ => None,
+        };
+        let keys = columns[..self.totals.keys.len()].iter().map(|column| (column, false));
+        let term = |(column, descending): (&OutputColumn, bool)| format!("{}{}", quote_name(&column.name), if descending { " DESC" } else { "" });
+        Ok(first.into_iter().chain(keys).map(term).collect())
+    }
+}
+
+fn notes(request: &Request, overlaps: bool) -> Result<Vec<String>> {
+    let language = request.model.language;
+    let mut notes = Vec::new();
+    if overlaps {
+        notes.push(say!(
+            language,
+            "The groups overlap: whatever belongs to several is counted once in each, so they do not add up to the total.",
+            "各组有重叠：属于多个组的记录在每组各计一次，所以各组之和不等于总数。"
+        ));
+    }
+    if let Some(unit) = request.plan.grain.map(|grain| grain.in_words(language))
+        && members::wants_empty_groups(request)?
+    {
+        notes.push(say!(language, "A {unit} without any rows does not take part.", "没有任何记录的{unit}不参与比较。"));
+    }
+    Ok(notes)
+}

@@ -1,0 +1,123 @@
+//! Takes each aggregate at its own table's grain, and lets the results meet on the group keys. Since no two tables'
+//! rows are ever joined before they are aggregated, no join can repeat what is summed.
+
+use sqlparser::ast::Expr;
+use tieout_catalog::names::unquote;
+use tieout_sql::quote_name;
+
+use super::members;
+use super::request::Request;
+use super::rows::{Rows, Side};
+use super::select::{Names, Select, aliased, bracketed};
+use crate::error::Result;
+use crate::model::expression::{self, verbatim};
+use crate::model::{Aggregate, Form};
+
+/// A grouped query that lacks only its list of items.
+pub struct Totals<'a> {
+    pub with: Option<String>,
+    pub select: Select,
+    pub keys: Vec<String>,
+    values: Vec<((&'a str, Side), Expr)>,
+    pub overlaps: bool,
+}
+
+impl<'a> Totals<'a> {
+    /// `key_names` are the names of the result's first columns.
+    pub fn new(request: &Request<'a>, sides: &[Side], key_names: &[String]) -> Result<Self> {
+        let mut batches: Vec<(Side, Vec<&Aggregate>)> = Vec::new();
+        for &side in sides {
+            for aggregate in request.measures.iter().flat_map(|measure| measure.aggregates()) {
+                match batches.iter_mut().find(|(known, batch)| *known == side && share_rows(batch[0], aggregate)) {
+                    Some((_, batch)) if batch.iter().any(|known| known.name == aggregate.name) => {}
+                    Some((_, batch)) => batch.push(aggregate),
+                    None => batches.push((side, vec![aggregate])),
+                }
+            }
+        }
+        let parts = batches.iter().map(|(side, batch)| Self::of_batch(request, batch, *side, key_names));
+        let mut parts = parts.collect::<Result<Vec<_>>>()?;
+        let with_empty = request.plan.grain.is_none() && members::wants_empty_groups(request)?;
+        let groups = with_empty.then(|| members::all_groups(request, key_names)).transpose()?;
+        Ok(if parts.len() == 1 && groups.is_none() { parts.remove(0) } else { Self::meet(request, &parts, groups, key_names) })
+    }
+
+    pub fn value(&self, aggregate: &Aggregate, side: Side) -> Expr {
+        let found = self.values.iter().find(|(what, _)| *what == (aggregate.name, side));
+        found.map_or_else(|| verbatim("NULL"), |(_, value)| value.clone())
+    }
+
+    fn of_batch(request: &Request<'a>, batch: &[&Aggregate<'a>], side: Side, key_names: &[String]) -> Result<Self> {
+        // Each is checked, since a count may go where a sum over the same rows may not.
+        let mut each = batch.iter().map(|aggregate| Rows::of(request, aggregate, side)).collect::<Result<Vec<_>>>()?;
+        let mut rows = each.swap_remove(0);
+        let (mut keys, overlaps) = (rows.keys.clone(), rows.overlaps);
+        let mut values = Vec::new();
+        for aggregate in batch {
+            let (Form::Rows(sql) | Form::Groups { having: sql, .. }) = &aggregate.form;
+            values.push(((aggregate.name, side), aggregated(&mut rows, sql)?));
+        }
+        let select = match &batch[0].form {
+            Form::Rows(_) => rows.select(Vec::new()),
+            Form::Groups { per, .. } => {
+                let member = Names(key_names.to_vec()).fresh("member");
+                let mut items: Vec<_> = keys.iter().zip(key_names).map(|(key, name)| aliased(key, name)).collect();
+                items.push(aliased(rows.source.fragment(&[], per)?, &member));
+                let groups = Select { groups: items.len(), having: vec![values[0].1.to_string()], ..rows.select(items) };
+                keys = key_names.iter().map(|name| format!("qualifying.{}", quote_name(name))).collect();
+                values.iter_mut().for_each(|(_, value)| *value = verbatim(format!("count(qualifying.{member})")));
+                Select { from: aliased(bracketed(groups), "qualifying"), ..Select::default() }
+            }
+        };
+        Ok(Self { with: None, select: Select { groups: keys.len(), ..select }, keys, values, overlaps })
+    }
+
+    /// Stacks the parts and groups them again, which unlike a join also matches groups whose key is NULL.
+    fn meet(request: &Request, parts: &[Self], groups: Option<Select>, key_names: &[String]) -> Self {
+        let table = Names(request.model.schema.tables.iter().map(|table| table.name.clone()).collect()).fresh("parts");
+        let mut names = Names(key_names.to_vec());
+        let mut columns = Vec::new();
+        for &(what @ (metric, side), _) in parts.iter().flat_map(|part| &part.values) {
+            let suffix = match side {
+                Side::Current => "",
+                Side::Earlier => "_before",
+                Side::Unfiltered => "_total",
+            };
+            columns.push((what, names.fresh(&format!("{}{suffix}", unquote(metric)))));
+        }
+        let stack = parts.iter().map(|part| {
+            let keys = part.keys.iter().zip(key_names).map(|(key, name)| aliased(key, name));
+            let values = columns.iter().map(|(what, name)| match part.values.iter().find(|(own, _)| own == what) {
+                Some((_, value)) => aliased(value, name),
+                None => aliased("NULL", name),
+            });
+            Select { items: keys.chain(values).collect(), ..part.select.clone() }
+        });
+        let empty = groups.map(|mut groups| {
+            groups.items.extend(columns.iter().map(|(_, name)| aliased("NULL", name)));
+            groups
+        });
+        let stack: Vec<_> = stack.chain(empty).map(|select| select.to_string()).collect();
+        Self {
+            with: Some(format!("WITH {table} AS {}", bracketed(stack.join("\nUNION ALL\n")))),
+            keys: key_names.iter().map(|name| format!("{table}.{}", quote_name(name))).collect(),
+            values: columns.iter().map(|(what, name)| (*what, verbatim(format!("max({table}.{})", quote_name(name))))).collect(),
+            select: Select { from: table, groups: key_names.len(), ..Select::default() },
+            overlaps: parts.iter().any(|part| part.overlaps),
+        }
+    }
+}
+
+/// An aggregate's SQL over the rows, taking each once.
+pub fn aggregated(rows: &mut Rows, sql: &Expr) -> Result<Expr> {
+    let mut sql = rows.source.expression(&[], sql.clone())?;
+    if let Some(identity) = rows.source.identity()? {
+        expression::count_rows_once(&mut sql, &identity)?;
+    }
+    Ok(sql)
+}
+
+fn share_rows(a: &Aggregate, b: &Aggregate) -> bool {
+    let same_form = matches!((&a.form, &b.form), (Form::Rows(_), Form::Rows(_))) || a.form == b.form;
+    same_form && (&a.table.name, a.condition, a.time, a.is_level) == (&b.table.name, b.condition, b.time, b.is_level)
+}

@@ -1,0 +1,159 @@
+//! A plan in words.
+
+use std::fmt;
+
+use tieout_catalog::definitions::{Format, OverTime};
+use tieout_catalog::names::phrase;
+use tieout_catalog::plan::{Bound, End, Rank, Threshold, ValueFilter};
+use tieout_catalog::{Catalog, Grain, Language, MetricPlan, say};
+
+use crate::compile::{capitalized, earlier};
+
+/// Displays as one line: "Net revenue (after discounts), 1 Jul to 30 Sep 2026, by channel".
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlanWords {
+    pub language: Language,
+    pub parts: Vec<(PlanPart, String)>,
+}
+
+/// The field of the plan that some words stand for, with its position if the field is a list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PlanPart {
+    Metric(usize),
+    Period,
+    Compare,
+    Grain,
+    By(usize),
+    Filter(usize),
+    Only(usize),
+    Except(usize),
+    Threshold(usize),
+    Rank,
+    Share,
+}
+
+pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: Language) -> PlanWords {
+    let definitions = &catalog.definitions;
+    let mut parts = Vec::new();
+    let mut list = |part: fn(usize) -> PlanPart, words: Vec<String>| {
+        parts.extend(words.into_iter().enumerate().map(|(index, words)| (part(index), words)));
+    };
+    let named = |name: &String| explained(name, definitions.filter(name).and_then(|(_, filter)| filter.description.clone()), language);
+    list(PlanPart::Metric, plan.metrics.iter().map(|name| metric(name, catalog, language)).collect());
+    list(|_| PlanPart::Period, Vec::from_iter(plan.period.as_ref().map(|period| {
+        period.resolve(catalog.calendar()).map_or_else(|_| period.in_words(language), |range| range.in_words(language))
+    })));
+    list(|_| PlanPart::Compare, Vec::from_iter(comparison(plan, catalog, language)));
+    list(|_| PlanPart::Grain, Vec::from_iter(plan.grain.map(|grain| {
+        let fiscal = if plan.fiscal && grain >= Grain::Quarter { language.pick("fiscal ", "财务") } else { "" };
+        let unit = grain.in_words(language);
+        say!(language, "by {fiscal}{unit}", "按{fiscal}{unit}")
+    })));
+    let by = if plan.metrics.is_empty() { language.pick("each ", "各") } else { language.pick("by ", "按") };
+    list(PlanPart::By, plan.by.iter().map(|name| format!("{by}{}", phrase(name))).collect());
+    list(PlanPart::Filter, plan.filters.iter().map(|filter| filter_words(filter, language)).collect());
+    list(PlanPart::Only, plan.only.iter().map(named).map(|name| say!(language, "only {name}", "仅{name}")).collect());
+    list(PlanPart::Except, plan.except.iter().map(named).map(|name| say!(language, "not {name}", "不含{name}")).collect());
+    list(PlanPart::Threshold, plan.thresholds.iter().map(|threshold| threshold_words(threshold, catalog, language)).collect());
+    list(|_| PlanPart::Rank, Vec::from_iter(plan.rank.as_ref().map(|rank| rank_words(rank, language))));
+    list(|_| PlanPart::Share, Vec::from_iter(plan.share.then(|| share_words(plan, language))));
+    PlanWords { language, parts }
+}
+
+impl fmt::Display for PlanWords {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<_> = self.parts.iter().map(|(_, words)| words.as_str()).collect();
+        formatter.write_str(&capitalized(&parts.join(self.language.pick(", ", "，"))))
+    }
+}
+
+fn metric(name: &str, catalog: &Catalog, language: Language) -> String {
+    let definition = catalog.definitions.metric(name).map(|(_, metric)| metric);
+    let level = definition.filter(|metric| metric.over_time == Some(OverTime::Last));
+    let description = definition.and_then(|metric| metric.description.clone());
+    explained(name, description.or(level.map(|_| say!(language, "on the last date", "取期末值"))), language)
+}
+
+/// A name, with the first sentence of its description in brackets.
+fn explained(name: &str, description: Option<String>, language: Language) -> String {
+    let name = phrase(name);
+    let Some(description) = description else { return name };
+    let sentence = description.split(". ").next().unwrap_or_default().split('。').next().unwrap_or_default().trim().trim_end_matches('.');
+    let mut chars = sentence.chars();
+    let sentence = match (chars.next(), chars.clone().next()) {
+        (None, _) => return name,
+        (Some(first), Some(second)) if !second.is_uppercase() => first.to_lowercase().chain(chars).collect(),
+        _ => sentence.to_owned(),
+    };
+    say!(language, "{name} ({sentence})", "{name}（{sentence}）")
+}
+
+fn comparison(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Option<String> {
+    let earlier = earlier(plan, catalog.calendar(), language).ok()??;
+    let other = match earlier.shift.map(|shift| shift.in_words(language)) {
+        Some(unit) => say!(language, "a {unit} earlier", "上一{unit}"),
+        None => earlier.range.in_words(language),
+    };
+    Some(say!(language, "compared with {other}", "对比{other}"))
+}
+
+pub(crate) fn filter_words(filter: &ValueFilter, language: Language) -> String {
+    let dimension = phrase(&filter.dimension);
+    let mut values = filter.values.join(language.pick(" or ", "或"));
+    if !filter.keys.is_empty() {
+        values = format!("{values} ({})", filter.keys.join(", "));
+    }
+    if filter.exclude {
+        say!(language, "{dimension} is not {values}", "{dimension}不是{values}")
+    } else {
+        say!(language, "{dimension} is {values}", "{dimension}为{values}")
+    }
+}
+
+fn threshold_words(threshold: &Threshold, catalog: &Catalog, language: Language) -> String {
+    let bound = match threshold.is {
+        Bound::Above => language.pick("above", "高于"),
+        Bound::AtLeast => language.pick("at least", "不低于"),
+        Bound::Below => language.pick("below", "低于"),
+        Bound::AtMost => language.pick("at most", "不高于"),
+        Bound::Exactly => language.pick("exactly", "等于"),
+    };
+    let format = catalog.definitions.metric(&threshold.metric).and_then(|(_, metric)| metric.format);
+    let value = match format {
+        Some(Format::Percent) => format!("{}%", (threshold.value * 1e10).round() / 1e8),
+        _ => grouped(threshold.value),
+    };
+    let metric = phrase(&threshold.metric);
+    say!(language, "{metric} {bound} {value}", "{metric}{bound}{value}")
+}
+
+fn grouped(number: f64) -> String {
+    let mut text = number.to_string();
+    let mut at = text.find('.').unwrap_or(text.len());
+    while at > 3 + usize::from(number < 0.0) {
+        at -= 3;
+        text.insert(at, ',');
+    }
+    text
+}
+
+fn rank_words(rank: &Rank, language: Language) -> String {
+    let metric = phrase(&rank.metric);
+    match (rank.end, rank.count) {
+        (End::Top, Some(1)) => say!(language, "the highest by {metric}", "{metric}最高的一个"),
+        (End::Bottom, Some(1)) => say!(language, "the lowest by {metric}", "{metric}最低的一个"),
+        (End::Top, Some(count)) => say!(language, "top {count} by {metric}", "{metric}最高的{count}个"),
+        (End::Bottom, Some(count)) => say!(language, "bottom {count} by {metric}", "{metric}最低的{count}个"),
+        (End::Top, None) => say!(language, "highest {metric} first", "{metric}从高到低"),
+        (End::Bottom, None) => say!(language, "lowest {metric} first", "{metric}从低到高"),
+    }
+}
+
+fn share_words(plan: &MetricPlan, language: Language) -> String {
+    let filtered = !(plan.filters.is_empty() && plan.only.is_empty() && plan.except.is_empty());
+    match plan.grain.map(|grain| grain.in_words(language)) {
+        _ if plan.by.is_empty() && filtered => say!(language, "as a share of the unfiltered total", "占未筛选总数的比例"),
+        Some(unit) if !plan.by.is_empty() => say!(language, "with shares of each {unit}", "含每{unit}内的占比"),
+        _ => say!(language, "with shares of the total", "含占比"),
+    }
+}

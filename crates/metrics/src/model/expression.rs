@@ -1,0 +1,182 @@
+//! The SQL fragments of the definitions: parsing them, rewriting them, and telling what kind of aggregate one is.
+
+use std::ops::ControlFlow;
+
+use sqlparser::ast::{
+    BinaryOperator, DuplicateTreatment, Expr, Function, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, Query,
+    UnaryOperator, VisitMut, VisitorMut,
+};
+use sqlparser::dialect::DuckDbDialect;
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+use crate::error::{PlanError, PlanErrorKind, Result};
+
+const MAX_BYTES: usize = 8_000;
+
+pub fn parse(sql: &str) -> Result<Expr> {
+    let fault = |cause: &str| PlanErrorKind::Definitions.because(format!("This is not one SQL expression: {cause}."));
+    if sql.len() > MAX_BYTES {
+        return Err(fault("it is longer than the limit of 8,000 bytes"));
+    }
+    let parsed = Parser::new(&DuckDbDialect {}).try_with_sql(sql).and_then(|mut parser| {
+        let expr = parser.parse_expr()?;
+        parser.expect_token(&Token::EOF).map(|_| expr)
+    });
+    parsed.map_err(|error| {
+        let message = error.to_string().replace("sql parser error: ", "");
+        fault(message.split(" at Line").next().unwrap_or_default())
+    })
+}
+
+/// SQL text that stands in an expression as it is.
+pub fn verbatim(sql: impl Into<String>) -> Expr {
+    Expr::Identifier(Ident::new(sql))
+}
+
+/// Changes each node, children first. Subqueries have names of their own, and are left alone.
+pub fn rewrite(expr: &mut Expr, change: &mut dyn FnMut(&mut Expr) -> Result<()>) -> Result<()> {
+    struct Rewriter<'a> {
+        subqueries: usize,
+        change: &'a mut dyn FnMut(&mut Expr) -> Result<()>,
+    }
+    impl VisitorMut for Rewriter<'_> {
+        type Break = PlanError;
+
+        fn pre_visit_query(&mut self, _: &mut Query) -> ControlFlow<PlanError> {
+            self.subqueries += 1;
+            ControlFlow::Continue(())
+        }
+
+        fn post_visit_query(&mut self, _: &mut Query) -> ControlFlow<PlanError> {
+            self.subqueries -= 1;
+            ControlFlow::Continue(())
+        }
+
+        fn post_visit_expr(&mut self, expr: &mut Expr) -> ControlFlow<PlanError> {
+            let changed = if self.subqueries == 0 { (self.change)(expr) } else { Ok(()) };
+            changed.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        }
+    }
+    expr.visit(&mut Rewriter { subqueries: 0, change }).break_value().map_or(Ok(()), Err)
+}
+
+/// Tieout's division by zero is NULL anyway. Saying so gives the same rows in DuckDB.
+pub fn guard_division(expr: &mut Expr) {
+    if let Expr::BinaryOp { op: BinaryOperator::Divide, right, .. } = expr
+        && !matches!(**right, Expr::Value(_))
+        && call(right).is_none_or(|call| call.name != "nullif")
+    {
+        **right = verbatim(format!("nullif({}, 0)", unnested(right)));
+    }
+}
+
+/// In brackets, if it could otherwise come apart beside an operator.
+pub fn operand(expr: &Expr) -> String {
+    match expr {
+        Expr::Identifier(_) | Expr::Function(_) | Expr::Nested(_) | Expr::Case { .. } | Expr::Cast { .. } => expr.to_string(),
+        _ => format!("({expr})"),
+    }
+}
+
+/// In brackets, if it could otherwise come apart beside `AND`.
+pub fn conjunct(expr: &Expr) -> String {
+    match expr {
+        Expr::BinaryOp { op: BinaryOperator::Or | BinaryOperator::Xor, .. } => format!("({expr})"),
+        _ => expr.to_string(),
+    }
+}
+
+pub fn unnested(expr: &Expr) -> &Expr {
+    if let Expr::Nested(inner) = expr { unnested(inner) } else { expr }
+}
+
+pub struct Call<'a> {
+    /// In lower case.
+    pub name: String,
+    pub distinct: bool,
+    /// The first one. Absent for `*`.
+    pub argument: Option<&'a Expr>,
+    pub filter: Option<&'a Expr>,
+}
+
+pub fn call(expr: &Expr) -> Option<Call<'_>> {
+    let Expr::Function(Function { name, args: FunctionArguments::List(list), filter, .. }) = unnested(expr) else {
+        return None;
+    };
+    let argument = match list.args.first() {
+        Some(FunctionArg::Unnamed(FunctionArgExpr::Expr(argument))) => Some(argument),
+        _ => None,
+    };
+    let distinct = list.duplicate_treatment == Some(DuplicateTreatment::Distinct);
+    Some(Call { name: name.to_string().to_lowercase(), distinct, argument, filter: filter.as_deref() })
+}
+
+/// How a metric behaves when its rows are split up, from the weakest promise to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Nature {
+    /// An average, a ratio, an extreme.
+    Other,
+    /// It is 0 without rows, but its parts need not add up: a distinct count, a rounded sum.
+    Tally,
+    /// Its parts add up to it.
+    Additive,
+}
+
+/// `metric` gives the nature of a name, which only a formula has outside an aggregate.
+pub fn nature(expr: &Expr, metric: &dyn Fn(&str) -> Nature) -> Nature {
+    let is_constant = |expr: &Expr| matches!(unnested(expr), Expr::Value(_));
+    match unnested(expr) {
+        Expr::Identifier(name) => metric(&name.value),
+        Expr::UnaryOp { op: UnaryOperator::Minus, expr } => nature(expr, metric),
+        Expr::Cast { expr, .. } => nature(expr, metric).min(Nature::Tally),
+        Expr::BinaryOp { left, op, right } => match op {
+            BinaryOperator::Plus | BinaryOperator::Minus => nature(left, metric).min(nature(right, metric)),
+            BinaryOperator::Multiply | BinaryOperator::Divide if is_constant(right) => nature(left, metric),
+            BinaryOperator::Multiply if is_constant(left) => nature(right, metric),
+            _ => Nature::Other,
+        },
+        expr => match call(expr) {
+            Some(Call { name, distinct, argument, .. }) => match (name.as_str(), argument) {
+                ("sum" | "count" | "count_if", _) if distinct => Nature::Tally,
+                ("sum" | "count" | "count_if", _) => Nature::Additive,
+                ("coalesce" | "ifnull", Some(inner)) if expr.to_string().ends_with(", 0)") => nature(inner, metric),
+                ("round" | "abs", Some(inner)) => nature(inner, metric).min(Nature::Tally),
+                _ => Nature::Other,
+            },
+            None => Nature::Other,
+        },
+    }
+}
+
+/// Whether every column is inside one of the named aggregates.
+pub fn aggregates_only_with(expr: &Expr, names: &[&str]) -> bool {
+    let mut rest = expr.clone();
+    let mut blank = |expr: &mut Expr| {
+        if call(expr).is_some_and(|call| names.contains(&call.name.as_str())) {
+            *expr = Expr::value(sqlparser::ast::Value::Null);
+        }
+        Ok(())
+    };
+    let mut plain = true;
+    let mut inspect = |expr: &mut Expr| {
+        let sums = call(expr).is_some_and(|call| call.name == "sum");
+        plain &= !sums && !matches!(expr, Expr::Identifier(_) | Expr::CompoundIdentifier(_));
+        Ok(())
+    };
+    rewrite(&mut rest, &mut blank).and_then(|()| rewrite(&mut rest, &mut inspect)).is_ok() && plain
+}
+
+/// Makes each count take a row once however often a join repeats it. `identity` tells the rows apart.
+pub fn count_rows_once(expr: &mut Expr, identity: &str) -> Result<()> {
+    rewrite(expr, &mut |expr| {
+        if let Some(count) = call(expr).filter(|call| call.name == "count" && !call.distinct) {
+            let filter = count.filter.map(|filter| format!(" FILTER (WHERE {filter})")).unwrap_or_default();
+            *expr = verbatim(match count.argument.map(operand).filter(|argument| argument != identity) {
+                Some(argument) => format!("count(DISTINCT CASE WHEN {argument} IS NOT NULL THEN {identity} END){filter}"),
+                None => format!("count(DISTINCT {identity}){filter}"),
+            });
+        }
+        Ok(())
+    })
+}
