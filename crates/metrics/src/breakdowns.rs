@@ -17,8 +17,15 @@ pub fn breakdowns(plan: &MetricPlan, catalog: &Catalog) -> Vec<MetricPlan> {
     let is_fixed = |dimension: &String| {
         plan.filters.iter().any(|filter| filter.dimension == *dimension && !filter.exclude && filter.values.len() == 1)
     };
-    let dimensions = if plan.by.is_empty() { catalog.definitions.dimensions.keys().collect() } else { Vec::from_iter(&plan.by) };
-    let split = |dimension: &String| MetricPlan { by: vec![dimension.clone()], rank: None, thresholds: Vec::new(), share: false, ..plan.clone() };
+    let dimensions =
+        if plan.by.is_empty() { catalog.definitions.dimensions.keys().collect() } else { Vec::from_iter(&plan.by) };
+    let split = |dimension: &String| MetricPlan {
+        by: vec![dimension.clone()],
+        rank: None,
+        thresholds: Vec::new(),
+        share: false,
+        ..plan.clone()
+    };
     let plans = dimensions.into_iter().filter(|dimension| !is_fixed(dimension)).map(split);
     plans.filter(|plan| compile(plan, catalog, Language::English).is_ok_and(|compiled| !compiled.overlaps)).collect()
 }

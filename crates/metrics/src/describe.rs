@@ -38,23 +38,39 @@ pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Pla
     let mut list = |part: fn(usize) -> PlanPart, words: Vec<String>| {
         parts.extend(words.into_iter().enumerate().map(|(index, words)| (part(index), words)));
     };
-    let named = |name: &String| explained(name, definitions.filter(name).and_then(|(_, filter)| filter.description.clone()), language);
+    let named = |name: &String| {
+        explained(name, definitions.filter(name).and_then(|(_, filter)| filter.description.clone()), language)
+    };
     list(PlanPart::Metric, plan.metrics.iter().map(|name| metric(name, catalog, language)).collect());
-    list(|_| PlanPart::Period, Vec::from_iter(plan.period.as_ref().map(|period| {
-        period.resolve(catalog.calendar()).map_or_else(|_| period.in_words(language), |range| range.in_words(language))
-    })));
+    list(
+        |_| PlanPart::Period,
+        Vec::from_iter(plan.period.as_ref().map(|period| {
+            period
+                .resolve(catalog.calendar())
+                .map_or_else(|_| period.in_words(language), |range| range.in_words(language))
+        })),
+    );
     list(|_| PlanPart::Compare, Vec::from_iter(comparison(plan, catalog, language)));
-    list(|_| PlanPart::Grain, Vec::from_iter(plan.grain.map(|grain| {
-        let fiscal = if plan.fiscal && grain >= Grain::Quarter { language.pick("fiscal ", "财务") } else { "" };
-        let unit = grain.in_words(language);
-        say!(language, "by {fiscal}{unit}", "按{fiscal}{unit}")
-    })));
+    list(
+        |_| PlanPart::Grain,
+        Vec::from_iter(plan.grain.map(|grain| {
+            let fiscal = if plan.fiscal && grain >= Grain::Quarter { language.pick("fiscal ", "财务") } else { "" };
+            let unit = grain.in_words(language);
+            say!(language, "by {fiscal}{unit}", "按{fiscal}{unit}")
+        })),
+    );
     let by = if plan.metrics.is_empty() { language.pick("each ", "各") } else { language.pick("by ", "按") };
     list(PlanPart::By, plan.by.iter().map(|name| format!("{by}{}", phrase(name))).collect());
     list(PlanPart::Filter, plan.filters.iter().map(|filter| filter_words(filter, language)).collect());
     list(PlanPart::Only, plan.only.iter().map(named).map(|name| say!(language, "only {name}", "仅{name}")).collect());
-    list(PlanPart::Except, plan.except.iter().map(named).map(|name| say!(language, "not {name}", "不含{name}")).collect());
-    list(PlanPart::Threshold, plan.thresholds.iter().map(|threshold| threshold_words(threshold, catalog, language)).collect());
+    list(
+        PlanPart::Except,
+        plan.except.iter().map(named).map(|name| say!(language, "not {name}", "不含{name}")).collect(),
+    );
+    list(
+        PlanPart::Threshold,
+        plan.thresholds.iter().map(|threshold| threshold_words(threshold, catalog, language)).collect(),
+    );
     list(|_| PlanPart::Rank, Vec::from_iter(plan.rank.as_ref().map(|rank| rank_words(rank, language))));
     list(|_| PlanPart::Share, Vec::from_iter(plan.share.then(|| share_words(plan, language))));
     PlanWords { language, parts }
@@ -78,7 +94,15 @@ fn metric(name: &str, catalog: &Catalog, language: Language) -> String {
 fn explained(name: &str, description: Option<String>, language: Language) -> String {
     let name = phrase(name);
     let Some(description) = description else { return name };
-    let sentence = description.split(". ").next().unwrap_or_default().split('。').next().unwrap_or_default().trim().trim_end_matches('.');
+    let sentence = description
+        .split(". ")
+        .next()
+        .unwrap_or_default()
+        .split('。')
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .trim_end_matches('.');
     let mut chars = sentence.chars();
     let sentence = match (chars.next(), chars.clone().next()) {
         (None, _) => return name,
@@ -152,7 +176,9 @@ fn rank_words(rank: &Rank, language: Language) -> String {
 fn share_words(plan: &MetricPlan, language: Language) -> String {
     let filtered = !(plan.filters.is_empty() && plan.only.is_empty() && plan.except.is_empty());
     match plan.grain.map(|grain| grain.in_words(language)) {
-        _ if plan.by.is_empty() && filtered => say!(language, "as a share of the unfiltered total", "占未筛选总数的比例"),
+        _ if plan.by.is_empty() && filtered => {
+            say!(language, "as a share of the unfiltered total", "占未筛选总数的比例")
+        }
         Some(unit) if !plan.by.is_empty() => say!(language, "with shares of each {unit}", "含每{unit}内的占比"),
         _ => say!(language, "with shares of the total", "含占比"),
     }

@@ -14,10 +14,10 @@ mod model;
 mod outcome;
 mod validate;
 
+pub use api::*;
 pub use breakdowns::breakdowns;
 pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, compile, drill};
 pub use describe::{PlanPart, PlanWords, describe};
 pub use error::{PlanError, PlanErrorKind};
-pub use validate::validate;
-pub use api::*;
 pub use outcome::*;
+pub use validate::validate;

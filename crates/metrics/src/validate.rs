@@ -27,9 +27,10 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<Problem> {
     }
     for (index, relationship) in definitions.relationships.iter().enumerate() {
         for (side, columns) in [("from", &relationship.from), ("to", &relationship.to)] {
-            let found = columns.iter().map(|written| split_column(written)).try_for_each(|(table, name)| {
-                column(model.table(&table.unwrap_or_default())?, &name).map(drop)
-            });
+            let found = columns
+                .iter()
+                .map(|written| split_column(written))
+                .try_for_each(|(table, name)| column(model.table(&table.unwrap_or_default())?, &name).map(drop));
             review.note(&["relationships", &index.to_string(), side], found);
         }
     }
@@ -114,7 +115,8 @@ impl Review<'_> {
                 self.note(&["metrics", name, "time"], Source::new(self.model, table).named_column(time).map(drop));
             }
         }
-        let field = [("formula", &metric.formula), ("having", &metric.having)].into_iter().find(|(_, sql)| sql.is_some());
+        let field =
+            [("formula", &metric.formula), ("having", &metric.having)].into_iter().find(|(_, sql)| sql.is_some());
         self.note(&["metrics", name, field.map_or("sql", |(field, _)| field)], self.computes(name));
     }
 

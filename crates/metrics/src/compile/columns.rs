@@ -22,14 +22,27 @@ pub enum ColumnKind {
     Dimension(String),
     /// The `key` of the dimension before it.
     Key(String),
-    Metric { metric: String, format: Format },
+    Metric {
+        metric: String,
+        format: Format,
+    },
     /// A fraction of the total.
-    Share { metric: String },
+    Share {
+        metric: String,
+    },
     /// The metric in the period that is compared with.
-    Earlier { metric: String, format: Format },
-    Change { metric: String, format: Format },
+    Earlier {
+        metric: String,
+        format: Format,
+    },
+    Change {
+        metric: String,
+        format: Format,
+    },
     /// The change as a fraction of the earlier value.
-    RelativeChange { metric: String },
+    RelativeChange {
+        metric: String,
+    },
 }
 
 impl ColumnKind {
@@ -50,7 +63,9 @@ pub fn columns(request: &Request) -> Vec<OutputColumn> {
     let language = request.model.language;
     let mut names = Names::default();
     let mut columns = Vec::new();
-    let mut add = |name: &str, label: String, kind| columns.push(OutputColumn { name: names.fresh(name), label: capitalized(&label), kind });
+    let mut add = |name: &str, label: String, kind| {
+        columns.push(OutputColumn { name: names.fresh(name), label: capitalized(&label), kind })
+    };
     if let Some(grain) = request.plan.grain {
         add(grain.name(), grain.in_words(language).into(), ColumnKind::Time(grain));
     }
@@ -65,17 +80,33 @@ pub fn columns(request: &Request) -> Vec<OutputColumn> {
         let metric = || measure.name.to_owned();
         add(&name, label.clone(), ColumnKind::Metric { metric: metric(), format });
         if request.plan.share && measure.nature >= Nature::Tally {
-            add(&format!("{name}_share"), say!(language, "share of {label}", "{label}占比"), ColumnKind::Share { metric: metric() });
+            add(
+                &format!("{name}_share"),
+                say!(language, "share of {label}", "{label}占比"),
+                ColumnKind::Share { metric: metric() },
+            );
         }
         if let Some(earlier) = request.earlier {
             let when = match earlier.shift.map(|shift| shift.in_words(language)) {
                 Some(unit) => say!(language, "a {unit} earlier", "上一{unit}"),
                 None => earlier.range.label(language),
             };
-            add(&format!("{name}_before"), say!(language, "{label}, {when}", "{label}（{when}）"), ColumnKind::Earlier { metric: metric(), format });
+            add(
+                &format!("{name}_before"),
+                say!(language, "{label}, {when}", "{label}（{when}）"),
+                ColumnKind::Earlier { metric: metric(), format },
+            );
             let of = if request.measures.len() > 1 { say!(language, "{label} ", "{label}") } else { String::new() };
-            add(&format!("{name}_change"), say!(language, "{of}change", "{of}变化"), ColumnKind::Change { metric: metric(), format });
-            add(&format!("{name}_growth"), say!(language, "{of}change %", "{of}变化率"), ColumnKind::RelativeChange { metric: metric() });
+            add(
+                &format!("{name}_change"),
+                say!(language, "{of}change", "{of}变化"),
+                ColumnKind::Change { metric: metric(), format },
+            );
+            add(
+                &format!("{name}_growth"),
+                say!(language, "{of}change %", "{of}变化率"),
+                ColumnKind::RelativeChange { metric: metric() },
+            );
         }
     }
     columns

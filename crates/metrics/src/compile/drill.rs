@@ -56,12 +56,15 @@ fn listed(mut rows: Rows, aggregate: &Aggregate) -> Result<Select> {
         }
     };
     let table = rows.source.table;
-    let mut items = table.columns.iter().map(|column| Ok(rows.source.column(&[], &column.name)?.0)).collect::<Result<Vec<_>>>()?;
+    let mut items =
+        table.columns.iter().map(|column| Ok(rows.source.column(&[], &column.name)?.0)).collect::<Result<Vec<_>>>()?;
     if let Some(call) = expression::call(&sql).filter(|call| AGGREGATES.contains(&call.name.as_str())) {
         rows.conditions.extend(call.filter.map(expression::conjunct));
         match call.argument {
             Some(argument) if call.distinct => return counted(rows, argument),
-            Some(argument) if call.name == "count" => rows.conditions.push(format!("{} IS NOT NULL", expression::operand(argument))),
+            Some(argument) if call.name == "count" => {
+                rows.conditions.push(format!("{} IS NOT NULL", expression::operand(argument)))
+            }
             Some(argument) => {
                 let mut names = Names(table.columns.iter().map(|column| column.name.clone()).collect());
                 items.push(aliased(argument, &names.fresh(aggregate.name)));
@@ -91,7 +94,9 @@ fn equals(key: &str, value: &Value) -> String {
         Value::Text(text) => quote_text(text),
         Value::Date(day) => date_literal(*day),
         Value::Timestamp(time) => format!("TIMESTAMP '{time}'"),
-        Value::Interval(span) => format!("INTERVAL '{} months {} days {} microseconds'", span.months, span.days, span.micros),
+        Value::Interval(span) => {
+            format!("INTERVAL '{} months {} days {} microseconds'", span.months, span.days, span.micros)
+        }
     };
     format!("({key}) = {literal}")
 }

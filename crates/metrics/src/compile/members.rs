@@ -32,10 +32,16 @@ pub fn listing<'a>(request: &Request<'a>, names: &[String]) -> Result<Select> {
         tables.push(model.filter_table(filter)?);
     }
     let unrelated = || {
-        PlanErrorKind::Invalid.because(say!(model.language, "Name a metric that ties these together.", "请指定一个把它们关联起来的指标。"))
+        PlanErrorKind::Invalid.because(say!(
+            model.language,
+            "Name a metric that ties these together.",
+            "请指定一个把它们关联起来的指标。"
+        ))
     };
     let from = |table: &'a Table| {
-        let up = |to: &Table, via| model.route(&table.name, &to.name, via)?.filter(|route| !goes_down(route)).ok_or_else(unrelated);
+        let up = |to: &Table, via| {
+            model.route(&table.name, &to.name, via)?.filter(|route| !goes_down(route)).ok_or_else(unrelated)
+        };
         let mut rows = Rows::new(request, table);
         for attribute in &request.by {
             rows.add_keys(&up(attribute.table, &attribute.definition.via)?, attribute)?;
@@ -75,9 +81,12 @@ pub fn wants_empty_groups(request: &Request) -> Result<bool> {
 /// category does of a product, and not where it is about the metric's rows, as a channel is.
 pub fn all_groups(request: &Request, names: &[String]) -> Result<Select> {
     let aggregate = request.measures[0].aggregates()[0];
-    let route = |attribute: &Attribute| reach(request, aggregate, attribute.name, attribute.table, &attribute.definition.via);
+    let route =
+        |attribute: &Attribute| reach(request, aggregate, attribute.name, attribute.table, &attribute.definition.via);
     let routes = request.by.iter().map(route).collect::<Result<Vec<_>>>()?;
-    let onward = |root: &Route, route: &Route| route.strip_prefix(root.as_slice()).filter(|rest| !goes_down(rest)).map(<[_]>::to_vec);
+    let onward = |root: &Route, route: &Route| {
+        route.strip_prefix(root.as_slice()).filter(|rest| !goes_down(rest)).map(<[_]>::to_vec)
+    };
     // Dimensions of one table and its ancestors are listed together. Others are crossed.
     let mut order: Vec<usize> = (0..routes.len()).collect();
     order.sort_by_key(|&index| routes[index].len());
@@ -102,7 +111,9 @@ pub fn all_groups(request: &Request, names: &[String]) -> Result<Select> {
             }
         }
         for &(name, filter, keep) in &request.named {
-            if let Some(rest) = onward(root, &reach(request, aggregate, name, request.model.filter_table(filter)?, &[])?) {
+            if let Some(rest) =
+                onward(root, &reach(request, aggregate, name, request.model.filter_table(filter)?, &[])?)
+            {
                 rows.add_named(&rest, &filter.condition, keep)?;
             }
         }
@@ -110,7 +121,8 @@ pub fn all_groups(request: &Request, names: &[String]) -> Result<Select> {
         let items = rows.keys.iter().zip(&columns).map(|(key, name)| aliased(key, name)).collect();
         selects.push(Select { distinct: true, ..rows.select(items) });
     }
-    let lists = selects.iter().enumerate().map(|(index, select)| aliased(bracketed(select), &format!("members_{}", index + 1)));
+    let lists =
+        selects.iter().enumerate().map(|(index, select)| aliased(bracketed(select), &format!("members_{}", index + 1)));
     let items = names.iter().map(|name| quote_name(name).to_string()).collect();
     Ok(Select { items, from: lists.collect::<Vec<_>>().join("\nCROSS JOIN "), ..Select::default() })
 }

@@ -50,7 +50,8 @@ pub fn compile(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Resu
 pub(crate) fn compile_with(model: &Model, plan: &MetricPlan, calendar: Calendar) -> Result<Compiled> {
     let request = Request::new(model, plan, calendar)?;
     let columns = columns::columns(&request);
-    let keys: Vec<_> = columns.iter().filter(|column| column.kind.metric().is_none()).map(|key| key.name.clone()).collect();
+    let keys: Vec<_> =
+        columns.iter().filter(|column| column.kind.metric().is_none()).map(|key| key.name.clone()).collect();
     let (sql, overlaps) = if request.measures.is_empty() {
         (members::listing(&request, &keys)?.to_string(), false)
     } else {
@@ -84,7 +85,8 @@ impl Figures<'_> {
         // Without an end to the period, the last group's rows would also make a group after it.
         if plan.grain.is_some() && request.earlier.is_some_and(|earlier| earlier.range.last.is_none()) {
             let aggregates = request.measures.iter().flat_map(Measure::aggregates);
-            let present: Vec<_> = aggregates.map(|part| format!("{} IS NOT NULL", self.totals.value(part, Side::Current))).collect();
+            let present: Vec<_> =
+                aggregates.map(|part| format!("{} IS NOT NULL", self.totals.value(part, Side::Current))).collect();
             select.having.push(format!("({})", present.join(" OR ")));
         }
         // A share is of all groups, so it is taken before any is left out.
@@ -98,7 +100,8 @@ impl Figures<'_> {
                 Bound::AtMost => "<=",
                 Bound::Exactly => "=",
             };
-            if windowed { &mut select.qualify } else { &mut select.having }.push(format!("{value} {sign} {}", threshold.value));
+            if windowed { &mut select.qualify } else { &mut select.having }
+                .push(format!("{value} {sign} {}", threshold.value));
         }
         select.order = self.order(columns)?;
         select.limit = plan.rank.as_ref().and_then(|rank| rank.count);
@@ -124,9 +127,11 @@ impl Figures<'_> {
         measure.sql(&|aggregate: &Aggregate| {
             let value = self.totals.value(aggregate, side);
             let over_time = request.plan.grain.is_some() || request.earlier.is_some() || request.plan.share;
-            let beside_others = self.totals.with.is_some() && (!request.by.is_empty() || over_time && !aggregate.is_level);
+            let beside_others =
+                self.totals.with.is_some() && (!request.by.is_empty() || over_time && !aggregate.is_level);
             let is_count = value.to_string().starts_with("count(");
-            let zeroed = aggregate.nature >= Nature::Tally && !is_count && (beside_others || measure.as_aggregate().is_none());
+            let zeroed =
+                aggregate.nature >= Nature::Tally && !is_count && (beside_others || measure.as_aggregate().is_none());
             if zeroed { verbatim(format!("coalesce({value}, 0)")) } else { value }
         })
     }
@@ -144,7 +149,8 @@ impl Figures<'_> {
             return Ok(self.value(measure, Side::Unfiltered)?.to_string());
         }
         if self.groups_add_up(measure) {
-            let within = plan.grain.filter(|_| !request.by.is_empty()).map(|_| format!("PARTITION BY {}", self.totals.keys[0]));
+            let within =
+                plan.grain.filter(|_| !request.by.is_empty()).map(|_| format!("PARTITION BY {}", self.totals.keys[0]));
             return Ok(format!("sum({}) OVER ({})", self.value(measure, Side::Current)?, within.unwrap_or_default()));
         }
         if plan.grain.is_some() {
@@ -174,13 +180,19 @@ impl Figures<'_> {
         // Bands, levels and dates have an order of their own.
         let by_name = matches!(request.by.as_slice(), [only] if only.column.is_some_and(|column| column.data_type == DataType::Text));
         let first = match (&plan.rank, plan.explain) {
-            (Some(rank), _) => metric_column(request.model.metric(&rank.metric)?.0).map(|column| (column, rank.end == End::Top)),
+            (Some(rank), _) => {
+                metric_column(request.model.metric(&rank.metric)?.0).map(|column| (column, rank.end == End::Top))
+            }
             (None, Some(movement)) if request.is_grouped() => change.map(|column| (column, movement != Movement::Drop)),
-            _ if by_name && plan.grain.is_none() => metric_column(request.measures[0].name).map(|column| (column, true)),
+            _ if by_name && plan.grain.is_none() => {
+                metric_column(request.measures[0].name).map(|column| (column, true))
+            }
             _ => None,
         };
         let keys = columns[..self.totals.keys.len()].iter().map(|column| (column, false));
-        let term = |(column, descending): (&OutputColumn, bool)| format!("{}{}", quote_name(&column.name), if descending { " DESC" } else { "" });
+        let term = |(column, descending): (&OutputColumn, bool)| {
+            format!("{}{}", quote_name(&column.name), if descending { " DESC" } else { "" })
+        };
         Ok(first.into_iter().chain(keys).map(term).collect())
     }
 }

@@ -38,8 +38,14 @@ impl<'a> Request<'a> {
     pub fn new(model: &'a Model<'a>, plan: &'a MetricPlan, calendar: Calendar) -> Result<Self> {
         let language = model.language;
         let values: usize = plan.filters.iter().map(|filter| filter.values.len().max(1)).sum();
-        if values + plan.metrics.len() + plan.by.len() + plan.only.len() + plan.except.len() + plan.thresholds.len() > MAX_PARTS {
-            return Err(Invalid.because(say!(language, "A plan may name at most {MAX_PARTS} things.", "一个查询最多包含 {MAX_PARTS} 项。")));
+        if values + plan.metrics.len() + plan.by.len() + plan.only.len() + plan.except.len() + plan.thresholds.len()
+            > MAX_PARTS
+        {
+            return Err(Invalid.because(say!(
+                language,
+                "A plan may name at most {MAX_PARTS} things.",
+                "一个查询最多包含 {MAX_PARTS} 项。"
+            )));
         }
         let tested = plan.thresholds.iter().map(|threshold| &threshold.metric);
         let mut measures: Vec<Measure> = Vec::new();
@@ -95,7 +101,11 @@ impl<'a> Request<'a> {
         let fault = if self.measures.is_empty() && (self.by.is_empty() || timed || plan.share) {
             say!(language, "Name a metric to compute.", "请指定要计算的指标。")
         } else if !self.is_grouped() && (plan.rank.is_some() || !plan.thresholds.is_empty()) {
-            say!(language, "A ranking or a threshold needs groups: add a dimension or a time grain.", "排名或阈值需要分组：请加上维度或时间粒度。")
+            say!(
+                language,
+                "A ranking or a threshold needs groups: add a dimension or a time grain.",
+                "排名或阈值需要分组：请加上维度或时间粒度。"
+            )
         } else if plan.rank.as_ref().is_some_and(|rank| rank.count == Some(0)) {
             say!(language, "A ranking needs a count of at least 1.", "排名的个数至少是 1。")
         } else if plan.thresholds.iter().any(|threshold| !threshold.value.is_finite()) {
@@ -104,11 +114,20 @@ impl<'a> Request<'a> {
             say!(language, "A filter needs at least one value.", "筛选条件至少需要一个值。")
         } else if plan.share && !self.is_grouped() && !self.is_filtered() {
             say!(language, "A share needs a dimension, a time grain or a filter.", "占比需要维度、时间粒度或筛选条件。")
-        } else if plan.explain.is_some() && (plan.compare.is_none() || plan.grain.is_some() || self.measures.len() != 1) {
-            say!(language, "To explain a change, compare one metric between two periods, with no time grain.", "解释变化需要比较一个指标在两个时间段的值，且不按时间分组。")
+        } else if plan.explain.is_some() && (plan.compare.is_none() || plan.grain.is_some() || self.measures.len() != 1)
+        {
+            say!(
+                language,
+                "To explain a change, compare one metric between two periods, with no time grain.",
+                "解释变化需要比较一个指标在两个时间段的值，且不按时间分组。"
+            )
         } else if plan.share && self.measures.iter().all(|measure| measure.nature == Nature::Other) {
             let name = phrase(self.measures[0].name);
-            return Err(Impossible.because(say!(language, "There is no total of {name} to take a share of: it is not a sum or a count.", "{name}不是总和或计数，无法计算占比。")));
+            return Err(Impossible.because(say!(
+                language,
+                "There is no total of {name} to take a share of: it is not a sum or a count.",
+                "{name}不是总和或计数，无法计算占比。"
+            )));
         } else {
             return Ok(());
         };
@@ -118,11 +137,13 @@ impl<'a> Request<'a> {
     fn check_only_by(&self, measure: &Measure) -> Result<()> {
         let Some(allowed) = &measure.definition.only_by else { return Ok(()) };
         let allowed: Vec<_> = allowed.iter().filter_map(|name| self.model.attribute(name).ok()).collect();
-        let mut used = self.by.iter().chain(self.filters.iter().map(|(attribute, _)| attribute)).map(|attribute| attribute.name);
+        let mut used =
+            self.by.iter().chain(self.filters.iter().map(|(attribute, _)| attribute)).map(|attribute| attribute.name);
         // A named filter is fine on the metric's own rows, or on the table of a dimension that it may be split by.
         let mut tables: Vec<_> = allowed.iter().map(|attribute| attribute.table).collect();
         tables.extend(measure.aggregates().iter().map(|aggregate| aggregate.table));
-        let is_foreign = |filter: &NamedFilter| self.model.filter_table(filter).is_ok_and(|table| !tables.contains(&table));
+        let is_foreign =
+            |filter: &NamedFilter| self.model.filter_table(filter).is_ok_and(|table| !tables.contains(&table));
         let barred = used
             .find(|name| allowed.iter().all(|attribute| attribute.name != *name))
             .or_else(|| self.named.iter().find(|(_, filter, _)| is_foreign(filter)).map(|(name, ..)| *name));
@@ -143,7 +164,9 @@ fn resolve(period: &Period, calendar: Calendar, language: Language) -> Result<Da
     period.resolve(calendar).map_err(|error| {
         let words = period.in_words(language);
         Invalid.because(match error {
-            PeriodError::Backwards => say!(language, "The period \"{words}\" ends before it starts.", "时间段“{words}”的结束早于开始。"),
+            PeriodError::Backwards => {
+                say!(language, "The period \"{words}\" ends before it starts.", "时间段“{words}”的结束早于开始。")
+            }
             _ => say!(language, "The calendar has no such date: \"{words}\".", "日历上没有这个日期：“{words}”。"),
         })
     })
@@ -162,7 +185,8 @@ pub fn earlier(plan: &MetricPlan, calendar: Calendar, language: Language) -> Res
             (Comparison::PreviousPeriod, Some(period)) => period.previous(calendar),
             (Comparison::PreviousYear, _) => year_before.filter(|range| range.first.is_some() && range.last.is_some()),
         };
-        let message = say!(language, "A comparison needs a period with a start and an end.", "比较需要一个有起止日期的时间段。");
+        let message =
+            say!(language, "A comparison needs a period with a start and an end.", "比较需要一个有起止日期的时间段。");
         return Ok(Some(Earlier { range: range.ok_or_else(|| Invalid.because(message))?, shift: None }));
     };
     let shift = match comparison {

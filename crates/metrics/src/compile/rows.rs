@@ -84,9 +84,12 @@ impl<'a> Rows<'a> {
                 (sql, &filter.values, attribute.column.map(|column| column.data_type))
             }
         };
-        let is_number = |value: &str| value.parse::<f64>().is_ok() && value.bytes().all(|c| c.is_ascii_digit() || b"-.".contains(&c));
+        let is_number = |value: &str| {
+            value.parse::<f64>().is_ok() && value.bytes().all(|c| c.is_ascii_digit() || b"-.".contains(&c))
+        };
         let numeric = data_type.is_some_and(DataType::is_numeric) && values.iter().all(|value| is_number(value));
-        let literals: Vec<_> = values.iter().map(|value| if numeric { value.clone() } else { quote_text(value) }).collect();
+        let literals: Vec<_> =
+            values.iter().map(|value| if numeric { value.clone() } else { quote_text(value) }).collect();
         let test = match (literals.as_slice(), filter.exclude) {
             ([literal], false) => format!("{sql} = {literal}"),
             ([literal], true) => format!("{sql} <> {literal}"),
@@ -188,7 +191,9 @@ fn within(Time { sql, is_date, .. }: &Time, range: DateRange) -> Option<String> 
     let from = range.first.map(|first| format!("{sql} >= {}", date_literal(first)));
     let until = range.last.and_then(|last| last.succ_opt()).map(|next| format!("{sql} < {}", date_literal(next)));
     match (range.first.zip(range.last), from, until) {
-        (Some((first, last)), ..) if *is_date => Some(format!("{sql} BETWEEN {} AND {}", date_literal(first), date_literal(last))),
+        (Some((first, last)), ..) if *is_date => {
+            Some(format!("{sql} BETWEEN {} AND {}", date_literal(first), date_literal(last)))
+        }
         (_, Some(from), Some(until)) => Some(format!("{from} AND {until}")),
         (_, from, until) => from.or(until),
     }

@@ -39,7 +39,11 @@ impl<'a> Totals<'a> {
         let mut parts = parts.collect::<Result<Vec<_>>>()?;
         let with_empty = request.plan.grain.is_none() && members::wants_empty_groups(request)?;
         let groups = with_empty.then(|| members::all_groups(request, key_names)).transpose()?;
-        Ok(if parts.len() == 1 && groups.is_none() { parts.remove(0) } else { Self::meet(request, &parts, groups, key_names) })
+        Ok(if parts.len() == 1 && groups.is_none() {
+            parts.remove(0)
+        } else {
+            Self::meet(request, &parts, groups, key_names)
+        })
     }
 
     pub fn value(&self, aggregate: &Aggregate, side: Side) -> Expr {
@@ -63,7 +67,8 @@ impl<'a> Totals<'a> {
                 let member = Names(key_names.to_vec()).fresh("member");
                 let mut items: Vec<_> = keys.iter().zip(key_names).map(|(key, name)| aliased(key, name)).collect();
                 items.push(aliased(rows.source.fragment(&[], per)?, &member));
-                let groups = Select { groups: items.len(), having: vec![values[0].1.to_string()], ..rows.select(items) };
+                let groups =
+                    Select { groups: items.len(), having: vec![values[0].1.to_string()], ..rows.select(items) };
                 keys = key_names.iter().map(|name| format!("qualifying.{}", quote_name(name))).collect();
                 values.iter_mut().for_each(|(_, value)| *value = verbatim(format!("count(qualifying.{member})")));
                 Select { from: aliased(bracketed(groups), "qualifying"), ..Select::default() }
@@ -101,7 +106,10 @@ impl<'a> Totals<'a> {
         Self {
             with: Some(format!("WITH {table} AS {}", bracketed(stack.join("\nUNION ALL\n")))),
             keys: key_names.iter().map(|name| format!("{table}.{}", quote_name(name))).collect(),
-            values: columns.iter().map(|(what, name)| (*what, verbatim(format!("max({table}.{})", quote_name(name))))).collect(),
+            values: columns
+                .iter()
+                .map(|(what, name)| (*what, verbatim(format!("max({table}.{})", quote_name(name)))))
+                .collect(),
             select: Select { from: table, groups: key_names.len(), ..Select::default() },
             overlaps: parts.iter().any(|part| part.overlaps),
         }

@@ -74,7 +74,9 @@ pub fn guard_division(expr: &mut Expr) {
 /// In brackets, if it could otherwise come apart beside an operator.
 pub fn operand(expr: &Expr) -> String {
     match expr {
-        Expr::Identifier(_) | Expr::Function(_) | Expr::Nested(_) | Expr::Case { .. } | Expr::Cast { .. } => expr.to_string(),
+        Expr::Identifier(_) | Expr::Function(_) | Expr::Nested(_) | Expr::Case { .. } | Expr::Cast { .. } => {
+            expr.to_string()
+        }
         _ => format!("({expr})"),
     }
 }
@@ -173,7 +175,9 @@ pub fn count_rows_once(expr: &mut Expr, identity: &str) -> Result<()> {
         if let Some(count) = call(expr).filter(|call| call.name == "count" && !call.distinct) {
             let filter = count.filter.map(|filter| format!(" FILTER (WHERE {filter})")).unwrap_or_default();
             *expr = verbatim(match count.argument.map(operand).filter(|argument| argument != identity) {
-                Some(argument) => format!("count(DISTINCT CASE WHEN {argument} IS NOT NULL THEN {identity} END){filter}"),
+                Some(argument) => {
+                    format!("count(DISTINCT CASE WHEN {argument} IS NOT NULL THEN {identity} END){filter}")
+                }
                 None => format!("count(DISTINCT {identity}){filter}"),
             });
         }

@@ -83,7 +83,9 @@ impl<'a> Model<'a> {
         if operands.is_empty() {
             return Err(PlanErrorKind::Definitions.because("A formula needs at least one other metric."));
         }
-        let nature_of = |name: &str| operands.iter().find(|operand| operand.name == name).map_or(Nature::Other, |operand| operand.nature);
+        let nature_of = |name: &str| {
+            operands.iter().find(|operand| operand.name == name).map_or(Nature::Other, |operand| operand.nature)
+        };
         let nature = expression::nature(&formula, &nature_of);
         let measure = Measure { name, definition, nature, body: Body::Formula(formula, operands) };
         if definition.over_time == Some(OverTime::Last) && !measure.aggregates().iter().any(|part| part.is_level) {
@@ -96,7 +98,9 @@ impl<'a> Model<'a> {
     fn aggregate(&self, name: &'a str, metric: &'a Metric) -> Result<Aggregate<'a>> {
         let table = self.table(&unquote(metric.table.as_deref().unwrap_or_default()))?;
         let (form, nature) = match metric.per.as_ref().zip(metric.having.as_ref()) {
-            Some((per, having)) => (Form::Groups { per: per.clone(), having: expression::parse(having)? }, Nature::Tally),
+            Some((per, having)) => {
+                (Form::Groups { per: per.clone(), having: expression::parse(having)? }, Nature::Tally)
+            }
             None => {
                 let sql = expression::parse(metric.sql.as_deref().unwrap_or_default())?;
                 let nature = expression::nature(&sql, &|_| Nature::Other);

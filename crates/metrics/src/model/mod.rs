@@ -80,7 +80,8 @@ impl<'a> Model<'a> {
         let table = self.table(&owner.flatten().or(definition.table.as_deref().map(unquote)).unwrap_or_default())?;
         let plain = written.map(|name| column(table, &name)).transpose()?;
         let key = definition.key.as_deref().map(|key| column(table, &split_column(key).1)).transpose()?;
-        let sql = plain.map_or_else(|| definition.sql.clone().unwrap_or_default(), |column| quote_name(&column.name).to_string());
+        let sql = plain
+            .map_or_else(|| definition.sql.clone().unwrap_or_default(), |column| quote_name(&column.name).to_string());
         Ok(Attribute { name, definition, table, sql, column: plain, key })
     }
 }

@@ -91,13 +91,19 @@ impl Model<'_> {
     fn all_routes(&self, from: &str, to: &str, via: &[String]) -> Vec<Route> {
         let mut routes = vec![Route::new()];
         let mut tried = 0;
-        while let Some(route) = routes.get(tried).filter(|route| route.len() < MAX_STEPS && tried < MAX_ROUTES_TRIED).cloned() {
+        while let Some(route) =
+            routes.get(tried).filter(|route| route.len() < MAX_STEPS && tried < MAX_ROUTES_TRIED).cloned()
+        {
             let here = route.last().map_or(from, |&step| self.arrival(step));
-            for (index, link) in self.links.iter().enumerate().filter(|(index, _)| route.iter().all(|step| step.link != *index)) {
+            for (index, link) in
+                self.links.iter().enumerate().filter(|(index, _)| route.iter().all(|step| step.link != *index))
+            {
                 for (down, start) in [(false, &link.child), (true, &link.parent)] {
                     let step = Step { link: index, down };
                     // Only a relationship that is asked for by name, such as a manager's, leads to a table twice.
-                    let fresh = || !self.touches(from, &route, self.arrival(step)) || via.iter().any(|stop| link.is_named(stop));
+                    let fresh = || {
+                        !self.touches(from, &route, self.arrival(step)) || via.iter().any(|stop| link.is_named(stop))
+                    };
                     if same_name(start, here) && (!down || route.last().is_none_or(|last| last.down)) && fresh() {
                         routes.push([route.as_slice(), &[step]].concat());
                     }

@@ -35,7 +35,9 @@ impl<'a> Source<'a> {
         expression::rewrite(&mut expr, &mut |expr| {
             let names = match expr {
                 Expr::Identifier(name) => Some((None, name.value.clone())),
-                Expr::CompoundIdentifier(names) if names.len() == 2 => Some((Some(names[0].value.clone()), names[1].value.clone())),
+                Expr::CompoundIdentifier(names) if names.len() == 2 => {
+                    Some((Some(names[0].value.clone()), names[1].value.clone()))
+                }
                 _ => None,
             };
             if let Some((table, name)) = names {
@@ -118,18 +120,30 @@ impl<'a> Source<'a> {
         }
         let previous = self.join(before)?.1;
         let (link, table) = (self.model.link(step), self.model.table(self.model.arrival(step))?);
-        let taken = |alias: &str| same_name(alias, &self.table.name) || self.joins.iter().any(|join| same_name(&join.alias, alias));
+        let taken = |alias: &str| {
+            same_name(alias, &self.table.name) || self.joins.iter().any(|join| same_name(&join.alias, alias))
+        };
         let mut alias = table.name.clone();
         while taken(&alias) {
             alias = format!("{}_{alias}", link.name.as_ref().unwrap_or(&previous));
         }
-        let (near, far) = if step.down { (&link.parent_columns, &link.child_columns) } else { (&link.child_columns, &link.parent_columns) };
+        let (near, far) = if step.down {
+            (&link.parent_columns, &link.child_columns)
+        } else {
+            (&link.child_columns, &link.parent_columns)
+        };
         let mut pairs = Vec::new();
         for (near, far) in near.iter().zip(far) {
             let far = quote_name(&column(table, far)?.name);
             pairs.push(format!("{}.{far} = {}", quote_name(&alias), self.column(before, near)?.0));
         }
-        self.joins.push(Join { route: route.to_vec(), table, alias: alias.clone(), on: pairs.join(" AND "), inner: step.down });
+        self.joins.push(Join {
+            route: route.to_vec(),
+            table,
+            alias: alias.clone(),
+            on: pairs.join(" AND "),
+            inner: step.down,
+        });
         Ok((table, alias))
     }
 }
