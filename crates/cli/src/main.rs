@@ -1,3 +1,48 @@
-//! The tieout command.
+//! The `tieout` command: the page's crates, with files, threads and a terminal behind their seams.
 
-fn main() {}
+mod arguments;
+mod commands;
+mod network;
+mod output;
+mod sources;
+mod worker;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tieout_protocol::{Failure, FailureKind};
+
+use arguments::{Arguments, Command};
+use output::Output;
+
+/// Binding a query recurses over it.
+const STACK_BYTES: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            return Output::Json.fail(&Failure::new(FailureKind::Question, error.to_string()));
+        }
+        Err(error) => error.exit(),
+    };
+    let output = if arguments.json { Output::Json } else { Output::Text };
+    let run = move || futures::executor::block_on(run(arguments.command, output));
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
+    match thread.ok().and_then(|thread| thread.join().ok()) {
+        Some(Ok(code)) => code,
+        Some(Err(failure)) => output.fail(&failure),
+        None => output.fail(&Failure::new(FailureKind::Internal, "Tieout crashed. Please report what you asked.")),
+    }
+}
+
+async fn run(command: Command, output: Output) -> Result<ExitCode, Failure> {
+    match command {
+        Command::Ask(arguments) => commands::ask::run(arguments, output).await,
+        Command::Sql(arguments) => commands::sql::run(arguments, output).await,
+        Command::Metric(arguments) => commands::metric::run(arguments, output).await,
+        Command::Eval(arguments) => commands::eval::run(arguments, output).await,
+        Command::Init(arguments) => commands::init::run(arguments, output).await,
+        Command::Doctor(arguments) => commands::doctor::run(arguments, output).await,
+    }
+}

@@ -11,6 +11,8 @@ mod error;
 mod prompt;
 mod provider;
 mod reply;
+#[cfg(test)]
+mod tests;
 mod transport;
 mod wire;
 

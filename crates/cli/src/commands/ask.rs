@@ -1,0 +1,50 @@
+//! `tieout ask`
+
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::json;
+use tieout_analyst::{Ask, Conversation, Options};
+use tieout_protocol::{DEFAULT_MAX_ROWS, Failure};
+
+use super::Workspace;
+use crate::arguments::{DataOptions, PlannerOptions};
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    data: DataOptions,
+    #[command(flatten)]
+    planner: PlannerOptions,
+    /// The model's name at the endpoint
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// Cut the result at this many rows; no computed value changes
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
+    max_rows: usize,
+    /// Ask this first, so that the question can follow up on it; repeat for more
+    #[arg(long, value_name = "QUESTION")]
+    after: Vec<String>,
+    /// Send nothing, and print the request that the model would get
+    #[arg(long)]
+    dry_run: bool,
+    question: String,
+}
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    let client = arguments.planner.client(arguments.model.as_deref())?;
+    let workspace = Workspace::open(&arguments.data).await?;
+    let options = Options { max_rows: arguments.max_rows, send: !arguments.dry_run, ..arguments.planner.options() };
+    let analyst = workspace.analyst(client.as_ref(), options);
+    let mut conversation = Conversation::default();
+    for earlier in arguments.after {
+        analyst.ask(Ask::Typed(earlier), &mut conversation).await;
+    }
+    let answer = analyst.ask(Ask::Typed(arguments.question), &mut conversation).await;
+    if let Some(request) = &answer.pending {
+        output.print(|| json!({"request": request}), || format!("POST {}\n{}", request.url, request.body));
+        return Ok(ExitCode::SUCCESS);
+    }
+    output.answer(&answer)
+}

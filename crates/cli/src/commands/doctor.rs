@@ -1,0 +1,44 @@
+//! `tieout doctor`
+
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::json;
+use tieout_llm::Endpoint;
+use tieout_protocol::Failure;
+
+use crate::arguments::{EndpointOptions, unusable};
+use crate::output::{self, Output};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    endpoint: EndpointOptions,
+    /// The model to try; without one, those on offer are listed
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// Test as a browser would from the page at this address, for CORS and mixed content
+    #[arg(long, value_name = "URL")]
+    page: Option<String>,
+}
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    let origin = |base_url| Endpoint { base_url, ..Endpoint::default() }.origin();
+    let page = (arguments.page.map(origin).transpose())
+        .map_err(|_| unusable("--page needs the page's address, such as https://example.com."))?;
+    let client = arguments.endpoint.client(arguments.model.as_deref().unwrap_or_default(), page.clone())?;
+    let diagnosis = tieout_llm::doctor(&client, page.as_deref(), chrono::Local::now().date_naive()).await;
+    let models: Vec<_> = diagnosis.models.iter().map(|model| &model.name).collect();
+    let Some(problem) = diagnosis.problem else {
+        output.print(|| json!({"message": diagnosis.message, "models": models}), || diagnosis.message.clone());
+        return Ok(ExitCode::SUCCESS);
+    };
+    match output {
+        Output::Text => output::warn(&diagnosis.message),
+        Output::Json => {
+            let error = json!({"kind": problem, "message": diagnosis.message});
+            output.print(|| json!({"error": error, "models": models}), String::new);
+        }
+    }
+    Ok(ExitCode::FAILURE)
+}

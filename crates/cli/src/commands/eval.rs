@@ -1,0 +1,167 @@
+//! `tieout eval`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use serde_json::{Value, json};
+use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate};
+use tieout_protocol::{Failure, FailureKind};
+
+use super::Workspace;
+use crate::arguments::{DataOptions, PlannerOptions};
+use crate::output::{self, Output};
+use crate::sources::Source;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    data: DataOptions,
+    #[command(flatten)]
+    planner: PlannerOptions,
+    /// A model's name at the endpoint; repeat to score several side by side
+    #[arg(long, value_name = "NAME")]
+    model: Vec<String>,
+    /// The questions [default: golden.yaml in the folder]
+    #[arg(long, value_name = "FILE")]
+    golden: Option<PathBuf>,
+    /// Question ids, or dev or held_out
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Ask nothing: check each reference query against its expected rows
+    #[arg(long, conflicts_with = "model")]
+    gold: bool,
+}
+
+/// A planner's name, and how it did on each question.
+type Run<'a> = (&'a str, Vec<Outcome>);
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    let questions = questions(&arguments)?;
+    let workspace = Workspace::open(&arguments.data).await?;
+    if arguments.gold {
+        return check_references(&workspace, &questions, output).await;
+    }
+    let models = arguments.model.iter().map(|model| Some(model.as_str()));
+    let mut runs: Vec<Run> = Vec::new();
+    for model in models.chain(arguments.model.is_empty().then_some(None)) {
+        let client = arguments.planner.client(model)?;
+        let name = model.filter(|_| client.is_some()).unwrap_or("built-in reader");
+        let analyst = workspace.analyst(client.as_ref(), arguments.planner.options());
+        let mut outcomes = Vec::new();
+        for question in &questions {
+            let outcome = evaluate(&analyst, question).await?;
+            if client.is_some() {
+                output::warn(&format!("{name}, {}: {}", question.id, verdict(&outcome)));
+            }
+            outcomes.push(outcome);
+        }
+        runs.push((name, outcomes));
+    }
+    output.print(|| json!({"runs": runs.iter().map(run_json).collect::<Vec<_>>()}), || text(&questions, &runs));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn questions(arguments: &Arguments) -> Result<Vec<GoldenQuestion>, Failure> {
+    let source = match &arguments.golden {
+        Some(path) => Source::Disk(path.clone()),
+        None => (arguments.data.beside_the_data("golden.yaml")?)
+            .ok_or(Failure::new(FailureKind::File, "The folder holds no golden.yaml. Name one with --golden."))?,
+    };
+    let mut questions = Golden::from_yaml(&source.text()?)?.questions;
+    let is_named = |question: &GoldenQuestion, name: &String| question.id == *name || json!(question.split) == **name;
+    if let Some(unknown) = arguments.only.iter().find(|name| !questions.iter().any(|question| is_named(question, name)))
+    {
+        let ids: Vec<_> = questions.iter().map(|question| question.id.as_str()).collect();
+        let message = format!("No question is \"{unknown}\". The ids are: {}.", ids.join(", "));
+        return Err(Failure::new(FailureKind::Question, message));
+    }
+    questions
+        .retain(|question| arguments.only.is_empty() || arguments.only.iter().any(|name| is_named(question, name)));
+    Ok(questions)
+}
+
+async fn check_references(
+    workspace: &Workspace,
+    questions: &[GoldenQuestion],
+    output: Output,
+) -> Result<ExitCode, Failure> {
+    let (mut passed, mut failed) = (Vec::new(), Vec::new());
+    for question in questions {
+        match question.ties_out(&*workspace.worker).await? {
+            Some(true) => passed.push(question.id.as_str()),
+            Some(false) => failed.push(question.id.as_str()),
+            None => {}
+        }
+    }
+    if !failed.is_empty() {
+        let message = format!("These reference queries do not give their expected rows: {}.", failed.join(", "));
+        return Err(Failure::new(FailureKind::Data, message));
+    }
+    if passed.is_empty() {
+        return Err(Failure::new(
+            FailureKind::Question,
+            "No question has `rows` to check its reference query against.",
+        ));
+    }
+    output.print(|| json!({"passed": passed}), || format!("All {} reference queries give their rows.", passed.len()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run_json((name, outcomes): &Run) -> Value {
+    let of_split = |split| Score::of(outcomes.iter().filter(|outcome| outcome.split == split));
+    let question = |outcome: &Outcome| {
+        json!({
+            "id": outcome.id,
+            "split": outcome.split,
+            "verdict": outcome.verdict,
+            "milliseconds": outcome.milliseconds,
+            "answer": output::answer_json(&outcome.answer),
+        })
+    };
+    json!({
+        "planner": name,
+        "score": Score::of(outcomes),
+        "dev": of_split(Split::Dev),
+        "held_out": of_split(Split::HeldOut),
+        "questions": outcomes.iter().map(question).collect::<Vec<_>>(),
+    })
+}
+
+fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {
+    let row = |title: &str, cell: &dyn Fn(&[Outcome]) -> String| -> Vec<String> {
+        std::iter::once(title.to_owned()).chain(runs.iter().map(|(_, outcomes)| cell(outcomes))).collect()
+    };
+    let count = |title, count: fn(Score) -> usize| {
+        row(title, &|outcomes| {
+            let held_out = Score::of(outcomes.iter().filter(|outcome| outcome.split == Split::HeldOut));
+            format!("{} ({} held out)", count(Score::of(outcomes)), count(held_out))
+        })
+    };
+    let mut rows = vec![
+        count("Wrong but verified", |score| score.wrong_but_verified),
+        count("Wrong, and flagged", |score| score.wrong),
+        count("Unanswered", |score| score.unanswered),
+        count("Right", |score| score.right),
+        row("Seconds", &|outcomes| format!("{:.1}", Score::of(outcomes).milliseconds as f64 / 1000.0)),
+        row("Tokens in / cached / out", &|outcomes| {
+            let tokens = Score::of(outcomes).tokens;
+            format!("{} / {} / {}", tokens.input, tokens.cached, tokens.output)
+        }),
+        row("", &|_| String::new()),
+    ];
+    rows.extend(questions.iter().enumerate().map(|(at, question)| row(&question.id, &|all| verdict(&all[at]))));
+    let columns: Vec<_> =
+        std::iter::once("").chain(runs.iter().map(|(name, _)| *name)).map(|name| (name, false)).collect();
+    output::table(&columns, rows)
+}
+
+fn verdict(outcome: &Outcome) -> String {
+    let status = outcome.answer.status.name();
+    match outcome.verdict {
+        Verdict::WrongButVerified => "WRONG BUT VERIFIED".to_owned(),
+        Verdict::Wrong => "wrong, and flagged".to_owned(),
+        Verdict::Unanswered => format!("unanswered ({status})"),
+        Verdict::Right => format!("right ({status})"),
+    }
+}

@@ -1,0 +1,69 @@
+//! `tieout metric`
+
+use std::process::ExitCode;
+
+use clap::Args;
+use tieout_analyst::{Ask, Conversation, Options};
+use tieout_catalog::plan::{End, Rank, ValueFilter};
+use tieout_catalog::{Grain, MetricPlan, Period};
+use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind};
+
+use super::Workspace;
+use crate::arguments::DataOptions;
+use crate::output::Output;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    data: DataOptions,
+    /// A dimension, or day, week, month, quarter or year; repeat for more
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Such as "last quarter", "last 90 days" or "March 2026"
+    #[arg(long, value_name = "WORDS")]
+    period: Option<Period>,
+    /// Keep the rows with this value; repeat for more
+    #[arg(long = "where", value_name = "DIMENSION=VALUE", value_parser = name_and_value)]
+    filters: Vec<(String, String)>,
+    /// Keep the groups that are highest in the first metric
+    #[arg(long, value_name = "N")]
+    top: Option<u32>,
+    /// Keep the groups that are lowest in the first metric
+    #[arg(long, value_name = "N", conflicts_with = "top")]
+    bottom: Option<u32>,
+    /// Cut the result at this many rows; no computed value changes
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
+    max_rows: usize,
+    #[arg(value_name = "NAME", required = true)]
+    metrics: Vec<String>,
+}
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    let workspace = Workspace::open(&arguments.data).await?;
+    let end = arguments.top.map(|count| (End::Top, count)).or(arguments.bottom.map(|count| (End::Bottom, count)));
+    let rank = end.map(|(end, count)| Rank { metric: arguments.metrics[0].clone(), end, count: Some(count) });
+    let mut plan = MetricPlan { metrics: arguments.metrics, period: arguments.period, rank, ..MetricPlan::default() };
+    for name in arguments.by {
+        match serde_json::from_value::<Grain>(name.as_str().into()) {
+            Ok(grain) if !workspace.catalog.definitions.dimensions.contains_key(&name) => {
+                if plan.grain.replace(grain).is_some() {
+                    return Err(Failure::new(FailureKind::Question, "Give --by only one unit of time."));
+                }
+            }
+            _ => plan.by.push(name),
+        }
+    }
+    for (dimension, value) in arguments.filters {
+        match plan.filters.iter_mut().find(|filter| filter.dimension == dimension) {
+            Some(filter) => filter.values.push(value),
+            None => plan.filters.push(ValueFilter { dimension, values: vec![value], ..Default::default() }),
+        }
+    }
+    let analyst = workspace.analyst(None, Options { max_rows: arguments.max_rows, ..Options::default() });
+    output.answer(&analyst.ask(Ask::Plan { question: String::new(), plan }, &mut Conversation::default()).await)
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("Write it as DIMENSION=VALUE.")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

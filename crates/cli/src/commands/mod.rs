@@ -1,0 +1,63 @@
+//! One module for each command, and what they share: an opened workspace.
+
+pub mod ask;
+pub mod doctor;
+pub mod eval;
+pub mod init;
+pub mod metric;
+pub mod sql;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tieout_analyst::{Analyst, Observer, Options};
+use tieout_catalog::{Catalog, Definitions, DefinitionsError};
+use tieout_llm::Client;
+use tieout_protocol::{Failure, FailureKind, Setup, Worker};
+
+use crate::arguments::DataOptions;
+use crate::worker::ThreadWorker;
+
+struct Workspace {
+    worker: Box<dyn Worker>,
+    catalog: Catalog,
+    opened: Instant,
+}
+
+impl Workspace {
+    async fn open(data: &DataOptions) -> Result<Self, Failure> {
+        let worker = load(data).await?;
+        let description = worker.describe().await?;
+        description.findings.iter().for_each(|finding| crate::output::warn(finding));
+        Ok(Self { worker, catalog: description.catalog, opened: Instant::now() })
+    }
+
+    fn analyst<'a>(&'a self, model: Option<&'a Client>, options: Options) -> Analyst<'a> {
+        Analyst { catalog: &self.catalog, worker: &*self.worker, model, observer: self, options }
+    }
+}
+
+impl Observer for Workspace {
+    fn milliseconds(&self) -> u64 {
+        self.opened.elapsed().as_millis() as u64
+    }
+}
+
+/// The files under their definitions, which must fit them.
+async fn load(data: &DataOptions) -> Result<Box<dyn Worker>, Failure> {
+    let Some(file) = data.definitions_file()? else { return start_worker(data, data.setup(None)) };
+    let invalid = |error| Failure::new(FailureKind::Definitions, format!("{}: {error}", file.name()));
+    let text = file.text()?;
+    let definitions = Definitions::from_yaml(&text).map_err(invalid)?;
+    let worker = start_worker(data, data.setup(Some(definitions.clone())))?;
+    let problems = tieout_metrics::validate(&definitions, &worker.schema().await?);
+    if problems.is_empty() { Ok(worker) } else { Err(invalid(DefinitionsError::in_text(problems, &text))) }
+}
+
+fn start_worker(data: &DataOptions, setup: Setup) -> Result<Box<dyn Worker>, Failure> {
+    Ok(Box::new(ThreadWorker::start(setup, data.data_files()?, Duration::from_secs(data.timeout.into()))?))
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
+    Failure::new(FailureKind::File, format!("Cannot write {}: {error}.", path.display()))
+}

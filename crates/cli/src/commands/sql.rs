@@ -1,0 +1,54 @@
+//! `tieout sql`
+
+use std::process::ExitCode;
+
+use clap::Args;
+use tieout_analyst::raw_cell;
+use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Query, Rows};
+
+use crate::arguments::DataOptions;
+use crate::output::{self, Output};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    data: DataOptions,
+    /// Cut the result at this many rows; no computed value changes
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
+    max_rows: usize,
+    /// Read one query a line, as a JSON string, and print one JSON result a line
+    #[arg(long, conflicts_with = "sql")]
+    batch: bool,
+    #[arg(required_unless_present = "batch")]
+    sql: Option<String>,
+}
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    let worker = super::load(&arguments.data).await?;
+    let query = async |sql: String| Ok(worker.query(Query::unaudited(sql, arguments.max_rows)).await?.rows);
+    if let Some(sql) = arguments.sql {
+        let rows = query(sql).await?;
+        output.print(|| output::rows_json(&rows), || text(&rows));
+        return Ok(ExitCode::SUCCESS);
+    }
+    for line in std::io::stdin().lines() {
+        let result = match line.ok().and_then(|line| serde_json::from_str(&line).ok()) {
+            Some(sql) => query(sql).await,
+            None => Err(Failure::new(FailureKind::Question, "Each line must be a query as a JSON string.")),
+        };
+        let json = result.as_ref().map_or_else(output::failure_json, output::rows_json);
+        Output::Json.print(|| json, String::new);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn text(rows: &Rows) -> String {
+    let columns: Vec<_> = rows.columns.iter().map(|c| (c.name.as_str(), c.data_type.is_numeric())).collect();
+    let cell = |value| match raw_cell(value) {
+        serde_json::Value::String(text) => text,
+        serde_json::Value::Null => "NULL".to_owned(),
+        other => other.to_string(),
+    };
+    let table = output::table(&columns, rows.rows.iter().map(|row| row.iter().map(cell).collect()).collect());
+    if rows.truncated { format!("{table}\nCut at {} rows. Raise --max-rows for more.", rows.rows.len()) } else { table }
+}

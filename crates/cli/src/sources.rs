@@ -1,0 +1,118 @@
+//! Finds a workspace's files, on disk or bundled.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use chrono::Local;
+use tieout_catalog::Definitions;
+use tieout_protocol::{Failure, FailureKind, Setup, SourceFile};
+
+use crate::arguments::DataOptions;
+
+/// Sample, file name and content.
+const BUNDLED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
+
+#[derive(Clone)]
+pub enum Source {
+    Disk(PathBuf),
+    Bundled { name: &'static str, bytes: &'static [u8] },
+}
+
+pub fn sample_names() -> Vec<&'static str> {
+    let mut names: Vec<_> = BUNDLED.iter().map(|(sample, ..)| *sample).collect();
+    names.dedup();
+    names
+}
+
+impl DataOptions {
+    /// In name order, so that of two dated exports the later one comes last.
+    pub fn data_files(&self) -> Result<Vec<Source>, Failure> {
+        let mut sources: Vec<Source> = self.bundled().filter(Source::is_data).collect();
+        for path in &self.data {
+            if !path.is_dir() {
+                sources.push(Source::Disk(path.clone()));
+                continue;
+            }
+            let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+            let files = entries.map_err(|error| unreadable(path, &error))?.into_iter().map(|entry| entry.path());
+            let mut found: Vec<_> =
+                files.filter(|file| file.is_file()).map(Source::Disk).filter(Source::is_data).collect();
+            if found.is_empty() {
+                let message = format!("{} holds no CSV, TSV or Excel file. Name another folder.", path.display());
+                return Err(Failure::new(FailureKind::File, message));
+            }
+            found.sort_by_key(Source::name);
+            sources.extend(found);
+        }
+        without_repeats(sources)
+    }
+
+    pub fn definitions_file(&self) -> Result<Option<Source>, Failure> {
+        self.semantic.clone().map_or_else(|| self.beside_the_data("semantic.yaml"), |path| Ok(Some(Source::Disk(path))))
+    }
+
+    pub fn setup(&self, definitions: Option<Definitions>) -> Setup {
+        let as_of = self.as_of.or(definitions.as_ref().and_then(|definitions| definitions.as_of));
+        Setup { definitions, as_of: as_of.unwrap_or_else(|| Local::now().date_naive()) }
+    }
+
+    /// The file of this name in the sample, or in a folder given to `--data`.
+    pub fn beside_the_data(&self, name: &str) -> Result<Option<Source>, Failure> {
+        let on_disk = self.data.iter().map(|folder| folder.join(name)).filter(|path| path.is_file()).map(Source::Disk);
+        let mut found = self.bundled().filter(|source| source.name() == name).chain(on_disk);
+        match (found.next(), found.next()) {
+            (first, None) => Ok(first),
+            _ => Err(Failure::new(FailureKind::File, format!("Several folders hold a {name}. Name the one to use."))),
+        }
+    }
+
+    fn bundled(&self) -> impl Iterator<Item = Source> {
+        let files = BUNDLED.iter().filter(|(sample, ..)| self.sample.as_deref() == Some(sample));
+        files.map(|&(_, name, bytes)| Source::Bundled { name, bytes })
+    }
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Disk(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::Bundled { name, .. } => (*name).to_owned(),
+        }
+    }
+
+    pub fn read(&self) -> Result<SourceFile, Failure> {
+        let bytes = match self {
+            Self::Disk(path) => fs::read(path).map_err(|error| unreadable(path, &error))?,
+            Self::Bundled { bytes, .. } => bytes.to_vec(),
+        };
+        Ok(SourceFile { name: self.name(), bytes })
+    }
+
+    pub fn text(&self) -> Result<String, Failure> {
+        Ok(tieout_import::decode(&self.read()?.bytes).into_owned())
+    }
+
+    fn is_data(&self) -> bool {
+        tieout_import::is_data_file(&self.name())
+    }
+}
+
+/// A file named twice is read once. Two different files of one name would silently replace each other.
+fn without_repeats(sources: Vec<Source>) -> Result<Vec<Source>, Failure> {
+    let mut kept: Vec<Source> = Vec::new();
+    for source in sources {
+        match (kept.iter().find(|other| other.name() == source.name()), &source) {
+            (Some(Source::Disk(a)), Source::Disk(b)) if a.canonicalize().ok() != b.canonicalize().ok() => {
+                let message = format!("{} and {} would be one table. Rename one of them.", a.display(), b.display());
+                return Err(Failure::new(FailureKind::File, message));
+            }
+            (Some(_), _) => {}
+            (None, _) => kept.push(source),
+        }
+    }
+    Ok(kept)
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Failure {
+    Failure::new(FailureKind::File, format!("Cannot read {}: {error}.", path.display()))
+}

@@ -1,0 +1,75 @@
+//! The engine on a thread. Polars cannot be interrupted, so a thread that overruns or crashes is abandoned.
+
+use std::cell::RefCell;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use tieout_engine::Session;
+use tieout_protocol::{Failure, FailureKind, Request, Response, Setup, Worker};
+
+use crate::sources::Source;
+
+/// The command changes nothing after loading, so starting afresh is reading the files again.
+pub struct ThreadWorker {
+    setup: Setup,
+    sources: Vec<Source>,
+    timeout: Duration,
+    thread: RefCell<Option<Line>>,
+}
+
+struct Line {
+    requests: Sender<Request>,
+    responses: Receiver<Result<Response, Failure>>,
+}
+
+impl ThreadWorker {
+    pub fn start(setup: Setup, sources: Vec<Source>, timeout: Duration) -> Result<Self, Failure> {
+        let worker = Self { setup, sources, timeout, thread: RefCell::new(None) };
+        worker.thread.replace(Some(worker.load()?));
+        Ok(worker)
+    }
+
+    fn load(&self) -> Result<Line, Failure> {
+        let ((requests, inbox), (outbox, responses)) = (channel(), channel());
+        let serve = move || {
+            let mut session = Session::default();
+            inbox.iter().try_for_each(|request| outbox.send(session.handle(request)).map_err(drop))
+        };
+        std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(serve).map_err(|_| crashed())?;
+        let line = Line { requests, responses };
+        line.call(Request::Define(Box::new(self.setup.clone())), Duration::MAX)??;
+        for source in &self.sources {
+            line.call(Request::Load(source.read()?), Duration::MAX)??;
+        }
+        Ok(line)
+    }
+}
+
+#[async_trait::async_trait(?Send)]
+impl Worker for ThreadWorker {
+    async fn send(&self, request: Request) -> Result<Response, Failure> {
+        let line = self.thread.take().map_or_else(|| self.load(), Ok)?;
+        let limit = if matches!(request, Request::Query(_)) { self.timeout } else { Duration::MAX };
+        let outcome = line.call(request, limit)?;
+        self.thread.replace(Some(line));
+        outcome
+    }
+}
+
+impl Line {
+    /// The outer failure means that the thread is lost.
+    fn call(&self, request: Request, limit: Duration) -> Result<Result<Response, Failure>, Failure> {
+        self.requests.send(request).map_err(|_| crashed())?;
+        self.responses.recv_timeout(limit).map_err(|error| match error {
+            RecvTimeoutError::Disconnected => crashed(),
+            RecvTimeoutError::Timeout => Failure::new(
+                FailureKind::Timeout,
+                format!("The query ran past {} s and was ended. Narrow it, or raise --timeout.", limit.as_secs()),
+            ),
+        })
+    }
+}
+
+fn crashed() -> Failure {
+    Failure::new(FailureKind::Internal, "The engine crashed. Your files are unchanged. Please report the query.")
+}

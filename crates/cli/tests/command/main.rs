@@ -1,0 +1,10 @@
+//! Runs the built command, against scripted endpoints on loopback.
+
+mod blindness;
+mod commands;
+mod doctor;
+mod model;
+mod providers;
+mod samples;
+mod sentences;
+mod support;

@@ -1,0 +1,130 @@
+//! The model's routes: plans, SQL, repairs and the second query.
+
+use std::sync::Barrier;
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_plan_is_compiled_by_code_and_verified() {
+    let reply = json!({"action": "metrics", "metrics": ["revenue"], "by": ["region"], "period": "last month"});
+    let answer = Folder::sales().ask_model(&Server::always(reply), "Revenue by region last month");
+    assert_eq!((&answer["status"], &answer["route"]), (&json!("verified"), &json!("metrics")), "{answer}");
+    assert_eq!(answer["rows"], json!([["North", 120], ["South", 70]]));
+}
+
+#[test]
+fn a_bad_name_is_answered_with_the_valid_ones() {
+    let server =
+        Server::model(|seen| json!({"action": "metrics", "metrics": [["turnover", "revenue"][seen.repairs()]]}));
+    assert_eq!(Folder::sales().ask_model(&server, "Total revenue")["rows"], json!([[590]]));
+    assert_has(&server.tries()[1].json()["messages"][3]["content"], "sale_count");
+}
+
+#[test]
+fn guard_errors_go_back_twice_and_no_more() {
+    let attempts = ["SELECT SUM(amout) FROM sales", "DELETE FROM sales", TOTAL];
+    let server = Server::model(move |seen| sql(if seen.is_second_query() { TOTAL } else { attempts[seen.repairs()] }));
+    assert_eq!(Folder::sales().ask_model(&server, "Total revenue")["status"], "verified");
+    assert_has(&server.tries()[1].json()["messages"][3]["content"], "amout");
+
+    let server = Server::always(sql("SELECT tax_code FROM sales"));
+    assert_eq!(Folder::sales().ask_model(&server, "Total revenue")["error"]["kind"], "refused");
+    assert_eq!(server.tries().len(), 3);
+}
+
+#[test]
+fn a_mistake_that_the_model_repeats_is_not_verified() {
+    let plan = json!({"action": "metrics", "metrics": ["revenue"], "by": ["client"]});
+    for reply in [sql(&format!("{TOTAL} WHERE region = 'North'")), plan] {
+        let answer = Folder::sales().ask_model(&Server::always(reply), "Total revenue");
+        assert_eq!(
+            (&answer["status"], &check(&answer, "nothing_added")["passed"]),
+            (&json!("unverified"), &json!(false))
+        );
+    }
+}
+
+#[test]
+fn the_second_query_is_asked_for_alongside_the_first_and_does_not_see_it() {
+    let both_have_arrived = Barrier::new(2);
+    let server = Server::model(move |seen| {
+        both_have_arrived.wait();
+        sql(if seen.is_second_query() { "SELECT SUM(s.amount), COUNT(*) FROM sales s" } else { TOTAL })
+    });
+    assert_eq!(Folder::sales().ask_model(&server, "Total revenue")["status"], "verified");
+    let [first, second] = server.seen().try_into().unwrap();
+    assert_eq!(first.json()["messages"][0], second.json()["messages"][0]);
+    assert!(!first.body.contains(TOTAL) && !second.body.contains(TOTAL));
+}
+
+#[test]
+fn sql_is_not_verified_unless_a_second_query_agrees() {
+    for (second, passed) in [(sql("SELECT MAX(amount) FROM sales"), json!(false)), (sql("SELECT nope"), json!(null))] {
+        let server = Server::model(move |seen| if seen.is_second_query() { second.clone() } else { sql(TOTAL) });
+        let answer = Folder::sales().ask_model(&server, "Total revenue");
+        assert_eq!((&answer["status"], &check(&answer, "second_query")["passed"]), (&json!("unverified"), &passed));
+    }
+    let server = Server::always(sql(TOTAL));
+    let flags = ["--planner", "model", "--no-cross-check", "--endpoint", &server.url, "--model", "m", "Total revenue"];
+    assert_eq!(Folder::sales().run("ask", &flags)["status"], "unverified");
+    assert_eq!(server.seen().len(), 1);
+}
+
+#[test]
+fn text_in_sql_is_spelled_as_in_the_data_or_offered() {
+    let ask = |client: &str| {
+        let server = Server::always(sql(&format!("{TOTAL} WHERE client = '{client}'")));
+        Folder::sales().ask_model(&server, &format!("Revenue from {client}"))
+    };
+    let corrected = ask("cafe nord");
+    assert_eq!((&corrected["status"], &corrected["rows"]), (&json!("verified"), &json!([[220]])), "{corrected}");
+    assert_has(&corrected["sql"], "'Café Nord'");
+    assert_has(&corrected["notes"][0], "Café Nord");
+
+    let partial = ask("Birch");
+    assert_eq!(partial["status"], "unverified");
+    assert_eq!(partial["choices"].as_array().unwrap().len(), 2, "{partial}");
+}
+
+#[test]
+fn a_closed_sql_route_stays_closed() {
+    let folder = Folder::with(&[("sales.csv", SALES), ("semantic.yaml", &format!("{DEFINITIONS}model_sql: false\n"))]);
+    let server = Server::always(sql(TOTAL));
+    let answer = folder.ask_model(&server, "Total revenue");
+    assert_eq!((&answer["status"], &answer["rows"]), (&json!("declined"), &json!([])));
+    assert!(server.seen().iter().all(|seen| !seen.is_second_query() && !seen.body.contains("DuckDB")));
+}
+
+#[test]
+fn the_model_may_ask_back_or_decline() {
+    let reply =
+        json!({"action": "clarify", "message": "By revenue or by count?", "choices": ["Top client by revenue"]});
+    let answer = Folder::sales().ask_model(&Server::always(reply), "Who is best?");
+    assert_eq!((&answer["status"], &answer["choices"]), (&json!("clarify"), &json!(["Top client by revenue"])));
+
+    let reply = json!({"action": "decline", "message": "There is no weather here."});
+    assert_eq!(Folder::sales().ask_model(&Server::always(reply), "Will it rain?")["status"], "declined");
+}
+
+#[test]
+fn an_edit_is_only_ever_proposed() {
+    let folder = Folder::sales();
+    let edit = |column| json!({"action": "edit", "table": "sales", "column": column, "record": "4", "value": "99"});
+    assert_eq!(folder.ask_model(&Server::always(edit("amount")), "Make sale 4 worth 99")["status"], "clarify");
+    assert_eq!(folder.ask_model(&Server::always(edit("region")), "Move sale 4 to 99")["status"], "declined");
+    assert_eq!(std::fs::read_to_string(folder.0.join("sales.csv")).unwrap(), SALES);
+}
+
+#[test]
+fn the_reader_and_a_dry_run_send_nothing() {
+    let (folder, server) = (Folder::sales(), Server::always(sql(TOTAL)));
+    let ask = |more: &[&str]| folder.run("ask", &[&["--endpoint", &server.url, "--model", "m"], more].concat());
+    assert_eq!(ask(&["Total revenue"])["requests"], json!([]));
+    assert_eq!(ask(&["--planner", "builtin", "Revenue on rainy days"])["status"], "declined");
+    let shown = ask(&["--dry-run", "Revenue on rainy days"]);
+    assert!(server.seen().is_empty());
+    ask(&["Revenue on rainy days"]);
+    assert_eq!(shown["request"]["body"], server.tries()[0].body);
+}

@@ -1,0 +1,80 @@
+//! What needs a fake clock or a browser's rules. The wire formats are tested through the command, over loopback.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use futures::executor::block_on;
+
+use crate::*;
+
+struct Script {
+    reply: Result<HttpResponse, TransportError>,
+    sent: RefCell<usize>,
+    slept: RefCell<Duration>,
+}
+
+#[async_trait::async_trait(?Send)]
+impl Transport for Script {
+    async fn send(&self, _: &HttpRequest) -> Result<HttpResponse, TransportError> {
+        *self.sent.borrow_mut() += 1;
+        self.reply.clone()
+    }
+
+    async fn sleep(&self, duration: Duration) {
+        *self.slept.borrow_mut() += duration;
+    }
+}
+
+fn client(base_url: &str, reply: Result<HttpResponse, TransportError>) -> (Client, Rc<Script>) {
+    let script = Rc::new(Script { reply, sent: RefCell::default(), slept: RefCell::default() });
+    let endpoint = Endpoint { base_url: base_url.to_owned(), model: "m".to_owned(), ..Endpoint::default() };
+    (Client::new(endpoint, script.clone()).unwrap(), script)
+}
+
+#[test]
+fn backoff_is_bounded() {
+    let (client, script) = client("https://models.example/v1", Ok(HttpResponse { status: 529, body: String::new() }));
+    let exchanges = Exchanges::default();
+    assert_eq!(block_on(client.complete(&Prompt::greeting(), &exchanges)).unwrap_err().problem, Problem::Busy);
+    assert_eq!((script.sent.take(), exchanges.take().len(), script.slept.take()), (4, 4, Duration::from_secs(7)));
+}
+
+#[test]
+fn plain_http_from_an_https_page_is_mixed_content_except_on_loopback() {
+    let problem = |url, page| {
+        let (client, _) = client(url, Err(TransportError::Unreachable("TypeError".to_owned())));
+        block_on(doctor(&client, Some(page), chrono::NaiveDate::MIN)).problem
+    };
+    assert_eq!(problem("http://models.example/v1", "https://page.example"), Some(Problem::MixedContent));
+    assert_eq!(problem("http://models.example/v1", "http://page.example"), Some(Problem::Unreachable));
+    assert_eq!(problem("http://[::1]:8000/v1", "https://page.example"), Some(Problem::Unreachable));
+}
+
+#[test]
+fn a_pasted_address_is_reduced_to_its_base() {
+    let base = |provider, url: &str| Endpoint { provider, base_url: url.to_owned(), ..Endpoint::default() }.base().ok();
+    assert_eq!(
+        base(Provider::Compatible, " https://Host.example/v1/chat/completions/ ").unwrap(),
+        "https://host.example/v1"
+    );
+    assert_eq!(base(Provider::Ollama, "http://localhost:11434/v1/").unwrap(), "http://localhost:11434");
+    for refused in ["localhost:11434", "ftp://host.example", "https://a.example;script-src/", "https://*/v1", ""] {
+        assert_eq!(base(Provider::Compatible, refused), None, "{refused}");
+    }
+}
+
+#[test]
+fn a_plan_with_a_field_that_would_be_ignored_is_sent_back() {
+    let fault = Reply::parse(r#"{"action":"metrics","metrics":["a"],"group_by":["b"]}"#).unwrap_err();
+    assert!(fault.contains("group_by"), "{fault}");
+}
+
+#[test]
+fn a_reply_cut_anywhere_is_never_read_as_a_shorter_one() {
+    let whole = r#"<think>{"action":"decline"}</think>{"action":"metrics","metrics":["营收"],"filters":[{"dimension":"d","values":["v"]}]}"#;
+    assert!(matches!(Reply::parse(whole), Ok(Reply::Metrics(plan)) if plan.filters.len() == 1));
+    for (end, _) in whole.char_indices() {
+        assert!(Reply::parse(&whole[..end]).is_err(), "{}", &whole[..end]);
+    }
+}
