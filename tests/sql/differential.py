@@ -11,6 +11,7 @@ from pathlib import Path
 from random import Random
 
 import duckdb
+
 from random_queries import Queries
 from random_tables import write_tables
 from reference import Rows, connect, rows_of, same_rows

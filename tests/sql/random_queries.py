@@ -182,7 +182,9 @@ class Queries:
         other, negation = self.pick(TYPES), self.pick(["", "NOT "])
         value, rows = self.column(other, scope), self.query([other], outer, depth)
         quantified = f"{self.pick(templates.WORDS['compare'])} {self.pick(['ANY', 'ALL'])}"
-        return self.pick([f"({negation}EXISTS ({rows}))", f"({value} {negation}IN ({rows}))", f"({value} {quantified} ({rows}))"])
+        return self.pick(
+            [f"({negation}EXISTS ({rows}))", f"({value} {negation}IN ({rows}))", f"({value} {quantified} ({rows}))"]
+        )
 
     def fill(self, template: str, kind: str, scope: Scope, size: int, depth: int = 0, literals: bool = True) -> str:
         kinds = {"same": kind, "any": self.pick(TYPES)}
