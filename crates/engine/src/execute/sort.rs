@@ -1,6 +1,6 @@
 //! ORDER BY and LIMIT.
 
-use polars::prelude::{Column, DataFrame, IdxCa, IntoColumn, IntoLazy, SortMultipleOptions, col};
+use polars::prelude::{Column, DataFrame, IntoColumn, IntoLazy, SortMultipleOptions, col};
 use tieout_catalog::DataType;
 use tieout_sql::Plan;
 use tieout_sql::expr::SortKey;
@@ -8,7 +8,7 @@ use tieout_sql::expr::SortKey;
 use super::subquery::Domain;
 use super::{Executor, Frame};
 use crate::failure::{Result, from_polars};
-use crate::vector::{Vector, rows_where};
+use crate::vector::{Picks, Vector, rows_where};
 
 /// A sort key's values, with its direction.
 pub struct SortColumn {
@@ -70,25 +70,42 @@ impl Executor<'_> {
 /// The rows in sorted order, or only the first `wanted`. Rows that tie keep their order.
 pub fn sorted_rows(keys: &[SortColumn], rows: usize, wanted: Option<u64>) -> Result<Vec<u32>> {
     const ROW: &str = "row";
-    let all: Vec<u32> = (0..rows as u32).collect();
     if keys.is_empty() || rows < 2 {
-        return Ok(all);
+        return Ok((0..rows as u32).collect());
     }
+    let wanted = wanted.filter(|&wanted| wanted < rows as u64);
+    let contenders = wanted.and_then(|wanted| contenders(&keys[0], wanted as usize)).map(Picks::from);
     let named = |(position, key): (usize, &SortColumn)| {
-        comparable(&key.values).series().with_name(position.to_string().into()).into_column()
+        let values = contenders.as_ref().map_or(key.values.clone(), |rows| key.values.take(rows));
+        comparable(&values).series().with_name(position.to_string().into()).into_column()
     };
-    let mut columns = keys.iter().enumerate().map(named).collect::<Vec<Column>>();
-    columns.push(IdxCa::from_vec(ROW.into(), all).into_column());
+    let mut columns: Vec<Column> = keys.iter().enumerate().map(named).collect();
+    let rows = contenders.unwrap_or_else(|| (0..rows as u32).collect::<Vec<_>>().into());
+    columns.push(rows.to_indices().with_name(ROW.into()).into_column());
     let by: Vec<_> = columns.iter().map(|column| col(column.name().clone())).collect();
     let options = SortMultipleOptions::new()
         .with_order_descending_multi(keys.iter().map(|key| key.descending).chain([false]))
         .with_nulls_last_multi(keys.iter().map(|key| !key.nulls_first).chain([true]));
     let mut query = DataFrame::new(columns).map_err(from_polars)?.lazy().sort_by_exprs(by, options);
-    if let Some(wanted) = wanted.filter(|&wanted| wanted < rows as u64) {
+    if let Some(wanted) = wanted {
         query = query.limit(wanted as u32);
     }
     let sorted = query.select([col(ROW)]).collect().map_err(from_polars)?;
     Ok(sorted[0].u32().map_err(from_polars)?.into_no_null_iter().collect())
+}
+
+/// The rows that the first key alone does not rule out of the first `wanted`. The limit is taken from a sample, which
+/// can only make it more lenient.
+fn contenders(key: &SortColumn, wanted: usize) -> Option<Vec<u32>> {
+    const SAMPLED: usize = 16;
+    if key.values.data_type() == DataType::Text || key.values.null_count() > 0 || wanted >= key.values.len() / SAMPLED {
+        return None;
+    }
+    let words = key.values.words();
+    let rank = |word: i64| if key.descending { !word } else { word };
+    let mut sample: Vec<i64> = words.iter().step_by(SAMPLED).map(|&word| rank(word)).collect();
+    let limit = *sample.select_nth_unstable(wanted).1;
+    Some(rows_where(&words, |word| rank(word) <= limit))
 }
 
 /// Values that Polars orders as SQL orders the given ones: intervals by their length, and coded text by its rank.

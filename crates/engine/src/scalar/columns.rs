@@ -1,51 +1,78 @@
 //! The functions that are worth computing a column at a time.
 
-use std::borrow::Cow;
-
-use polars::prelude::{BooleanChunked, Float64Chunked, IntoSeries, PlSmallStr};
+use polars::prelude::{BooleanChunked, DataType as Physical, Float64Chunked, IntoSeries, PlSmallStr};
 use polars_arrow::array::BooleanArray;
 use polars_arrow::bitmap::Bitmap;
 use polars_arrow::compute::utils::combine_validities_and;
 use polars_arrow::datatypes::ArrowDataType;
 use tieout_catalog::{DataType, Value};
-use tieout_sql::function::ScalarFunction;
+use tieout_sql::function::{DatePart, ScalarFunction};
 
-use super::Operand;
 use super::pattern::Like;
-use crate::failure::Result;
+use super::{Operand, call_on_rows};
+use crate::failure::{Result, from_polars};
 use crate::vector::Vector;
 
 /// `None` if the function has no such form for these operands.
-pub fn call(function: ScalarFunction, operands: &[Operand], rows: usize) -> Result<Option<Vector>> {
-    Ok(match (function, operands) {
+pub fn call(function: ScalarFunction, operands: &[Operand], rows: usize, result: DataType) -> Result<Option<Vector>> {
+    use DataType::{Date, Number, Timestamp};
+    use ScalarFunction::{Divide, Subtract};
+    let types: Vec<DataType> = operands.iter().map(Operand::data_type).collect();
+    let column = |at: usize| match &operands[at] {
+        Operand::Constant(value) => Vector::repeated(types[at], value, rows),
+        Operand::Rows(vector) => vector.clone(),
+    };
+    Ok(match (function, types.as_slice(), operands) {
         (
             ScalarFunction::Like { ignore_case, escape },
+            _,
             [Operand::Rows(texts), Operand::Constant(Value::Text(pattern))],
-        ) => {
-            let like = Like::new(pattern, ignore_case, escape)?;
-            let matches = texts.texts().map(|text| text.is_some_and(|text| like.matches(text)));
-            let array = BooleanArray::new(ArrowDataType::Boolean, matches.collect(), texts.validity());
-            Some(Vector::new(DataType::Boolean, BooleanChunked::with_chunk(PlSmallStr::EMPTY, array).into_series()))
+        ) => Some(like(texts, &Like::new(pattern, ignore_case, escape)?)),
+        (Divide, [Number, Number], _) => Some(quotients(&column(0), &column(1))),
+        (Subtract, [Date, Date], _) => {
+            let days = (&column(0).series() - &column(1).series()).and_then(|days| days.cast(&Physical::Int64));
+            Some(Vector::new(DataType::Integer, days.map_err(from_polars)?))
         }
-        (ScalarFunction::Divide, [dividend, divisor]) => {
-            numbers(dividend, rows).zip(numbers(divisor, rows)).map(|((dividends, a), (divisors, b))| {
-                let quotients = dividends.iter().zip(divisors.iter()).map(|(dividend, divisor)| dividend / divisor);
-                let not_zero: Bitmap = divisors.iter().map(|&divisor| divisor != 0.0).collect();
-                let validity =
-                    combine_validities_and(combine_validities_and(a.as_ref(), b.as_ref()).as_ref(), Some(&not_zero));
-                let quotients = Float64Chunked::from_vec_validity(PlSmallStr::EMPTY, quotients.collect(), validity);
-                Vector::new(DataType::Number, quotients.into_series())
-            })
+        (_, [Timestamp, ..], [Operand::Rows(moments), rest @ ..]) if ignores_time(function, rest) => {
+            let Some((days, codes)) = moments.cast(Date)?.calendar() else { return Ok(None) };
+            let operands = [&[Operand::Rows(days.cast(Timestamp)?)], rest].concat();
+            Some(call_on_rows(function, &operands, days.len(), result)?.coded_by(codes))
         }
         _ => None,
     })
 }
 
-fn numbers(operand: &Operand, rows: usize) -> Option<(Cow<'_, [f64]>, Option<Bitmap>)> {
-    match operand {
-        Operand::Constant(Value::Number(number)) => Some((vec![*number; rows].into(), None)),
-        Operand::Rows(vector) if vector.data_type() == DataType::Number => Some((vector.numbers(), vector.validity())),
-        _ => None,
+fn like(texts: &Vector, like: &Like) -> Vector {
+    let matches = texts.texts().map(|text| text.is_some_and(|text| like.matches(text)));
+    let array = BooleanArray::new(ArrowDataType::Boolean, matches.collect(), texts.validity());
+    Vector::new(DataType::Boolean, BooleanChunked::with_chunk(PlSmallStr::EMPTY, array).into_series())
+}
+
+fn quotients(dividends: &Vector, divisors: &Vector) -> Vector {
+    let filled = combine_validities_and(dividends.validity().as_ref(), divisors.validity().as_ref());
+    let (dividends, divisors) = (dividends.numbers(), divisors.numbers());
+    let not_zero = Bitmap::from_trusted_len_iter(divisors.iter().map(|&divisor| divisor != 0.0));
+    let validity = combine_validities_and(filled.as_ref(), Some(&not_zero));
+    let quotients = dividends.iter().zip(divisors.iter()).map(|(dividend, divisor)| dividend / divisor).collect();
+    Vector::new(
+        DataType::Number,
+        Float64Chunked::from_vec_validity(PlSmallStr::EMPTY, quotients, validity).into_series(),
+    )
+}
+
+/// Whether a function of a timestamp gives the same all day long, so that it can be computed once for each day.
+fn ignores_time(function: ScalarFunction, other_operands: &[Operand]) -> bool {
+    use DatePart::{Epoch, Hour, Microsecond, Millisecond, Minute, Second};
+    match (function, other_operands) {
+        (ScalarFunction::Extract(part) | ScalarFunction::TruncateTime(part), []) => {
+            !matches!(part, Hour | Minute | Second | Millisecond | Microsecond | Epoch)
+        }
+        (ScalarFunction::FormatTime, [Operand::Constant(Value::Text(format))]) => {
+            let is_of_date =
+                |specifier: &str| specifier.trim_start_matches('-').starts_with(|c| "aAwudbBmyYGjUWVx".contains(c));
+            format.split('%').skip(1).all(is_of_date)
+        }
+        _ => false,
     }
 }
 

@@ -29,6 +29,13 @@ pub enum Operand {
 }
 
 impl Operand {
+    fn data_type(&self) -> DataType {
+        match self {
+            Self::Constant(value) => value.data_type(),
+            Self::Rows(vector) => vector.data_type(),
+        }
+    }
+
     pub fn constant(&self) -> Option<&Value> {
         match self {
             Self::Constant(value) => Some(value),
@@ -43,7 +50,7 @@ pub fn call_on_rows(
     rows: usize,
     data_type: DataType,
 ) -> Result<Vector> {
-    if let Some(vector) = columns::call(function, operands, rows)? {
+    if let Some(vector) = columns::call(function, operands, rows, data_type)? {
         return Ok(vector);
     }
     let mut arguments: Vec<Value> =
