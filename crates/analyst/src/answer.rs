@@ -93,6 +93,8 @@ pub struct Finding {
     pub route: Route,
     /// How the question was read, derived by code from what ran.
     pub reading: String,
+    /// The day that counted as today.
+    pub as_of: chrono::NaiveDate,
     /// With its filter values as they are in the data.
     pub plan: Option<MetricPlan>,
     /// The rows are the parts of a change between two periods, and the `Change` column adds up to it.

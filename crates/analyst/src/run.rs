@@ -125,6 +125,7 @@ impl Turn<'_> {
         Ok(Finding {
             route: recipe.route(),
             reading: String::new(),
+            as_of: self.catalog.as_of,
             plan: None,
             explains_change: false,
             recipe: recipe.clone(),

@@ -1,1 +1,17 @@
-//! Answers as tables, charts and standalone reports.
+//! Answers as charts, spreadsheets and standalone reports. The page and the command share all of it.
+//!
+//! Text from files, users and models is escaped wherever this crate writes markup.
+
+mod board;
+mod chart;
+#[cfg(test)]
+mod fixture;
+mod html;
+mod sheet;
+mod words;
+
+pub use board::{Board, Movement, Pin, Since};
+pub use chart::{Chart, Figure, figures, text_width};
+pub use html::{Entry, answer_html, report_html};
+pub use sheet::{clipboard_text, csv};
+pub use words::{check_outcome, check_title, route_title, status_title};

@@ -1,0 +1,306 @@
+//! Pinned questions, and how their figures have moved since they were last looked at.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+use tieout_analyst::{Answer, Ask, Finding, Role, format_cell, raw_cell};
+use tieout_catalog::definitions::Format;
+use tieout_catalog::{Language, Value, say};
+
+/// A longer result is remembered by its length alone.
+const MOST_ROWS_KEPT: usize = 1_000;
+const MOVEMENTS_SHOWN: usize = 6;
+
+/// Stored with its workspace, so a change of shape here needs a migration there.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Board {
+    pub pins: Vec<Pin>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pin {
+    pub ask: Ask,
+    latest: Snapshot,
+    previous: Option<Snapshot>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Snapshot {
+    /// On the user's clock.
+    taken: NaiveDateTime,
+    data_version: u64,
+    reading: String,
+    columns: Vec<String>,
+    row_count: usize,
+    rows: Option<Vec<Vec<Value>>>,
+}
+
+/// The change since last time, in words.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Since {
+    pub heading: String,
+    /// The largest first.
+    pub movements: Vec<Movement>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Movement {
+    pub label: String,
+    /// "$10.00 → $12.00", or empty for a row that holds no figure.
+    pub figures: String,
+    pub change: String,
+}
+
+impl Board {
+    pub fn holds(&self, ask: &Ask) -> bool {
+        self.pins.iter().any(|pin| pin.ask == *ask)
+    }
+
+    pub fn pin(&mut self, answer: &Answer, data_version: u64, now: NaiveDateTime) {
+        if let (Some(ask), Some(finding)) = (answer.again().filter(|ask| !self.holds(ask)), &answer.finding) {
+            self.pins.push(Pin { ask, latest: Snapshot::of(finding, data_version, now), previous: None });
+        }
+    }
+
+    pub fn unpin(&mut self, ask: &Ask) {
+        self.pins.retain(|pin| pin.ask != *ask);
+    }
+}
+
+impl Pin {
+    /// Takes in a fresh result. "Last time" moves on when the figures have, or when there is new data on a new day,
+    /// so that a reload or one more file does not wipe out the change that Monday's export made.
+    pub fn observe(&mut self, finding: &Finding, data_version: u64, now: NaiveDateTime) {
+        let fresh = Snapshot::of(finding, data_version, now);
+        let is_new_data = data_version != self.latest.data_version;
+        let is_new_day = now.date() != self.latest.taken.date();
+        if !fresh.has_figures_of(&self.latest) || is_new_data && (is_new_day || self.previous.is_none()) {
+            self.previous = Some(std::mem::replace(&mut self.latest, fresh));
+        } else {
+            self.latest.data_version = data_version;
+        }
+    }
+
+    /// `None` until the data has changed once. The finding is the one last observed.
+    pub fn since(&self, finding: &Finding, language: Language) -> Option<Since> {
+        let (previous, latest) = (self.previous.as_ref()?, &self.latest);
+        let when = previous.taken.format(language.pick("%-d %b %Y, %H:%M", "%Y年%-m月%-d日 %H:%M"));
+        let mut since = Since {
+            heading: say!(language, "Since {when}", "自 {when} 以来"),
+            movements: Vec::new(),
+            notes: Vec::new(),
+        };
+        let comparison = Comparison { finding, language };
+        match comparison.movements(previous, latest) {
+            Some(movements) if movements.is_empty() => since.notes.push(say!(language, "No change.", "没有变化。")),
+            Some(mut movements) => {
+                let rest = movements.split_off(movements.len().min(MOVEMENTS_SHOWN)).len();
+                since.movements = movements;
+                since.notes.extend((rest > 0).then(|| say!(language, "And {rest} more.", "另有 {rest} 项变化。")));
+            }
+            None => {
+                let (before, now) = (previous.row_count, latest.row_count);
+                since.notes.push(say!(
+                    language,
+                    "The rows cannot be matched one by one. There were {before}, and now there are {now}.",
+                    "无法逐行比较。上次有 {before} 行，现在有 {now} 行。"
+                ));
+            }
+        }
+        let reading = &previous.reading;
+        if *reading != finding.reading {
+            since.notes.push(say!(language, "Last time this was: {reading}", "上次的口径：{reading}"));
+        }
+        Some(since)
+    }
+}
+
+impl Snapshot {
+    fn of(finding: &Finding, data_version: u64, taken: NaiveDateTime) -> Self {
+        let rows = &finding.rows;
+        // JSON has no infinity.
+        let storable = |cell: &Value| if cell.as_f64().is_none_or(f64::is_finite) { cell.clone() } else { Value::Null };
+        let is_kept = rows.rows.len() <= MOST_ROWS_KEPT && !rows.truncated;
+        Self {
+            taken,
+            data_version,
+            reading: finding.reading.clone(),
+            columns: rows.columns.iter().map(|column| column.name.clone()).collect(),
+            row_count: rows.rows.len(),
+            rows: is_kept.then(|| rows.rows.iter().map(|row| row.iter().map(storable).collect()).collect()),
+        }
+    }
+
+    /// In any order, since a query without one may give its rows in another.
+    fn has_figures_of(&self, other: &Self) -> bool {
+        let sorted = |snapshot: &Self| {
+            let line = |row: &Vec<Value>| row.iter().map(comparable).collect::<Vec<_>>();
+            let mut lines: Vec<_> = snapshot.rows.iter().flatten().map(line).collect();
+            lines.sort();
+            lines
+        };
+        self.columns == other.columns && self.row_count == other.row_count && sorted(self) == sorted(other)
+    }
+}
+
+/// Drops the last digits of a float, which depend on the order of adding.
+fn comparable(cell: &Value) -> String {
+    match cell {
+        Value::Number(number) => format!("{number:.12e}"),
+        _ => raw_cell(cell).to_string(),
+    }
+}
+
+struct Comparison<'a> {
+    finding: &'a Finding,
+    language: Language,
+}
+
+impl Comparison<'_> {
+    /// `None` when the rows of the two cannot be paired.
+    fn movements(&self, before: &Snapshot, now: &Snapshot) -> Option<Vec<Movement>> {
+        if before.columns != now.columns || now.columns.len() != self.finding.columns.len() {
+            return None;
+        }
+        let (before, now) = (self.keyed(before)?, self.keyed(now)?);
+        let mut moved = Vec::new();
+        for (key, row) in &now {
+            match before.get(key) {
+                Some(earlier) => moved.extend(self.measures().filter_map(|measure| self.moved(earlier, row, measure))),
+                None => moved.push(self.came_or_went(row, self.language.pick("new", "新增"))),
+            }
+        }
+        let gone = before.iter().filter(|(key, _)| !now.contains_key(*key));
+        moved.extend(gone.map(|(_, row)| self.came_or_went(row, self.language.pick("no longer listed", "不再列出"))));
+        // Sizes compare only within a column.
+        moved.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        Some(moved.into_iter().map(|(_, _, movement)| movement).collect())
+    }
+
+    fn keyed<'a>(&self, snapshot: &'a Snapshot) -> Option<BTreeMap<Vec<String>, &'a [Value]>> {
+        let rows = snapshot.rows.as_ref()?;
+        let key = |row: &[Value]| self.naming_columns().map(|column| comparable(&row[column])).collect();
+        let keyed: BTreeMap<_, _> = rows.iter().map(|row| (key(row), row.as_slice())).collect();
+        (keyed.len() == rows.len()).then_some(keyed)
+    }
+
+    fn moved(&self, earlier: &[Value], row: &[Value], (column, format): (usize, Format)) -> Option<Ranked> {
+        let (before, now) = (&earlier[column], &row[column]);
+        if comparable(before) == comparable(now) {
+            return None;
+        }
+        let (mut size, mut change) = (0.0, String::new());
+        if let Some((before, now)) = before.as_f64().zip(now.as_f64()) {
+            size = (now - before).abs();
+            change = self.show(&Value::Number(now - before), Role::Change(format));
+            if format != Format::Percent && before > 0.0 && now >= 0.0 {
+                let relative = self.show(&Value::Number(size / before), Role::Measure(Format::Percent));
+                change = format!("{change} ({}{relative})", if now > before { '+' } else { '-' });
+            }
+        }
+        let names_column = self.measures().count() > 1 || self.naming_columns().count() == 0;
+        let label = self.names(row).chain(names_column.then(|| self.finding.columns[column].label.clone()));
+        let [before, now] = [before, now].map(|cell| self.show(cell, Role::Measure(format)));
+        let label = label.collect::<Vec<_>>().join(" · ");
+        Some((column, size, Movement { label, figures: format!("{before} → {now}"), change }))
+    }
+
+    fn came_or_went(&self, row: &[Value], change: &str) -> Ranked {
+        let first = self.measures().next();
+        let figures = first.map(|(column, format)| self.show(&row[column], Role::Measure(format))).unwrap_or_default();
+        let size = first.and_then(|(column, _)| row[column].as_f64()).unwrap_or_default().abs();
+        let label = self.names(row).collect::<Vec<_>>().join(" · ");
+        (first.map_or(0, |(column, _)| column), size, Movement { label, figures, change: change.to_owned() })
+    }
+
+    fn names(&self, row: &[Value]) -> impl Iterator<Item = String> {
+        self.naming_columns().map(|column| self.show(&row[column], self.finding.columns[column].role))
+    }
+
+    fn naming_columns(&self) -> impl Iterator<Item = usize> {
+        let columns = self.finding.columns.iter().enumerate();
+        columns.filter(|(_, column)| matches!(column.role, Role::Label | Role::Time(_))).map(|(index, _)| index)
+    }
+
+    fn measures(&self) -> impl Iterator<Item = (usize, Format)> {
+        crate::chart::measures(self.finding)
+    }
+
+    fn show(&self, cell: &Value, role: Role) -> String {
+        format_cell(cell, role, self.finding.currency.as_deref(), self.language)
+    }
+}
+
+/// A movement with its column and its size.
+type Ranked = (usize, f64, Movement);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{LABEL, MONEY, answer, finding};
+
+    fn sales(rows: &[&str]) -> Finding {
+        finding(&[("Shop", LABEL), ("Sales", MONEY)], rows)
+    }
+
+    fn at(day: u32) -> NaiveDateTime {
+        format!("2026-10-{day:02}T09:00:00").parse().unwrap()
+    }
+
+    fn pinned(finding: Finding) -> Pin {
+        let mut board = Board::default();
+        board.pin(&answer(finding), 1, at(5));
+        let stored = serde_json::to_string(&board).unwrap();
+        serde_json::from_str::<Board>(&stored).unwrap().pins.remove(0)
+    }
+
+    fn lines(pin: &Pin, finding: &Finding) -> Vec<String> {
+        let since = pin.since(finding, Language::English).unwrap();
+        let movements = since.movements.iter().map(|it| format!("{}: {} {}", it.label, it.figures, it.change));
+        [since.heading.clone()].into_iter().chain(movements).chain(since.notes.clone()).collect()
+    }
+
+    #[test]
+    fn rows_are_paired_by_their_names_and_the_largest_change_leads() {
+        let mut pin = pinned(sales(&["a|100", "b|50", "c|7", "d|1"]));
+        let now = sales(&["b|20", "a|110", "d|1", "e|2"]);
+        pin.observe(&now, 2, at(12));
+        let expected = [
+            "Since 5 Oct 2026, 09:00",
+            "b: $50.00 → $20.00 -$30.00 (-60%)",
+            "a: $100.00 → $110.00 +$10.00 (+10%)",
+            "c: $7.00 no longer listed",
+            "e: $2.00 new",
+        ];
+        assert_eq!(lines(&pin, &now), expected);
+    }
+
+    #[test]
+    fn a_reload_or_one_more_file_keeps_the_change_and_next_weeks_data_moves_on() {
+        let mut pin = pinned(sales(&["a|100", "b|1"]));
+        pin.observe(&sales(&["b|1", "a|100.00000000000001"]), 1, at(6));
+        assert_eq!(pin.since(&sales(&[]), Language::English), None);
+        let now = sales(&["a|150", "b|1"]);
+        for (data_version, day) in [(2, 12), (3, 12), (3, 13)] {
+            pin.observe(&now, data_version, at(day));
+            assert_eq!(lines(&pin, &now), ["Since 5 Oct 2026, 09:00", "a: $100.00 → $150.00 +$50.00 (+50%)"]);
+        }
+        pin.observe(&now, 4, at(19));
+        assert_eq!(lines(&pin, &now), ["Since 12 Oct 2026, 09:00", "No change."]);
+    }
+
+    #[test]
+    fn rows_that_share_a_name_are_not_paired() {
+        let mut pin = pinned(sales(&["a|1", "a|inf"]));
+        let now = Finding { reading: "Another".into(), ..sales(&["a|2"]) };
+        pin.observe(&now, 2, at(12));
+        let expected = [
+            "The rows cannot be matched one by one. There were 2, and now there are 1.",
+            "Last time this was: The reading",
+        ];
+        assert_eq!(lines(&pin, &now)[1..], expected);
+    }
+}

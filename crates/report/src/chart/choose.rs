@@ -1,0 +1,314 @@
+//! Picks the chart from the shape of a result, or none where a picture would mislead.
+
+use std::collections::HashSet;
+
+use chrono::NaiveDate;
+use indexmap::{IndexMap, IndexSet};
+use tieout_analyst::{Finding, Role, format_cell};
+use tieout_catalog::definitions::Format;
+use tieout_catalog::{Grain, Language, Value, say};
+
+use super::{Chart, Kind, Moment, Point, Series, is_amount, measures};
+
+const MOST_SERIES: usize = 6;
+const MOST_CATEGORIES: usize = 15;
+const MOST_BARS: usize = 30;
+const MOST_STEPS: usize = 8;
+const MOST_MOMENTS: usize = 800;
+/// A measure this many times larger than another would flatten it on a shared axis.
+const MOST_SCALE_GAP: f64 = 25.0;
+
+impl Chart {
+    pub fn of(finding: &Finding, language: Language) -> Option<Self> {
+        let (column, format) = measures(finding).next()?;
+        let shape = Shape { finding, language, rows: &finding.rows.rows, column, format };
+        if finding.explains_change {
+            return shape.waterfall();
+        }
+        if shape.rows.len() < 2 {
+            return None;
+        }
+        let chart = match shape.time_column() {
+            Some(time) => shape.lines(time).or_else(|| shape.bars()),
+            None => shape.bars(),
+        };
+        chart.filter(|chart| chart.series.iter().flat_map(|series| &series.points).flatten().any(|it| it.value != 0.0))
+    }
+}
+
+struct Shape<'a> {
+    finding: &'a Finding,
+    language: Language,
+    rows: &'a [Vec<Value>],
+    /// The first measure, which sets the axis.
+    column: usize,
+    format: Format,
+}
+
+impl Shape<'_> {
+    fn lines(&self, time: usize) -> Option<Chart> {
+        let days: Vec<NaiveDate> = self.rows.iter().map(|row| day(&row[time])).collect::<Option<_>>()?;
+        let mut distinct = days.clone();
+        distinct.sort();
+        distinct.dedup();
+        let is_ranked = self.finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some() && plan.by.is_empty());
+        if !(3..=MOST_MOMENTS).contains(&distinct.len()) || self.finding.rows.truncated || is_ranked {
+            return None;
+        }
+        let places: Vec<usize> = days.iter().map(|day| distinct.partition_point(|other| other < day)).collect();
+        let others: Vec<usize> = self.naming_columns().into_iter().filter(|&column| column != time).collect();
+        let mut series = self.series(&places, distinct.len(), &others)?;
+        if series.iter().all(|series| series.points.iter().flatten().count() < 2) {
+            return None;
+        }
+        let mut captions = Vec::new();
+        if series.len() > MOST_SERIES {
+            let all = series.len();
+            let size = |series: &Series| series.points.iter().flatten().map(|point| point.value.abs()).sum::<f64>();
+            series.sort_by(|a, b| size(b).total_cmp(&size(a)));
+            series.truncate(MOST_SERIES);
+            captions.push(say!(
+                self.language,
+                "The {MOST_SERIES} largest of {all}.",
+                "共 {all} 组，显示最大的 {MOST_SERIES} 组。"
+            ));
+        }
+        let role = self.finding.columns[time].role;
+        let moments = self.moments(&distinct, role);
+        if moments.iter().any(|moment| moment.in_progress) {
+            captions.push(say!(self.language, "Dashed: still in progress.", "虚线：该期间尚未结束。"));
+        }
+        let categories = distinct.iter().map(|&day| self.show(&Value::Date(day), role)).collect();
+        let caption = (!captions.is_empty()).then(|| captions.join(" "));
+        Some(Chart { caption, ..self.chart(Kind::Lines(moments), &[time], categories, series) })
+    }
+
+    fn moments(&self, days: &[NaiveDate], role: Role) -> Vec<Moment> {
+        // Plain dates are readings, with no period that could be missing between them.
+        let grain = if let Role::Time(grain) = role { Some(grain) } else { None };
+        let next = |day| grain.and_then(|grain: Grain| grain.add(day, 1));
+        let today = self.finding.as_of;
+        let moment = |(index, &first_day): (usize, &NaiveDate)| Moment {
+            first_day,
+            follows_previous: index > 0 && next(days[index - 1]).is_none_or(|next| next >= first_day),
+            in_progress: first_day <= today && next(first_day).is_some_and(|next| today.succ_opt() < Some(next)),
+        };
+        days.iter().enumerate().map(moment).collect()
+    }
+
+    fn bars(&self) -> Option<Chart> {
+        let names = self.naming_columns();
+        let (first, rest) = names.split_at_checked(1)?;
+        let is_groupable = self.distinct(first).len() < self.rows.len() && self.distinct(rest).len() <= MOST_SERIES;
+        let (category_columns, series_columns) = match is_groupable {
+            true => (first, rest),
+            false if self.distinct(first).len() == self.rows.len() => (first, &[][..]),
+            false => (names.as_slice(), &[][..]),
+        };
+        let mut categories = self.distinct(category_columns);
+        let place = |row: &Vec<Value>| categories.get_index_of(&self.name(row, category_columns));
+        let places: Vec<usize> = self.rows.iter().map(place).collect::<Option<_>>()?;
+        let mut series = self.series(&places, categories.len(), series_columns)?;
+
+        let (all, shown) = (categories.len(), MOST_CATEGORIES.min(MOST_BARS / series.len()));
+        categories.truncate(shown);
+        series.iter_mut().for_each(|series| series.points.truncate(shown));
+        let caption = (all > shown).then(|| match self.finding.rows.truncated {
+            true => say!(self.language, "The first {shown}.", "显示前 {shown} 项。"),
+            false => say!(self.language, "The first {shown} of {all}.", "共 {all} 项，显示前 {shown} 项。"),
+        });
+        Some(Chart { caption, ..self.chart(Kind::Bars, category_columns, categories.into_iter().collect(), series) })
+    }
+
+    /// The measures are the later period and then the earlier one.
+    fn waterfall(&self) -> Option<Chart> {
+        let columns = &self.finding.columns;
+        let (earlier, _) = measures(self.finding).nth(1)?;
+        let change = columns.iter().position(|column| matches!(column.role, Role::Change(_)))?;
+        let member = *self.naming_columns().first()?;
+        let sum = |value: f64, role| Point { value, text: self.show(&Value::Number(value), role), cell: None };
+        let total = |column: usize| {
+            let value = self.rows.iter().filter_map(|row| row[column].as_f64()).sum();
+            (columns[column].label.clone(), sum(value, columns[column].role))
+        };
+        let step = |row: usize| Some((self.name(&self.rows[row], &[member]), self.point(row, change)?));
+        let mut steps: Vec<_> = (0..self.rows.len()).filter_map(step).collect();
+        steps.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
+        if steps.len() > MOST_STEPS {
+            let small = steps.split_off(MOST_STEPS - 1);
+            let (count, value) = (small.len(), small.iter().map(|(_, point)| point.value).sum());
+            steps.push((say!(self.language, "{count} others", "其他 {count} 项"), sum(value, columns[change].role)));
+        }
+        let bars = [total(earlier)].into_iter().chain(steps).chain([total(self.column)]);
+        let (categories, points): (Vec<_>, Vec<_>) = bars.map(|(name, point)| (name, Some(point))).unzip();
+        let metric = self.finding.plan.as_ref().and_then(|plan| plan.metrics.first());
+        let name = metric.map_or_else(|| columns[self.column].label.clone(), |name| name.replace('_', " "));
+        let chart = self.chart(Kind::Waterfall, &[member], categories, vec![Series { name, points }]);
+        let is_finite = chart.series[0].points.iter().flatten().all(|point| point.value.is_finite());
+        is_finite.then(|| Chart { value_title: chart.series[0].name.clone(), ..chart })
+    }
+
+    /// One for each member of `columns`, or without any, for each measure that can share the axis. `None` when two
+    /// rows would land on one point.
+    fn series(&self, places: &[usize], length: usize, columns: &[usize]) -> Option<Vec<Series>> {
+        let measures = if columns.is_empty() { self.comparable_measures() } else { vec![self.column] };
+        let mut series = IndexMap::<(String, usize), Vec<(usize, Option<Point>)>>::new();
+        let mut taken = HashSet::new();
+        for (row, &place) in places.iter().enumerate() {
+            let member = self.name(&self.rows[row], columns);
+            if !taken.insert((member.clone(), place)) {
+                return None;
+            }
+            for &measure in &measures {
+                series.entry((member.clone(), measure)).or_default().push((place, self.point(row, measure)));
+            }
+        }
+        // Bounds the memory that a sparse result would take.
+        if series.len().saturating_mul(length) > 500_000 {
+            return None;
+        }
+        let fill = |((member, measure), placed): ((String, usize), Vec<(usize, Option<Point>)>)| {
+            let mut points = vec![None; length];
+            placed.into_iter().for_each(|(place, point)| points[place] = point);
+            Series {
+                name: if columns.is_empty() { self.finding.columns[measure].label.clone() } else { member },
+                points,
+            }
+        };
+        Some(series.into_iter().map(fill).collect())
+    }
+
+    /// Those that follow the first with its unit and roughly its size.
+    fn comparable_measures(&self) -> Vec<usize> {
+        let size =
+            |column: usize| self.rows.iter().filter_map(|row| row[column].as_f64()).fold(0.0, |a, b| b.abs().max(a));
+        let is_near =
+            |column| size(column).max(size(self.column)) <= MOST_SCALE_GAP * size(column).min(size(self.column));
+        let columns = self.finding.columns.iter().enumerate().skip(self.column + 1);
+        let alike = columns.take_while(|&(index, it)| it.role == Role::Measure(self.format) && is_near(index));
+        [self.column].into_iter().chain(alike.map(|(index, _)| index)).take(MOST_SERIES).collect()
+    }
+
+    fn chart(&self, kind: Kind, category_columns: &[usize], categories: Vec<String>, series: Vec<Series>) -> Chart {
+        let title = |columns: &[usize]| {
+            columns.iter().map(|&column| self.finding.columns[column].label.as_str()).collect::<Vec<_>>().join(" · ")
+        };
+        let drawn = series.iter().filter_map(|series| series.points.iter().flatten().find_map(|point| point.cell));
+        let measures: Vec<usize> = drawn.map(|(_, column)| column).collect::<IndexSet<_>>().into_iter().collect();
+        Chart {
+            kind,
+            categories,
+            category_title: title(category_columns),
+            value_title: title(&measures),
+            series,
+            format: self.format,
+            currency: self.finding.currency.clone(),
+            language: self.language,
+            caption: None,
+        }
+    }
+
+    fn time_column(&self) -> Option<usize> {
+        self.naming_columns().into_iter().find(|&column| day(&self.rows[0][column]).is_some())
+    }
+
+    fn naming_columns(&self) -> Vec<usize> {
+        (0..self.finding.columns.len()).filter(|&column| !is_amount(self.finding.columns[column].role)).collect()
+    }
+
+    fn distinct(&self, columns: &[usize]) -> IndexSet<String> {
+        self.rows.iter().map(|row| self.name(row, columns)).collect()
+    }
+
+    fn name(&self, row: &[Value], columns: &[usize]) -> String {
+        let names = columns.iter().map(|&column| self.show(&row[column], self.finding.columns[column].role));
+        names.collect::<Vec<_>>().join(" · ")
+    }
+
+    fn point(&self, row: usize, column: usize) -> Option<Point> {
+        let cell = &self.rows[row][column];
+        let value = cell.as_f64().filter(|value| value.is_finite())?;
+        Some(Point { value, text: self.show(cell, self.finding.columns[column].role), cell: Some((row, column)) })
+    }
+
+    fn show(&self, cell: &Value, role: Role) -> String {
+        format_cell(cell, role, self.finding.currency.as_deref(), self.language)
+    }
+}
+
+fn day(cell: &Value) -> Option<NaiveDate> {
+    match *cell {
+        Value::Date(date) => Some(date),
+        Value::Timestamp(at) if at.time() == chrono::NaiveTime::MIN => Some(at.date()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{CHANGE, COUNT, LABEL, MONEY, MONTH, finding};
+
+    fn chart(columns: &[(&str, Role)], rows: &[&str]) -> Option<Chart> {
+        Chart::of(&finding(columns, rows), Language::English)
+    }
+
+    fn values(chart: &Chart) -> Vec<(&str, Vec<Option<f64>>)> {
+        let values = |series: &Series| series.points.iter().map(|it| it.as_ref().map(|point| point.value)).collect();
+        chart.series.iter().map(|series| (series.name.as_str(), values(series))).collect()
+    }
+
+    #[test]
+    fn measures_share_an_axis_only_with_one_unit_and_a_like_size() {
+        let names = |columns: &[_], rows: &[_]| chart(columns, rows).unwrap().value_title;
+        assert_eq!(names(&[("Shop", LABEL), ("Now", MONEY), ("Then", MONEY)], &["a|5|4", "b|3|2"]), "Now · Then");
+        assert_eq!(names(&[("Shop", LABEL), ("Sales", MONEY), ("Orders", COUNT)], &["a|5|4", "b|3|2"]), "Sales");
+        assert_eq!(names(&[("Shop", LABEL), ("Sales", MONEY), ("Mean", MONEY)], &["a|5000|4", "b|3|2"]), "Sales");
+    }
+
+    #[test]
+    fn two_dimensions_are_grouped_bars_and_an_id_beside_a_name_is_not_one() {
+        let columns = [("Shop", LABEL), ("Kind", LABEL), ("Sales", MONEY)];
+        let grouped = chart(&columns, &["a|x|1", "a|y|2", "b|y|3"]).unwrap();
+        assert_eq!(values(&grouped), [("x", vec![Some(1.0), None]), ("y", vec![Some(2.0), Some(3.0)])]);
+        let plain = chart(&columns, &["a|id1|1", "b|id2|2"]).unwrap();
+        assert_eq!((plain.series.len(), plain.categories), (1, vec!["a".to_owned(), "b".to_owned()]));
+    }
+
+    #[test]
+    fn a_line_runs_in_time_order_breaks_at_a_gap_and_marks_the_open_period() {
+        let rows = ["2026-10-01|4", "2026-06-01|1", "2026-07-01|2", "2026-09-01|3"];
+        let lines = chart(&[("Month", MONTH), ("Sales", MONEY)], &rows).unwrap();
+        assert_eq!(lines.categories, ["Jun 2026", "Jul 2026", "Sep 2026", "Oct 2026"]);
+        let Kind::Lines(moments) = lines.kind else { panic!("{:?}", lines.kind) };
+        let flags: Vec<_> = moments.iter().map(|moment| (moment.follows_previous, moment.in_progress)).collect();
+        assert_eq!(flags, [(false, false), (true, false), (false, false), (true, true)]);
+    }
+
+    #[test]
+    fn rows_that_would_hide_each_other_get_no_chart() {
+        assert_eq!(chart(&[("Shop", LABEL), ("Sales", MONEY)], &["a|1", "a|2"]), None);
+        let rows = ["2026-01-01|1", "2026-01-01|2", "2026-02-01|3", "2026-03-01|3"];
+        assert_eq!(chart(&[("Month", MONTH), ("Sales", MONEY)], &rows), None);
+        assert_eq!(chart(&[("Sales", MONEY)], &["1", "2"]), None);
+    }
+
+    #[test]
+    fn a_cut_chart_says_so() {
+        let rows: Vec<String> = (1..=40).map(|number| format!("shop {number}|{number}")).collect();
+        let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+        let bars = chart(&[("Shop", LABEL), ("Sales", MONEY)], &rows).unwrap();
+        assert_eq!((bars.categories.len(), bars.caption.as_deref()), (15, Some("The first 15 of 40.")));
+    }
+
+    #[test]
+    fn a_waterfalls_steps_lead_from_one_total_to_the_other() {
+        let rows: Vec<String> = (1..=10).map(|number| format!("m{number}|{}|20|-{number}", 20 - number)).collect();
+        let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+        let columns = [("Shop", LABEL), ("March", MONEY), ("February", MONEY), ("Change", CHANGE)];
+        let chart =
+            Chart::of(&Finding { explains_change: true, ..finding(&columns, &rows) }, Language::English).unwrap();
+        assert_eq!(chart.categories, ["February", "m10", "m9", "m8", "m7", "m6", "m5", "m4", "3 others", "March"]);
+        assert_eq!(values(&chart)[0].1, [200., -10., -9., -8., -7., -6., -5., -4., -6., 145.].map(Some));
+    }
+}

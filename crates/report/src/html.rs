@@ -1,0 +1,208 @@
+//! The standalone report: one HTML file that runs no script and fetches nothing.
+
+use html_escape::encode_text;
+use tieout_analyst::{Answer, Finding, Role, format_cell};
+use tieout_catalog::{Language, say};
+
+use crate::{Chart, Since, check_outcome, check_title, figures, route_title, status_title};
+
+const STYLE: &str = concat!(include_str!("report.css"), include_str!("chart.css"));
+const CHART_WIDTH: u32 = 700;
+const MOST_ROWS: usize = 1_000;
+
+pub struct Entry<'a> {
+    pub answer: &'a Answer,
+    pub since: Option<&'a Since>,
+}
+
+pub fn answer_html(answer: &Answer) -> String {
+    let body = article(&Entry { answer, since: None }, "");
+    document(&answer.question, &body, answer.finding.as_ref(), answer.language)
+}
+
+pub fn report_html(title: &str, entries: &[Entry], language: Language) -> String {
+    let body: String = entries.iter().map(|entry| article(entry, &tag("h2", &entry.answer.question))).collect();
+    document(title, &body, entries.iter().find_map(|entry| entry.answer.finding.as_ref()), language)
+}
+
+fn document(title: &str, body: &str, finding: Option<&Finding>, language: Language) -> String {
+    let as_of =
+        finding.map(|finding| finding.as_of.format(language.pick("As of %-d %B %Y · ", "截至 %Y年%-m月%-d日 · ")));
+    format!(
+        r#"<!doctype html>
+<html lang="{code}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<header><h1>{title}</h1><p>{as_of}{maker}</p></header>
+<main>
+{body}</main>
+</body>
+</html>
+"#,
+        code = language.pick("en", "zh"),
+        title = encode_text(title),
+        as_of = as_of.map(|date| date.to_string()).unwrap_or_default(),
+        maker = language.pick("Made with Tieout", "由 Tieout 生成"),
+    )
+}
+
+fn article(Entry { answer, since }: &Entry, heading: &str) -> String {
+    let language = answer.language;
+    let (status, badge) = (answer.status.name(), status_title(answer.status, language));
+    let sentence = tag(r#"p class="sentence""#, &answer.sentence.to_string());
+    let Some(finding) = &answer.finding else {
+        return format!(r#"<article>{heading}{sentence}<p><span class="badge">{badge}</span></p></article>"#);
+    };
+    let figures = big_numbers(finding, language);
+    let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| &check.detail);
+    let (route, reading) = (route_title(finding.route, language), encode_text(&finding.reading));
+    let parts = [
+        heading,
+        &figures,
+        &sentence,
+        &format!(r#"<p class="reading"><span class="badge {status}">{badge} · {route}</span> {reading}</p>"#),
+        &list("doubts", doubts),
+        &since.map(change).unwrap_or_default(),
+        &Chart::of(finding, language).map(|chart| chart.html(CHART_WIDTH)).unwrap_or_default(),
+        &if figures.is_empty() && !finding.is_empty() { table(finding, language) } else { String::new() },
+        &list("aside", &finding.notes),
+        &section(language.pick("The model's assumptions", "模型的假设"), &list("aside", &finding.assumptions)),
+        &section(language.pick("Checks", "核对"), &checks(finding, language)),
+        &section("SQL", &tag("pre", &finding.sql)),
+        &section(language.pick("Files", "文件"), &tag(r#"p class="aside""#, &finding.files.join(", "))),
+    ];
+    format!("<article>{}</article>\n", parts.concat())
+}
+
+fn big_numbers(finding: &Finding, language: Language) -> String {
+    let figures = figures(finding, language).into_iter();
+    let figures = figures.map(|figure| format!("<div>{}{}</div>", tag("dt", &figure.label), tag("dd", &figure.text)));
+    wrap(r#"dl class="figures""#, &figures.collect::<String>())
+}
+
+fn change(since: &Since) -> String {
+    let rows = since.movements.iter().map(|movement| {
+        let [figures, change] = [&movement.figures, &movement.change].map(|text| amount("td", text));
+        format!("<tr>{}{figures}{change}</tr>", wrap_always("td", &encode_text(&movement.label)))
+    });
+    let notes: String = since.notes.iter().map(|note| tag(r#"p class="aside""#, note)).collect();
+    let movements = wrap("table", &rows.collect::<String>());
+    format!(r#"<section class="since">{}{movements}{notes}</section>"#, tag("h3", &since.heading))
+}
+
+fn table(finding: &Finding, language: Language) -> String {
+    let cell = |name: &str, role: Role, text: &str| match role {
+        Role::Label | Role::Time(_) => wrap_always(name, &encode_text(text)),
+        Role::Measure(_) | Role::Change(_) => amount(name, text),
+    };
+    let header: String = finding.columns.iter().map(|column| cell("th", column.role, &column.label)).collect();
+    let rows = finding.rows.rows.iter().take(MOST_ROWS).map(|row| {
+        let cells = row.iter().zip(&finding.columns).map(|(value, column)| {
+            cell("td", column.role, &format_cell(value, column.role, finding.currency.as_deref(), language))
+        });
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    });
+    let (rows, all) = (rows.collect::<String>(), finding.rows.rows.len());
+    let cut = (all > MOST_ROWS)
+        .then(|| say!(language, "The first {MOST_ROWS} of {all} rows.", "共 {all} 行，显示前 {MOST_ROWS} 行。"));
+    let cut = tag(r#"p class="aside""#, &cut.unwrap_or_default());
+    format!(
+        r#"<div class="scroll" tabindex="0"><table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>{cut}"#
+    )
+}
+
+fn checks(finding: &Finding, language: Language) -> String {
+    let checks = finding.checks.iter().map(|check| {
+        let (class, mark, outcome) = check_outcome(check, language);
+        let (title, detail) = (check_title(check.name, language), encode_text(&check.detail));
+        format!(
+            r#"<li class="{class}"><span role="img" aria-label="{outcome}">{mark}</span> <b>{title}</b> {detail}</li>"#
+        )
+    });
+    wrap(r#"ul class="checks""#, &checks.collect::<String>())
+}
+
+fn list<'a>(class: &str, items: impl IntoIterator<Item = &'a String>) -> String {
+    wrap(&format!(r#"ul class="{class}""#), &items.into_iter().map(|item| tag("li", item)).collect::<String>())
+}
+
+fn section(title: &str, markup: &str) -> String {
+    if markup.is_empty() { String::new() } else { format!("<section>{}{markup}</section>", tag("h3", title)) }
+}
+
+fn amount(name: &str, text: &str) -> String {
+    wrap_always(&format!(r#"{name} class="amount""#), &encode_text(text))
+}
+
+/// An element around text, or nothing when there is no text.
+fn tag(opening: &str, text: &str) -> String {
+    wrap(opening, &encode_text(text))
+}
+
+fn wrap(opening: &str, markup: &str) -> String {
+    if markup.is_empty() { String::new() } else { wrap_always(opening, markup) }
+}
+
+fn wrap_always(opening: &str, markup: &str) -> String {
+    format!("<{opening}>{markup}</{}>", opening.split(' ').next().unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use tieout_analyst::Status;
+    use tieout_protocol::{Check, CheckName};
+
+    use super::*;
+    use crate::Movement;
+    use crate::fixture::{LABEL, MONEY, answer, finding};
+
+    #[test]
+    fn a_report_has_the_chart_the_rows_the_doubts_and_the_sql() {
+        let mut finding = finding(&[("Shop", LABEL), ("Sales", MONEY)], &["North|1200", "South|5"]);
+        finding.checks.push(Check::from_faults(CheckName::Coverage, vec!["March is missing.".into()], ""));
+        let html = answer_html(&Answer { status: Status::Unverified, ..answer(finding) });
+        for part in [
+            "<svg",
+            r#"<td>North</td><td class="amount">$1,200.00</td>"#,
+            "Needs a look · from metrics",
+            r#"<ul class="doubts"><li>March is missing.</li>"#,
+            "<pre>SELECT 1</pre>",
+            "As of 15 October 2026",
+        ] {
+            assert!(html.contains(part), "{part}");
+        }
+    }
+
+    #[test]
+    fn markup_stays_text_wherever_it_comes_from() {
+        let markup = || r#""><x-y onload=z>"#.to_owned();
+        let rows = [format!("{0}|{0}|1", markup()), format!("{0}|b|2", markup())];
+        let columns = [(&*markup(), LABEL), (&*markup(), LABEL), (&*markup(), MONEY)];
+        let of_rows = |columns: &[_], rows: &[&str]| {
+            let finding = Finding {
+                reading: markup(),
+                sql: markup(),
+                currency: Some(markup()),
+                checks: vec![Check::not_run(CheckName::Shape, markup())],
+                notes: vec![markup()],
+                assumptions: vec![markup()],
+                files: vec![markup()],
+                ..finding(columns, rows)
+            };
+            Answer { finding: Some(finding), ..Answer::said(&markup(), Status::Verified, markup()) }
+        };
+        let answers = [of_rows(&columns, &[&rows[0], &rows[1]]), of_rows(&columns[2..], &["1"])];
+        let movements = vec![Movement { label: markup(), figures: markup(), change: markup() }];
+        let since = Since { heading: markup(), movements, notes: vec![markup()] };
+        let entries = answers.each_ref().map(|answer| Entry { answer, since: Some(&since) });
+        let html = report_html(&markup(), &entries, Language::English);
+        assert!(html.contains("<svg") && html.contains("&lt;x-y") && !html.contains("<x-y"));
+    }
+}
