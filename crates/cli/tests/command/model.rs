@@ -16,8 +16,8 @@ fn a_plan_is_compiled_by_code_and_verified() {
 
 #[test]
 fn a_bad_name_is_answered_with_the_valid_ones() {
-    let server =
-        Server::model(|seen| json!({"action": "metrics", "metrics": [["turnover", "revenue"][seen.repairs()]]}));
+    let names = ["turnover", "revenue"];
+    let server = Server::model(move |seen| json!({"action": "metrics", "metrics": [names[seen.repairs()]]}));
     assert_eq!(Folder::sales().ask_model(&server, "Total revenue")["rows"], json!([[590]]));
     assert_has(&server.tries()[1].json()["messages"][3]["content"], "sale_count");
 }
