@@ -142,6 +142,13 @@ pub fn delete_stored(id: String) {
 /// Closes the open workspace, once it is saved, and then runs what opens the next.
 fn switch(opening: LocalBoxFuture<'static, Result<(), String>>) {
     let app = app();
+    let question = t!(
+        "This workspace is not stored. Leave it, and lose its answers and definitions?",
+        "此工作区没有保存。要离开并放弃其中的回答和定义吗？"
+    );
+    if saving::would_lose_work() && window().confirm_with_message(&question) != Ok(true) {
+        return;
+    }
     let busy = Opening::begin();
     spawn_local(async move {
         app.stop_tasks();

@@ -79,6 +79,9 @@ pub async fn begin(revision: u64) {
     let record = app().record.get_untracked();
     if !record.id.is_empty() && !stores_nothing() {
         remember(Some(&record.id));
+        if revision == 0 && record.sample.is_none() {
+            ask_to_keep_storage();
+        }
     }
     *SAVED.lock().await = Some(Saved { record, revision, failing: false });
     save();
@@ -87,6 +90,14 @@ pub async fn begin(revision: u64) {
 pub async fn end() {
     flush().await;
     *SAVED.lock().await = None;
+}
+
+/// Whether the open workspace holds something of the user's that is not going to be stored.
+pub fn would_lose_work() -> bool {
+    let record = app().record.read_untracked();
+    let is_own = app().description.read_untracked().is_some() && (record.sample.is_none() || record.data_version > 0);
+    let is_failing = SAVED.try_lock().is_ok_and(|saved| saved.as_ref().is_some_and(|saved| saved.failing));
+    is_own && (stores_nothing() || is_failing)
 }
 
 pub fn remember(id: Option<&str>) {
@@ -121,6 +132,14 @@ pub fn report_interrupted_write() {
             app().tell(Tone::Warn, message);
         }
     });
+}
+
+/// Otherwise the browser may clear it when the disk runs low. It may also say no.
+fn ask_to_keep_storage() {
+    let storage = window().navigator().storage();
+    if !storage.is_undefined() {
+        storage.persist().ok();
+    }
 }
 
 async fn write(record: &Record, revision: u64) -> Result<(), StoreError> {
