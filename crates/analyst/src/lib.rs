@@ -21,6 +21,7 @@ mod run;
 mod sanity;
 mod second_query;
 mod sentence;
+mod terms;
 mod why;
 
 pub use analyst::{Analyst, Observer, Options, Planner};

@@ -17,6 +17,9 @@ pub(super) fn for_workspace(visible: &Visible) -> String {
         parts.push(format!("{EDIT} Editable: {}.", editable.join(", ")));
     }
     parts.push(OTHERWISE.to_owned());
+    if visible.has_metrics() {
+        parts.push(EXAMPLES.to_owned());
+    }
     parts.join("\n\n")
 }
 
@@ -54,6 +57,31 @@ const OTHERWISE: &str = r#"## clarify: when a term or period could mean differen
 
 ## decline: forecasts, other changes to data, anything that the tables do not hold, unrelated requests
 {"action":"decline","message":"why, and what can be asked instead"}"#;
+
+/// From a business that is nobody's, so that a small model copies the form and cannot copy the names.
+const EXAMPLES: &str = r#"# Examples, from another business
+Question: How many crossings were there last week?
+Terms: "crossings" is metric crossings; "last week" is a period.
+{"action":"metrics","metrics":["crossings"],"period":"last week"}
+
+Question: What is the average fare per ferry?
+Terms: "average fare" is metric average_fare; "ferry" is dimension ferry.
+{"action":"metrics","metrics":["average_fare"],"by":["ferry"]}
+
+Question: Will fuel cost more next year?
+{"action":"decline","message":"I cannot forecast."}
+
+Question: Weekly passengers on the Eastbank route in 2023
+Terms: "Weekly" is grain week; "passengers" is metric passengers; "Eastbank" is a value of route; "2023" is a period.
+{"action":"metrics","metrics":["passengers"],"grain":"week","period":"2023","filters":[{"dimension":"route","values":["Eastbank"],"exclude":false}]}
+
+Question: What is our fuel cost?
+Terms: "fuel cost" is metric fuel_cost.
+{"action":"metrics","metrics":["fuel_cost"]}
+
+Question: The 3 piers with the most overbooked crossings
+Terms: "piers" is dimension pier; "most" is rank top; "overbooked" is named filter overbooked; "crossings" is metric crossings.
+{"action":"metrics","metrics":["crossings"],"by":["pier"],"only":["overbooked"],"rank":"top","limit":3}"#;
 
 pub(super) const SECOND_QUERY: &str = "Your query will be used to check another analyst's. \
 Work it out from the tables and definitions, and reply with \"action\":\"sql\" only.";

@@ -28,9 +28,15 @@ pub struct Question<'a> {
 }
 
 impl Prompt {
-    pub fn first(catalog: &Catalog, question: Question) -> Self {
+    /// `terms` are phrases of the question, each with what the definitions or the language make of it.
+    pub fn first(catalog: &Catalog, question: Question, terms: &[(&str, String)]) -> Self {
         let visible = Visible::of(catalog);
-        Self { system: system(&visible), turns: vec![ask(catalog, question)], shape: Shape::of(&visible) }
+        let mut turn = ask(catalog, question);
+        if visible.has_metrics() && !terms.is_empty() {
+            let terms: Vec<_> = terms.iter().map(|(phrase, meaning)| format!("\"{phrase}\" is {meaning}")).collect();
+            _ = write!(turn, "\nTerms: {}.", terms.join("; "));
+        }
+        Self { system: system(&visible), turns: vec![turn], shape: Shape::of(&visible) }
     }
 
     /// Asks for SQL alone, and holds nothing of the first reply.
