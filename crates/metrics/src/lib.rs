@@ -1,23 +1,34 @@
 //! Metric plans, their SQL, and the built-in reader.
 //!
 //! ```text
-//! question ──read──► MetricPlan ──compile──► SQL
-//!     a model's plan ──match_values──┘  └──describe──► words
+//! question ────────────read──────────┐             ┌──compile──► SQL
+//! a model's plan ──match_values──► MetricPlan ─────┴──describe─► words
 //! ```
 
-mod api;
+mod approval;
 mod breakdowns;
 mod compile;
+mod complete;
 mod describe;
 mod error;
+mod lexicon;
+mod mentions;
 mod model;
 mod outcome;
+mod reader;
+mod suggestions;
 mod validate;
+mod values;
 
-pub use api::*;
+pub use approval::{approval, is_stale};
 pub use breakdowns::breakdowns;
 pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, compile, drill};
+pub use complete::{Completion, complete, complete_values};
 pub use describe::{PlanPart, PlanWords, describe};
 pub use error::{PlanError, PlanErrorKind};
-pub use outcome::*;
+pub use mentions::{Meaning, Mention, mentions};
+pub use outcome::{Choice, Next, Reading, Reply};
+pub use reader::read;
+pub use suggestions::suggestions;
 pub use validate::validate;
+pub use values::match_values;

@@ -1,6 +1,7 @@
 //! What reading a question can come to.
 
 use tieout_catalog::MetricPlan;
+use tieout_protocol::EditProposal;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reading {
@@ -18,7 +19,7 @@ pub enum Reading {
     Overview,
     /// "How did you do that?"
     How,
-    Edit(EditRequest),
+    Edit(EditProposal),
     /// Understood but for one choice, which is the user's to make.
     Clarify(Reply),
     /// Understood, and not something that these definitions or any model should answer.
@@ -49,14 +50,8 @@ pub enum Next {
     Wording(String),
 }
 
-/// "Raise the price of the large bottle to 12.50", with the one record found.
-#[derive(Debug, Clone, PartialEq)]
-pub struct EditRequest {
-    pub table: String,
-    /// One of the table's `editable` columns.
-    pub column: String,
-    /// The new value as it was typed.
-    pub value: String,
-    /// The column that names the record, and its value as the data writes it.
-    pub record: (String, String),
+impl Choice {
+    pub(crate) fn plan(label: String, plan: MetricPlan) -> Self {
+        Self { label, next: Next::Plan(Box::new(plan)) }
+    }
 }

@@ -138,10 +138,7 @@ impl<'a> Measure<'a> {
     }
 
     pub fn format(&self) -> Format {
-        let is_count = self.as_aggregate().is_some_and(|aggregate| match &aggregate.form {
-            Form::Rows(sql) => expression::call(sql).is_some_and(|call| call.name == "count"),
-            Form::Groups { .. } => true,
-        });
+        let is_count = self.as_aggregate().is_some_and(Aggregate::is_count);
         self.definition.format.unwrap_or(if is_count { Format::Integer } else { Format::Number })
     }
 
@@ -166,6 +163,13 @@ impl<'a> Measure<'a> {
 }
 
 impl Aggregate<'_> {
+    pub fn is_count(&self) -> bool {
+        match &self.form {
+            Form::Rows(sql) => expression::call(sql).is_some_and(|call| call.name == "count"),
+            Form::Groups { .. } => true,
+        }
+    }
+
     /// Whether it can be made to take each row once where a join repeats rows.
     pub fn only_counts(&self) -> bool {
         match &self.form {

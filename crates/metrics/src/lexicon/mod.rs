@@ -1,0 +1,180 @@
+//! Cuts a question into phrases, and says what each can mean.
+
+mod vocabulary;
+mod words;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tieout_catalog::Period;
+use tieout_catalog::period::period_at;
+use tieout_catalog::words::{Token, TokenKind, number_at, tokenize};
+pub use vocabulary::{Vocabulary, names_of};
+pub use words::{Cue, Hint, WORDS, forms, is_plural};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Sense {
+    Metric(String),
+    /// The words are only part of the metric's name, or name its table.
+    LikelyMetric(String),
+    Dimension(String),
+    Values(Vec<Candidate>),
+    Filter(String),
+    Table(String),
+    Period(Period),
+    Number(f64),
+    Cue(Cue),
+}
+
+/// A value that some words may stand for.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Candidate {
+    pub dimension: String,
+    pub value: String,
+    /// Otherwise it is a partial or near match, which only the user may choose.
+    pub exact: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Phrase {
+    pub tokens: Range<usize>,
+    /// None for a word that is not known.
+    pub senses: Vec<Sense>,
+}
+
+impl Phrase {
+    pub fn has(&self, cue: Cue) -> bool {
+        self.senses.contains(&Sense::Cue(cue))
+    }
+
+    /// Whether it can be a cue of this kind.
+    pub fn can_be(&self, test: impl Fn(Cue) -> bool) -> bool {
+        self.senses.iter().any(|sense| matches!(sense, Sense::Cue(cue) if test(*cue)))
+    }
+
+    /// Whether it is sure to be a cue of this kind.
+    pub fn must_be(&self, test: impl Fn(Cue) -> bool) -> bool {
+        self.can_be(test) && self.senses.iter().all(|sense| matches!(sense, Sense::Cue(_)))
+    }
+
+    fn add(&mut self, sense: Sense) {
+        let known = self.senses.iter_mut().find_map(|sense| if let Sense::Values(known) = sense { Some(known) } else { None });
+        match (sense, known) {
+            (Sense::Values(more), Some(known)) => {
+                known.extend(more.into_iter().filter(|candidate| !known.contains(candidate)).collect::<Vec<_>>());
+            }
+            (sense, _) if !self.senses.contains(&sense) => self.senses.push(sense),
+            _ => {}
+        }
+    }
+
+    fn is_guess(&self) -> bool {
+        matches!(self.senses.as_slice(), [Sense::Values(candidates)] if candidates.iter().all(|candidate| !candidate.exact))
+    }
+}
+
+#[derive(Default)]
+pub struct Dictionary {
+    entries: HashMap<String, Phrase>,
+    most_tokens: usize,
+}
+
+impl Dictionary {
+    pub fn add(&mut self, key: String, sense: Sense) {
+        self.most_tokens = self.most_tokens.max(key.split(' ').count());
+        self.entries.entry(key).or_insert(Phrase { tokens: 0..0, senses: Vec::new() }).add(sense);
+    }
+
+    pub fn get(&self, key: &str) -> &[Sense] {
+        self.entries.get(key).map_or(&[], |entry| &entry.senses)
+    }
+}
+
+/// How a phrase is looked up. Within it, a hyphen or a possessive is as good as a space.
+pub fn key(tokens: &[Token]) -> String {
+    let inner = |index: usize| index > 0 && index + 1 < tokens.len();
+    let kept = tokens.iter().enumerate().filter(|(index, token)| !(inner(*index) && matches!(token.text.as_str(), "-" | "'s")));
+    kept.map(|(_, token)| token.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+pub struct Question<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, tokens: tokenize(text) }
+    }
+
+    pub fn span(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end
+    }
+
+    pub fn written(&self, tokens: &Range<usize>) -> &'a str {
+        &self.text[self.span(tokens)]
+    }
+
+    pub fn key(&self, tokens: &Range<usize>) -> String {
+        key(&self.tokens[tokens.clone()])
+    }
+
+    /// The cut that leaves the fewest words unknown, then guesses least, then has the longest phrases. `found` are
+    /// phrases that were looked up in the data.
+    pub fn phrases(&self, vocabulary: &Vocabulary, found: &[Phrase]) -> Vec<Phrase> {
+        let count = self.tokens.len();
+        // From each token to the end: the cost of the best cut, and its first phrase.
+        let mut best: Vec<([usize; 3], Option<Phrase>)> = vec![([0; 3], None); count + 1];
+        for start in (0..count).rev() {
+            let options = self.phrases_at(start, vocabulary, found).into_iter().rev().map(|phrase| {
+                let own = [usize::from(phrase.senses.is_empty()), usize::from(phrase.is_guess()), 1];
+                (std::array::from_fn(|index| own[index] + best[phrase.tokens.end].0[index]), Some(phrase))
+            });
+            best[start] = options.min_by_key(|(cost, _)| *cost).unwrap_or_default();
+        }
+        let mut phrases = Vec::new();
+        let mut start = 0;
+        while let Some(phrase) = best[start].1.take() {
+            start = phrase.tokens.end;
+            phrases.push(phrase);
+        }
+        phrases
+    }
+
+    /// Shortest first. The single token is always among them, known or not.
+    fn phrases_at(&self, start: usize, vocabulary: &Vocabulary, found: &[Phrase]) -> Vec<Phrase> {
+        let ahead = &self.tokens[start..];
+        let mut senses: Vec<(usize, Sense)> = Vec::new();
+        for length in 1..=ahead.len().min(vocabulary.names.most_tokens.max(WORDS.cues.most_tokens) + 2) {
+            let key = key(&ahead[..length]);
+            let cues = WORDS.cues.get(&key).iter().filter(|sense| !(length == 1 && self.is_code(start, sense)));
+            senses.extend(vocabulary.names.get(&key).iter().chain(cues).map(|sense| (length, sense.clone())));
+        }
+        senses.extend(period_at(ahead).map(|(period, length)| (length, Sense::Period(period))));
+        // A range is cut short where its end starts something else, as in "in 2024 - 5 best".
+        senses.extend(period_at(&ahead[..1]).map(|(period, length)| (length, Sense::Period(period))));
+        senses.extend(number_at(ahead).map(|(number, length)| (length, Sense::Number(number))));
+        for phrase in found.iter().filter(|phrase| phrase.tokens.start == start) {
+            senses.extend(phrase.senses.iter().map(|sense| (phrase.tokens.len(), sense.clone())));
+        }
+        senses.sort_by_key(|(length, _)| *length);
+        let mut phrases = vec![Phrase { tokens: start..start + 1, senses: Vec::new() }];
+        for (length, sense) in senses {
+            match phrases.last_mut().filter(|phrase| phrase.tokens.len() == length) {
+                Some(phrase) => phrase.add(sense),
+                None => phrases.push(Phrase { tokens: start..start + length, senses: vec![sense] }),
+            }
+        }
+        phrases
+    }
+
+    /// "US", "IT" and "IN" are names, not small words, unless the whole question is in capitals.
+    fn is_code(&self, index: usize, sense: &Sense) -> bool {
+        let written = self.written(&(index..index + 1));
+        self.tokens[index].kind == TokenKind::Word
+            && matches!(sense, Sense::Cue(cue) if cue.is_glue() && !cue.is_conjunction())
+            && (written.len() > 1 || index > 0 && written != "I")
+            && written.chars().all(char::is_uppercase)
+            && self.text.chars().any(char::is_lowercase)
+    }
+}

@@ -1,0 +1,90 @@
+//! The phrases that a workspace's definitions give a meaning to.
+
+use tieout_catalog::definitions::Metric;
+use tieout_catalog::names::{phrase, unquote};
+use tieout_catalog::words::tokenize;
+use tieout_catalog::{Catalog, same_name};
+
+use super::{Candidate, Dictionary, Sense, WORDS, forms, key};
+
+pub struct Vocabulary {
+    pub names: Dictionary,
+}
+
+/// A definition's name as a phrase, and its synonyms.
+pub fn names_of(name: &str, synonyms: &[String]) -> Vec<String> {
+    [phrase(name)].into_iter().chain(synonyms.iter().cloned()).collect()
+}
+
+impl Vocabulary {
+    pub fn of(catalog: &Catalog) -> Self {
+        let definitions = &catalog.definitions;
+        let mut vocabulary = Self { names: Dictionary::default() };
+        for (name, metric) in &definitions.metrics {
+            vocabulary.add(&names_of(name, &metric.synonyms), &Sense::Metric(name.clone()));
+        }
+        for (name, dimension) in &definitions.dimensions {
+            let mut names = names_of(name, &dimension.synonyms);
+            let turned: Vec<_> = names.iter().filter_map(|name| name.split_once(' ')).filter(|(_, head)| !head.contains(' ')).collect();
+            let turned = turned.iter().flat_map(|(owner, head)| [format!("{head} of {owner}"), format!("{head} of the {owner}")]);
+            names.extend(turned.collect::<Vec<_>>());
+            vocabulary.add(&names, &Sense::Dimension(name.clone()));
+            for (value, synonyms) in &dimension.values {
+                let candidate = Candidate { dimension: name.clone(), value: value.clone(), exact: true };
+                vocabulary.add(&[std::slice::from_ref(value), synonyms].concat(), &Sense::Values(vec![candidate]));
+            }
+        }
+        for (name, filter) in &definitions.filters {
+            vocabulary.add(&names_of(name, &filter.synonyms), &Sense::Filter(name.clone()));
+        }
+        let mut likely = Vec::new();
+        for table in &catalog.schema.tables {
+            let names = names_of(&table.name, definitions.table(&table.name).map_or(&[], |table| &table.synonyms));
+            vocabulary.add(&names, &Sense::Table(table.name.clone()));
+            let counts = definitions.metrics.iter().filter(|(_, metric)| counts_rows_of(metric, &table.name));
+            likely.extend(counts.flat_map(|(metric, _)| names.iter().map(move |name| (name.clone(), metric))));
+        }
+        for (name, metric) in &definitions.metrics {
+            likely.extend(names_of(name, &metric.synonyms).iter().flat_map(|words| endings(words)).map(|words| (words, name)));
+        }
+        for (words, metric) in likely {
+            for key in keys(&words) {
+                let is_metric = vocabulary.names.get(&key).iter().any(|sense| matches!(sense, Sense::Metric(_)));
+                if !is_metric && WORDS.cues.get(&key).is_empty() {
+                    vocabulary.names.add(key, Sense::LikelyMetric(metric.clone()));
+                }
+            }
+        }
+        vocabulary
+    }
+
+    fn add(&mut self, names: &[String], sense: &Sense) {
+        for key in names.iter().flat_map(|name| keys(name)) {
+            self.names.add(key, sense.clone());
+        }
+    }
+}
+
+/// The phrase with its first or its last word in either number: "types of client", "client types".
+fn keys(name: &str) -> Vec<String> {
+    let key = key(&tokenize(name));
+    let (first, rest) = key.split_at(key.find(' ').unwrap_or(key.len()));
+    let (before, last) = key.split_at(key.rfind(' ').map_or(0, |space| space + 1));
+    let firsts = forms(first).into_iter().map(|first| format!("{first}{rest}"));
+    firsts.chain(forms(last).into_iter().map(|last| format!("{before}{last}"))).filter(|key| !key.is_empty()).collect()
+}
+
+/// What is left of a name without the words that narrow it: "revenue" of "net revenue", "工资" of "平均工资".
+fn endings(name: &str) -> Vec<String> {
+    let tokens = tokenize(name);
+    let is_linked = tokens.iter().any(|token| {
+        WORDS.cues.get(&token.text).iter().any(|sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || *cue == super::Cue::Per))
+    });
+    let endings = (1..tokens.len()).filter(|_| !is_linked).map(|start| &name[tokens[start].span.start..]);
+    endings.filter(|ending| ending.chars().count() > 1 && !WORDS.is_past(ending)).map(String::from).collect()
+}
+
+fn counts_rows_of(metric: &Metric, table: &str) -> bool {
+    metric.table.as_ref().is_some_and(|own| same_name(&unquote(own), table))
+        && metric.sql.as_ref().is_some_and(|sql| sql.replace(' ', "").eq_ignore_ascii_case("count(*)"))
+}

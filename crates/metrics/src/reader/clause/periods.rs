@@ -1,0 +1,207 @@
+//! The period of a question, and what it is compared with.
+
+use tieout_catalog::period::{Part, Year};
+use tieout_catalog::plan::{Comparison, Movement};
+use tieout_catalog::{DateRange, Grain, Period};
+
+use super::{Clause, OpenPeriod, Step};
+use crate::lexicon::{Cue, Sense};
+
+impl Clause<'_> {
+    pub(super) fn periods(&mut self) -> Step {
+        let places = self.unclaimed(|index| self.is_period(index));
+        let mut periods: Vec<Period> = Vec::new();
+        for &place in &places {
+            let Some(Sense::Period(period)) = self.sense(place) else { continue };
+            // "From 3 March" may mean that day, or ever since.
+            let is_day = matches!(period, Period::Part(Part::Day { .. }, _));
+            self.require(!(is_day && self.is(place.checked_sub(1), &[Cue::From])), place)?;
+            self.each_of(place, period)?;
+            periods.push(period.clone());
+        }
+        self.claim(places.clone());
+        let movement = self.movement();
+        let relative = self.relative_comparison()?;
+        let compare = self.comparison_cue(&places, relative.is_some() || movement.is_some());
+        let is_comparison = compare.is_some() || movement.is_some();
+        match (periods.as_slice(), relative) {
+            ([], Some((place, Cue::Preceding(grain)))) if !is_comparison => {
+                self.require(self.last.is_some(), place)?;
+                self.draft.open_period = Some(OpenPeriod::Preceding(grain));
+            }
+            ([] | [_], Some((place, cue))) => self.compare_relative(periods.pop(), place, cue, is_comparison)?,
+            ([Period::Between(from, to)], None) if movement.is_some() && !self.has_grain_words() => {
+                self.compare_pair(from, to, places[0], true)?;
+            }
+            ([period], None) if let Some(compare) = compare => {
+                // Only the other side is named: "and compared with 2024?"
+                self.require(self.last.is_some() && compare < places[0], compare)?;
+                let is_last_year = *period == Period::Last(1, Grain::Year);
+                self.draft.plan.compare = Some(if is_last_year { Comparison::PreviousYear } else { Comparison::With(period.clone()) });
+                self.draft.follows = true;
+            }
+            ([] | [_], None) => {
+                self.draft.plan.period = periods.pop();
+                self.draft.plan.compare = movement.map(|_| Comparison::PreviousPeriod);
+            }
+            ([first, second], None) => self.two_periods(first, second, &places, is_comparison)?,
+            _ => return Err(self.stuck(places[places.len() - 1])),
+        }
+        if let Some(why) = self.take(&[Cue::Why]) {
+            self.require(self.draft.plan.compare.is_some() || self.last.is_some(), why)?;
+            self.draft.plan.explain = Some(movement.unwrap_or(Movement::Change));
+        }
+        self.open_words()
+    }
+
+    /// "In each of the last six months"
+    fn each_of(&mut self, place: usize, period: &Period) -> Step {
+        if self.is(place.checked_sub(1), &[Cue::Each]) {
+            let (inner, fiscal) = if let Period::Fiscal(inner) = period { (&**inner, true) } else { (period, false) };
+            let Period::Last(2.., grain) = inner else { return Err(self.stuck(place - 1)) };
+            (self.draft.plan.grain, self.draft.plan.fiscal) = (Some(*grain), fiscal);
+            self.groups.push(place);
+            self.claim([place - 1]);
+        }
+        Ok(())
+    }
+
+    fn movement(&mut self) -> Option<Movement> {
+        // "Why was it lower?" speaks of a change, and "which is lower?" does not.
+        let comparative = self.has(&[Cue::Why]);
+        let drop = self.take(if comparative { &[Cue::Drop, Cue::Less] } else { &[Cue::Drop] }).map(|place| (place, Movement::Drop));
+        let rise = self.take(if comparative { &[Cue::Rise, Cue::More] } else { &[Cue::Rise] }).map(|place| (place, Movement::Rise));
+        let change = self.take(&[Cue::Change]).map(|_| Movement::Change);
+        if let Some(((first, _), (second, _))) = drop.zip(rise) {
+            let or = first.min(second) + 1;
+            self.claim(Some(or).filter(|&or| self.is(or, &[Cue::Or])));
+            return Some(Movement::Change);
+        }
+        drop.or(rise).map(|(_, movement)| movement).or(change)
+    }
+
+    fn relative_comparison(&mut self) -> Step<Option<(usize, Cue)>> {
+        let places = self.unclaimed(|index| {
+            self.passes(index, |cue| matches!(cue, Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_)))
+        });
+        if let Some(&second) = places.get(1) {
+            return Err(self.stuck(second));
+        }
+        self.claim(places.clone());
+        Ok(places.first().and_then(|&place| Some((place, self.cue(place)?))))
+    }
+
+    /// The word that compares periods, as against one that compares values or metrics.
+    fn comparison_cue(&mut self, places: &[usize], is_implied: bool) -> Option<usize> {
+        let is_time = |index: Option<usize>| index.is_some_and(|index| self.claimed[index]);
+        let cues = self.unclaimed(|index| {
+            let next = self.after(index, |next| self.passes(next, Cue::is_preposition));
+            self.is(index, &[Cue::Compare]) && (places.len() == 2 || is_implied || index > 0 && is_time(next) && next.is_some_and(|next| self.is_period(next)))
+        });
+        self.claim(cues.clone());
+        if !cues.is_empty() || is_implied {
+            // "Compare March with February", "和去年同期相比"
+            let links = self.unclaimed(|index| self.is(index, &[Cue::And, Cue::To, Cue::With]) && self.claimed.get(index + 1) == Some(&true));
+            self.claim(links);
+        }
+        cues.last().copied()
+    }
+
+    fn has_grain_words(&self) -> bool {
+        (0..self.items.len()).any(|index| self.passes(index, |cue| matches!(cue, Cue::Unit(_) | Cue::Every(_) | Cue::OverTime)))
+    }
+
+    fn compare_relative(&mut self, period: Option<Period>, place: usize, cue: Cue, is_comparison: bool) -> Step {
+        let range = period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
+        let is_one = |grain| range.is_some_and(|range| fits_one(range, grain));
+        let is_term = self.items[place].key.split(' ').count() <= 3 && !self.items[place].key.starts_with("a ");
+        let comparison = match cue {
+            Cue::Preceding(Grain::Year) if is_comparison => Comparison::PreviousYear,
+            Cue::Preceding(grain) if is_comparison && (is_one(grain) || period.is_none()) => {
+                self.draft.plan.grain = Some(grain).filter(|_| period.is_none() && self.last.is_none());
+                Comparison::PreviousPeriod
+            }
+            Cue::OverPrevious(grain) => {
+                self.draft.plan.grain = Some(grain).filter(|_| !is_one(grain));
+                Comparison::PreviousPeriod
+            }
+            // "Year over year" compares by itself. "A year ago" and "the previous period" do not.
+            Cue::PreviousYear if is_comparison || is_term && (period.is_some() || self.has_grain_words()) => Comparison::PreviousYear,
+            Cue::PreviousPeriod if is_comparison || period.is_some() || self.has_grain_words() => Comparison::PreviousPeriod,
+            _ => return Err(self.stuck(place)),
+        };
+        (self.draft.plan.period, self.draft.plan.compare) = (period, Some(comparison));
+        Ok(())
+    }
+
+    fn two_periods(&mut self, first: &Period, second: &Period, places: &[usize], is_comparison: bool) -> Step {
+        if is_comparison {
+            return self.compare_pair(first, second, places[1], false);
+        }
+        let link = places[0] + 1;
+        let is_next = self.after(link, |index| self.passes(index, Cue::is_preposition)) == Some(places[1]);
+        self.require(self.is(link, &[Cue::And, Cue::Or]) && is_next, places[1])?;
+        self.claim([link]);
+        self.compare_pair(first, second, places[1], false)?;
+        if self.take(&[Cue::Separately]).is_none() || self.has_grain_words() {
+            self.draft.open_period = Some(OpenPeriod::Pair);
+        }
+        Ok(())
+    }
+
+    /// The later of the two is the plan's period.
+    fn compare_pair(&mut self, first: &Period, second: &Period, place: usize, in_order: bool) -> Step {
+        let calendar = self.catalog.calendar();
+        let resolve = |period: &Period| period.resolve(calendar).ok().and_then(|range| range.first.zip(range.last));
+        // "March against February 2024" is about one year.
+        let (first, second) = match (first, second) {
+            (Period::Part(part, Year::Unsaid), Period::Part(other, year)) if part != other => (Period::Part(*part, *year), second.clone()),
+            (Period::Part(other, year), Period::Part(part, Year::Unsaid)) if part != other => (first.clone(), Period::Part(*part, *year)),
+            _ => (first.clone(), second.clone()),
+        };
+        let (Some(a), Some(b)) = (resolve(&first), resolve(&second)) else { return Err(self.stuck(place)) };
+        let is_yearless = |period: &Period| matches!(period, Period::Part(_, Year::Unsaid));
+        let is_far = (a.0 - b.0).num_days().abs() > 185;
+        let has_yearless = |index: usize| matches!(self.sense(index), Some(Sense::Period(period)) if is_yearless(period));
+        // Which February is meant by "January against December 2024", or by two months on either side of today?
+        self.require(!(is_far && (is_yearless(&first) && is_yearless(&second) || first_differs(&first, &second) && (0..self.items.len()).any(has_yearless))), place)?;
+        self.require(!in_order || a.0 < b.0, place)?;
+        let is_within_a_year = (a.1 - a.0).num_days() < 360 && !matches!(first, Period::This(Grain::Year));
+        let (period, comparison) = match &second {
+            Period::Last(count @ 2.., _) if first == second && *count > 1 => (first, Comparison::PreviousPeriod),
+            Period::Last(1, Grain::Year) if is_within_a_year && a.0 > b.1 => (first, Comparison::PreviousYear),
+            _ if a.0 > b.1 => (first, Comparison::With(second)),
+            _ if b.0 > a.1 => (second, Comparison::With(first)),
+            _ => return Err(self.stuck(place)),
+        };
+        (self.draft.plan.period, self.draft.plan.compare) = (Some(period), Some(comparison));
+        Ok(())
+    }
+
+    /// Words about time that give no period.
+    fn open_words(&mut self) -> Step {
+        let has_period = self.draft.plan.period.is_some();
+        if let Some(place) = self.take(&[Cue::AllTime]) {
+            self.require(!has_period, place)?;
+            self.draft.all_time = true;
+        }
+        if let Some(place) = self.take(&[Cue::Vague]) {
+            self.require(!has_period, place)?;
+            self.draft.open_period = Some(OpenPeriod::Vague(self.items[place].written.into()));
+        }
+        Ok(())
+    }
+}
+
+fn first_differs(first: &Period, second: &Period) -> bool {
+    matches!((first, second), (Period::Part(a, _), Period::Part(b, _)) if a != b)
+}
+
+/// Whether the range starts a week, month, quarter or year, and stays inside it.
+pub fn fits_one(range: DateRange, grain: Grain) -> bool {
+    let smaller = Grain::ALL.into_iter().rfind(|smaller| *smaller < grain && *smaller >= Grain::Month);
+    range.first.zip(range.last).is_some_and(|(first, last)| {
+        let is_just_smaller = smaller.is_some_and(|smaller| [1, 2].iter().any(|&count| smaller.add(first, count) == last.succ_opt()));
+        grain.start(last, 1) == Some(first) && !is_just_smaller
+    })
+}

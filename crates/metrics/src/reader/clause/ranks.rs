@@ -1,0 +1,125 @@
+//! Top and bottom N, and the order of the groups.
+
+use tieout_catalog::plan::{End, Rank};
+
+use super::{Clause, Step};
+use crate::lexicon::{Cue, Hint, WORDS, is_plural};
+
+const PICKS: [Cue; 6] = [Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst];
+
+impl<'a> Clause<'a> {
+    pub(super) fn rank(&mut self) -> Step {
+        let picks = self.unclaimed(|index| self.is(index, &PICKS));
+        let comparative = self.unclaimed(|index| self.is(index, &[Cue::More, Cue::Less])).first().copied();
+        let order = self.take(&[Cue::Descending, Cue::Ascending]);
+        let sorted = self.take(&[Cue::Sorted]).or(self.unclaimed(|index| self.is(index, &[Cue::SortedBy])).first().copied());
+        let by = self.ranking_metric(picks.first().copied().or(comparative));
+        let Some(place) = picks.first().copied().or(comparative).or(order).or(sorted).or(by.map(|by| by - 1).filter(|_| self.subject.is_some())) else {
+            // "Which customers have revenue" asks for no figure of each.
+            let is_listing = !(0..self.items.len()).any(|index| self.metric_at(index).is_some());
+            let is_narrowed = !self.draft.plan.thresholds.is_empty();
+            return self.subject.map_or(Ok(()), |subject| self.require(is_listing || is_narrowed || self.is_listed_with_metric(subject), subject));
+        };
+        // "Which grew most" ranks a change, and "the top 3 in each region" ranks within groups.
+        self.require(!self.has(&[Cue::Drop, Cue::Rise, Cue::Change, Cue::Why]), place)?;
+        let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
+        self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
+        let metric = self.ranked_metric(by, place)?;
+        let ends = picks.iter().copied().chain(comparative).chain(order).map(|index| self.end_at(index, metric.as_deref()));
+        let ends = ends.collect::<Step<Vec<_>>>()?;
+        self.require(ends.windows(2).all(|pair| pair[0] == pair[1]), place)?;
+        let count = match picks.first() {
+            Some(&pick) => self.count(pick)?,
+            None if comparative.is_some() => self.require(self.subject.is_none() && !self.draft.filters.is_empty(), place).map(|()| None)?,
+            None => None,
+        };
+        self.claim(picks.into_iter().chain(comparative));
+        self.draft.plan.rank = Some(Rank { metric: metric.unwrap_or_default(), end: ends.first().copied().unwrap_or(End::Top), count });
+        Ok(())
+    }
+
+    /// "List the regions with their revenue"
+    fn is_listed_with_metric(&mut self, subject: usize) -> bool {
+        let fits = self.has(&[Cue::List]) && self.is(subject + 1, &[Cue::And]) && self.metric_at(subject + 2).is_some();
+        self.claim(Some(subject + 1).filter(|_| fits));
+        fits
+    }
+
+    /// The place of the metric after "by", or beside the word that picks.
+    fn ranking_metric(&self, pick: Option<usize>) -> Option<usize> {
+        let is_lead_in = |index| self.is(index, &[Cue::Total, Cue::Overall, Cue::HowMany, Cue::Most, Cue::Least]) || self.is_period(index) || self.is_condition(index)
+            || self.passes(index, |cue| matches!(cue, Cue::Every(_)));
+        let bys = self.unclaimed(|index| self.is(index, &[Cue::By, Cue::SortedBy]));
+        let after_by = bys.into_iter().filter_map(|by| self.after(by, is_lead_in));
+        let beside = pick.into_iter().flat_map(|pick| [self.after(pick, is_lead_in), self.before(pick, |index| self.is(index, &[Cue::CountAfter]))]).flatten();
+        after_by.chain(beside).find(|&index| self.metric_at(index).is_some())
+    }
+
+    /// None when the question names no metric at all.
+    fn ranked_metric(&mut self, by: Option<usize>, place: usize) -> Step<Option<String>> {
+        let named = self.unclaimed(|index| self.metric_at(index).is_some());
+        let Some(by) = by else {
+            self.require(named.len() <= 1, place)?;
+            return Ok(self.metric_at(named.first().copied()).cloned());
+        };
+        let cue = self.before(by, |index| !self.is(index, &[Cue::By, Cue::SortedBy]) || self.claimed[index]);
+        self.claim(cue);
+        // "By revenue and orders" is two rankings.
+        self.require(!(self.is(by + 1, &[Cue::And]) && self.metric_at(by + 2).is_some()), by + 1)?;
+        self.claim(Some(by).filter(|_| named.len() > 1));
+        Ok(self.metric_at(by).cloned())
+    }
+
+    fn end_at(&self, index: usize, metric: Option<&str>) -> Step<End> {
+        // The best return rate is the lowest, so "best" is read only where the name shows that more is better.
+        if let Some(metric) = metric.filter(|_| self.is(index, &[Cue::Best, Cue::Worst])) {
+            let names = self.metric_names(metric);
+            let hints = |hint| names.iter().any(|name| WORDS.hints(hint, name));
+            self.require(hints(Hint::Welcome) && !hints(Hint::Unwelcome), index)?;
+        }
+        Ok(if self.is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending]) { End::Top } else { End::Bottom })
+    }
+
+    fn count(&mut self, pick: usize) -> Step<Option<u32>> {
+        let numbers = self.unclaimed(|index| self.number_at(index).is_some());
+        let is_fragment = self.groups.is_empty() && self.last.is_some();
+        let is_top = self.is(pick, &[Cue::Top, Cue::Bottom]);
+        if let Some(subject) = self.subject {
+            // "Revenue from the top 5 customers" may be one total.
+            let lead = self.before(pick.min(subject), |index| self.number_at(index).is_some());
+            let has_metric_before = (0..pick.min(subject)).any(|index| self.metric_at(index).is_some());
+            let is_total = self.is(lead, &[Cue::From]) || self.has(&[Cue::Total, Cue::Overall, Cue::HowMuch, Cue::HowMany, Cue::Share, Cue::ShareOfTotal]);
+            self.require(!(has_metric_before && pick < subject && is_total && !numbers.is_empty() && self.items[pick].written.is_ascii()), pick)?;
+        } else {
+            // "The highest revenue by region" may be each region's highest, and "top 5 orders by region" is of orders.
+            let next = self.after(pick, |index| self.number_at(index).is_some() || self.is(index, &[Cue::MeasureWord]));
+            let is_peak = self.passes(next, |cue| matches!(cue, Cue::Every(_))) && !is_top;
+            let stands_alone = self.metric_at(next).is_none() && (!numbers.is_empty() || is_fragment);
+            self.require(is_peak || stands_alone || is_fragment && self.has(&[Cue::Which, Cue::Who]), pick)?;
+            if is_fragment {
+                self.take(&[Cue::Which, Cue::Who]);
+            }
+        }
+        let is_beside = |number: usize| {
+            number.abs_diff(pick) == 1 || self.after(number, |index| self.is_condition(index) || self.is(index, &[Cue::MeasureWord])) == self.subject
+        };
+        match numbers.as_slice() {
+            [] => {
+                let noun = self.subject.map(|subject| self.items[subject].key.as_str());
+                let is_many = noun.is_some_and(is_plural_phrase) || self.has(&[Cue::WhichMany]);
+                Ok(Some(1).filter(|_| !is_many))
+            }
+            &[place] if is_beside(place) => {
+                let count = self.number_at(place).filter(|count| count.fract() == 0.0 && (1.0..1e6).contains(count));
+                self.claim([place].into_iter().chain(Some(place + 1).filter(|&index| self.is(index, &[Cue::MeasureWord]))));
+                count.map(|count| Some(count as u32)).ok_or_else(|| self.stuck(place))
+            }
+            [.., last] => Err(self.stuck(*last)),
+        }
+    }
+}
+
+/// "Types of client" and "client types" are plural, and "sales rep" is not.
+fn is_plural_phrase(noun: &str) -> bool {
+    is_plural(noun.split(" of ").next().unwrap_or(noun))
+}

@@ -1,0 +1,102 @@
+//! The built-in reader. It answers only when every word of the question has a place in one plan.
+//!
+//! ```text
+//! question ──lexicon──► phrases ──senses──► ways to read it ──verdict──► a plan, a question back, or a refusal
+//!                          ▲  └── words left over ──lookup──► values in the data ─┐
+//!                          └──────────────────────────────────────────────────────┘
+//! ```
+
+mod clause;
+mod follow_up;
+mod lookup;
+mod requests;
+mod senses;
+mod split_names;
+mod verdict;
+
+pub(crate) use split_names::join_split_names;
+use tieout_catalog::{Catalog, Language, MetricPlan, say};
+use tieout_protocol::{Failure, Worker};
+
+use crate::lexicon::{Phrase, Question, Sense, Vocabulary};
+use crate::model::Model;
+use crate::{Reading, Reply, match_values, suggestions};
+use clause::Stuck;
+use senses::Way;
+use verdict::Judge;
+
+/// No plan takes more to say, and the ways to read a question multiply with its length.
+const MAX_TOKENS: usize = 120;
+
+/// `last` is the plan of the answer before, which a follow-up changes.
+pub async fn read(text: &str, catalog: &Catalog, last: Option<&MetricPlan>, worker: &dyn Worker) -> Result<Reading, Failure> {
+    let (question, language) = (Question::new(text), Language::of(text));
+    let vocabulary = Vocabulary::of(catalog);
+    let phrases = question.phrases(&vocabulary, &[]);
+    let request = requests::saved(&question, &phrases, &vocabulary, catalog)
+        .or_else(|| requests::about_itself(&phrases))
+        .or_else(|| requests::edit(&question, &phrases, catalog, language));
+    if let Some(reading) = request {
+        return Ok(reading);
+    }
+    let reader = Reader { question: &question, model: Model::of(catalog, language), judge: Judge { catalog, last, language } };
+    let mut reading = reader.attempt(phrases.clone());
+    // The data is searched only when the definitions' own words do not settle it.
+    if !matches!(reading, Reading::Plan { .. }) && question.tokens.len() <= MAX_TOKENS {
+        let found = lookup::values_in(&question, &phrases, &reader.model, worker).await?;
+        reading = match (reader.attempt(question.phrases(&vocabulary, &found)), reading) {
+            (Reading::Unread(_), first @ (Reading::Clarify(_) | Reading::Decline(_))) => first,
+            (second, _) => second,
+        };
+    }
+    match reading {
+        Reading::Plan { plan, notes } => Ok(match match_values(&plan, catalog, worker, language).await? {
+            Reading::Plan { plan, notes: more } => Reading::Plan { plan, notes: if notes.is_empty() { more } else { notes } },
+            reading => reading,
+        }),
+        reading => Ok(requests::never_done(&question, &phrases, catalog, language).unwrap_or(reading)),
+    }
+}
+
+struct Reader<'a> {
+    question: &'a Question<'a>,
+    model: Model<'a>,
+    judge: Judge<'a>,
+}
+
+impl Reader<'_> {
+    fn attempt(&self, mut phrases: Vec<Phrase>) -> Reading {
+        let Judge { catalog, last, .. } = self.judge;
+        if self.question.tokens.len() > MAX_TOKENS {
+            return self.unread(&[], Stuck(String::new()));
+        }
+        join_split_names(self.question, &mut phrases, catalog);
+        let differing = |a: &Way, b: &Way| {
+            let mut places = (0..phrases.len()).filter(|&index| a.choices[index] != b.choices[index]);
+            let is_named = |index: &usize| !matches!(phrases[*index].senses[a.choices[*index]], Sense::Cue(_));
+            let place = places.clone().find(is_named).or(places.next())?;
+            Some(self.question.written(&phrases[place].tokens).to_owned())
+        };
+        match senses::ways(self.question, &phrases, catalog, &self.model, last) {
+            Ok(ways) => self.judge.decide(&ways, differing).unwrap_or_else(|| self.unread(&phrases, Stuck(String::new()))),
+            Err(stuck) => self.unread(&phrases, stuck),
+        }
+    }
+
+    fn unread(&self, phrases: &[Phrase], Stuck(stuck): Stuck) -> Reading {
+        let language = self.judge.language;
+        let is_unknown = |phrase: &Phrase| phrase.senses.is_empty();
+        let runs = phrases.chunk_by(|a, b| is_unknown(a) == is_unknown(b)).filter(|run| is_unknown(&run[0]));
+        let unknown = runs.map(|run| self.question.written(&(run[0].tokens.start..run[run.len() - 1].tokens.end)));
+        let unknown: Vec<_> = unknown.take(4).map(|words| say!(language, "\"{words}\"", "“{words}”")).collect();
+        let unknown = unknown.join(language.pick(", ", "、"));
+        let text = if !unknown.is_empty() {
+            say!(language, "I found nothing in the definitions or the data for {unknown}, and I won't answer with words left out.", "定义和数据里都找不到{unknown}，我不会略过任何词来作答。")
+        } else if !stuck.is_empty() {
+            say!(language, "I can't tell how \"{stuck}\" applies here, and I won't guess.", "我不能确定“{stuck}”在这里指什么，所以不作猜测。")
+        } else {
+            say!(language, "I can't put that question in terms of the defined metrics.", "我无法用已定义的指标表达这个问题。")
+        };
+        Reading::Unread(Reply { text, choices: suggestions(self.judge.catalog, language) })
+    }
+}

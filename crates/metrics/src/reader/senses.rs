@@ -1,0 +1,74 @@
+//! Tries each way of taking the phrases, and keeps those under which every word finds its place.
+
+use tieout_catalog::words::TokenKind;
+use tieout_catalog::{Catalog, MetricPlan};
+
+use super::clause::{Clause, Draft, Item, Stuck};
+use crate::lexicon::{Cue, Phrase, Question, Sense};
+use crate::model::Model;
+
+const MAX_WAYS: usize = 2_000;
+
+/// One way to read the question.
+pub struct Way {
+    pub draft: Draft,
+    /// The sense of each phrase.
+    pub choices: Vec<usize>,
+    /// How many phrases it takes in a less usual sense.
+    pub strain: usize,
+}
+
+pub fn ways(question: &Question, phrases: &[Phrase], catalog: &Catalog, model: &Model, last: Option<&MetricPlan>) -> Result<Vec<Way>, Stuck> {
+    let count = phrases.iter().try_fold(1_usize, |count, phrase| count.checked_mul(phrase.senses.len().max(1)));
+    let count = count.filter(|count| *count <= MAX_WAYS).ok_or_else(|| Stuck(String::new()))?;
+    let blank: Vec<_> = (0..phrases.len()).map(|index| item(question, phrases, index)).collect();
+    let (mut ways, mut first_failure) = (Vec::new(), None);
+    for mut number in 0..count {
+        let mut choices = Vec::new();
+        for senses in phrases.iter().map(|phrase| phrase.senses.len().max(1)) {
+            choices.push(number % senses);
+            number /= senses;
+        }
+        let senses = phrases.iter().zip(&choices).map(|(phrase, &choice)| phrase.senses.get(choice));
+        let items = blank.iter().zip(senses).map(|(item, sense)| Item { sense, ..item.clone() }).collect();
+        match Clause::read(items, catalog, model, last) {
+            Ok(draft) => {
+                let strain = phrases.iter().zip(&choices).map(|(phrase, &choice)| strain(phrase, choice)).sum();
+                ways.push(Way { draft, choices, strain });
+            }
+            Err(stuck) => drop(first_failure.get_or_insert(stuck)),
+        }
+    }
+    first_failure.filter(|_| ways.is_empty()).map_or(Ok(ways), Err)
+}
+
+/// The definitions' own names come before the language's words, and a metric before its table.
+fn strain(phrase: &Phrase, choice: usize) -> usize {
+    let is_named = phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
+    match phrase.senses.get(choice) {
+        Some(Sense::Table(_)) => 1,
+        Some(Sense::LikelyMetric(_)) => 2,
+        Some(Sense::Values(candidates)) if candidates.iter().all(|candidate| !candidate.exact) => 4,
+        Some(Sense::Cue(cue)) if is_named || cue.is_silent() && phrase.senses.len() > 1 => 1,
+        // "Previous month" is last month only when there is no other period for it to come before.
+        Some(Sense::Period(_)) if phrase.can_be(|cue| matches!(cue, Cue::Preceding(_))) => 1,
+        _ => 0,
+    }
+}
+
+fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'a> {
+    let (phrase, previous) = (&phrases[index], index.checked_sub(1).map(|index| &phrases[index]));
+    let (written, span) = (question.written(&phrase.tokens), question.span(&phrase.tokens));
+    let is_small = phrase.can_be(|cue| cue.is_glue() || matches!(cue, Cue::Degree | Cue::More | Cue::Less | Cue::All | Cue::Total));
+    let is_letter = written.len() == 1 && !written.starts_with(char::is_uppercase);
+    let is_number = phrase.senses.iter().any(|sense| matches!(sense, Sense::Number(_)));
+    let before = &question.text[..span.start];
+    Item {
+        sense: None,
+        written,
+        key: question.key(&phrase.tokens),
+        weak: is_small || is_letter || is_number,
+        after_minus: before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)),
+        follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han && previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),
+    }
+}

@@ -1,0 +1,31 @@
+//! Questions that work on a workspace.
+
+use tieout_catalog::names::phrase;
+use tieout_catalog::{Catalog, Grain, Language, MetricPlan, say};
+
+use crate::compile::capitalized;
+use crate::{Choice, Next, compile};
+
+const MAX_SUGGESTIONS: usize = 8;
+
+/// Those that the definitions suggest or, failing that, saved questions and plain plans over the first metrics.
+pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
+    let definitions = &catalog.definitions;
+    let wording = |question: &String| Choice { label: question.clone(), next: Next::Wording(question.clone()) };
+    if !definitions.suggested.is_empty() {
+        return definitions.suggested.iter().take(MAX_SUGGESTIONS).map(wording).collect();
+    }
+    let mut choices: Vec<_> = definitions.saved.iter().take(2).map(|saved| wording(&saved.question)).collect();
+    for metric in definitions.metrics.keys().take(2) {
+        let (total, name) = (MetricPlan { metrics: vec![metric.clone()], ..MetricPlan::default() }, capitalized(&phrase(metric)));
+        let works = |(_, plan): &(String, MetricPlan)| compile(plan, catalog, language).is_ok();
+        let monthly = (say!(language, "{name} by month", "每月的{name}"), MetricPlan { grain: Some(Grain::Month), ..total.clone() });
+        let split = definitions.dimensions.keys().map(|dimension| {
+            let by = phrase(dimension);
+            (say!(language, "{name} by {by}", "各{by}的{name}"), MetricPlan { by: vec![dimension.clone()], ..total.clone() })
+        });
+        let plans = [(name.clone(), total.clone()), monthly].into_iter().filter(works).chain(split.filter(works).take(1));
+        choices.extend(plans.map(|(label, plan)| Choice::plan(label, plan)));
+    }
+    choices
+}
