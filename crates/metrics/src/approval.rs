@@ -19,7 +19,8 @@ pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
     let (definitions, model) = (&catalog.definitions, Model::of(catalog, Language::English));
     let plan = saved.plan.clone().unwrap_or_else(|| named_in(&saved.question, catalog));
     let mut facts: Vec<Value> = Vec::new();
-    let tested = plan.thresholds.iter().map(|threshold| &threshold.metric).chain(plan.rank.iter().map(|rank| &rank.metric));
+    let tested =
+        plan.thresholds.iter().map(|threshold| &threshold.metric).chain(plan.rank.iter().map(|rank| &rank.metric));
     for measure in plan.metrics.iter().chain(tested).filter_map(|name| model.measure(name).ok()) {
         for metric in measure.family().iter().map(|measure| measure.definition) {
             facts.push(json!([metric.table, metric.sql, metric.condition, metric.per, metric.having, metric.formula]));
@@ -28,18 +29,32 @@ pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
             facts.push(json!([aggregate.time, aggregate.is_level]));
         }
     }
-    for (_, dimension) in plan.by.iter().chain(plan.filters.iter().map(|filter| &filter.dimension)).filter_map(|name| definitions.dimension(name)) {
+    for (_, dimension) in plan
+        .by
+        .iter()
+        .chain(plan.filters.iter().map(|filter| &filter.dimension))
+        .filter_map(|name| definitions.dimension(name))
+    {
         facts.push(json!([dimension.column, dimension.table, dimension.sql, dimension.via, dimension.key]));
     }
     for (_, filter) in plan.only.iter().chain(&plan.except).filter_map(|name| definitions.filter(name)) {
         facts.push(json!([filter.table, filter.condition]));
     }
     // The joins that the plan takes and the tables that it reads show in its SQL.
-    let sql = saved.sql.clone().or_else(|| Some(crate::compile(&plan, catalog, Language::English).ok()?.sql)).unwrap_or_default();
+    let sql = saved
+        .sql
+        .clone()
+        .or_else(|| Some(crate::compile(&plan, catalog, Language::English).ok()?.sql))
+        .unwrap_or_default();
     let words = crate::lexicon::key(&tokenize(&sql));
     let is_read = |table: &str| words.contains(&crate::lexicon::key(&tokenize(table)));
     for relationship in definitions.relationships.iter().filter(|_| saved.plan.is_some()) {
-        if relationship.from.iter().chain(&relationship.to).all(|column| split_column(column).0.is_some_and(|table| is_read(&table))) {
+        if relationship
+            .from
+            .iter()
+            .chain(&relationship.to)
+            .all(|column| split_column(column).0.is_some_and(|table| is_read(&table)))
+        {
             facts.push(json!([relationship.from, relationship.to]));
         }
     }

@@ -4,10 +4,10 @@ use tieout_catalog::words::{TokenKind, tokenize};
 use tieout_catalog::{Catalog, Language};
 use tieout_protocol::{Failure, Worker};
 
+use crate::Meaning;
 use crate::lexicon::{Cue, Question, Vocabulary, key, names_of};
 use crate::model::Model;
 use crate::values::search;
-use crate::Meaning;
 
 const MAX_COMPLETIONS: usize = 8;
 const MAX_TYPED_TOKENS: usize = 6;
@@ -24,12 +24,30 @@ pub struct Completion {
 pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
     let definitions = &catalog.definitions;
     let mut names: Vec<(Vec<String>, Meaning)> = Vec::new();
-    names.extend(definitions.metrics.iter().map(|(name, metric)| (names_of(name, &metric.synonyms), Meaning::Metric(name.clone()))));
-    names.extend(definitions.dimensions.iter().map(|(name, own)| (names_of(name, &own.synonyms), Meaning::Dimension(name.clone()))));
-    names.extend(definitions.filters.iter().map(|(name, filter)| (names_of(name, &filter.synonyms), Meaning::Filter(name.clone()))));
+    names.extend(
+        definitions
+            .metrics
+            .iter()
+            .map(|(name, metric)| (names_of(name, &metric.synonyms), Meaning::Metric(name.clone()))),
+    );
+    names.extend(
+        definitions
+            .dimensions
+            .iter()
+            .map(|(name, own)| (names_of(name, &own.synonyms), Meaning::Dimension(name.clone()))),
+    );
+    names.extend(
+        definitions
+            .filters
+            .iter()
+            .map(|(name, filter)| (names_of(name, &filter.synonyms), Meaning::Filter(name.clone()))),
+    );
     for (dimension, definition) in &definitions.dimensions {
         names.extend(definition.values.iter().map(|(value, synonyms)| {
-            ([std::slice::from_ref(value), synonyms].concat(), Meaning::Value { dimension: dimension.clone(), value: value.clone() })
+            (
+                [std::slice::from_ref(value), synonyms].concat(),
+                Meaning::Value { dimension: dimension.clone(), value: value.clone() },
+            )
         }));
     }
     let tokens = tokenize(text);
@@ -57,21 +75,32 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
 pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker) -> Result<Vec<Completion>, Failure> {
     let question = Question::new(text);
     let phrases = question.phrases(&Vocabulary::of(catalog), &[]);
-    let is_open = |phrase: &&crate::lexicon::Phrase| !phrase.must_be(|cue| cue != Cue::Beyond) && (phrase.senses.is_empty() || question.tokens[phrase.tokens.start].kind == TokenKind::Digits);
-    let Some(first) = phrases.iter().rev().take(MAX_TYPED_TOKENS).take_while(is_open).last() else { return Ok(Vec::new()) };
+    let is_open = |phrase: &&crate::lexicon::Phrase| {
+        !phrase.must_be(|cue| cue != Cue::Beyond)
+            && (phrase.senses.is_empty() || question.tokens[phrase.tokens.start].kind == TokenKind::Digits)
+    };
+    let Some(first) = phrases.iter().rev().take(MAX_TYPED_TOKENS).take_while(is_open).last() else {
+        return Ok(Vec::new());
+    };
     let start = question.span(&first.tokens).start;
     let typed = text[start..].trim();
     if typed.len() < 3 {
         return Ok(Vec::new());
     }
     let model = Model::of(catalog, Language::English);
-    let dimensions: Vec<_> = catalog.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
+    let dimensions: Vec<_> =
+        catalog.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
     let found = search(&model, worker, dimensions.iter().map(|dimension| (dimension, vec![typed.to_owned()]))).await?;
     let mut completions: Vec<Completion> = Vec::new();
     for (dimension, matches) in dimensions.iter().zip(found.into_iter().flatten()) {
         for value in [matches.same, matches.partial, matches.near].concat() {
             if value != typed && completions.iter().all(|known| known.label != value) {
-                completions.push(completion(text, start, &value, Meaning::Value { dimension: dimension.name.into(), value: value.clone() }));
+                completions.push(completion(
+                    text,
+                    start,
+                    &value,
+                    Meaning::Value { dimension: dimension.name.into(), value: value.clone() },
+                ));
             }
         }
     }

@@ -21,7 +21,10 @@ pub enum Meaning {
     Metric(String),
     Dimension(String),
     /// One of the values that the definitions list.
-    Value { dimension: String, value: String },
+    Value {
+        dimension: String,
+        value: String,
+    },
     Filter(String),
     Table(String),
     Period(Period),
@@ -63,7 +66,10 @@ pub fn mentions(question: &str, catalog: &Catalog) -> Vec<Mention> {
 fn meanings_of(sense: &Sense) -> Vec<Meaning> {
     vec![match sense.clone() {
         Sense::Values(candidates) => {
-            return candidates.into_iter().map(|found| Meaning::Value { dimension: found.dimension, value: found.value }).collect();
+            return candidates
+                .into_iter()
+                .map(|found| Meaning::Value { dimension: found.dimension, value: found.value })
+                .collect();
         }
         Sense::LikelyMetric(_) | Sense::Cue(Cue::Beyond) => return Vec::new(),
         Sense::Metric(name) => Meaning::Metric(name),
@@ -84,7 +90,9 @@ fn meaning_of_cue(cue: Cue) -> Meaning {
         Cue::Bottom | Cue::Least | Cue::Worst | Cue::Ascending => Meaning::Direction(End::Bottom),
         Cue::By | Cue::Each | Cue::Per | Cue::Breakdown | Cue::Separately => Meaning::Grouping,
         Cue::Share | Cue::ShareOfTotal => Meaning::Share,
-        Cue::Compare | Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_) => Meaning::Comparison,
+        Cue::Compare | Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_) => {
+            Meaning::Comparison
+        }
         _ => Meaning::Grammar,
     }
 }

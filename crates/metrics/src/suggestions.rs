@@ -17,14 +17,22 @@ pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
     }
     let mut choices: Vec<_> = definitions.saved.iter().take(2).map(|saved| wording(&saved.question)).collect();
     for metric in definitions.metrics.keys().take(2) {
-        let (total, name) = (MetricPlan { metrics: vec![metric.clone()], ..MetricPlan::default() }, capitalized(&phrase(metric)));
+        let (total, name) =
+            (MetricPlan { metrics: vec![metric.clone()], ..MetricPlan::default() }, capitalized(&phrase(metric)));
         let works = |(_, plan): &(String, MetricPlan)| compile(plan, catalog, language).is_ok();
-        let monthly = (say!(language, "{name} by month", "每月的{name}"), MetricPlan { grain: Some(Grain::Month), ..total.clone() });
+        let monthly = (
+            say!(language, "{name} by month", "每月的{name}"),
+            MetricPlan { grain: Some(Grain::Month), ..total.clone() },
+        );
         let split = definitions.dimensions.keys().map(|dimension| {
             let by = phrase(dimension);
-            (say!(language, "{name} by {by}", "各{by}的{name}"), MetricPlan { by: vec![dimension.clone()], ..total.clone() })
+            (
+                say!(language, "{name} by {by}", "各{by}的{name}"),
+                MetricPlan { by: vec![dimension.clone()], ..total.clone() },
+            )
         });
-        let plans = [(name.clone(), total.clone()), monthly].into_iter().filter(works).chain(split.filter(works).take(1));
+        let plans =
+            [(name.clone(), total.clone()), monthly].into_iter().filter(works).chain(split.filter(works).take(1));
         choices.extend(plans.map(|(label, plan)| Choice::plan(label, plan)));
     }
     choices

@@ -14,7 +14,12 @@ use crate::{Choice, PlanError, Reading, Reply, compile};
 const MAX_CHOICES: usize = 8;
 
 /// Gives `Reading::Plan` or `Reading::Clarify`.
-pub async fn match_values(plan: &MetricPlan, catalog: &Catalog, worker: &dyn Worker, language: Language) -> Result<Reading, Failure> {
+pub async fn match_values(
+    plan: &MetricPlan,
+    catalog: &Catalog,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Reading, Failure> {
     let model = Model::of(catalog, language);
     let attributes = plan.filters.iter().map(|filter| model.attribute(&filter.dimension));
     let attributes = attributes.collect::<Result<Vec<_>, _>>().map_err(failure)?;
@@ -22,7 +27,12 @@ pub async fn match_values(plan: &MetricPlan, catalog: &Catalog, worker: &dyn Wor
     for (filter, attribute) in plan.filters.iter_mut().zip(&attributes) {
         filter.values.iter_mut().for_each(|value| *value = declared(attribute, value).unwrap_or(value).clone());
     }
-    let found = search(&model, worker, attributes.iter().zip(&plan.filters).map(|(attribute, filter)| (attribute, filter.values.clone()))).await?;
+    let found = search(
+        &model,
+        worker,
+        attributes.iter().zip(&plan.filters).map(|(attribute, filter)| (attribute, filter.values.clone())),
+    )
+    .await?;
     let mut notes = Vec::new();
     for (index, (attribute, found)) in attributes.iter().zip(found).enumerate() {
         let mut values = Vec::new();
@@ -30,7 +40,9 @@ pub async fn match_values(plan: &MetricPlan, catalog: &Catalog, worker: &dyn Wor
             if matches.same.is_empty() && attribute.definition.values.contains_key(typed) {
                 values.push(typed.clone());
             } else if matches.same.is_empty() {
-                return ask_which(&plan, (index, place), matches, catalog, worker, language).await.map(Reading::Clarify);
+                return ask_which(&plan, (index, place), matches, catalog, worker, language)
+                    .await
+                    .map(Reading::Clarify);
             }
             notes.extend(correction(typed, &matches.same, language));
             values.extend(matches.same.into_iter().filter(|value| !values.contains(value)).collect::<Vec<_>>());
@@ -65,25 +77,47 @@ fn declared<'a>(attribute: &Attribute<'a>, words: &str) -> Option<&'a String> {
         question.key(&(0..question.tokens.len()))
     };
     let values = &attribute.definition.values;
-    let by_synonym = || values.iter().find(|(_, synonyms)| synonyms.iter().any(|synonym| forms(&key(synonym)).contains(&key(words))));
+    let by_synonym = || {
+        values.iter().find(|(_, synonyms)| synonyms.iter().any(|synonym| forms(&key(synonym)).contains(&key(words))))
+    };
     values.get_key_value(words).or_else(by_synonym).map(|(value, _)| value)
 }
 
 pub(crate) fn correction(typed: &str, found: &[String], language: Language) -> Option<String> {
-    let spelled = found.iter().map(|value| say!(language, "\"{value}\"", "“{value}”")).collect::<Vec<_>>().join(language.pick(" and ", "和"));
-    (!found.is_empty() && found != [typed]).then(|| say!(language, "\"{typed}\" was matched to {spelled}.", "“{typed}”已匹配为{spelled}。"))
+    let spelled = found
+        .iter()
+        .map(|value| say!(language, "\"{value}\"", "“{value}”"))
+        .collect::<Vec<_>>()
+        .join(language.pick(" and ", "和"));
+    (!found.is_empty() && found != [typed])
+        .then(|| say!(language, "\"{typed}\" was matched to {spelled}.", "“{typed}”已匹配为{spelled}。"))
 }
 
-async fn ask_which(plan: &MetricPlan, (filter, place): (usize, usize), matches: Matches, catalog: &Catalog, worker: &dyn Worker, language: Language) -> Result<Reply, Failure> {
+async fn ask_which(
+    plan: &MetricPlan,
+    (filter, place): (usize, usize),
+    matches: Matches,
+    catalog: &Catalog,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Reply, Failure> {
     let (typed, name) = (&plan.filters[filter].values[place], &plan.filters[filter].dimension);
     let dimension = phrase(name);
     let mut values = [matches.partial, matches.near].concat();
     let text = if values.is_empty() {
         let all = MetricPlan { by: vec![name.clone()], ..MetricPlan::default() };
         values = rows(&all, catalog, worker).await?.iter().filter_map(|row| text(row.first()?)).collect();
-        say!(language, "No {dimension} in the data is called \"{typed}\". Did you mean one of these?", "数据里没有叫“{typed}”的{dimension}。你指的是下面哪一个？")
+        say!(
+            language,
+            "No {dimension} in the data is called \"{typed}\". Did you mean one of these?",
+            "数据里没有叫“{typed}”的{dimension}。你指的是下面哪一个？"
+        )
     } else {
-        say!(language, "No {dimension} is called just \"{typed}\". Which do you mean?", "没有正好叫“{typed}”的{dimension}。你指的是哪一个？")
+        say!(
+            language,
+            "No {dimension} is called just \"{typed}\". Which do you mean?",
+            "没有正好叫“{typed}”的{dimension}。你指的是哪一个？"
+        )
     };
     let choice = |value: String| {
         let mut plan = plan.clone();
@@ -94,14 +128,27 @@ async fn ask_which(plan: &MetricPlan, (filter, place): (usize, usize), matches: 
 }
 
 /// Two members with one label are not added up unless the user says so.
-async fn ask_which_namesake(plan: &MetricPlan, index: usize, attribute: &Attribute<'_>, catalog: &Catalog, worker: &dyn Worker, language: Language) -> Result<Option<Reply>, Failure> {
+async fn ask_which_namesake(
+    plan: &MetricPlan,
+    index: usize,
+    attribute: &Attribute<'_>,
+    catalog: &Catalog,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Option<Reply>, Failure> {
     let filter = &plan.filters[index];
     let is_shown_apart = plan.by.contains(&filter.dimension);
     let Some(key) = attribute.key.filter(|_| filter.keys.is_empty() && !is_shown_apart) else { return Ok(None) };
-    let members = MetricPlan { by: vec![filter.dimension.clone()], filters: vec![ValueFilter { exclude: false, ..filter.clone() }], ..MetricPlan::default() };
+    let members = MetricPlan {
+        by: vec![filter.dimension.clone()],
+        filters: vec![ValueFilter { exclude: false, ..filter.clone() }],
+        ..MetricPlan::default()
+    };
     let members = rows(&members, catalog, worker).await?;
     let members: Vec<_> = members.iter().filter_map(|row| text(row.first()?).zip(text(row.get(1)?))).collect();
-    let Some(label) = members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| &pair[0].0) else { return Ok(None) };
+    let Some(label) = members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| &pair[0].0) else {
+        return Ok(None);
+    };
     let choice = |words: String, chosen: Option<&String>| {
         let mut plan = plan.clone();
         let kept = members.iter().filter(|(own, key)| own != label || chosen.is_none_or(|chosen| chosen == key));
@@ -110,9 +157,14 @@ async fn ask_which_namesake(plan: &MetricPlan, index: usize, attribute: &Attribu
     };
     let (column, dimension) = (phrase(&key.name), phrase(attribute.name));
     let namesakes = members.iter().filter(|(own, _)| own == label).take(MAX_CHOICES);
-    let mut choices: Vec<_> = namesakes.map(|(_, key)| choice(format!("{label} ({column} {key})"), Some(key))).collect();
+    let mut choices: Vec<_> =
+        namesakes.map(|(_, key)| choice(format!("{label} ({column} {key})"), Some(key))).collect();
     choices.push(choice(say!(language, "All of them together", "全部合计"), None));
-    let text = say!(language, "More than one {dimension} is called \"{label}\". Which do you mean?", "有不止一个{dimension}叫“{label}”。你指的是哪一个？");
+    let text = say!(
+        language,
+        "More than one {dimension} is called \"{label}\". Which do you mean?",
+        "有不止一个{dimension}叫“{label}”。你指的是哪一个？"
+    );
     Ok(Some(Reply { text, choices }))
 }
 

@@ -58,13 +58,16 @@ impl Phrase {
     }
 
     fn add(&mut self, sense: Sense) {
-        let known = self.senses.iter_mut().find_map(|sense| if let Sense::Values(known) = sense { Some(known) } else { None });
+        if self.senses.contains(&sense) {
+            return;
+        }
+        let known =
+            self.senses.iter_mut().find_map(|sense| if let Sense::Values(known) = sense { Some(known) } else { None });
         match (sense, known) {
             (Sense::Values(more), Some(known)) => {
                 known.extend(more.into_iter().filter(|candidate| !known.contains(candidate)).collect::<Vec<_>>());
             }
-            (sense, _) if !self.senses.contains(&sense) => self.senses.push(sense),
-            _ => {}
+            (sense, _) => self.senses.push(sense),
         }
     }
 
@@ -93,7 +96,10 @@ impl Dictionary {
 /// How a phrase is looked up. Within it, a hyphen or a possessive is as good as a space.
 pub fn key(tokens: &[Token]) -> String {
     let inner = |index: usize| index > 0 && index + 1 < tokens.len();
-    let kept = tokens.iter().enumerate().filter(|(index, token)| !(inner(*index) && matches!(token.text.as_str(), "-" | "'s")));
+    let kept = tokens
+        .iter()
+        .enumerate()
+        .filter(|(index, token)| !(inner(*index) && matches!(token.text.as_str(), "-" | "'s")));
     kept.map(|(_, token)| token.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 

@@ -25,8 +25,11 @@ impl Vocabulary {
         }
         for (name, dimension) in &definitions.dimensions {
             let mut names = names_of(name, &dimension.synonyms);
-            let turned: Vec<_> = names.iter().filter_map(|name| name.split_once(' ')).filter(|(_, head)| !head.contains(' ')).collect();
-            let turned = turned.iter().flat_map(|(owner, head)| [format!("{head} of {owner}"), format!("{head} of the {owner}")]);
+            let turned: Vec<_> =
+                names.iter().filter_map(|name| name.split_once(' ')).filter(|(_, head)| !head.contains(' ')).collect();
+            let turned = turned
+                .iter()
+                .flat_map(|(owner, head)| [format!("{head} of {owner}"), format!("{head} of the {owner}")]);
             names.extend(turned.collect::<Vec<_>>());
             vocabulary.add(&names, &Sense::Dimension(name.clone()));
             for (value, synonyms) in &dimension.values {
@@ -45,7 +48,9 @@ impl Vocabulary {
             likely.extend(counts.flat_map(|(metric, _)| names.iter().map(move |name| (name.clone(), metric))));
         }
         for (name, metric) in &definitions.metrics {
-            likely.extend(names_of(name, &metric.synonyms).iter().flat_map(|words| endings(words)).map(|words| (words, name)));
+            likely.extend(
+                names_of(name, &metric.synonyms).iter().flat_map(|words| endings(words)).map(|words| (words, name)),
+            );
         }
         for (words, metric) in likely {
             for key in keys(&words) {
@@ -78,7 +83,11 @@ fn keys(name: &str) -> Vec<String> {
 fn endings(name: &str) -> Vec<String> {
     let tokens = tokenize(name);
     let is_linked = tokens.iter().any(|token| {
-        WORDS.cues.get(&token.text).iter().any(|sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || *cue == super::Cue::Per))
+        WORDS
+            .cues
+            .get(&token.text)
+            .iter()
+            .any(|sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || *cue == super::Cue::Per))
     });
     let endings = (1..tokens.len()).filter(|_| !is_linked).map(|start| &name[tokens[start].span.start..]);
     endings.filter(|ending| ending.chars().count() > 1 && !WORDS.is_past(ending)).map(String::from).collect()

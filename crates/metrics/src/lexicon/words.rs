@@ -161,7 +161,10 @@ impl Cue {
 
     /// Whether it only ties other words together.
     pub fn is_glue(self) -> bool {
-        self.is_silent() || self.is_preposition() || self.is_conjunction() || matches!(self, Self::It | Self::Place | Self::MeasureWord)
+        self.is_silent()
+            || self.is_preposition()
+            || self.is_conjunction()
+            || matches!(self, Self::It | Self::Place | Self::MeasureWord)
     }
 }
 
@@ -208,11 +211,16 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
             (file.preceding, Cue::Preceding),
             (file.over_previous, Cue::OverPrevious),
         ];
-        let timed = timed.into_iter().flat_map(|(lists, cue)| lists.into_iter().map(move |(grain, list)| (cue(grain), list)));
+        let timed =
+            timed.into_iter().flat_map(|(lists, cue)| lists.into_iter().map(move |(grain, list)| (cue(grain), list)));
         for (cue, phrases) in file.cues.into_iter().chain(timed) {
             phrases.iter().for_each(|phrase| words.cues.add(key(&tokenize(phrase)), Sense::Cue(cue)));
         }
-        words.hints.extend(file.hints.into_iter().flat_map(|(hint, list)| list.into_iter().map(move |word| (hint, key(&tokenize(&word))))));
+        words.hints.extend(
+            file.hints
+                .into_iter()
+                .flat_map(|(hint, list)| list.into_iter().map(move |word| (hint, key(&tokenize(&word))))),
+        );
         words.irregular.extend(file.irregular);
     }
     words
@@ -241,12 +249,15 @@ pub fn forms(word: &str) -> Vec<String> {
         let hissing = ["s", "x", "ch", "sh"].map(|ending| (ending.to_owned(), format!("{ending}es")));
         for (one, many) in ENDINGS.map(|(one, many)| (one.to_owned(), many.to_owned())).into_iter().chain(hissing) {
             forms.extend(word.strip_suffix(&one).map(|stem| format!("{stem}{many}")));
-            forms.extend(word.strip_suffix(&many).filter(|stem| stem.len() + one.len() >= 3).map(|stem| format!("{stem}{one}")));
+            forms.extend(
+                word.strip_suffix(&many).filter(|stem| stem.len() + one.len() >= 3).map(|stem| format!("{stem}{one}")),
+            );
         }
     }
     forms
 }
 
 pub fn is_plural(word: &str) -> bool {
-    word.ends_with('s') && !["ss", "tus", "pus", "sis"].iter().any(|ending| word.ends_with(ending)) || word.ends_with("people")
+    word.ends_with('s') && !["ss", "tus", "pus", "sis"].iter().any(|ending| word.ends_with(ending))
+        || word.ends_with("people")
 }

@@ -37,14 +37,25 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
         plan.compare = plan.compare.filter(|comparison| !matches!(comparison, Comparison::With(_)));
     }
     // "Why did it drop?" is about the comparison that was just shown.
-    let keeps_comparison = new.explain.is_some() && new.compare == Some(Comparison::PreviousPeriod) && plan.compare.is_some();
+    let keeps_comparison =
+        new.explain.is_some() && new.compare == Some(Comparison::PreviousPeriod) && plan.compare.is_some();
     plan.compare = if keeps_comparison { plan.compare } else { new.compare.or(plan.compare) };
     if new.explain.is_some() {
-        plan = MetricPlan { explain: new.explain, grain: None, by: new.by, rank: None, thresholds: Vec::new(), share: false, ..plan };
+        plan = MetricPlan {
+            explain: new.explain,
+            grain: None,
+            by: new.by,
+            rank: None,
+            thresholds: Vec::new(),
+            share: false,
+            ..plan
+        };
         plan.compare.get_or_insert(Comparison::PreviousPeriod);
     }
     // New values replace the old ones of their dimension, while exclusions add up.
-    let replaces = |new: &ValueFilter, old: &ValueFilter| new.dimension == old.dimension && (!new.exclude || new.values == old.values);
+    let replaces = |new: &ValueFilter, old: &ValueFilter| {
+        new.dimension == old.dimension && (!new.exclude || new.values == old.values)
+    };
     plan.filters.retain(|old| !new.filters.iter().any(|new| replaces(new, old)));
     plan.filters.extend(new.filters);
     plan.only.retain(|name| !new.only.contains(name) && !new.except.contains(name));
@@ -67,7 +78,8 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
 fn regroup(plan: &mut MetricPlan, new: &MetricPlan, draft: &Draft) {
     if draft.adds_groups {
         plan.by.extend(new.by.iter().filter(|dimension| !plan.by.contains(dimension)).cloned().collect::<Vec<_>>());
-        (plan.grain, plan.fiscal) = if new.grain.is_some() { (new.grain, new.fiscal) } else { (plan.grain, plan.fiscal) };
+        (plan.grain, plan.fiscal) =
+            if new.grain.is_some() { (new.grain, new.fiscal) } else { (plan.grain, plan.fiscal) };
     } else {
         (plan.by, plan.grain, plan.fiscal) = (new.by.clone(), new.grain, new.fiscal);
     }
@@ -77,7 +89,9 @@ fn regroup(plan: &mut MetricPlan, new: &MetricPlan, draft: &Draft) {
     }
     plan.thresholds.clear();
     plan.explain = plan.explain.filter(|_| plan.grain.is_none());
-    if plan.grain.is_some() && matches!(plan.compare, Some(Comparison::With(ref other)) if !matches!(other, Period::Year(_) | Period::Last(..))) {
+    if plan.grain.is_some()
+        && matches!(plan.compare, Some(Comparison::With(ref other)) if !matches!(other, Period::Year(_) | Period::Last(..)))
+    {
         plan.compare = None;
     }
 }

@@ -13,24 +13,34 @@ const MAX_VALUE_TOKENS: usize = 16;
 const MAX_SEARCHED: usize = 240;
 
 /// Phrases that are values in the data, or that come close to some.
-pub async fn values_in(question: &Question<'_>, phrases: &[Phrase], model: &Model<'_>, worker: &dyn Worker) -> Result<Vec<Phrase>, Failure> {
+pub async fn values_in(
+    question: &Question<'_>,
+    phrases: &[Phrase],
+    model: &Model<'_>,
+    worker: &dyn Worker,
+) -> Result<Vec<Phrase>, Failure> {
     let mut searched: Vec<(Range<usize>, String, bool)> = Vec::new();
     for (tokens, may_guess) in stretches(question, phrases) {
         let written = question.written(&tokens);
         searched.push((tokens.clone(), written.to_owned(), may_guess));
-        let (before, last) = written.split_at(question.tokens[tokens.end - 1].span.start - question.span(&tokens).start);
+        let (before, last) =
+            written.split_at(question.tokens[tokens.end - 1].span.start - question.span(&tokens).start);
         if may_guess && is_plural(last) {
             let singulars = forms(&last.to_lowercase()).into_iter().filter(|form| form.len() < last.len());
             searched.extend(singulars.map(|singular| (tokens.clone(), format!("{before}{singular}"), false)));
         }
     }
-    let dimensions: Vec<_> = model.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
+    let dimensions: Vec<_> =
+        model.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
     let words: Vec<_> = searched.iter().map(|(_, words, _)| words.clone()).collect();
     let found = search(model, worker, dimensions.iter().map(|dimension| (dimension, words.clone()))).await?;
     let phrase = |(index, (tokens, _, may_guess)): (usize, &(Range<usize>, String, bool))| {
         let mut candidates = Vec::new();
-        for (dimension, matches) in dimensions.iter().zip(&found).filter_map(|(dimension, all)| Some((dimension, all.get(index)?))) {
-            let candidate = |value: &String, exact| Candidate { dimension: dimension.name.into(), value: value.clone(), exact };
+        for (dimension, matches) in
+            dimensions.iter().zip(&found).filter_map(|(dimension, all)| Some((dimension, all.get(index)?)))
+        {
+            let candidate =
+                |value: &String, exact| Candidate { dimension: dimension.name.into(), value: value.clone(), exact };
             candidates.extend(matches.same.iter().map(|value| candidate(value, true)));
             let close = matches.partial.iter().chain(&matches.near).filter(|_| *may_guess && matches.same.is_empty());
             candidates.extend(close.map(|value| candidate(value, false)));
@@ -50,16 +60,23 @@ fn stretches(question: &Question, phrases: &[Phrase]) -> Vec<(Range<usize>, bool
     let is_mark = |index: usize| question.tokens[index].kind == TokenKind::Mark;
     let count = question.tokens.len();
     let has_unknown = (0..count).any(is_unknown);
-    let all = (1..=MAX_VALUE_TOKENS.min(count)).flat_map(|length| (0..=count - length).map(move |start| start..start + length));
+    let all = (1..=MAX_VALUE_TOKENS.min(count))
+        .flat_map(|length| (0..=count - length).map(move |start| start..start + length));
     let kept = all.filter_map(|tokens| {
         let touches_unknown = tokens.clone().any(is_unknown);
         let ends = [tokens.start, tokens.end - 1];
         // A few characters out of an unknown Chinese word are close to all sorts of values.
-        let is_cut = |inside: usize, outside: Option<usize>| is_unknown(inside) && outside.is_some_and(|outside| outside < count && is_unknown(outside) && question.tokens[outside].kind == TokenKind::Han);
+        let is_cut = |inside: usize, outside: Option<usize>| {
+            is_unknown(inside)
+                && outside.is_some_and(|outside| {
+                    outside < count && is_unknown(outside) && question.tokens[outside].kind == TokenKind::Han
+                })
+        };
         let is_whole = !is_cut(ends[0], ends[0].checked_sub(1)) && !is_cut(ends[1], Some(tokens.end));
         let is_worth_it = touches_unknown || tokens.len() <= if has_unknown { 2 } else { 4 };
         let may_guess = touches_unknown && is_whole && !ends.into_iter().any(|end| is_glue(end) || is_mark(end));
-        (is_worth_it && !tokens.clone().all(is_mark) && !(is_mark(ends[0]) && is_glue(ends[0]))).then_some((tokens, may_guess))
+        (is_worth_it && !tokens.clone().all(is_mark) && !(is_mark(ends[0]) && is_glue(ends[0])))
+            .then_some((tokens, may_guess))
     });
     kept.take(MAX_SEARCHED).collect()
 }

@@ -29,7 +29,12 @@ use verdict::Judge;
 const MAX_TOKENS: usize = 120;
 
 /// `last` is the plan of the answer before, which a follow-up changes.
-pub async fn read(text: &str, catalog: &Catalog, last: Option<&MetricPlan>, worker: &dyn Worker) -> Result<Reading, Failure> {
+pub async fn read(
+    text: &str,
+    catalog: &Catalog,
+    last: Option<&MetricPlan>,
+    worker: &dyn Worker,
+) -> Result<Reading, Failure> {
     let (question, language) = (Question::new(text), Language::of(text));
     let vocabulary = Vocabulary::of(catalog);
     let phrases = question.phrases(&vocabulary, &[]);
@@ -39,7 +44,8 @@ pub async fn read(text: &str, catalog: &Catalog, last: Option<&MetricPlan>, work
     if let Some(reading) = request {
         return Ok(reading);
     }
-    let reader = Reader { question: &question, model: Model::of(catalog, language), judge: Judge { catalog, last, language } };
+    let reader =
+        Reader { question: &question, model: Model::of(catalog, language), judge: Judge { catalog, last, language } };
     let mut reading = reader.attempt(phrases.clone());
     // The data is searched only when the definitions' own words do not settle it.
     if !matches!(reading, Reading::Plan { .. }) && question.tokens.len() <= MAX_TOKENS {
@@ -51,7 +57,9 @@ pub async fn read(text: &str, catalog: &Catalog, last: Option<&MetricPlan>, work
     }
     match reading {
         Reading::Plan { plan, notes } => Ok(match match_values(&plan, catalog, worker, language).await? {
-            Reading::Plan { plan, notes: more } => Reading::Plan { plan, notes: if notes.is_empty() { more } else { notes } },
+            Reading::Plan { plan, notes: more } => {
+                Reading::Plan { plan, notes: if notes.is_empty() { more } else { notes } }
+            }
             reading => reading,
         }),
         reading => Ok(requests::never_done(&question, &phrases, catalog, language).unwrap_or(reading)),
@@ -78,7 +86,9 @@ impl Reader<'_> {
             Some(self.question.written(&phrases[place].tokens).to_owned())
         };
         match senses::ways(self.question, &phrases, catalog, &self.model, last) {
-            Ok(ways) => self.judge.decide(&ways, differing).unwrap_or_else(|| self.unread(&phrases, Stuck(String::new()))),
+            Ok(ways) => {
+                self.judge.decide(&ways, differing).unwrap_or_else(|| self.unread(&phrases, Stuck(String::new())))
+            }
             Err(stuck) => self.unread(&phrases, stuck),
         }
     }
@@ -91,11 +101,23 @@ impl Reader<'_> {
         let unknown: Vec<_> = unknown.take(4).map(|words| say!(language, "\"{words}\"", "“{words}”")).collect();
         let unknown = unknown.join(language.pick(", ", "、"));
         let text = if !unknown.is_empty() {
-            say!(language, "I found nothing in the definitions or the data for {unknown}, and I won't answer with words left out.", "定义和数据里都找不到{unknown}，我不会略过任何词来作答。")
+            say!(
+                language,
+                "I found nothing in the definitions or the data for {unknown}, and I won't answer with words left out.",
+                "定义和数据里都找不到{unknown}，我不会略过任何词来作答。"
+            )
         } else if !stuck.is_empty() {
-            say!(language, "I can't tell how \"{stuck}\" applies here, and I won't guess.", "我不能确定“{stuck}”在这里指什么，所以不作猜测。")
+            say!(
+                language,
+                "I can't tell how \"{stuck}\" applies here, and I won't guess.",
+                "我不能确定“{stuck}”在这里指什么，所以不作猜测。"
+            )
         } else {
-            say!(language, "I can't put that question in terms of the defined metrics.", "我无法用已定义的指标表达这个问题。")
+            say!(
+                language,
+                "I can't put that question in terms of the defined metrics.",
+                "我无法用已定义的指标表达这个问题。"
+            )
         };
         Reading::Unread(Reply { text, choices: suggestions(self.judge.catalog, language) })
     }

@@ -47,13 +47,24 @@ pub fn about_itself(phrases: &[Phrase]) -> Option<Reading> {
 /// Forecasts, writes and unrelated requests. A word that is also a column's may be none of these.
 pub fn never_done(question: &Question, phrases: &[Phrase], catalog: &Catalog, language: Language) -> Option<Reading> {
     let columns = catalog.schema.tables.iter().flat_map(|table| &table.columns);
-    let column_words: Vec<String> = columns.flat_map(|column| tokenize(&column.name)).map(|token| WORDS.stem(&token.text)).collect();
-    let says = |phrase: &Phrase, cue| phrase.must_be(|own| own == cue) && !column_words.contains(&WORDS.stem(&question.key(&phrase.tokens)));
+    let column_words: Vec<String> =
+        columns.flat_map(|column| tokenize(&column.name)).map(|token| WORDS.stem(&token.text)).collect();
+    let says = |phrase: &Phrase, cue| {
+        phrase.must_be(|own| own == cue) && !column_words.contains(&WORDS.stem(&question.key(&phrase.tokens)))
+    };
     let has = |cue| phrases.iter().any(|phrase| says(phrase, cue));
     let text = if has(Cue::Write) {
-        say!(language, "I only read your data: I never add, delete or rewrite rows.", "我只读取数据，不会新增、删除或改写记录。")
+        say!(
+            language,
+            "I only read your data: I never add, delete or rewrite rows.",
+            "我只读取数据，不会新增、删除或改写记录。"
+        )
     } else if has(Cue::Future) {
-        say!(language, "I don't forecast: every figure comes from rows that you have.", "我不做预测：每个数字都来自已有的记录。")
+        say!(
+            language,
+            "I don't forecast: every figure comes from rows that you have.",
+            "我不做预测：每个数字都来自已有的记录。"
+        )
     } else if has(Cue::Unrelated) {
         say!(language, "I only answer questions about the figures in your data.", "我只回答与你的数据有关的问题。")
     } else {
@@ -67,10 +78,21 @@ pub fn edit(question: &Question, phrases: &[Phrase], catalog: &Catalog, language
     let verb = phrases.iter().find(|phrase| !phrase.must_be(Cue::is_silent))?;
     let to = phrases.iter().rfind(|phrase| phrase.has(Cue::EditTo) || phrase.has(Cue::To) && verb.has(Cue::Edit))?;
     let middle = if verb.has(Cue::Edit) { verb.tokens.end } else { verb.tokens.start }..to.tokens.start;
-    let value = question.text.get(question.span(&to.tokens).end..)?.trim().trim_end_matches(['.', '!', '。']).trim_matches(['"', '“', '”']);
+    let value = question
+        .text
+        .get(question.span(&to.tokens).end..)?
+        .trim()
+        .trim_end_matches(['.', '!', '。'])
+        .trim_matches(['"', '“', '”']);
     // "Change in revenue from March to April" is a question.
-    let has_period = phrases.iter().any(|phrase| middle.contains(&phrase.tokens.start) && matches!(phrase.senses.as_slice(), [Sense::Period(_)]));
-    if value.is_empty() || middle.is_empty() || has_period || question.text.trim_end().ends_with('?') && verb.has(Cue::Change) {
+    let has_period = phrases
+        .iter()
+        .any(|phrase| middle.contains(&phrase.tokens.start) && matches!(phrase.senses.as_slice(), [Sense::Period(_)]));
+    if value.is_empty()
+        || middle.is_empty()
+        || has_period
+        || question.text.trim_end().ends_with('?') && verb.has(Cue::Change)
+    {
         return None;
     }
     let editable = editable_columns(catalog);
@@ -80,14 +102,28 @@ pub fn edit(question: &Question, phrases: &[Phrase], catalog: &Catalog, language
     });
     if let [(table, column, record)] = named.collect::<Vec<_>>().as_slice() {
         let (table, column) = ((*table).clone(), (*column).clone());
-        return Some(Reading::Edit(EditProposal { table, column, record: question.written(record).into(), value: value.into() }));
+        return Some(Reading::Edit(EditProposal {
+            table,
+            column,
+            record: question.written(record).into(),
+            value: value.into(),
+        }));
     }
     let names: Vec<_> = editable.iter().map(|(table, column, _)| format!("{table}.{column}")).collect();
     let text = match names.join(", ") {
-        names if names.is_empty() => say!(language, "No column is open to edits. The definitions list those that are under `editable`.", "没有允许修改的列。可修改的列要写在定义的 `editable` 里。"),
-        names => say!(language, "I can change one record at a time, in {names}. Name the column, the record and the new value.", "我一次只能修改一条记录的 {names}。请说明列、记录和新值。"),
+        names if names.is_empty() => say!(
+            language,
+            "No column is open to edits. The definitions list those that are under `editable`.",
+            "没有允许修改的列。可修改的列要写在定义的 `editable` 里。"
+        ),
+        names => say!(
+            language,
+            "I can change one record at a time, in {names}. Name the column, the record and the new value.",
+            "我一次只能修改一条记录的 {names}。请说明列、记录和新值。"
+        ),
     };
-    (!verb.has(Cue::Change) && !verb.has(Cue::Rise) && !verb.has(Cue::Drop)).then(|| Reading::Decline(Reply { text, choices: Vec::new() }))
+    (!verb.has(Cue::Change) && !verb.has(Cue::Rise) && !verb.has(Cue::Drop))
+        .then(|| Reading::Decline(Reply { text, choices: Vec::new() }))
 }
 
 /// Each with its table, and the phrases that name it: its own, and those of a dimension on it.
@@ -98,7 +134,9 @@ fn editable_columns(catalog: &Catalog) -> Vec<(String, String, Vec<String>)> {
             let mut names = vec![phrase(&column)];
             for (name, dimension) in &catalog.definitions.dimensions {
                 let own = dimension.column.as_deref().map(split_column);
-                if own.is_some_and(|(owner, own)| owner.is_some_and(|owner| same_name(&owner, &unquote(table))) && same_name(&own, &column)) {
+                if own.is_some_and(|(owner, own)| {
+                    owner.is_some_and(|owner| same_name(&owner, &unquote(table))) && same_name(&own, &column)
+                }) {
                     names.extend(names_of(name, &dimension.synonyms));
                 }
             }
@@ -113,9 +151,12 @@ fn record_around(question: &Question, middle: &Range<usize>, name: &str) -> Opti
     let is_glue = |index: usize| {
         let token = &question.tokens[index];
         let is_article_or_link = |sense: &Sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || matches!(cue, Cue::Article | Cue::Punctuation));
-        (token.kind != TokenKind::Word || question.written(&(index..index + 1)) == token.text) && WORDS.cues.get(&token.text).iter().any(is_article_or_link)
+        (token.kind != TokenKind::Word || question.written(&(index..index + 1)) == token.text)
+            && WORDS.cues.get(&token.text).iter().any(is_article_or_link)
     };
-    let trimmed = |range: Range<usize>| Some(range.clone().find(|&index| !is_glue(index))?..range.rev().find(|&index| !is_glue(index))? + 1);
+    let trimmed = |range: Range<usize>| {
+        Some(range.clone().find(|&index| !is_glue(index))?..range.rev().find(|&index| !is_glue(index))? + 1)
+    };
     let (middle, name) = (trimmed(middle.clone())?, tokenize(name));
     let is_name = |range: Range<usize>| forms(&key(&name)).contains(&question.key(&range));
     let (start, end) = (middle.start + name.len(), middle.end.checked_sub(name.len())?);

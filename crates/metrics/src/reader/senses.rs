@@ -18,7 +18,13 @@ pub struct Way {
     pub strain: usize,
 }
 
-pub fn ways(question: &Question, phrases: &[Phrase], catalog: &Catalog, model: &Model, last: Option<&MetricPlan>) -> Result<Vec<Way>, Stuck> {
+pub fn ways(
+    question: &Question,
+    phrases: &[Phrase],
+    catalog: &Catalog,
+    model: &Model,
+    last: Option<&MetricPlan>,
+) -> Result<Vec<Way>, Stuck> {
     let count = phrases.iter().try_fold(1_usize, |count, phrase| count.checked_mul(phrase.senses.len().max(1)));
     let count = count.filter(|count| *count <= MAX_WAYS).ok_or_else(|| Stuck(String::new()))?;
     let blank: Vec<_> = (0..phrases.len()).map(|index| item(question, phrases, index)).collect();
@@ -44,7 +50,8 @@ pub fn ways(question: &Question, phrases: &[Phrase], catalog: &Catalog, model: &
 
 /// The definitions' own names come before the language's words, and a metric before its table.
 fn strain(phrase: &Phrase, choice: usize) -> usize {
-    let is_named = phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
+    let is_named =
+        phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
     match phrase.senses.get(choice) {
         Some(Sense::Table(_)) => 1,
         Some(Sense::LikelyMetric(_)) => 2,
@@ -59,7 +66,8 @@ fn strain(phrase: &Phrase, choice: usize) -> usize {
 fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'a> {
     let (phrase, previous) = (&phrases[index], index.checked_sub(1).map(|index| &phrases[index]));
     let (written, span) = (question.written(&phrase.tokens), question.span(&phrase.tokens));
-    let is_small = phrase.can_be(|cue| cue.is_glue() || matches!(cue, Cue::Degree | Cue::More | Cue::Less | Cue::All | Cue::Total));
+    let is_small = phrase
+        .can_be(|cue| cue.is_glue() || matches!(cue, Cue::Degree | Cue::More | Cue::Less | Cue::All | Cue::Total));
     let is_letter = written.len() == 1 && !written.starts_with(char::is_uppercase);
     let is_number = phrase.senses.iter().any(|sense| matches!(sense, Sense::Number(_)));
     let before = &question.text[..span.start];
@@ -69,6 +77,7 @@ fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'
         key: question.key(&phrase.tokens),
         weak: is_small || is_letter || is_number,
         after_minus: before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)),
-        follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han && previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),
+        follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han
+            && previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),
     }
 }

@@ -34,10 +34,13 @@ impl Judge<'_> {
     pub fn decide(&self, ways: &[Way], differing: impl Fn(&Way, &Way) -> Option<String>) -> Option<Reading> {
         let language = self.language;
         let outcomes: Vec<_> = ways.iter().map(|way| (way, self.outcome(way))).collect();
-        let Some(least) = outcomes.iter().filter(|(_, outcome)| !outcome.plans.is_empty()).map(|(_, outcome)| outcome.strain).min() else {
+        let Some(least) =
+            outcomes.iter().filter(|(_, outcome)| !outcome.plans.is_empty()).map(|(_, outcome)| outcome.strain).min()
+        else {
             return self.refusal(outcomes.into_iter().map(|(_, outcome)| outcome).collect());
         };
-        let best: Vec<_> = outcomes.iter().filter(|(_, outcome)| outcome.strain == least && !outcome.plans.is_empty()).collect();
+        let best: Vec<_> =
+            outcomes.iter().filter(|(_, outcome)| outcome.strain == least && !outcome.plans.is_empty()).collect();
         let mut plans: Vec<&MetricPlan> = Vec::new();
         for plan in best.iter().flat_map(|(_, outcome)| &outcome.plans) {
             plans.extend(Some(plan).filter(|plan| !plans.contains(plan)));
@@ -45,11 +48,21 @@ impl Judge<'_> {
         let (way, outcome) = best[0];
         // A phrase that two metrics share is asked about even where only one of them could answer.
         let rivals = outcomes.iter().filter(|(other, outcome)| {
-            outcome.strain <= least && outcome.refusal.as_ref().is_none_or(|refusal| refusal.kind != PlanErrorKind::Invalid)
-                && (outcome.plans.iter().any(|plan| plan != plans[0]) || outcome.refusal.is_some() && other.draft.plan.metrics != way.draft.plan.metrics && !other.draft.plan.metrics.is_empty())
+            outcome.strain <= least
+                && outcome.refusal.as_ref().is_none_or(|refusal| refusal.kind != PlanErrorKind::Invalid)
+                && (outcome.plans.iter().any(|plan| plan != plans[0])
+                    || outcome.refusal.is_some()
+                        && other.draft.plan.metrics != way.draft.plan.metrics
+                        && !other.draft.plan.metrics.is_empty())
         });
         let shared = rivals.filter_map(|(other, _)| differing(way, other)).next();
-        let doubt = shared.map(|words| say!(language, "\"{words}\" can mean more than one thing here. Which do you mean?", "“{words}”在这里有不止一种含义。你指的是哪一个？"));
+        let doubt = shared.map(|words| {
+            say!(
+                language,
+                "\"{words}\" can mean more than one thing here. Which do you mean?",
+                "“{words}”在这里有不止一种含义。你指的是哪一个？"
+            )
+        });
         Some(match doubt.or(outcome.doubt.clone()) {
             None => Reading::Plan { plan: plans[0].clone(), notes: outcome.notes.clone() },
             Some(text) => Reading::Clarify(Reply { text, choices: self.choices(&plans) }),
@@ -57,7 +70,10 @@ impl Judge<'_> {
     }
 
     fn refusal(&self, outcomes: Vec<Outcome>) -> Option<Reading> {
-        let outcome = outcomes.into_iter().filter(|outcome| outcome.refusal.is_some() && outcome.doubt.is_none()).min_by_key(|outcome| outcome.strain)?;
+        let outcome = outcomes
+            .into_iter()
+            .filter(|outcome| outcome.refusal.is_some() && outcome.doubt.is_none())
+            .min_by_key(|outcome| outcome.strain)?;
         let PlanError { kind, message } = outcome.refusal?;
         let reply = Reply { text: message, choices: suggestions(self.catalog, self.language) };
         Some(if kind == PlanErrorKind::Invalid { Reading::Unread(reply) } else { Reading::Decline(reply) })
@@ -68,30 +84,57 @@ impl Judge<'_> {
         let mut outcome = Outcome { strain: way.strain, ..Outcome::default() };
         let mut plans = vec![draft.plan.clone()];
         for filter in &draft.filters {
-            let with = |plan: &MetricPlan, option: &ValueFilter| MetricPlan { filters: [plan.filters.as_slice(), std::slice::from_ref(option)].concat(), ..plan.clone() };
-            plans = plans.iter().flat_map(|plan| filter.options.iter().map(move |option| with(plan, option))).take(MAX_PLANS).collect();
+            let with = |plan: &MetricPlan, option: &ValueFilter| MetricPlan {
+                filters: [plan.filters.as_slice(), std::slice::from_ref(option)].concat(),
+                ..plan.clone()
+            };
+            plans = plans
+                .iter()
+                .flat_map(|plan| filter.options.iter().map(move |option| with(plan, option)))
+                .take(MAX_PLANS)
+                .collect();
         }
         let is_fragment = draft.plan.metrics.is_empty() && !draft.has_subject;
-        if let Some(last) = self.last.filter(|_| draft.follows || is_fragment || matches!(draft.open_period, Some(OpenPeriod::Preceding(_)))) {
-            plans = plans.into_iter().filter_map(|plan| continued(last, plan, draft, self.catalog.calendar())).collect();
-            plans.retain(|plan| plan != last || draft.plan != MetricPlan::default() || !draft.filters.is_empty() || draft.open_period.is_some());
+        if let Some(last) = self
+            .last
+            .filter(|_| draft.follows || is_fragment || matches!(draft.open_period, Some(OpenPeriod::Preceding(_))))
+        {
+            plans =
+                plans.into_iter().filter_map(|plan| continued(last, plan, draft, self.catalog.calendar())).collect();
+            plans.retain(|plan| {
+                plan != last
+                    || draft.plan != MetricPlan::default()
+                    || !draft.filters.is_empty()
+                    || draft.open_period.is_some()
+            });
         }
         plans = plans.into_iter().flat_map(|plan| self.with_metric(plan, draft, &mut outcome)).collect();
-        plans = plans.into_iter().flat_map(|plan| self.with_period(plan, draft, &mut outcome)).take(MAX_PLANS).collect();
+        plans =
+            plans.into_iter().flat_map(|plan| self.with_period(plan, draft, &mut outcome)).take(MAX_PLANS).collect();
         outcome.strain += usize::from(plans.iter().all(|plan| plan.metrics.is_empty()));
-        plans.retain(|plan| compile(plan, self.catalog, language).map_err(|error| outcome.refusal.get_or_insert(error)).is_ok());
+        plans.retain(|plan| {
+            compile(plan, self.catalog, language).map_err(|error| outcome.refusal.get_or_insert(error)).is_ok()
+        });
         for filter in &draft.filters {
             self.settle(filter, &mut plans, &mut outcome);
         }
         if let Some(words) = draft.likely.as_ref().filter(|_| !self.is_only_count(draft)) {
-            outcome.doubt = Some(say!(language, "\"{words}\" is not the whole name of a metric. Which do you mean?", "“{words}”不是完整的指标名称。你指的是哪一个？"));
+            outcome.doubt = Some(say!(
+                language,
+                "\"{words}\" is not the whole name of a metric. Which do you mean?",
+                "“{words}”不是完整的指标名称。你指的是哪一个？"
+            ));
         }
         let starts_later = |plan: &MetricPlan| {
             let range = plan.period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
             range.and_then(|range| range.first).is_some_and(|first| first > self.catalog.as_of)
         };
         if plans.iter().any(starts_later) {
-            outcome.doubt = Some(say!(language, "That period has not begun, and I don't forecast. Do you want the rows that are already dated then?", "这个时间段还没有开始，而我不做预测。要看日期已经落在这个时间段的记录吗？"));
+            outcome.doubt = Some(say!(
+                language,
+                "That period has not begun, and I don't forecast. Do you want the rows that are already dated then?",
+                "这个时间段还没有开始，而我不做预测。要看日期已经落在这个时间段的记录吗？"
+            ));
         }
         Outcome { plans, ..outcome }
     }
@@ -102,8 +145,10 @@ impl Judge<'_> {
         let definitions = &self.catalog.definitions;
         draft.plan.metrics.iter().filter_map(|name| definitions.metric(name)).any(|(_, metric)| {
             let table = metric.table.as_deref().map(tieout_catalog::names::unquote).unwrap_or_default();
-            let names = crate::lexicon::names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
-            metric.condition.is_none() && metric.sql.as_ref().is_some_and(|sql| sql.eq_ignore_ascii_case("count(*)"))
+            let names =
+                crate::lexicon::names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
+            metric.condition.is_none()
+                && metric.sql.as_ref().is_some_and(|sql| sql.eq_ignore_ascii_case("count(*)"))
                 && names.iter().any(|name| crate::lexicon::forms(&name.to_lowercase()).contains(&words))
         })
     }
@@ -112,10 +157,23 @@ impl Judge<'_> {
     fn settle(&self, filter: &OpenFilter, plans: &mut Vec<MetricPlan>, outcome: &mut Outcome) {
         let (language, written) = (self.language, &filter.written);
         let option_of = |plan: &MetricPlan| filter.options.iter().find(|option| plan.filters.contains(option));
-        let in_use = |plans: &[MetricPlan]| filter.options.iter().filter(|option| plans.iter().any(|plan| plan.filters.contains(option))).collect::<Vec<_>>();
-        let earlier = self.last.iter().flat_map(|last| last.filters.iter().map(|filter| &filter.dimension).chain(&last.by));
-        let earlier = earlier.into_iter().find(|name| filter.options.iter().any(|option| option.dimension == **name) && plans.iter().all(|plan| self.last.is_some_and(|last| last.metrics == plan.metrics)));
-        if let Some(usual) = earlier.or(filter.usual.as_ref()).filter(|_| filter.options.iter().any(|option| option.dimension != filter.options[0].dimension)) {
+        let in_use = |plans: &[MetricPlan]| {
+            filter
+                .options
+                .iter()
+                .filter(|option| plans.iter().any(|plan| plan.filters.contains(option)))
+                .collect::<Vec<_>>()
+        };
+        let earlier =
+            self.last.iter().flat_map(|last| last.filters.iter().map(|filter| &filter.dimension).chain(&last.by));
+        let earlier = earlier.into_iter().find(|name| {
+            filter.options.iter().any(|option| option.dimension == **name)
+                && plans.iter().all(|plan| self.last.is_some_and(|last| last.metrics == plan.metrics))
+        });
+        if let Some(usual) = earlier
+            .or(filter.usual.as_ref())
+            .filter(|_| filter.options.iter().any(|option| option.dimension != filter.options[0].dimension))
+        {
             let is_usual = |plan: &MetricPlan| option_of(plan).is_some_and(|option| option.dimension == *usual);
             if plans.iter().any(is_usual) {
                 plans.retain(is_usual);
@@ -124,13 +182,27 @@ impl Judge<'_> {
         match in_use(plans).as_slice() {
             [] => {}
             _ if !filter.exact => {
-                outcome.doubt = Some(say!(language, "Nothing in the data is called just \"{written}\". Which do you mean?", "数据里没有正好叫“{written}”的值。你指的是哪一个？"));
+                outcome.doubt = Some(say!(
+                    language,
+                    "Nothing in the data is called just \"{written}\". Which do you mean?",
+                    "数据里没有正好叫“{written}”的值。你指的是哪一个？"
+                ));
             }
             [option] => {
-                let declared = self.catalog.definitions.dimension(&option.dimension).is_some_and(|(_, dimension)| dimension.values.contains_key(&option.values[0]));
+                let declared = self
+                    .catalog
+                    .definitions
+                    .dimension(&option.dimension)
+                    .is_some_and(|(_, dimension)| dimension.values.contains_key(&option.values[0]));
                 outcome.notes.extend(correction(written, &option.values[..1], language).filter(|_| !declared));
             }
-            _ => outcome.doubt = Some(say!(language, "\"{written}\" is in more than one column. Which do you mean?", "“{written}”出现在不止一列里。你指的是哪一个？")),
+            _ => {
+                outcome.doubt = Some(say!(
+                    language,
+                    "\"{written}\" is in more than one column. Which do you mean?",
+                    "“{written}”出现在不止一列里。你指的是哪一个？"
+                ))
+            }
         }
     }
 
@@ -163,7 +235,14 @@ impl Judge<'_> {
         let (doubt, periods) = match &draft.open_period {
             Some(OpenPeriod::Vague(words)) => (
                 say!(language, "Which period do you mean by \"{words}\"?", "“{words}”指的是哪个时间段？"),
-                vec![Period::Last(7, Grain::Day), Period::Last(30, Grain::Day), Period::Last(1, Grain::Month), Period::Last(90, Grain::Day), Period::This(Grain::Year), Period::Last(12, Grain::Month)],
+                vec![
+                    Period::Last(7, Grain::Day),
+                    Period::Last(30, Grain::Day),
+                    Period::Last(1, Grain::Month),
+                    Period::Last(90, Grain::Day),
+                    Period::This(Grain::Year),
+                    Period::Last(12, Grain::Month),
+                ],
             ),
             Some(OpenPeriod::Pair) => return self.pair(plan, outcome),
             _ if lacks_period => (
@@ -181,26 +260,40 @@ impl Judge<'_> {
         let calendar = self.catalog.calendar();
         let joined = match (&plan.period, &plan.compare) {
             (Some(later), Some(Comparison::With(earlier))) => {
-                let (end, start) = (earlier.resolve(calendar).ok().and_then(|range| range.last), later.resolve(calendar).ok().and_then(|range| range.first));
+                let (end, start) = (
+                    earlier.resolve(calendar).ok().and_then(|range| range.last),
+                    later.resolve(calendar).ok().and_then(|range| range.first),
+                );
                 let period = Period::Between(earlier.clone().into(), later.clone().into());
-                (end.and_then(|end| end.succ_opt()) == start).then(|| MetricPlan { period: Some(period), compare: None, ..plan.clone() })
+                (end.and_then(|end| end.succ_opt()) == start).then(|| MetricPlan {
+                    period: Some(period),
+                    compare: None,
+                    ..plan.clone()
+                })
             }
             _ => None,
         };
         if plan.grain.is_some() {
             return Vec::from_iter(joined);
         }
-        outcome.doubt = Some(say!(self.language, "Do you want the two periods side by side, or together?", "两个时间段是分开对比，还是合在一起？"));
+        outcome.doubt = Some(say!(
+            self.language,
+            "Do you want the two periods side by side, or together?",
+            "两个时间段是分开对比，还是合在一起？"
+        ));
         [plan].into_iter().chain(joined).collect()
     }
 
     /// Each labelled with the words that set it apart from the others.
     fn choices(&self, plans: &[&MetricPlan]) -> Vec<Choice> {
-        let words: Vec<_> = plans.iter().take(MAX_CHOICES).map(|plan| describe(plan, self.catalog, self.language)).collect();
+        let words: Vec<_> =
+            plans.iter().take(MAX_CHOICES).map(|plan| describe(plan, self.catalog, self.language)).collect();
         let choice = |(plan, own): (&&MetricPlan, &crate::PlanWords)| {
             let mut label = own.clone();
             label.parts.retain(|part| !words.iter().all(|other| other.parts.contains(part)));
-            if let (Some(period), [(PlanPart::Period, days)]) = (&plan.period, label.parts.as_mut_slice()) && !matches!(period, Period::Between(..)) {
+            if let (Some(period), [(PlanPart::Period, days)]) = (&plan.period, label.parts.as_mut_slice())
+                && !matches!(period, Period::Between(..))
+            {
                 *days = format!("{} ({days})", period.in_words(self.language));
             }
             Choice::plan(if label.parts.is_empty() { own } else { &label }.to_string(), (*plan).clone())

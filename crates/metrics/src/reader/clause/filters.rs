@@ -66,13 +66,21 @@ impl<'a> Clause<'a> {
         loop {
             let last = places[places.len() - 1];
             // "AIR, RAIL or TRUCK", "in Asia and in Europe", "level 3 and level 4"
-            let is_between = |index| {
-                self.passes(index, |cue| cue.is_conjunction() || cue.is_preposition() || matches!(cue, Cue::Compare | Cue::By))
-                    || self.dimension_at(index).is_some_and(|name| dimensions.contains(name)) && !self.claimed[index]
+            let is_between = |index: usize| {
+                self.passes(index, |cue| {
+                    cue.is_conjunction() || cue.is_preposition() || matches!(cue, Cue::Compare | Cue::By)
+                }) || self.dimension_at(index).is_some_and(|name| dimensions.contains(name)) && !self.claimed[index]
             };
             let Some(next) = self.after(last, is_between) else { break };
-            let is_link = |index| self.passes(index, |cue| cue.is_conjunction() || cue == Cue::Compare) || self.has(&[Cue::Compare]) && self.is(index, &[Cue::With]);
-            let shared: Vec<_> = dimensions.iter().filter(|name| self.candidates(next).iter().any(|found| found.dimension == **name)).cloned().collect();
+            let is_link = |index| {
+                self.passes(index, |cue| cue.is_conjunction() || cue == Cue::Compare)
+                    || self.has(&[Cue::Compare]) && self.is(index, &[Cue::With])
+            };
+            let shared: Vec<_> = dimensions
+                .iter()
+                .filter(|name| self.candidates(next).iter().any(|found| found.dimension == **name))
+                .cloned()
+                .collect();
             if shared.is_empty() || !(last + 1..next).any(is_link) {
                 break;
             }
@@ -88,7 +96,9 @@ impl<'a> Clause<'a> {
     /// "Segment BUILDING", "status is not open", "the furniture segment"
     fn attach_name(&mut self, run: &mut Run) {
         let (start, end) = (*run.extent.start(), *run.extent.end());
-        let before = self.before(start, |index| self.passes(index, |cue| cue.is_negation() || matches!(cue, Cue::Of | Cue::Preposition | Cue::Exactly)));
+        let before = self.before(start, |index| {
+            self.passes(index, |cue| cue.is_negation() || matches!(cue, Cue::Of | Cue::Preposition | Cue::Exactly))
+        });
         let inner = run.extent.clone().find(|&index| self.dimension_at(index).is_some());
         for place in [Some(end + 1), before, inner].into_iter().flatten() {
             let Some(name) = self.dimension_at(place).filter(|name| run.dimensions.contains(name)) else { continue };
@@ -99,7 +109,12 @@ impl<'a> Clause<'a> {
             let is_subject = place < start && self.is(place.checked_sub(1), &[Cue::Which, Cue::WhichMany]);
             (run.dimensions, run.is_named) = (vec![name.clone()], true);
             if !self.claimed[place] && !is_subject {
-                self.claim([place].into_iter().chain((place..start).filter(|&index| self.is(index, &[Cue::Exactly]))).collect::<Vec<_>>());
+                self.claim(
+                    [place]
+                        .into_iter()
+                        .chain((place..start).filter(|&index| self.is(index, &[Cue::Exactly])))
+                        .collect::<Vec<_>>(),
+                );
                 run.extent = place.min(*run.extent.start())..=place.max(*run.extent.end());
             }
         }
@@ -108,24 +123,33 @@ impl<'a> Clause<'a> {
     /// "Customers in Europe", "urgent orders": the noun says whose value it is, and is otherwise idle.
     fn attach_noun(&mut self, run: &mut Run, previous: Option<&Run>) {
         let (start, end) = (*run.extent.start(), *run.extent.end());
-        let is_link = |index| self.passes(index, |cue| cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::Verb | Cue::Who | Cue::Which | Cue::By));
+        let is_link = |index| {
+            self.passes(index, |cue| {
+                cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::Verb | Cue::Who | Cue::Which | Cue::By)
+            })
+        };
         let after = self.after(end, |index| self.is_condition(index) || self.is_period(index));
+        let before = self.before(start, is_link);
         if self.is(end + 1, &[Cue::Those]) {
             self.claim([end + 1]);
             run.extent = start..=end + 1;
         }
-        for place in [after, self.before(start, is_link)].into_iter().flatten() {
+        for place in [after, before].into_iter().flatten() {
             let Some(table) = self.table_at(place) else { continue };
             let fitting: Vec<_> = run.dimensions.iter().filter(|name| self.describes(name, table)).cloned().collect();
             if fitting.is_empty() && !self.filter_describes(run.places[0], table) {
                 continue;
             }
             run.dimensions = fitting;
-            let lead = self.before(place.min(start), |index| self.is_condition(index) || self.is(index, &[Cue::All, Cue::Only]));
+            let lead = self
+                .before(place.min(start), |index| self.is_condition(index) || self.is(index, &[Cue::All, Cue::Only]));
             let has_metric_before = (0..place).any(|index| self.metric_at(index).is_some());
             let is_table = matches!(self.sense(place), Some(Sense::Table(_)));
-            let is_governed = self.passes(lead, |cue| cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::By | Cue::Verb));
-            let is_ranked = self.has(&[Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst]) && self.groups.is_empty() && !is_governed;
+            let is_governed = self
+                .passes(lead, |cue| cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::By | Cue::Verb));
+            let is_ranked = self.has(&[Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst])
+                && self.groups.is_empty()
+                && !is_governed;
             let stands_before_metric = place > end && self.metric_at(place + 1).is_some();
             let is_idle = (is_governed || has_metric_before || stands_before_metric) && (is_table || !is_ranked);
             if is_idle && !self.claimed[place] {
@@ -142,16 +166,26 @@ impl<'a> Clause<'a> {
     fn filter_describes(&self, place: usize, table: &str) -> bool {
         let Some(Sense::Filter(name)) = self.sense(place) else { return false };
         let own = self.model.filter(name).and_then(|(_, filter)| self.model.filter_table(filter));
-        own.and_then(|own| self.model.route(table, &own.name, &[])).is_ok_and(|route| route.is_some_and(|route| !goes_down(&route)))
+        own.and_then(|own| self.model.route(table, &own.name, &[]))
+            .is_ok_and(|route| route.is_some_and(|route| !goes_down(&route)))
     }
 
     fn attach_negation(&mut self, run: &mut Run, previous: Option<&Run>) -> Step {
         let (start, end) = (*run.extent.start(), *run.extent.end());
-        let is_link = |index| self.passes(index, |cue| cue.is_preposition() || matches!(cue, Cue::By | Cue::Verb | Cue::Trade | Cue::Those | Cue::All));
+        let is_link = |index| {
+            self.passes(index, |cue| {
+                cue.is_preposition() || matches!(cue, Cue::By | Cue::Verb | Cue::Trade | Cue::Those | Cue::All)
+            })
+        };
         let before = self.before(start, is_link);
         // "All segments but machinery"
         let is_all_but = self.is(before, &[Cue::But]) && (0..start).any(|index| self.is(index, &[Cue::All, Cue::Each]));
-        let mut cues: Vec<_> = run.extent.clone().chain(before).filter(|&index| self.passes(index, Cue::is_negation) && !self.claimed[index]).collect();
+        let mut cues: Vec<_> = run
+            .extent
+            .clone()
+            .chain(before)
+            .filter(|&index| self.passes(index, Cue::is_negation) && !self.claimed[index])
+            .collect();
         cues.extend(before.filter(|_| is_all_but));
         self.require(cues.len() <= 1, start)?;
         cues.extend(Some(end + 1).filter(|&index| self.is(index, &[Cue::NotAfter])));
@@ -162,7 +196,9 @@ impl<'a> Clause<'a> {
         } else if let Some(previous) = previous.filter(|previous| previous.exclude) {
             let between = *previous.extent.end() + 1..start;
             let is_listed = !between.is_empty() && between.clone().all(|index| self.passes(index, Cue::is_conjunction));
-            let is_parted = between.clone().any(|index| self.is(index, &[Cue::Comma, Cue::Only, Cue::But]) || self.metric_at(index).is_some());
+            let is_parted = between
+                .clone()
+                .any(|index| self.is(index, &[Cue::Comma, Cue::Only, Cue::But]) || self.metric_at(index).is_some());
             // "Excluding urgent orders in Europe" may leave out less than it seems to.
             let is_and_list = is_listed && between.clone().any(|index| self.is(index, &[Cue::And, Cue::Or]));
             self.require(is_and_list || is_parted && !is_listed, run.places[0])?;
@@ -181,10 +217,15 @@ impl<'a> Clause<'a> {
         let same = !run.dimensions.is_empty() && run.dimensions == previous.dimensions;
         self.require(!same || run.exclude && previous.exclude, run.places[0])?;
         let between = *previous.extent.end() + 1..*run.extent.start();
-        if between.clone().all(|index| self.passes(index, |cue| cue.is_conjunction() || cue.is_preposition() || cue.is_negation())) {
+        if between
+            .clone()
+            .all(|index| self.passes(index, |cue| cue.is_conjunction() || cue.is_preposition() || cue.is_negation()))
+        {
             let both_out = run.exclude && previous.exclude;
             let is_clear = |cue| both_out || cue == Cue::And && (run.is_named && previous.is_named || run.exclude);
-            let links = between.clone().filter(|&index| self.passes(index, |cue| matches!(cue, Cue::And | Cue::Or) && is_clear(cue)));
+            let links = between
+                .clone()
+                .filter(|&index| self.passes(index, |cue| matches!(cue, Cue::And | Cue::Or) && is_clear(cue)));
             self.claim(links.collect::<Vec<_>>());
         }
         Ok(())
@@ -199,21 +240,36 @@ impl<'a> Clause<'a> {
             Some(Cue::From) => run.dimensions.retain(|name| !hints(name, Hint::Destination)),
             _ => {}
         }
-        let has_direction = run.dimensions.iter().any(|name| hints(name, Hint::Origin) || hints(name, Hint::Destination));
-        let is_exact = |name: &String| run.places.iter().all(|&place| self.candidates(place).iter().any(|found| found.exact && found.dimension == *name));
+        let has_direction =
+            run.dimensions.iter().any(|name| hints(name, Hint::Origin) || hints(name, Hint::Destination));
+        let is_exact = |name: &String| {
+            run.places
+                .iter()
+                .all(|&place| self.candidates(place).iter().any(|found| found.exact && found.dimension == *name))
+        };
         let exact = run.dimensions.iter().any(is_exact);
         let mut dimensions: Vec<_> = run.dimensions.iter().filter(|name| !exact || is_exact(name)).cloned().collect();
         if dimensions.iter().any(|name| self.draft.plan.by.contains(name)) {
             dimensions.retain(|name| self.draft.plan.by.contains(name));
         }
         // A near match is worth asking about only where a value is expected.
-        let is_expected = run.is_named || run.extent.clone().count() > run.places.len() || start == 0 || run.exclude
-            || preposition.is_some_and(|cue| cue.is_preposition() || matches!(cue, Cue::By | Cue::Only | Cue::FollowUp))
-            || !self.items[start].written.is_ascii() || self.items[start].written.starts_with(char::is_uppercase);
+        let is_expected = run.is_named
+            || run.extent.clone().count() > run.places.len()
+            || start == 0
+            || run.exclude
+            || preposition
+                .is_some_and(|cue| cue.is_preposition() || matches!(cue, Cue::By | Cue::Only | Cue::FollowUp))
+            || !self.items[start].written.is_ascii()
+            || self.items[start].written.starts_with(char::is_uppercase);
         self.require(!dimensions.is_empty() && (exact || is_expected), run.places[0])?;
-        let options = dimensions.iter().flat_map(|name| self.value_lists(run, name).into_iter().map(|values| {
-            ValueFilter { dimension: name.clone(), values, exclude: run.exclude, keys: Vec::new() }
-        }));
+        let options = dimensions.iter().flat_map(|name| {
+            self.value_lists(run, name).into_iter().map(|values| ValueFilter {
+                dimension: name.clone(),
+                values,
+                exclude: run.exclude,
+                keys: Vec::new(),
+            })
+        });
         let options: Vec<_> = options.take(MAX_OPTIONS).collect();
         let doubtful = run.places.iter().find(|&&place| self.candidates(place).iter().all(|found| !found.exact));
         let written = self.items[*doubtful.unwrap_or(&run.places[0])].written.to_owned();
@@ -229,9 +285,12 @@ impl<'a> Clause<'a> {
         for &place in &run.places {
             let own = self.candidates(place).iter().filter(|found| found.dimension == dimension);
             let (exact, near): (Vec<_>, Vec<_>) = own.partition(|found| found.exact);
-            let choices: Vec<Vec<_>> = if exact.is_empty() { near.into_iter().map(|found| vec![found]).collect() } else { vec![exact] };
+            let choices: Vec<Vec<_>> =
+                if exact.is_empty() { near.into_iter().map(|found| vec![found]).collect() } else { vec![exact] };
             let longer = lists.iter().flat_map(|list: &Vec<String>| {
-                choices.iter().map(move |choice| list.iter().chain(choice.iter().map(|found| &found.value)).cloned().collect())
+                choices
+                    .iter()
+                    .map(move |choice| list.iter().chain(choice.iter().map(|found| &found.value)).cloned().collect())
             });
             lists = longer.take(MAX_OPTIONS).collect();
         }
@@ -239,17 +298,24 @@ impl<'a> Clause<'a> {
     }
 
     fn dimension_names(&self, name: &str) -> Vec<String> {
-        self.catalog.definitions.dimension(name).map_or_else(Vec::new, |(name, dimension)| names_of(name, &dimension.synonyms))
+        self.catalog
+            .definitions
+            .dimension(name)
+            .map_or_else(Vec::new, |(name, dimension)| names_of(name, &dimension.synonyms))
     }
 
     /// Where "country" means the customer's and the supplier's is "supplier country", so does the name of a country.
     fn usual_dimension(&self, dimensions: &[String]) -> Option<String> {
         let is_plainer = |name: &String, other: &String| {
             let others = self.dimension_names(other);
-            self.dimension_names(name).iter().any(|own| !others.contains(own) && others.iter().any(|other| other.ends_with(own.as_str())))
+            self.dimension_names(name)
+                .iter()
+                .any(|own| !others.contains(own) && others.iter().any(|other| other.ends_with(own.as_str())))
         };
-        let usual = dimensions.iter().find(|name| dimensions.iter().all(|other| other == *name || is_plainer(name, other)))?;
-        let stops = |name: &str| self.catalog.definitions.dimension(name).map_or(&[][..], |(_, dimension)| &dimension.via);
+        let usual =
+            dimensions.iter().find(|name| dimensions.iter().all(|other| other == *name || is_plainer(name, other)))?;
+        let stops =
+            |name: &str| self.catalog.definitions.dimension(name).map_or(&[][..], |(_, dimension)| &dimension.via);
         let mut others_stops = dimensions.iter().filter(|name| *name != usual).flat_map(|name| stops(name));
         let is_mentioned = |stop: &String| {
             (0..self.items.len()).any(|index| {

@@ -12,7 +12,8 @@ impl<'a> Clause<'a> {
         for index in (1..self.items.len()).rev() {
             let owner = self.table_at(index - 1);
             let is_name = self.is(index, &[Cue::Name]) && self.dimension_at(index - 1).is_some();
-            let is_owned = owner.zip(self.dimension_at(index)).is_some_and(|(table, dimension)| self.describes(dimension, table));
+            let is_owned =
+                owner.zip(self.dimension_at(index)).is_some_and(|(table, dimension)| self.describes(dimension, table));
             let gone = if is_name { index } else { index - 1 };
             if is_name || is_owned && self.items[index].follows_word {
                 self.items.remove(gone);
@@ -28,9 +29,16 @@ impl<'a> Clause<'a> {
             Sense::Table(table) => Some(table),
             Sense::Dimension(name) => {
                 let attribute = self.model.attribute(name).ok()?;
-                let is_table = self.catalog.schema.tables.iter().any(|table| crate::lexicon::forms(&table.name.to_lowercase()).contains(&name.to_lowercase()));
-                (is_table || attribute.key.is_some() || attribute.column.is_some_and(|column| column.name.to_lowercase().contains("name")))
-                    .then_some(attribute.table.name.as_str())
+                let is_table = self
+                    .catalog
+                    .schema
+                    .tables
+                    .iter()
+                    .any(|table| crate::lexicon::forms(&table.name.to_lowercase()).contains(&name.to_lowercase()));
+                (is_table
+                    || attribute.key.is_some()
+                    || attribute.column.is_some_and(|column| column.name.to_lowercase().contains("name")))
+                .then_some(attribute.table.name.as_str())
             }
             _ => None,
         }
@@ -38,7 +46,10 @@ impl<'a> Clause<'a> {
 
     /// Whether each row of the table has one value of the dimension.
     pub(super) fn describes(&self, dimension: &str, table: &str) -> bool {
-        let route = self.model.attribute(dimension).and_then(|own| self.model.route(table, &own.table.name, &own.definition.via));
+        let route = self
+            .model
+            .attribute(dimension)
+            .and_then(|own| self.model.route(table, &own.table.name, &own.definition.via));
         route.is_ok_and(|route| route.is_some_and(|route| !goes_down(&route)))
     }
 
@@ -48,7 +59,9 @@ impl<'a> Clause<'a> {
             match self.cue(index).filter(|_| !self.claimed[index]) {
                 Some(Cue::Every(_)) => self.group_by(index)?,
                 Some(Cue::By | Cue::Each | Cue::Per) => self.group_list(index)?,
-                Some(Cue::Breakdown) if index > 0 && !self.claimed[index - 1] && self.is_group(index - 1) => self.group_by(index - 1)?,
+                Some(Cue::Breakdown) if index > 0 && !self.claimed[index - 1] && self.is_group(index - 1) => {
+                    self.group_by(index - 1)?
+                }
                 _ => {}
             }
         }
@@ -61,10 +74,12 @@ impl<'a> Clause<'a> {
     }
 
     fn group_list(&mut self, cue: usize) -> Step {
-        let is_lead_in = |index| self.is(index, &[Cue::Each, Cue::All, Cue::Fiscal, Cue::MeasureWord]);
+        const LEAD_INS: [Cue; 4] = [Cue::Each, Cue::All, Cue::Fiscal, Cue::MeasureWord];
         let mut start = cue;
         // "Each low stock product"
-        while let Some(member) = self.after(start, |index| is_lead_in(index) || start == cue && self.is_adjective(index)) {
+        while let Some(member) =
+            self.after(start, |index| self.is(index, &LEAD_INS) || start == cue && self.is_adjective(index))
+        {
             if self.claimed[member] || !self.is_group(member) {
                 break;
             }
@@ -74,7 +89,11 @@ impl<'a> Clause<'a> {
             }
             self.group_by(member)?;
             self.claim((start..member).filter(|&index| !self.is_condition(index)).collect::<Vec<_>>());
-            let Some(next) = self.after(member, |index| self.is(index, &[Cue::And, Cue::Comma])).filter(|&next| next > member + 1) else { break };
+            let Some(next) =
+                self.after(member, |index| self.is(index, &[Cue::And, Cue::Comma])).filter(|&next| next > member + 1)
+            else {
+                break;
+            };
             if self.names_value_of(next) {
                 break;
             }
@@ -110,8 +129,12 @@ impl<'a> Clause<'a> {
 
     fn group_by(&mut self, index: usize) -> Step {
         match (self.dimension_at(index), self.cue(index)) {
-            (Some(dimension), _) if !self.draft.plan.by.contains(dimension) => self.draft.plan.by.push(dimension.clone()),
-            (_, Some(Cue::Unit(grain) | Cue::Every(grain))) if self.draft.plan.grain.is_none_or(|known| known == grain) => {
+            (Some(dimension), _) if !self.draft.plan.by.contains(dimension) => {
+                self.draft.plan.by.push(dimension.clone())
+            }
+            (_, Some(Cue::Unit(grain) | Cue::Every(grain)))
+                if self.draft.plan.grain.is_none_or(|known| known == grain) =>
+            {
                 self.draft.plan.grain = Some(grain);
                 if self.is(index.checked_sub(1), &[Cue::Fiscal]) {
                     self.draft.plan.fiscal = true;
@@ -129,7 +152,9 @@ impl<'a> Clause<'a> {
     pub(super) fn subject(&mut self) -> Step {
         // "Across all regions" and "all segments except machinery" ask for one total.
         let is_totalled = self.has(&[Cue::Total, Cue::Overall]) || !self.draft.filters.is_empty();
-        for place in self.unclaimed(|index| index > 1 && self.dimension_at(index).is_some() && self.is(index - 1, &[Cue::All])) {
+        for place in
+            self.unclaimed(|index| index > 1 && self.dimension_at(index).is_some() && self.is(index - 1, &[Cue::All]))
+        {
             if self.is(place - 2, &[Cue::By]) || is_totalled && self.passes(place - 2, Cue::is_preposition) {
                 self.claim(place - 2..=place);
             }
@@ -137,19 +162,29 @@ impl<'a> Clause<'a> {
         let places = self.unclaimed(|index| self.is_group(index));
         let Some(&place) = places.first() else { return Ok(()) };
         let is_premodifier = |index| {
-            self.is_condition(index) || self.number_at(index).is_some() || self.is_period(index)
+            self.is_condition(index)
+                || self.number_at(index).is_some()
+                || self.is_period(index)
                 || self.is(index, &[Cue::MeasureWord, Cue::All, Cue::Fiscal, Cue::Trade, Cue::Verb])
         };
         let lead = self.before(place, is_premodifier);
         // In "revenue from customers with ten orders", the customers only narrow one total.
-        let is_object = self.passes(lead, |cue| cue.is_preposition() || cue.is_negation()) && !self.is(lead.and_then(|lead| lead.checked_sub(1)), &[Cue::Name]);
-        self.require(!is_object || self.is(lead, &[Cue::Of]) && !(0..place).any(|index| self.metric_at(index).is_some()), place)?;
+        let is_object = self.passes(lead, |cue| cue.is_preposition() || cue.is_negation())
+            && !self.is(lead.and_then(|lead| lead.checked_sub(1)), &[Cue::Name]);
+        self.require(
+            !is_object || self.is(lead, &[Cue::Of]) && !(0..place).any(|index| self.metric_at(index).is_some()),
+            place,
+        )?;
         self.group_by(place)?;
         self.subject = Some(place);
         self.draft.has_subject = true;
         self.claim(lead.filter(|&lead| self.is(lead, &[Cue::Which, Cue::WhichMany])));
         // "Customers who", "products which", "客户有哪些"
-        let asking = self.unclaimed(|index| self.is(index, &[Cue::Who, Cue::List, Cue::Name]) || index > place && self.is(index, &[Cue::Which, Cue::WhichMany]) || index == 0 && self.is(0, &[Cue::Which]));
+        let asking = self.unclaimed(|index| {
+            self.is(index, &[Cue::Who, Cue::List, Cue::Name])
+                || index > place && self.is(index, &[Cue::Which, Cue::WhichMany])
+                || index == 0 && self.is(0, &[Cue::Which])
+        });
         self.claim(asking);
         self.claim(place.checked_sub(1).filter(|&index| self.is(index, &[Cue::MeasureWord])));
         Ok(())

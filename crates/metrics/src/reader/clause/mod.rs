@@ -77,11 +77,26 @@ pub struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
-    pub fn read(items: Vec<Item<'a>>, catalog: &'a Catalog, model: &'a Model<'a>, last: Option<&'a MetricPlan>) -> Step<Draft> {
+    pub fn read(
+        items: Vec<Item<'a>>,
+        catalog: &'a Catalog,
+        model: &'a Model<'a>,
+        last: Option<&'a MetricPlan>,
+    ) -> Step<Draft> {
         let has_auxiliary = items.iter().any(|item| item.sense == Some(&Sense::Cue(Cue::Auxiliary)));
         let items = spoken(items)?;
         let claimed = vec![false; items.len()];
-        let mut clause = Self { items, claimed, catalog, model, last, has_auxiliary, draft: Draft::default(), subject: None, groups: Vec::new() };
+        let mut clause = Self {
+            items,
+            claimed,
+            catalog,
+            model,
+            last,
+            has_auxiliary,
+            draft: Draft::default(),
+            subject: None,
+            groups: Vec::new(),
+        };
         clause.follow_up()?;
         clause.periods()?;
         clause.qualified_dimensions();
@@ -185,20 +200,29 @@ impl<'a> Clause<'a> {
     }
 
     fn leftovers(&self) -> Step {
-        let is_link = |index| self.passes(index, |cue| cue.is_preposition() || matches!(cue, Cue::Only | Cue::All | Cue::Verb));
+        let is_link =
+            |index| self.passes(index, |cue| cue.is_preposition() || matches!(cue, Cue::Only | Cue::All | Cue::Verb));
         for index in self.unclaimed(|_| true) {
             let (previous, next) = (index.checked_sub(1), self.after(index, is_link));
-            let leads_somewhere = next.is_some_and(|next| self.claimed[next] && !self.passes(next, Cue::is_conjunction));
+            let leads_somewhere =
+                next.is_some_and(|next| self.claimed[next] && !self.passes(next, Cue::is_conjunction));
             let fits = match self.cue(index) {
                 Some(Cue::Comma) => true,
                 Some(Cue::Place) => previous.is_some_and(|previous| self.claimed[previous]),
                 Some(Cue::Only) => self.narrows(),
                 Some(Cue::All) => leads_somewhere,
-                Some(Cue::And | Cue::But) => self.is(next, &[Cue::By, Cue::Not, Cue::Without, Cue::Sorted, Cue::Share, Cue::ShareOfTotal, Cue::Compare])
-                    || self.is(index + 1, &[Cue::Only]) || self.is(index, &[Cue::But]) && self.passes(index + 1, Cue::is_preposition),
+                Some(Cue::And | Cue::But) => {
+                    self.is(
+                        next,
+                        &[Cue::By, Cue::Not, Cue::Without, Cue::Sorted, Cue::Share, Cue::ShareOfTotal, Cue::Compare],
+                    ) || self.is(index + 1, &[Cue::Only])
+                        || self.is(index, &[Cue::But]) && self.passes(index + 1, Cue::is_preposition)
+                }
                 Some(Cue::To) => leads_somewhere && !self.is_period(next),
                 // "Which region did most come from?"
-                Some(cue) if cue.is_preposition() => leads_somewhere || self.is(previous, &[Cue::Verb]) && self.subject.is_some(),
+                Some(cue) if cue.is_preposition() => {
+                    leads_somewhere || self.is(previous, &[Cue::Verb]) && self.subject.is_some()
+                }
                 _ => false,
             };
             self.require(fits, index)?;
@@ -223,11 +247,14 @@ fn spoken(items: Vec<Item<'_>>) -> Step<Vec<Item<'_>>> {
     let mut spoken = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let next = items.get(index + 1);
-        let dangles = next.is_none() || cue(index + 1).is_some_and(|cue| cue.is_preposition() || cue.is_conjunction() || cue == Cue::By)
+        let dangles = next.is_none()
+            || cue(index + 1).is_some_and(|cue| cue.is_preposition() || cue.is_conjunction() || cue == Cue::By)
             || (index + 1..items.len()).all(|index| cue(index) == Some(Cue::Punctuation));
         match cue(index) {
             Some(Cue::Article) if dangles => return Err(Stuck(item.written.into())),
-            Some(Cue::What) if matches!(next.and_then(|next| next.sense), Some(Sense::Dimension(_) | Sense::Cue(Cue::Unit(_)))) => {
+            Some(Cue::What)
+                if matches!(next.and_then(|next| next.sense), Some(Sense::Dimension(_) | Sense::Cue(Cue::Unit(_)))) =>
+            {
                 spoken.push(Item { sense: Some(WHICH), ..item.clone() });
             }
             Some(cue) if cue.is_silent() => {}

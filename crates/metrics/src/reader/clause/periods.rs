@@ -37,7 +37,8 @@ impl Clause<'_> {
                 // Only the other side is named: "and compared with 2024?"
                 self.require(self.last.is_some() && compare < places[0], compare)?;
                 let is_last_year = *period == Period::Last(1, Grain::Year);
-                self.draft.plan.compare = Some(if is_last_year { Comparison::PreviousYear } else { Comparison::With(period.clone()) });
+                self.draft.plan.compare =
+                    Some(if is_last_year { Comparison::PreviousYear } else { Comparison::With(period.clone()) });
                 self.draft.follows = true;
             }
             ([] | [_], None) => {
@@ -69,8 +70,12 @@ impl Clause<'_> {
     fn movement(&mut self) -> Option<Movement> {
         // "Why was it lower?" speaks of a change, and "which is lower?" does not.
         let comparative = self.has(&[Cue::Why]);
-        let drop = self.take(if comparative { &[Cue::Drop, Cue::Less] } else { &[Cue::Drop] }).map(|place| (place, Movement::Drop));
-        let rise = self.take(if comparative { &[Cue::Rise, Cue::More] } else { &[Cue::Rise] }).map(|place| (place, Movement::Rise));
+        let drop = self
+            .take(if comparative { &[Cue::Drop, Cue::Less] } else { &[Cue::Drop] })
+            .map(|place| (place, Movement::Drop));
+        let rise = self
+            .take(if comparative { &[Cue::Rise, Cue::More] } else { &[Cue::Rise] })
+            .map(|place| (place, Movement::Rise));
         let change = self.take(&[Cue::Change]).map(|_| Movement::Change);
         if let Some(((first, _), (second, _))) = drop.zip(rise) {
             let or = first.min(second) + 1;
@@ -82,7 +87,9 @@ impl Clause<'_> {
 
     fn relative_comparison(&mut self) -> Step<Option<(usize, Cue)>> {
         let places = self.unclaimed(|index| {
-            self.passes(index, |cue| matches!(cue, Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_)))
+            self.passes(index, |cue| {
+                matches!(cue, Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_))
+            })
         });
         if let Some(&second) = places.get(1) {
             return Err(self.stuck(second));
@@ -96,19 +103,25 @@ impl Clause<'_> {
         let is_time = |index: Option<usize>| index.is_some_and(|index| self.claimed[index]);
         let cues = self.unclaimed(|index| {
             let next = self.after(index, |next| self.passes(next, Cue::is_preposition));
-            self.is(index, &[Cue::Compare]) && (places.len() == 2 || is_implied || index > 0 && is_time(next) && next.is_some_and(|next| self.is_period(next)))
+            self.is(index, &[Cue::Compare])
+                && (places.len() == 2
+                    || is_implied
+                    || index > 0 && is_time(next) && next.is_some_and(|next| self.is_period(next)))
         });
         self.claim(cues.clone());
         if !cues.is_empty() || is_implied {
             // "Compare March with February", "和去年同期相比"
-            let links = self.unclaimed(|index| self.is(index, &[Cue::And, Cue::To, Cue::With]) && self.claimed.get(index + 1) == Some(&true));
+            let links = self.unclaimed(|index| {
+                self.is(index, &[Cue::And, Cue::To, Cue::With]) && self.claimed.get(index + 1) == Some(&true)
+            });
             self.claim(links);
         }
         cues.last().copied()
     }
 
     fn has_grain_words(&self) -> bool {
-        (0..self.items.len()).any(|index| self.passes(index, |cue| matches!(cue, Cue::Unit(_) | Cue::Every(_) | Cue::OverTime)))
+        (0..self.items.len())
+            .any(|index| self.passes(index, |cue| matches!(cue, Cue::Unit(_) | Cue::Every(_) | Cue::OverTime)))
     }
 
     fn compare_relative(&mut self, period: Option<Period>, place: usize, cue: Cue, is_comparison: bool) -> Step {
@@ -126,8 +139,12 @@ impl Clause<'_> {
                 Comparison::PreviousPeriod
             }
             // "Year over year" compares by itself. "A year ago" and "the previous period" do not.
-            Cue::PreviousYear if is_comparison || is_term && (period.is_some() || self.has_grain_words()) => Comparison::PreviousYear,
-            Cue::PreviousPeriod if is_comparison || period.is_some() || self.has_grain_words() => Comparison::PreviousPeriod,
+            Cue::PreviousYear if is_comparison || is_term && (period.is_some() || self.has_grain_words()) => {
+                Comparison::PreviousYear
+            }
+            Cue::PreviousPeriod if is_comparison || period.is_some() || self.has_grain_words() => {
+                Comparison::PreviousPeriod
+            }
             _ => return Err(self.stuck(place)),
         };
         (self.draft.plan.period, self.draft.plan.compare) = (period, Some(comparison));
@@ -155,16 +172,26 @@ impl Clause<'_> {
         let resolve = |period: &Period| period.resolve(calendar).ok().and_then(|range| range.first.zip(range.last));
         // "March against February 2024" is about one year.
         let (first, second) = match (first, second) {
-            (Period::Part(part, Year::Unsaid), Period::Part(other, year)) if part != other => (Period::Part(*part, *year), second.clone()),
-            (Period::Part(other, year), Period::Part(part, Year::Unsaid)) if part != other => (first.clone(), Period::Part(*part, *year)),
+            (Period::Part(part, Year::Unsaid), Period::Part(other, year)) if part != other => {
+                (Period::Part(*part, *year), second.clone())
+            }
+            (Period::Part(other, year), Period::Part(part, Year::Unsaid)) if part != other => {
+                (first.clone(), Period::Part(*part, *year))
+            }
             _ => (first.clone(), second.clone()),
         };
         let (Some(a), Some(b)) = (resolve(&first), resolve(&second)) else { return Err(self.stuck(place)) };
         let is_yearless = |period: &Period| matches!(period, Period::Part(_, Year::Unsaid));
         let is_far = (a.0 - b.0).num_days().abs() > 185;
-        let has_yearless = |index: usize| matches!(self.sense(index), Some(Sense::Period(period)) if is_yearless(period));
+        let has_yearless =
+            |index: usize| matches!(self.sense(index), Some(Sense::Period(period)) if is_yearless(period));
         // Which February is meant by "January against December 2024", or by two months on either side of today?
-        self.require(!(is_far && (is_yearless(&first) && is_yearless(&second) || first_differs(&first, &second) && (0..self.items.len()).any(has_yearless))), place)?;
+        self.require(
+            !(is_far
+                && (is_yearless(&first) && is_yearless(&second)
+                    || first_differs(&first, &second) && (0..self.items.len()).any(has_yearless))),
+            place,
+        )?;
         self.require(!in_order || a.0 < b.0, place)?;
         let is_within_a_year = (a.1 - a.0).num_days() < 360 && !matches!(first, Period::This(Grain::Year));
         let (period, comparison) = match &second {
@@ -201,7 +228,8 @@ fn first_differs(first: &Period, second: &Period) -> bool {
 pub fn fits_one(range: DateRange, grain: Grain) -> bool {
     let smaller = Grain::ALL.into_iter().rfind(|smaller| *smaller < grain && *smaller >= Grain::Month);
     range.first.zip(range.last).is_some_and(|(first, last)| {
-        let is_just_smaller = smaller.is_some_and(|smaller| [1, 2].iter().any(|&count| smaller.add(first, count) == last.succ_opt()));
+        let is_just_smaller =
+            smaller.is_some_and(|smaller| [1, 2].iter().any(|&count| smaller.add(first, count) == last.succ_opt()));
         grain.start(last, 1) == Some(first) && !is_just_smaller
     })
 }

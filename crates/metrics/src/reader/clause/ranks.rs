@@ -12,29 +12,43 @@ impl<'a> Clause<'a> {
         let picks = self.unclaimed(|index| self.is(index, &PICKS));
         let comparative = self.unclaimed(|index| self.is(index, &[Cue::More, Cue::Less])).first().copied();
         let order = self.take(&[Cue::Descending, Cue::Ascending]);
-        let sorted = self.take(&[Cue::Sorted]).or(self.unclaimed(|index| self.is(index, &[Cue::SortedBy])).first().copied());
+        let sorted =
+            self.take(&[Cue::Sorted]).or(self.unclaimed(|index| self.is(index, &[Cue::SortedBy])).first().copied());
         let by = self.ranking_metric(picks.first().copied().or(comparative));
-        let Some(place) = picks.first().copied().or(comparative).or(order).or(sorted).or(by.map(|by| by - 1).filter(|_| self.subject.is_some())) else {
+        let Some(place) = picks
+            .first()
+            .copied()
+            .or(comparative)
+            .or(order)
+            .or(sorted)
+            .or(by.map(|by| by - 1).filter(|_| self.subject.is_some()))
+        else {
             // "Which customers have revenue" asks for no figure of each.
             let is_listing = !(0..self.items.len()).any(|index| self.metric_at(index).is_some());
             let is_narrowed = !self.draft.plan.thresholds.is_empty();
-            return self.subject.map_or(Ok(()), |subject| self.require(is_listing || is_narrowed || self.is_listed_with_metric(subject), subject));
+            let Some(subject) = self.subject.filter(|_| !is_listing && !is_narrowed) else { return Ok(()) };
+            let fits = self.is_listed_with_metric(subject);
+            return self.require(fits, subject);
         };
         // "Which grew most" ranks a change, and "the top 3 in each region" ranks within groups.
         self.require(!self.has(&[Cue::Drop, Cue::Rise, Cue::Change, Cue::Why]), place)?;
         let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
         self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
         let metric = self.ranked_metric(by, place)?;
-        let ends = picks.iter().copied().chain(comparative).chain(order).map(|index| self.end_at(index, metric.as_deref()));
+        let ends =
+            picks.iter().copied().chain(comparative).chain(order).map(|index| self.end_at(index, metric.as_deref()));
         let ends = ends.collect::<Step<Vec<_>>>()?;
         self.require(ends.windows(2).all(|pair| pair[0] == pair[1]), place)?;
         let count = match picks.first() {
             Some(&pick) => self.count(pick)?,
-            None if comparative.is_some() => self.require(self.subject.is_none() && !self.draft.filters.is_empty(), place).map(|()| None)?,
+            None if comparative.is_some() => {
+                self.require(self.subject.is_none() && !self.draft.filters.is_empty(), place).map(|()| None)?
+            }
             None => None,
         };
         self.claim(picks.into_iter().chain(comparative));
-        self.draft.plan.rank = Some(Rank { metric: metric.unwrap_or_default(), end: ends.first().copied().unwrap_or(End::Top), count });
+        self.draft.plan.rank =
+            Some(Rank { metric: metric.unwrap_or_default(), end: ends.first().copied().unwrap_or(End::Top), count });
         Ok(())
     }
 
@@ -47,11 +61,20 @@ impl<'a> Clause<'a> {
 
     /// The place of the metric after "by", or beside the word that picks.
     fn ranking_metric(&self, pick: Option<usize>) -> Option<usize> {
-        let is_lead_in = |index| self.is(index, &[Cue::Total, Cue::Overall, Cue::HowMany, Cue::Most, Cue::Least]) || self.is_period(index) || self.is_condition(index)
-            || self.passes(index, |cue| matches!(cue, Cue::Every(_)));
+        let is_lead_in = |index| {
+            self.is(index, &[Cue::Total, Cue::Overall, Cue::HowMany, Cue::Most, Cue::Least])
+                || self.is_period(index)
+                || self.is_condition(index)
+                || self.passes(index, |cue| matches!(cue, Cue::Every(_)))
+        };
         let bys = self.unclaimed(|index| self.is(index, &[Cue::By, Cue::SortedBy]));
         let after_by = bys.into_iter().filter_map(|by| self.after(by, is_lead_in));
-        let beside = pick.into_iter().flat_map(|pick| [self.after(pick, is_lead_in), self.before(pick, |index| self.is(index, &[Cue::CountAfter]))]).flatten();
+        let beside = pick
+            .into_iter()
+            .flat_map(|pick| {
+                [self.after(pick, is_lead_in), self.before(pick, |index| self.is(index, &[Cue::CountAfter]))]
+            })
+            .flatten();
         after_by.chain(beside).find(|&index| self.metric_at(index).is_some())
     }
 
@@ -77,7 +100,11 @@ impl<'a> Clause<'a> {
             let hints = |hint| names.iter().any(|name| WORDS.hints(hint, name));
             self.require(hints(Hint::Welcome) && !hints(Hint::Unwelcome), index)?;
         }
-        Ok(if self.is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending]) { End::Top } else { End::Bottom })
+        Ok(if self.is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending]) {
+            End::Top
+        } else {
+            End::Bottom
+        })
     }
 
     fn count(&mut self, pick: usize) -> Step<Option<u32>> {
@@ -88,8 +115,16 @@ impl<'a> Clause<'a> {
             // "Revenue from the top 5 customers" may be one total.
             let lead = self.before(pick.min(subject), |index| self.number_at(index).is_some());
             let has_metric_before = (0..pick.min(subject)).any(|index| self.metric_at(index).is_some());
-            let is_total = self.is(lead, &[Cue::From]) || self.has(&[Cue::Total, Cue::Overall, Cue::HowMuch, Cue::HowMany, Cue::Share, Cue::ShareOfTotal]);
-            self.require(!(has_metric_before && pick < subject && is_total && !numbers.is_empty() && self.items[pick].written.is_ascii()), pick)?;
+            let is_total = self.is(lead, &[Cue::From])
+                || self.has(&[Cue::Total, Cue::Overall, Cue::HowMuch, Cue::HowMany, Cue::Share, Cue::ShareOfTotal]);
+            self.require(
+                !(has_metric_before
+                    && pick < subject
+                    && is_total
+                    && !numbers.is_empty()
+                    && self.items[pick].written.is_ascii()),
+                pick,
+            )?;
         } else {
             // "The highest revenue by region" may be each region's highest, and "top 5 orders by region" is of orders.
             let next = self.after(pick, |index| self.number_at(index).is_some() || self.is(index, &[Cue::MeasureWord]));
@@ -101,7 +136,9 @@ impl<'a> Clause<'a> {
             }
         }
         let is_beside = |number: usize| {
-            number.abs_diff(pick) == 1 || self.after(number, |index| self.is_condition(index) || self.is(index, &[Cue::MeasureWord])) == self.subject
+            number.abs_diff(pick) == 1
+                || self.after(number, |index| self.is_condition(index) || self.is(index, &[Cue::MeasureWord]))
+                    == self.subject
         };
         match numbers.as_slice() {
             [] => {
@@ -111,7 +148,9 @@ impl<'a> Clause<'a> {
             }
             &[place] if is_beside(place) => {
                 let count = self.number_at(place).filter(|count| count.fract() == 0.0 && (1.0..1e6).contains(count));
-                self.claim([place].into_iter().chain(Some(place + 1).filter(|&index| self.is(index, &[Cue::MeasureWord]))));
+                self.claim(
+                    [place].into_iter().chain(Some(place + 1).filter(|&index| self.is(index, &[Cue::MeasureWord]))),
+                );
                 count.map(|count| Some(count as u32)).ok_or_else(|| self.stuck(place))
             }
             [.., last] => Err(self.stuck(*last)),

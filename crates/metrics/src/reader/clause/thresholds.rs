@@ -21,7 +21,8 @@ impl<'a> Clause<'a> {
         for place in self.unclaimed(|index| self.number_at(index).is_some()) {
             let Some((bounds, first, last)) = self.bounds_at(place).filter(|_| !self.claimed[place]) else { continue };
             // "Above 10 and below 20"
-            let continues = tested.clone().filter(|(end, _)| *end + 2 == first && self.is(end + 1, &[Cue::And, Cue::But]));
+            let continues =
+                tested.clone().filter(|(end, _)| *end + 2 == first && self.is(end + 1, &[Cue::And, Cue::But]));
             let named = self.tested_metric(first, last)?;
             let metric = named.or(continues.as_ref().map(|(_, metric)| metric.clone()));
             let metric = metric.map_or_else(|| self.implied_metric(first), Ok)?;
@@ -30,7 +31,9 @@ impl<'a> Clause<'a> {
                 self.draft.plan.thresholds.push(Threshold { metric: metric.clone(), is, value });
             }
             if let Some((end, _)) = tested {
-                self.claim(self.unclaimed(|index| index > end && index < first && self.is(index, &[Cue::And, Cue::But])));
+                self.claim(
+                    self.unclaimed(|index| index > end && index < first && self.is(index, &[Cue::And, Cue::But])),
+                );
             }
             self.claim(first..=last);
             tested = Some((last, metric));
@@ -46,7 +49,12 @@ impl<'a> Clause<'a> {
         let first = place.checked_sub(1).filter(|&index| self.is(index, &[Cue::Money])).unwrap_or(place);
         let last = place + usize::from(self.is(place + 1, &[Cue::Money, Cue::Percent, Cue::MeasureWord]));
         let unit = [first, last].into_iter().filter_map(|index| self.cue(index)).find(|cue| *cue != Cue::MeasureWord);
-        Some(Amount { value: if self.items[first].after_minus || self.items[place].after_minus { -value } else { value }, unit, first, last })
+        Some(Amount {
+            value: if self.items[first].after_minus || self.items[place].after_minus { -value } else { value },
+            unit,
+            first,
+            last,
+        })
     }
 
     /// The bounds around the number, with the first and last item that they take.
@@ -63,7 +71,10 @@ impl<'a> Clause<'a> {
             return is_whole.then(|| (vec![(Bound::AtLeast, lower), (Bound::AtMost, upper)], first - 1, end));
         }
         let after = self.cue(last + 1).filter(|cue| matches!(cue, Cue::OrMore | Cue::OrLess));
-        match (before.filter(|cue| !matches!(cue, Cue::OrMore | Cue::OrLess)).and_then(Cue::bound), after.and_then(Cue::bound)) {
+        match (
+            before.filter(|cue| !matches!(cue, Cue::OrMore | Cue::OrLess)).and_then(Cue::bound),
+            after.and_then(Cue::bound),
+        ) {
             (Some(bound), None) => Some((vec![(bound, amount)], first - 1, last)),
             (None, Some(bound)) => Some((vec![(bound, amount)], first, last + 1)),
             _ => None,
@@ -72,31 +83,62 @@ impl<'a> Clause<'a> {
 
     /// The metric beside the bound. It is claimed if another metric is what the question asks for.
     fn tested_metric(&mut self, first: usize, last: usize) -> Step<Option<String>> {
-        let after = self.after(last, |index| self.is_condition(index) || self.is(index, &[Cue::Of, Cue::Preposition, Cue::Total]));
-        let before = self.before(first, |index| self.is(index, &[Cue::Of, Cue::Verb, Cue::Preposition, Cue::CountAfter]) || self.is_period(index));
+        let after = self
+            .after(last, |index| self.is_condition(index) || self.is(index, &[Cue::Of, Cue::Preposition, Cue::Total]));
+        let before = self.before(first, |index| {
+            self.is(index, &[Cue::Of, Cue::Verb, Cue::Preposition, Cue::CountAfter]) || self.is_period(index)
+        });
         let is_free = |place: &usize| self.metric_at(*place).is_some() && !self.claimed[*place];
-        let Some(place) = before.filter(is_free).filter(|_| after.is_none_or(|after| !is_free(&after))).or(after.filter(is_free)) else { return Ok(None) };
+        let Some(place) =
+            before.filter(is_free).filter(|_| after.is_none_or(|after| !is_free(&after))).or(after.filter(is_free))
+        else {
+            return Ok(None);
+        };
         let name = self.metric_at(place).cloned().unwrap_or_default();
         let start = place.min(first);
         let others: Vec<_> = self.unclaimed(|index| index != place && self.metric_at(index).is_some());
         let lead = self.before(start, |index| {
-            self.passes(index, |cue| matches!(cue, Cue::With | Cue::Verb | Cue::Trade | Cue::Who | Cue::Which | Cue::Only | Cue::Comma | Cue::Total | Cue::HowMany | Cue::Preposition | Cue::And | Cue::But))
-                || self.is_period(index) || self.claimed[index] && !self.groups.contains(&index)
+            self.passes(index, |cue| {
+                matches!(
+                    cue,
+                    Cue::With
+                        | Cue::Verb
+                        | Cue::Trade
+                        | Cue::Who
+                        | Cue::Which
+                        | Cue::Only
+                        | Cue::Comma
+                        | Cue::Total
+                        | Cue::HowMany
+                        | Cue::Preposition
+                        | Cue::And
+                        | Cue::But
+                )
+            }) || self.is_period(index)
+                || self.claimed[index] && !self.groups.contains(&index)
         });
-        let is_of_groups = lead.is_some_and(|lead| self.groups.contains(&lead)) || self.is(lead, &[Cue::Those]) || !self.draft.plan.thresholds.is_empty();
+        let is_of_groups = lead.is_some_and(|lead| self.groups.contains(&lead))
+            || self.is(lead, &[Cue::Those])
+            || !self.draft.plan.thresholds.is_empty();
         let is_subject = self.subject.is_some_and(|subject| subject < start || subject == last + 1);
         let is_fragment = self.last.is_some() && others.is_empty() && self.groups.is_empty() && self.has(&[Cue::Those]);
         self.require(is_of_groups || is_subject || is_fragment, first)?;
         if place < first {
             // "Orders over 100" and, in a draft, "amount over 100" may speak of single rows.
-            let says_count = WORDS.hints(Hint::Counting, self.items[place].written) || self.is(place.checked_sub(1), &[Cue::HowMany]) || self.is(place + 1, &[Cue::CountAfter]);
+            let says_count = WORDS.hints(Hint::Counting, self.items[place].written)
+                || self.is(place.checked_sub(1), &[Cue::HowMany])
+                || self.is(place + 1, &[Cue::CountAfter]);
             self.require(!self.counts(&name) || says_count, first)?;
-            let is_object = self.is(place.checked_sub(1), &[Cue::Preposition, Cue::From, Cue::Of]) && !self.is(lead, &[Cue::Those]);
+            let is_object =
+                self.is(place.checked_sub(1), &[Cue::Preposition, Cue::From, Cue::Of]) && !self.is(lead, &[Cue::Those]);
             self.require(!is_object && !(self.catalog.drafted && !self.items[place].key.contains(' ')), first)?;
         }
         if !others.is_empty() {
             // In "customers by region with more than 10 orders", it may be the customers who have them.
-            let asks_for_count = others.iter().filter_map(|&other| self.metric_at(other)).any(|other| *other != name && self.counts(other));
+            let asks_for_count = others
+                .iter()
+                .filter_map(|&other| self.metric_at(other))
+                .any(|other| *other != name && self.counts(other));
             self.require(!asks_for_count || is_subject || self.has(&[Cue::Those]), first)?;
             self.claim([place]);
         }
@@ -108,8 +150,14 @@ impl<'a> Clause<'a> {
         let named: Vec<_> = (0..self.items.len()).filter_map(|index| self.metric_at(index)).collect();
         let metrics = if named.is_empty() { self.last.iter().flat_map(|last| &last.metrics).collect() } else { named };
         let [metric] = metrics.as_slice() else { return Err(self.stuck(first)) };
-        let lead = self.before(first, |index| self.is(index, &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who]) || self.is_period(index) || self.is(index, &[Cue::Preposition]));
-        let is_plain = self.is(lead, &[Cue::Those]) || !self.counts(metric) && (lead.is_none_or(|lead| self.groups.contains(&lead)) || self.is(lead, &[Cue::Only, Cue::Comma]));
+        let lead = self.before(first, |index| {
+            self.is(index, &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who])
+                || self.is_period(index)
+                || self.is(index, &[Cue::Preposition])
+        });
+        let is_plain = self.is(lead, &[Cue::Those])
+            || !self.counts(metric)
+                && (lead.is_none_or(|lead| self.groups.contains(&lead)) || self.is(lead, &[Cue::Only, Cue::Comma]));
         self.require(is_plain, first).map(|()| (*metric).clone())
     }
 
@@ -118,7 +166,9 @@ impl<'a> Clause<'a> {
         match (amount.unit, format) {
             (Some(Cue::Percent), Some(Format::Percent)) => Ok((amount.value * 1e8).round() / 1e10),
             (None, Some(Format::Percent)) if amount.value.abs() < 1.0 => Ok(amount.value),
-            (Some(Cue::Percent), _) | (_, Some(Format::Percent)) | (Some(Cue::Money), Some(Format::Integer)) => Err(self.stuck(amount.last)),
+            (Some(Cue::Percent), _) | (_, Some(Format::Percent)) | (Some(Cue::Money), Some(Format::Integer)) => {
+                Err(self.stuck(amount.last))
+            }
             _ => Ok(amount.value),
         }
     }
