@@ -142,7 +142,7 @@ fn plan_of(reply: PlanReply, is_why: bool) -> Result<MetricPlan, Flaw> {
 }
 
 fn period_of(words: &str) -> Result<Period, Flaw> {
-    tieout_metrics::parse_period(&words.replace('_', " ")).map_err(Flaw::new)
+    words.parse::<Period>().map_err(Flaw::new)
 }
 
 fn quotable(assumptions: Vec<String>, known: &[&str]) -> Vec<String> {

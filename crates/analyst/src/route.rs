@@ -50,10 +50,7 @@ impl Turn<'_> {
             Reading::Saved { index, stale } => self.run_saved(question, index, stale).await,
             Reading::Overview => self.overview(question).await,
             Reading::How => Ok(self.how(question, conversation.last_work.as_ref())),
-            Reading::Edit(edit) => {
-                let (table, column, record, value) = (edit.table, edit.column, edit.record.1, edit.value);
-                self.propose_edit(question, EditProposal { table, column, record, value }).await
-            }
+            Reading::Edit(proposal) => self.propose_edit(question, proposal).await,
             Reading::Clarify(reply) => Ok(reply_with(question, Status::Clarify, reply)),
             Reading::Decline(reply) => Ok(reply_with(question, Status::Declined, reply)),
             Reading::Unread(reply) => match model {
