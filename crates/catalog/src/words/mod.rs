@@ -48,7 +48,7 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while at < chars.len() {
-        let (kind, length) = token_at(&chars[at..], at > 0 && chars[at - 1].is_alphanumeric());
+        let (kind, length) = token_at(&chars[at..]);
         if !chars[at].is_whitespace() && chars[at] != '_' {
             let text = chars[at..at + length].iter().map(|&c| if c == '、' { ',' } else { c }).collect();
             tokens.push(Token { text, kind, span: letters[at].1.start..letters[at + length - 1].1.end });
@@ -58,7 +58,7 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     tokens
 }
 
-fn token_at(chars: &[char], after_word: bool) -> (TokenKind, usize) {
+fn token_at(chars: &[char]) -> (TokenKind, usize) {
     let is_letter = |c: &char| c.is_alphabetic() && !is_han(*c);
     let letters = |from: usize| chars.iter().skip(from).take_while(|c| is_letter(c)).count();
     let digits = |from: usize| chars.iter().skip(from).take_while(|c| c.is_ascii_digit()).count();
@@ -80,7 +80,7 @@ fn token_at(chars: &[char], after_word: bool) -> (TokenKind, usize) {
             let contracted = chars.get(length) == Some(&'\'') && letters(length + 1) > 0 && !possessive(length);
             (TokenKind::Word, if contracted { length + 1 + letters(length + 1) } else { length })
         }
-        '\'' if after_word && possessive(0) => (TokenKind::Word, 2),
+        '\'' if possessive(0) => (TokenKind::Word, 2),
         _ => (TokenKind::Mark, 1),
     }
 }

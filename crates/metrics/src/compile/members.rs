@@ -42,6 +42,12 @@ pub fn listing<'a>(request: &Request<'a>, names: &[String]) -> Result<Select> {
         let up = |to: &Table, via| {
             model.route(&table.name, &to.name, via)?.filter(|route| !goes_down(route)).ok_or_else(unrelated)
         };
+        // A dealer with one order that is not online is not a dealer without online orders.
+        let excludes =
+            request.filters.iter().any(|(_, filter)| filter.exclude) || request.named.iter().any(|(.., keep)| !keep);
+        if excludes && table != request.by[0].table {
+            return Err(unrelated());
+        }
         let mut rows = Rows::new(request, table);
         for attribute in &request.by {
             rows.add_keys(&up(attribute.table, &attribute.definition.via)?, attribute)?;

@@ -2,7 +2,7 @@
 # A word that is in no class and in no definition stops the reader, so add only what cannot change the answer.
 cues:
   filler: [
-    please, kindly, thanks, thank you, hi, hello, hey, ok, okay, so, well, actually, quickly, quick question,
+    kindly, thanks, thank you, hi, hello, hey, ok, okay, so, well, actually, quickly, quick question,
     can you, could you, would you, will you, can i, could i, may i, can we, could we, do you know, "let's", lets,
     i want, i need, i would like, "i'd like", "we'd like", we need, we want, i want to, i need to, i would like to,
     "i'd like to", "we'd like to", we need to, we want to, "i'd love to", "i'm looking for", i am looking for,
@@ -10,11 +10,12 @@ cues:
     show, show me, show us, give, give me, give us, tell me, tell us, tell me about, get me, pull, pull up, bring up,
     display, find, find out, fetch, calculate, compute, work out, check, report, report on, look up, look at, see, view,
     plot, chart, graph, provide, summarize, summarise, a look at, take a look at, have a look at, look like, looks like,
-    is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you,
     how is, how are, how was, how were, "how's", how has, how have, doing, look, looking, stand at, come to, came to,
     amount to, amounted to, add up to, figure, figures, numbers, data, results, stats, the company, the business,
     company wide, a table of, a chart of, as a table, as a chart, in a table, the period, period, exactly,
-    how big, how large, how high, both of, corresponding, respective, shown, listed, displayed]
+    run, let me know, i want to know, i need to know, any idea, tally, tally up, showing, keep, keeping, like, as a whole,
+    how big, how large, how high, corresponding, still, respective, shown, listed, displayed]
+  stop: [is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you, please]
   article: [the, a, an, our, my, their, its, your]
   punctuation: ["?", ".", "!", ":", ";", '"', "'", "“", "”", "`", "(", ")", "-", "=", "'s", "…"]
   auxiliary: [do, does, did, how did, how do, how does]
@@ -23,7 +24,9 @@ cues:
     generated, generating, bring in, brings in, brought in, bring, brought, take, took, taken, take in, took in,
     come, comes, came, coming, come in, came in, go, goes, went, place, placed, receive, received, record, recorded,
     saw, seen, hold, holds, held, hit, reach, reached, achieve, achieved, produce, produced, contribute, contributed,
-    account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs]
+    account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs,
+    process, processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
+    happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed]
   trade: [sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
   beyond: [
     we buy, we bought, we order, we ordered, we purchased, we spend, we spent, i buy, i bought, i order, i ordered,
@@ -35,11 +38,12 @@ cues:
   preposition: [
     in, for, at, on, during, within, among, amongst, throughout, via, through, using, over, across, under, inside,
     when it comes to, filtered to, filtered by, filter by, filter to, limited to, restricted to, limit to,
-    restrict to, either]
+    restrict to, either, back in, in the course of, covering, sitting in, looking at]
   of: [of, worth of]
   from: [from]
   to: [to, into]
-  with: [with, whose, where]
+  with: [with, whose, where, where it, "where it's", where they, when it, "when it's"]
+  both: [both]
   all: [all, all of, any, everything, everyone, whole, entire]
   only: [only, just, alone, solely, counting only, only counting, including only, only including, only include]
   how_many: [how many, number of, count of, count, no. of, "# of", count the number of]
@@ -63,8 +67,8 @@ cues:
   name: [name, names]
   top: [top, leading, top performing]
   bottom: [bottom]
-  most: [most, highest, largest, biggest, greatest, peak, longest]
-  least: [least, lowest, smallest, fewest, shortest]
+  most: [most, highest, largest, biggest, greatest, peak, longest, busiest]
+  least: [least, lowest, smallest, fewest, shortest, quietest]
   best: [best, strongest, best performing]
   worst: [worst, weakest, poorest, worst performing]
   more: [more, higher, larger, bigger, greater]
@@ -138,8 +142,8 @@ cues:
   edit: [set, change, update, raise, lower, reduce, increase, decrease, cut, correct, put, move]
   unrelated: [poem, joke, song, story, haiku, essay, recipe, weather, translate, limerick]
   follow_up: [what about, how about, same for, same but, the same for, same thing for, instead, what if]
-  also: [also, then, further, too, as well, add]
-  it: [it, them, this, is that, was that, of that, of those, of them, of these, break that, split that, show that]
+  also: [also, then, further, too, as well, add, break that, break it, break this, split that, split it, split this]
+  it: [it, them, this, is that, was that, of that, of those, of them, of these, show that]
   those: [those, ones, the ones]
   overview: [
     what data do i have, what data do we have, what data is there, what data is available, what is in my data,
@@ -179,7 +183,8 @@ over_previous:
 hints:
   welcome: [revenue, sales, sold, profit, margin, income, turnover, takings, earnings, orders, order, units, bookings]
   unwelcome: [cost, costs, refund, refunds, refunded, return, returns, returned, cancelled, canceled, cancellation,
-    late, lost, loss, problem, failed, overdue, churn, tax, discount]
+    late, lost, loss, problem, failed, overdue, churn, tax, discount, discounts, expense, expenses, spend, debt, default,
+    defaulted, defaults, complaints, errors, defects, delay, delays, backlog, tickets, incidents, arrears, waste, adverse]
   trading: [sale, sales, sold, revenue, order, orders, turnover]
   origin: [origin, source, from, departure, sender, pickup]
   destination: [destination, to, arrival, recipient, dropoff, dest]

@@ -178,7 +178,7 @@ impl<'a> Question<'a> {
     fn is_code(&self, index: usize, sense: &Sense) -> bool {
         let written = self.written(&(index..index + 1));
         self.tokens[index].kind == TokenKind::Word
-            && matches!(sense, Sense::Cue(cue) if cue.is_glue() && !cue.is_conjunction())
+            && matches!(sense, Sense::Cue(cue) if cue.is_glue() && !cue.is_conjunction() && *cue != Cue::Filler)
             && (written.len() > 1 || index > 0 && written != "I")
             && written.chars().all(char::is_uppercase)
             && self.text.chars().any(char::is_lowercase)

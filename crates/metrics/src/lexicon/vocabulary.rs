@@ -1,7 +1,7 @@
 //! The phrases that a workspace's definitions give a meaning to.
 
-use tieout_catalog::definitions::Metric;
-use tieout_catalog::names::{phrase, unquote};
+use tieout_catalog::definitions::{Dimension, Metric};
+use tieout_catalog::names::{phrase, split_column, unquote};
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Catalog, same_name};
 
@@ -25,6 +25,7 @@ impl Vocabulary {
         }
         for (name, dimension) in &definitions.dimensions {
             let mut names = names_of(name, &dimension.synonyms);
+            names.extend(owned_names(dimension, catalog));
             let turned: Vec<_> =
                 names.iter().filter_map(|name| name.split_once(' ')).filter(|(_, head)| !head.contains(' ')).collect();
             let turned = turned
@@ -68,6 +69,27 @@ impl Vocabulary {
             self.names.add(key, sense.clone());
         }
     }
+}
+
+/// Where two dimensions reach one column by different tables, any word for the table may choose: "vendor country".
+fn owned_names(dimension: &Dimension, catalog: &Catalog) -> Vec<String> {
+    let dimensions = &catalog.definitions.dimensions;
+    let [table] = dimension.via.as_slice() else { return Vec::new() };
+    let is_owner = |name: &str, other: &Dimension| {
+        let own_table = other.column.as_deref().and_then(|column| split_column(column).0);
+        own_table.is_some_and(|own| same_name(&own, table))
+            && forms(&table.to_lowercase()).contains(&name.to_lowercase())
+    };
+    let owners = dimensions
+        .iter()
+        .filter(|(name, other)| is_owner(name, other))
+        .flat_map(|(name, other)| names_of(name, &other.synonyms));
+    let twins = dimensions.iter().filter(|(_, other)| other.column.is_some() && other.column == dimension.column);
+    let heads: Vec<_> = twins
+        .flat_map(|(name, other)| names_of(name, &other.synonyms))
+        .filter_map(|name| Some(name.rsplit(' ').next()?.to_owned()))
+        .collect();
+    owners.flat_map(|owner| heads.iter().map(move |head| format!("{owner} {head}"))).collect()
 }
 
 /// The phrase with its first or its last word in either number: "types of client", "client types".

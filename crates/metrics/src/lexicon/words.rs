@@ -16,7 +16,9 @@ use super::{Dictionary, Sense, key};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cue {
+    /// Idle here, though it could be a value elsewhere: "show", "check".
     Filler,
+    Stop,
     Article,
     Punctuation,
     /// "did", after which a plain verb speaks of the past.
@@ -39,10 +41,13 @@ pub enum Cue {
     To,
     With,
     All,
+    Both,
     Only,
     HowMany,
     CountAfter,
     HowMuch,
+    /// Asks for a figure of any kind.
+    Quantity,
     /// Fits only what adds up, while `Overall` fits any metric.
     Total,
     Overall,
@@ -133,7 +138,7 @@ pub enum Cue {
 impl Cue {
     /// Whether a question means the same without it.
     pub fn is_silent(self) -> bool {
-        matches!(self, Self::Filler | Self::Article | Self::Punctuation | Self::Auxiliary | Self::What)
+        matches!(self, Self::Filler | Self::Stop | Self::Article | Self::Punctuation | Self::Auxiliary | Self::What)
     }
 
     pub fn is_preposition(self) -> bool {
@@ -157,6 +162,15 @@ impl Cue {
             Self::Exactly => Some(Bound::Exactly),
             _ => None,
         }
+    }
+
+    /// Whether it is a full word that the reader may pass over, and so must first look for among the values.
+    pub fn may_be_value(self) -> bool {
+        use Cue::*;
+        matches!(
+            self,
+            Filler | Verb | Trade | Breakdown | List | Name | Now | AllTime | Overall | Distinct | Every(_) | OverTime
+        )
     }
 
     /// Whether it only ties other words together.

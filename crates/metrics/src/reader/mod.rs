@@ -18,7 +18,7 @@ pub(crate) use split_names::join_split_names;
 use tieout_catalog::{Catalog, Language, MetricPlan, say};
 use tieout_protocol::{Failure, Worker};
 
-use crate::lexicon::{Phrase, Question, Sense, Vocabulary};
+use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary};
 use crate::model::Model;
 use crate::{Reading, Reply, match_values, suggestions};
 use clause::Stuck;
@@ -48,7 +48,10 @@ pub async fn read(
         Reader { question: &question, model: Model::of(catalog, language), judge: Judge { catalog, last, language } };
     let mut reading = reader.attempt(phrases.clone());
     // The data is searched only when the definitions' own words do not settle it.
-    if !matches!(reading, Reading::Plan { .. }) && question.tokens.len() <= MAX_TOKENS {
+    let is_doubtful =
+        |phrase: &Phrase| phrase.can_be(Cue::may_be_value) && !question.written(&phrase.tokens).contains(' ');
+    let is_settled = matches!(reading, Reading::Plan { .. }) && !phrases.iter().any(is_doubtful);
+    if !is_settled && question.tokens.len() <= MAX_TOKENS {
         let found = lookup::values_in(&question, &phrases, &reader.model, worker).await?;
         reading = match (reader.attempt(question.phrases(&vocabulary, &found)), reading) {
             (Reading::Unread(_), first @ (Reading::Clarify(_) | Reading::Decline(_))) => first,

@@ -88,11 +88,8 @@ pub fn edit(question: &Question, phrases: &[Phrase], catalog: &Catalog, language
     let has_period = phrases
         .iter()
         .any(|phrase| middle.contains(&phrase.tokens.start) && matches!(phrase.senses.as_slice(), [Sense::Period(_)]));
-    if value.is_empty()
-        || middle.is_empty()
-        || has_period
-        || question.text.trim_end().ends_with('?') && verb.has(Cue::Change)
-    {
+    let may_be_question = verb.has(Cue::Change) || verb.has(Cue::Rise) || verb.has(Cue::Drop);
+    if value.is_empty() || middle.is_empty() || may_be_question && has_period {
         return None;
     }
     let editable = editable_columns(catalog);
@@ -122,8 +119,7 @@ pub fn edit(question: &Question, phrases: &[Phrase], catalog: &Catalog, language
             "我一次只能修改一条记录的 {names}。请说明列、记录和新值。"
         ),
     };
-    (!verb.has(Cue::Change) && !verb.has(Cue::Rise) && !verb.has(Cue::Drop))
-        .then(|| Reading::Decline(Reply { text, choices: Vec::new() }))
+    (!may_be_question).then(|| Reading::Decline(Reply { text, choices: Vec::new() }))
 }
 
 /// Each with its table, and the phrases that name it: its own, and those of a dimension on it.
@@ -154,8 +150,10 @@ fn record_around(question: &Question, middle: &Range<usize>, name: &str) -> Opti
         (token.kind != TokenKind::Word || question.written(&(index..index + 1)) == token.text)
             && WORDS.cues.get(&token.text).iter().any(is_article_or_link)
     };
+    let is_punctuation =
+        |index: usize| WORDS.cues.get(&question.tokens[index].text).contains(&Sense::Cue(Cue::Punctuation));
     let trimmed = |range: Range<usize>| {
-        Some(range.clone().find(|&index| !is_glue(index))?..range.rev().find(|&index| !is_glue(index))? + 1)
+        Some(range.clone().find(|&index| !is_glue(index))?..range.rev().find(|&index| !is_punctuation(index))? + 1)
     };
     let (middle, name) = (trimmed(middle.clone())?, tokenize(name));
     let is_name = |range: Range<usize>| forms(&key(&name)).contains(&question.key(&range));

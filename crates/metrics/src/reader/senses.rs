@@ -39,7 +39,7 @@ pub fn ways(
         let items = blank.iter().zip(senses).map(|(item, sense)| Item { sense, ..item.clone() }).collect();
         match Clause::read(items, catalog, model, last) {
             Ok(draft) => {
-                let strain = phrases.iter().zip(&choices).map(|(phrase, &choice)| strain(phrase, choice)).sum();
+                let strain = choices.iter().enumerate().map(|(index, &choice)| strain(phrases, index, choice)).sum();
                 ways.push(Way { draft, choices, strain });
             }
             Err(stuck) => drop(first_failure.get_or_insert(stuck)),
@@ -49,13 +49,21 @@ pub fn ways(
 }
 
 /// The definitions' own names come before the language's words, and a metric before its table.
-fn strain(phrase: &Phrase, choice: usize) -> usize {
+fn strain(phrases: &[Phrase], index: usize, choice: usize) -> usize {
+    let phrase = &phrases[index];
+    // In "how many check payments" a value is expected. In "check the payments" nothing says which it is.
+    let is_value = phrase.senses.iter().any(|sense| matches!(sense, Sense::Values(_)));
+    let leads_to_noun = |cue: Cue| {
+        cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::HowMany | Cue::Total | Cue::Article | Cue::Only)
+    };
+    let expects_value = phrases[..index].last().is_some_and(|previous| previous.can_be(leads_to_noun));
     let is_named =
         phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
     match phrase.senses.get(choice) {
         Some(Sense::Table(_)) => 1,
         Some(Sense::LikelyMetric(_)) => 2,
         Some(Sense::Values(candidates)) if candidates.iter().all(|candidate| !candidate.exact) => 4,
+        Some(Sense::Cue(cue)) if is_value => usize::from(expects_value && !matches!(cue, Cue::Every(_))),
         Some(Sense::Cue(cue)) if is_named || cue.is_silent() && phrase.senses.len() > 1 => 1,
         // "Previous month" is last month only when there is no other period for it to come before.
         Some(Sense::Period(_)) if phrase.can_be(|cue| matches!(cue, Cue::Preceding(_))) => 1,
@@ -66,8 +74,10 @@ fn strain(phrase: &Phrase, choice: usize) -> usize {
 fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'a> {
     let (phrase, previous) = (&phrases[index], index.checked_sub(1).map(|index| &phrases[index]));
     let (written, span) = (question.written(&phrase.tokens), question.span(&phrase.tokens));
-    let is_small = phrase
-        .can_be(|cue| cue.is_glue() || matches!(cue, Cue::Degree | Cue::More | Cue::Less | Cue::All | Cue::Total));
+    let is_small = phrase.can_be(|cue| {
+        cue.is_glue() && cue != Cue::Filler
+            || matches!(cue, Cue::Degree | Cue::More | Cue::Less | Cue::All | Cue::Total)
+    });
     let is_letter = written.len() == 1 && !written.starts_with(char::is_uppercase);
     let is_number = phrase.senses.iter().any(|sense| matches!(sense, Sense::Number(_)));
     let before = &question.text[..span.start];

@@ -1,78 +1,109 @@
 //! A metric's name that the sentence has pulled apart: "how many units did we ship", "gross and net revenue".
 
+use std::ops::Range;
+
 use tieout_catalog::Catalog;
 use tieout_catalog::words::tokenize;
 
 use crate::lexicon::{Cue, Phrase, Question, Sense, WORDS, forms, names_of};
 
-/// Gives the noun the sense of the whole name, and silences the stray word.
+/// "How many units do we have in stock" leaves two phrases astray.
+const MOST_STRAY_PHRASES: usize = 3;
+
+/// Gives the noun the sense of the whole name, and silences the stray words.
 pub fn join_split_names(question: &Question, phrases: &mut [Phrase], catalog: &Catalog) {
-    let mut names: Vec<(&String, Vec<String>)> = Vec::new();
+    let mut names = Vec::new();
     for (name, metric) in &catalog.definitions.metrics {
-        let words = names_of(name, &metric.synonyms)
-            .into_iter()
-            .map(|name| tokenize(&name).into_iter().map(|token| token.text).collect());
-        names.extend(words.map(|words| (name, words)));
+        let words = |name: String| tokenize(&name).into_iter().map(|token| token.text).collect();
+        names.extend(names_of(name, &metric.synonyms).into_iter().map(|own| (name, words(own))));
     }
-    let has_auxiliary = phrases.iter().any(|phrase| phrase.has(Cue::Auxiliary));
-    let metrics_named = |noun: &[String], stray: &str| {
-        let fits = |word: &String| {
-            word == stray || has_auxiliary && WORDS.is_past(word) && WORDS.stem(word) == WORDS.stem(stray)
+    let joiner = Joiner { question, names, has_auxiliary: phrases.iter().any(|phrase| phrase.has(Cue::Auxiliary)) };
+    for noun in 0..phrases.len() {
+        if phrases[noun].senses.iter().all(|sense| matches!(sense, Sense::Cue(_) | Sense::Values(_) | Sense::Period(_)))
+            && !phrases[noun].senses.is_empty()
+        {
+            continue;
+        }
+        for partner in [noun.checked_sub(2), Some(noun + 2)].into_iter().flatten() {
+            if let Some(senses) = joiner.paired(phrases, noun, partner) {
+                phrases[partner].senses = senses;
+            }
+        }
+        let count = phrases.len();
+        let mut strays =
+            (0..count).flat_map(|start| (start + 1..=count.min(start + MOST_STRAY_PHRASES)).map(move |end| start..end));
+        if let Some((senses, stray)) = strays.find_map(|stray| Some((joiner.joined(phrases, noun, &stray)?, stray))) {
+            phrases[noun].senses = senses;
+            phrases[stray].iter_mut().for_each(|phrase| phrase.senses = vec![Sense::Cue(Cue::Stop)]);
+        }
+    }
+}
+
+struct Joiner<'a> {
+    question: &'a Question<'a>,
+    /// Each metric with the words of one of its names.
+    names: Vec<(&'a String, Vec<String>)>,
+    has_auxiliary: bool,
+}
+
+impl Joiner<'_> {
+    /// In "gross and net revenue", the partner takes the place of one word of the noun.
+    fn paired(&self, phrases: &[Phrase], noun: usize, partner: usize) -> Option<Vec<Sense>> {
+        let words = self.words(&phrases[noun..=noun]);
+        let is_paired = is_loose(phrases.get(partner)?)
+            && phrases[noun.midpoint(partner)].can_be(|cue| matches!(cue, Cue::And | Cue::Compare));
+        let shared = if partner < noun { words.split_first() } else { words.split_last() }?.1;
+        self.metrics_named(shared, &self.words(&phrases[partner..=partner])).filter(|_| is_paired && !shared.is_empty())
+    }
+
+    fn joined(&self, phrases: &[Phrase], noun: usize, stray: &Range<usize>) -> Option<Vec<Sense>> {
+        let is_free = if stray.len() == 1 {
+            is_loose(&phrases[stray.start])
+        } else {
+            stray.start > noun && phrases[stray.start].can_be(Cue::is_preposition)
         };
-        let same = |own: &[String]| {
-            own.len() == noun.len() && own.iter().zip(noun).all(|(own, word)| forms(own).contains(word))
+        if !is_free || stray.contains(&noun) {
+            return None;
+        }
+        // "Units by ship" and "orders not cancelled" use the word for something else, and so does a list of values.
+        let before = phrases[..stray.start].iter().rfind(|phrase| !phrase.must_be(Cue::is_silent));
+        let is_listing = |phrase: &Phrase| phrase.can_be(|cue| matches!(cue, Cue::And | Cue::Or));
+        let governs = |cue: Cue| {
+            cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::By | Cue::Per | Cue::Each | Cue::But)
         };
-        let named = names.iter().filter(|(_, words)| {
-            words.split_first().into_iter().chain(words.split_last()).any(|(word, rest)| fits(word) && same(rest))
+        let is_taken = before.is_some_and(|before| before.can_be(governs) || is_listing(before));
+        let is_listed =
+            phrases.get(stray.end).is_some_and(is_listing) && phrases.get(stray.end + 1).is_some_and(is_loose);
+        let crosses_list = phrases[noun.min(stray.end)..noun.max(stray.start)].iter().any(is_listing);
+        if is_taken || is_listed || crosses_list {
+            return None;
+        }
+        self.metrics_named(&self.words(&phrases[noun..=noun]), &self.words(&phrases[stray.clone()]))
+    }
+
+    fn words(&self, phrases: &[Phrase]) -> Vec<String> {
+        let tokens = phrases[0].tokens.start..phrases[phrases.len() - 1].tokens.end;
+        self.question.key(&tokens).split(' ').map(String::from).collect()
+    }
+
+    /// The metrics with a name that is made of the two parts, in either order.
+    fn metrics_named(&self, noun: &[String], stray: &[String]) -> Option<Vec<Sense>> {
+        let is_noun = |own: &[String]| {
+            own.iter().zip(noun).all(|(own, word)| own.get(..1) == word.get(..1) && forms(own).contains(word))
+        };
+        let is_stray = |own: &[String]| {
+            own.iter().zip(stray).all(|(own, word)| {
+                own == word || self.has_auxiliary && WORDS.is_past(own) && WORDS.stem(own) == WORDS.stem(word)
+            })
+        };
+        let named = self.names.iter().filter(|(_, words)| {
+            words.len() == noun.len() + stray.len()
+                && (is_noun(words) && is_stray(&words[noun.len()..])
+                    || is_noun(&words[stray.len()..]) && is_stray(words))
         });
         let mut senses: Vec<_> = named.map(|(name, _)| Sense::Metric((*name).clone())).collect();
         senses.dedup();
-        senses
-    };
-    for stray in 0..phrases.len() {
-        let before = phrases[..stray].iter().rfind(|phrase| !phrase.must_be(Cue::is_silent));
-        let is_governed = before.is_some_and(|phrase| {
-            phrase.can_be(|cue| {
-                cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::By | Cue::Per | Cue::Each | Cue::But)
-            })
-        });
-        if phrases[stray].tokens.len() > 1 || !is_loose(&phrases[stray]) {
-            continue;
-        }
-        let word = question.key(&phrases[stray].tokens);
-        for noun in (0..phrases.len()).filter(|&noun| noun != stray) {
-            let words: Vec<_> = question.key(&phrases[noun].tokens).split(' ').map(String::from).collect();
-            let between = &phrases[noun.min(stray) + 1..noun.max(stray)];
-            let is_paired = matches!(between, [link] if link.can_be(|cue| matches!(cue, Cue::And | Cue::Compare)));
-            let is_metric = phrases[noun].senses.iter().any(|sense| matches!(sense, Sense::Metric(_)));
-            if is_paired && is_metric && words.len() > 1 {
-                // The stray word takes the place of the noun's own first or last word.
-                let shared = if stray < noun { &words[1..] } else { &words[..words.len() - 1] };
-                if let senses @ [_, ..] = metrics_named(shared, &word).as_slice() {
-                    phrases[stray].senses = senses.to_vec();
-                    break;
-                }
-            }
-            let is_listed = |index: Option<usize>| {
-                index
-                    .and_then(|index| phrases.get(index))
-                    .is_some_and(|link| link.can_be(|cue| matches!(cue, Cue::And | Cue::Or)))
-            };
-            let is_noun = phrases[noun].senses.iter().any(|sense| !matches!(sense, Sense::Cue(_) | Sense::Values(_)));
-            let crosses_groups =
-                between.iter().any(|phrase| phrase.can_be(|cue| matches!(cue, Cue::And | Cue::Or))) && stray < noun;
-            if is_noun
-                && !is_governed
-                && !crosses_groups
-                && !is_listed(stray.checked_sub(1))
-                && !is_listed(Some(stray + 1))
-                && let senses @ [_, ..] = metrics_named(&words, &word).as_slice()
-            {
-                phrases[noun].senses = senses.to_vec();
-                phrases[stray].senses = vec![Sense::Cue(Cue::Filler)];
-                break;
-            }
-        }
+        Some(senses).filter(|senses| !senses.is_empty())
     }
 }
 

@@ -1,5 +1,6 @@
 //! From the ways to read a question to what is done about it: one plan runs, and several are asked about.
 
+use tieout_catalog::period::Year;
 use tieout_catalog::plan::{Comparison, ValueFilter};
 use tieout_catalog::{Catalog, Grain, Language, MetricPlan, Period, say};
 
@@ -249,10 +250,28 @@ impl Judge<'_> {
                 say!(language, "Which period should be compared?", "要比较哪个时间段？"),
                 [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year].map(|grain| Period::Last(1, grain)).into(),
             ),
-            _ => return vec![plan],
+            _ => return self.fiscal_years(plan, outcome),
         };
         outcome.doubt = Some(doubt);
         periods.into_iter().map(|period| MetricPlan { period: Some(period), ..plan.clone() }).collect()
+    }
+
+    /// Some number a fiscal year by the year that it ends in, and some by the one that it starts in.
+    fn fiscal_years(&self, plan: MetricPlan, outcome: &mut Outcome) -> Vec<MetricPlan> {
+        let mut later = plan.clone();
+        later.period = plan.period.as_ref().map(|period| renumbered(period, false));
+        if let Some(Comparison::With(other)) = &mut later.compare {
+            *other = renumbered(other, false);
+        }
+        if later == plan || self.catalog.calendar().fiscal_year_start == 1 {
+            return vec![plan];
+        }
+        outcome.doubt = Some(say!(
+            self.language,
+            "A fiscal year may be numbered by its start or by its end. Which dates do you mean?",
+            "财年可以按开始或结束的年份编号。你指的是哪段日期？"
+        ));
+        vec![plan, later]
     }
 
     /// "In 2024 and 2025": side by side, or, if one follows the other, as one period.
@@ -292,12 +311,28 @@ impl Judge<'_> {
             let mut label = own.clone();
             label.parts.retain(|part| !words.iter().all(|other| other.parts.contains(part)));
             if let (Some(period), [(PlanPart::Period, days)]) = (&plan.period, label.parts.as_mut_slice())
-                && !matches!(period, Period::Between(..))
+                && matches!(period, Period::This(_) | Period::Last(..))
             {
                 *days = format!("{} ({days})", period.in_words(self.language));
             }
             Choice::plan(if label.parts.is_empty() { own } else { &label }.to_string(), (*plan).clone())
         };
         plans.iter().zip(&words).map(choice).collect()
+    }
+}
+
+/// The period with each numbered fiscal year one later.
+fn renumbered(period: &Period, fiscal: bool) -> Period {
+    let inner = |period: &Period| Box::new(renumbered(period, fiscal));
+    match period {
+        Period::Year(year) if fiscal => Period::Year(year + 1),
+        Period::Part(part, Year::Numbered(year)) if fiscal => Period::Part(*part, Year::Numbered(year + 1)),
+        Period::Fiscal(period) => Period::Fiscal(renumbered(period, true).into()),
+        Period::Between(from, to) => Period::Between(inner(from), inner(to)),
+        Period::Since(period) => Period::Since(inner(period)),
+        Period::Before(period) => Period::Before(inner(period)),
+        Period::After(period) => Period::After(inner(period)),
+        Period::Through(period) => Period::Through(inner(period)),
+        other => other.clone(),
     }
 }

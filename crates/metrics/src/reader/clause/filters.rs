@@ -19,6 +19,8 @@ pub struct OpenFilter {
     pub written: String,
     /// Otherwise the options are partial or near matches.
     pub exact: bool,
+    /// Its values are joined by "and".
+    pub says_and: bool,
     /// The dimension that the definitions give the plain name to, if the question hints at no other.
     pub usual: Option<String>,
 }
@@ -204,8 +206,13 @@ impl<'a> Clause<'a> {
             self.require(is_and_list || is_parted && !is_listed, run.places[0])?;
             run.exclude = is_and_list;
         }
-        // "Shipped by truck"
-        let by = (start.saturating_sub(1)..run.places[0]).filter(|&index| self.is(index, &[Cue::By]));
+        // "Shipped by truck", "placed by customers in Europe"
+        let follows_verb = |index: usize| {
+            index > 0 && (self.is(index - 1, &[Cue::Verb, Cue::Trade]) || WORDS.is_past(&self.items[index - 1].key))
+        };
+        let has_noun = run.extent.clone().any(|index| self.table_at(index).is_some() && !run.is_named);
+        let by = (start.saturating_sub(1)..run.places[0])
+            .filter(|&index| self.is(index, &[Cue::By]) && (!has_noun || follows_verb(index)));
         self.claim(by.collect::<Vec<_>>());
         Ok(())
     }
@@ -275,7 +282,8 @@ impl<'a> Clause<'a> {
         let written = self.items[*doubtful.unwrap_or(&run.places[0])].written.to_owned();
         let usual = self.usual_dimension(&dimensions).filter(|_| !has_direction);
         self.compare_values(run, &dimensions, start..=end)?;
-        self.draft.filters.push(OpenFilter { options, written, exact, usual });
+        let says_and = (start..=end).any(|index| self.is(index, &[Cue::And]));
+        self.draft.filters.push(OpenFilter { options, written, exact, says_and, usual });
         Ok(())
     }
 
@@ -297,7 +305,7 @@ impl<'a> Clause<'a> {
         lists
     }
 
-    fn dimension_names(&self, name: &str) -> Vec<String> {
+    pub(super) fn dimension_names(&self, name: &str) -> Vec<String> {
         self.catalog
             .definitions
             .dimension(name)

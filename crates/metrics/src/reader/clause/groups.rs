@@ -3,7 +3,7 @@
 use tieout_catalog::Grain;
 
 use super::{Clause, Step};
-use crate::lexicon::{Cue, Sense};
+use crate::lexicon::{Cue, Sense, is_plural};
 use crate::model::goes_down;
 
 impl<'a> Clause<'a> {
@@ -74,7 +74,7 @@ impl<'a> Clause<'a> {
     }
 
     fn group_list(&mut self, cue: usize) -> Step {
-        const LEAD_INS: [Cue; 4] = [Cue::Each, Cue::All, Cue::Fiscal, Cue::MeasureWord];
+        const LEAD_INS: [Cue; 5] = [Cue::Both, Cue::Each, Cue::All, Cue::Fiscal, Cue::MeasureWord];
         let mut start = cue;
         // "Each low stock product"
         while let Some(member) =
@@ -85,6 +85,10 @@ impl<'a> Clause<'a> {
             }
             // "Across all regions" is their total, and "by ship mode AIR" may only filter.
             if self.is(cue + 1, &[Cue::All]) && start == cue || self.is(cue, &[Cue::By]) && self.names_one_of(member) {
+                break;
+            }
+            // "Placed by customers in Europe" says who placed them, and "orders by customers in Europe" may.
+            if start == cue && self.is(cue, &[Cue::By]) && self.is_narrowed_plural(cue, member) {
                 break;
             }
             self.group_by(member)?;
@@ -103,6 +107,14 @@ impl<'a> Clause<'a> {
             self.claim([cue - 1]);
         }
         Ok(())
+    }
+
+    fn is_narrowed_plural(&self, cue: usize, noun: usize) -> bool {
+        let next = self.after(noun, |index| {
+            self.passes(index, |cue| cue.is_preposition() || cue.is_negation() || cue == Cue::Verb)
+                || self.dimension_at(index).is_some()
+        });
+        is_plural(&self.items[noun].key) && self.table_at(noun).is_some() && (noun > cue + 1 || self.is_condition(next))
     }
 
     /// A value or named filter that stands before a dimension, and is not one of that dimension's values.
@@ -159,6 +171,14 @@ impl<'a> Clause<'a> {
                 self.claim(place - 2..=place);
             }
         }
+        // "By region, only regions above a million"
+        let is_grouped = |index| {
+            self.dimension_at(index).is_some_and(|name| self.draft.plan.by.contains(name))
+                || self.draft.plan.grain.is_some_and(|grain| self.is(index, &[Cue::Unit(grain)]))
+        };
+        let repeated = self.unclaimed(|index| is_grouped(index) && self.groups.iter().any(|&group| group < index));
+        self.groups.extend(&repeated);
+        self.claim(repeated);
         let places = self.unclaimed(|index| self.is_group(index));
         let Some(&place) = places.first() else { return Ok(()) };
         let is_premodifier = |index| {

@@ -2,16 +2,16 @@
 
 use tieout_catalog::definitions::Format;
 use tieout_catalog::names::split_column;
-use tieout_catalog::period::Part;
+use tieout_catalog::period::{Part, Year};
 use tieout_catalog::words::tokenize;
-use tieout_catalog::{Period, same_name};
+use tieout_catalog::{Grain, Period, same_name};
 
 use super::{Clause, OpenPeriod, Step};
 use crate::lexicon::{Cue, Hint, Sense, WORDS, names_of};
 use crate::model::expression::Nature;
 use crate::model::{Aggregate, Measure};
 
-const QUANTIFIERS: [Cue; 5] = [Cue::HowMany, Cue::HowMuch, Cue::Total, Cue::Overall, Cue::Distinct];
+const QUANTIFIERS: [Cue; 6] = [Cue::Quantity, Cue::HowMany, Cue::HowMuch, Cue::Total, Cue::Overall, Cue::Distinct];
 
 impl<'a> Clause<'a> {
     pub(super) fn metrics(&mut self) -> Step {
@@ -102,6 +102,8 @@ impl<'a> Clause<'a> {
     pub(super) fn share(&mut self) -> Step {
         let is_plain = self.has(&[Cue::ShareOfTotal]);
         let Some(place) = self.take(&[Cue::Share, Cue::ShareOfTotal]) else { return Ok(()) };
+        // "The top 10% of" is no share.
+        self.require(self.number_at(place.checked_sub(1)).is_none(), place)?;
         let (plan, filters) = (&self.draft.plan, &self.draft.filters);
         let kept = plan.only.len()
             + filters.iter().filter(|filter| filter.options.iter().any(|option| !option.exclude)).count();
@@ -109,7 +111,7 @@ impl<'a> Clause<'a> {
         // With more conditions than that, nothing says which make the part and which the whole.
         self.require(if plan.by.is_empty() { conditions <= 1 } else { kept == 0 }, place)?;
         // "The share of returns by region" may be each region's return rate.
-        let is_rate = |name: &String| self.catalog.definitions.metrics[name].format == Some(Format::Percent);
+        let is_rate = |name: &String| self.format_of(name) == Some(Format::Percent);
         let is_part = self.ratios().any(|(name, top, _)| is_rate(name) && plan.metrics.contains(&top));
         self.require(is_plain || !is_part, place)?;
         self.draft.plan.share = true;
@@ -118,6 +120,10 @@ impl<'a> Clause<'a> {
 
     pub(super) fn metric_names(&self, metric: &str) -> Vec<String> {
         self.catalog.definitions.metric(metric).map_or_else(Vec::new, |(name, metric)| names_of(name, &metric.synonyms))
+    }
+
+    pub(super) fn format_of(&self, metric: &str) -> Option<Format> {
+        self.catalog.definitions.metric(metric)?.1.format
     }
 
     /// Whether the metric is a number of things.
@@ -142,11 +148,12 @@ impl<'a> Clause<'a> {
                 Some(Sense::Cue(Cue::Trade)) if measures.is_empty() => self.draft.plan.rank.is_some(),
                 Some(Sense::Cue(Cue::Trade)) => measures.iter().all(|measure| self.is_of_trade(measure)),
                 Some(Sense::Cue(Cue::Breakdown | Cue::Separately | Cue::List)) => is_grouped,
+                Some(Sense::Cue(Cue::Both)) => self.metric_at(index + 1).is_some(),
                 Some(Sense::Cue(Cue::Compare)) => is_grouped && index == 0,
                 Some(Sense::Cue(Cue::AtEnd | Cue::AtEndAfter)) => self.at_end(index, &aggregates),
                 Some(Sense::Cue(Cue::Now)) => self.now(index, &aggregates),
                 Some(Sense::Table(_)) => self.is_own_rows(index, &aggregates),
-                None => self.echoes(index, &measures),
+                None => self.echoes(index, &measures) || self.leads_to_its_value(index, &aggregates),
                 _ => false,
             };
             self.claimed[index] = is_idle;
@@ -265,7 +272,15 @@ impl<'a> Clause<'a> {
             if is_dated { dates_it(aggregate) } else { same_name(&aggregate.table.name, table) || dates_it(aggregate) }
         };
         let follows_metric = (0..index).any(|index| self.metric_at(index).is_some());
-        self.is(lead, &[Cue::From, Cue::Of, Cue::Preposition])
+        // "Revenue from orders with helmets" may be that of the whole orders.
+        let next = self.after(index, |index| {
+            self.passes(index, |cue| cue.is_preposition() || cue.is_negation() || cue == Cue::Verb)
+        });
+        let is_narrowed =
+            self.is_condition(next) || self.is_condition(index.checked_sub(1)) || self.dimension_at(next).is_some();
+        let is_parent = aggregates.iter().any(|aggregate| !same_name(&aggregate.table.name, table));
+        !(is_narrowed && is_parent)
+            && self.is(lead, &[Cue::From, Cue::Of, Cue::Preposition])
             && follows_metric
             && !aggregates.is_empty()
             && aggregates.iter().all(is_of_it)
@@ -304,12 +319,59 @@ impl<'a> Clause<'a> {
             })
     }
 
+    /// A verb that only says which dimension the value is of: "paid by card", where that is a payment method.
+    fn leads_to_its_value(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
+        let word = &self.items[index].key;
+        let value = self.after(index, |index| self.is(index, &[Cue::By, Cue::Preposition, Cue::With]));
+        let Some(Sense::Values(found)) = value.filter(|&value| value > index + 1).and_then(|value| self.sense(value))
+        else {
+            return false;
+        };
+        let stem = WORDS.stem(word);
+        let says = |name: &String| tokenize(name).iter().any(|token| token.text.starts_with(&stem));
+        // "Shipped by air in March" may be about the day of shipping.
+        let mut dates = aggregates
+            .iter()
+            .flat_map(|aggregate| &aggregate.table.columns)
+            .filter(|column| column.data_type.is_temporal());
+        let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
+        WORDS.is_past(word)
+            && found.iter().any(|found| self.dimension_names(&found.dimension).iter().any(says))
+            && !(is_timed && dates.any(|column| column.name.to_lowercase().contains(&stem)))
+    }
+
     fn check_against_definitions(&self, aggregates: &[&Aggregate]) -> Step {
+        // "December by year" wants every December.
+        if let (Some(Period::Part(_, Year::Unsaid)), Some(Grain::Year)) =
+            (&self.draft.plan.period, self.draft.plan.grain)
+        {
+            return Err(self.stuck(self.groups[0]));
+        }
+        // An order has many lines, so "with air and rail" or "only by air" may speak of all of them.
+        for filter in
+            self.draft.filters.iter().filter(|filter| !self.draft.plan.by.contains(&filter.options[0].dimension))
+        {
+            let is_many = |aggregate: &&Aggregate| {
+                filter.options.iter().all(|option| !self.describes(&option.dimension, &aggregate.table.name))
+            };
+            if aggregates.iter().any(|aggregate| aggregate.is_count() && is_many(aggregate))
+                && (filter.says_and || self.has(&[Cue::Only, Cue::All]))
+            {
+                return Err(super::Stuck(filter.written.clone()));
+            }
+        }
         // "Customers without urgent orders" are not those with an order that is not urgent.
         let counts_members =
             aggregates.iter().any(|aggregate| aggregate.is_count() && aggregate.nature == Nature::Tally);
         if let Some(without) = (0..self.items.len()).find(|&index| self.is(index, &[Cue::Without])) {
             self.require(!counts_members && self.subject.is_none(), without)?;
+        }
+        let says_only = |index: usize| {
+            self.is(index, &[Cue::Only, Cue::All])
+                && self.is(index.checked_sub(1), &[Cue::With, Cue::Verb, Cue::Trade, Cue::Who])
+        };
+        if let Some(only) = (0..self.items.len()).find(|&index| says_only(index)) {
+            self.require(!counts_members && self.subject.is_none(), only)?;
         }
         // In a draft, "average amount per month" may be the average of the months' totals.
         if let Some(per) = (0..self.items.len())

@@ -100,13 +100,12 @@ impl Clause<'_> {
 
     /// The word that compares periods, as against one that compares values or metrics.
     fn comparison_cue(&mut self, places: &[usize], is_implied: bool) -> Option<usize> {
-        let is_time = |index: Option<usize>| index.is_some_and(|index| self.claimed[index]);
         let cues = self.unclaimed(|index| {
             let next = self.after(index, |next| self.passes(next, Cue::is_preposition));
             self.is(index, &[Cue::Compare])
                 && (places.len() == 2
                     || is_implied
-                    || index > 0 && is_time(next) && next.is_some_and(|next| self.is_period(next)))
+                    || self.is_period(next) && (index > 0 || next == self.items.len().checked_sub(1)))
         });
         self.claim(cues.clone());
         if !cues.is_empty() || is_implied {

@@ -1,9 +1,11 @@
 //! Top and bottom N, and the order of the groups.
 
+use tieout_catalog::definitions::Format;
 use tieout_catalog::plan::{End, Rank};
 
 use super::{Clause, Step};
 use crate::lexicon::{Cue, Hint, WORDS, is_plural};
+use crate::model::expression::Nature;
 
 const PICKS: [Cue; 6] = [Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst];
 
@@ -15,13 +17,8 @@ impl<'a> Clause<'a> {
         let sorted =
             self.take(&[Cue::Sorted]).or(self.unclaimed(|index| self.is(index, &[Cue::SortedBy])).first().copied());
         let by = self.ranking_metric(picks.first().copied().or(comparative));
-        let Some(place) = picks
-            .first()
-            .copied()
-            .or(comparative)
-            .or(order)
-            .or(sorted)
-            .or(by.map(|by| by - 1).filter(|_| self.subject.is_some()))
+        let Some(place) =
+            picks.first().copied().or(comparative).or(order).or(sorted).or(by.filter(|_| self.subject.is_some()))
         else {
             // "Which customers have revenue" asks for no figure of each.
             let is_listing = !(0..self.items.len()).any(|index| self.metric_at(index).is_some());
@@ -35,6 +32,12 @@ impl<'a> Clause<'a> {
         let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
         self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
         let metric = self.ranked_metric(by, place)?;
+        // The top customers are not those with the most of whatever is asked about them, unless that is money.
+        if let (Some(metric), Some(subject), None) = (&metric, self.subject, by) {
+            let is_asked_about =
+                (0..subject).any(|index| self.metric_at(index).is_some()) && self.items[subject].written.is_ascii();
+            self.require(!is_asked_about || self.format_of(metric) == Some(Format::Currency), place)?;
+        }
         let ends =
             picks.iter().copied().chain(comparative).chain(order).map(|index| self.end_at(index, metric.as_deref()));
         let ends = ends.collect::<Step<Vec<_>>>()?;
@@ -94,11 +97,12 @@ impl<'a> Clause<'a> {
     }
 
     fn end_at(&self, index: usize, metric: Option<&str>) -> Step<End> {
-        // The best return rate is the lowest, so "best" is read only where the name shows that more is better.
+        // The best return rate is the lowest, so "best" is read only where more is plainly better.
         if let Some(metric) = metric.filter(|_| self.is(index, &[Cue::Best, Cue::Worst])) {
             let names = self.metric_names(metric);
             let hints = |hint| names.iter().any(|name| WORDS.hints(hint, name));
-            self.require(hints(Hint::Welcome) && !hints(Hint::Unwelcome), index)?;
+            let adds_up = self.model.measure(metric).is_ok_and(|measure| measure.nature >= Nature::Tally);
+            self.require((adds_up || hints(Hint::Welcome)) && !hints(Hint::Unwelcome), index)?;
         }
         Ok(if self.is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending]) {
             End::Top

@@ -151,19 +151,23 @@ impl<'a> Clause<'a> {
         let metrics = if named.is_empty() { self.last.iter().flat_map(|last| &last.metrics).collect() } else { named };
         let [metric] = metrics.as_slice() else { return Err(self.stuck(first)) };
         let lead = self.before(first, |index| {
-            self.is(index, &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who])
-                || self.is_period(index)
-                || self.is(index, &[Cue::Preposition])
+            self.is(
+                index,
+                &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who, Cue::Preposition, Cue::Total, Cue::Of],
+            ) || self.is_period(index)
+        });
+        let is_repeated = lead.is_some_and(|lead| {
+            self.groups.len() > 1 && self.groups.last() == Some(&lead) && self.draft.plan.by.len() == 1
         });
         let is_plain = self.is(lead, &[Cue::Those])
+            || is_repeated
             || !self.counts(metric)
                 && (lead.is_none_or(|lead| self.groups.contains(&lead)) || self.is(lead, &[Cue::Only, Cue::Comma]));
         self.require(is_plain, first).map(|()| (*metric).clone())
     }
 
     fn raw_value(&self, amount: &Amount, metric: &str) -> Step<f64> {
-        let format = self.catalog.definitions.metric(metric).and_then(|(_, metric)| metric.format);
-        match (amount.unit, format) {
+        match (amount.unit, self.format_of(metric)) {
             (Some(Cue::Percent), Some(Format::Percent)) => Ok((amount.value * 1e8).round() / 1e10),
             (None, Some(Format::Percent)) if amount.value.abs() < 1.0 => Ok(amount.value),
             (Some(Cue::Percent), _) | (_, Some(Format::Percent)) | (Some(Cue::Money), Some(Format::Integer)) => {

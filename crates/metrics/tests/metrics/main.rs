@@ -1,0 +1,3 @@
+mod definitions;
+mod reader;
+mod wholesaler;
