@@ -2,6 +2,10 @@
 
 mod audit;
 mod cases;
+mod drafts;
+mod edits;
+mod loading;
+mod resaved;
 
 use tieout_catalog::{Definitions, Language};
 use tieout_engine::Session;
@@ -25,4 +29,23 @@ fn query(session: &mut Session, sql: &str, language: Option<Language>) -> Result
         Response::Queried(result) => Ok(result),
         other => panic!("a query was answered with {other:?}"),
     }
+}
+
+fn describe(session: &mut Session) -> tieout_protocol::Description {
+    match session.handle(Request::Describe).unwrap() {
+        Response::Described(description) => *description,
+        other => panic!("a description was answered with {other:?}"),
+    }
+}
+
+/// The table as CSV, without the byte-order mark.
+fn download(session: &mut Session, table: &str) -> String {
+    match session.handle(Request::Download(table.into())).unwrap() {
+        Response::Downloaded(csv) => csv.trim_start_matches('\u{FEFF}').to_owned(),
+        other => panic!("a download was answered with {other:?}"),
+    }
+}
+
+fn file(name: &str, contents: impl Into<Vec<u8>>) -> SourceFile {
+    SourceFile { name: name.into(), bytes: contents.into() }
 }

@@ -1,0 +1,75 @@
+//! Definitions drafted from rows.
+
+use tieout_catalog::Definitions;
+
+use crate::{describe, session};
+
+const LIBRARY: [(&str, &str); 3] = [
+    ("readers.csv", "id,name,born,zip\n1,Ann Zed,1990-01-01,10115\n2,Ann Zed,1991-01-01,10117\n"),
+    (
+        "loans.csv",
+        "Loan No,ReaderID,branch_id,Due,Loan Date,Desk\nL1,1,7,2025-02-01,2025-01-01,Quayside\nL2,1,8,2025-02-02,2025-01-02,Uptown\n",
+    ),
+    ("loan_items.csv", "Loan No,line,Fee,Unit price\nL1,1,1.5,4471\nL1,2,2,4471\nL2,1,3,4472\n"),
+];
+
+fn draft<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Definitions {
+    let catalog = describe(&mut session(None, files)).catalog;
+    assert!(catalog.drafted);
+    catalog.definitions
+}
+
+fn sql_of(definitions: &Definitions, phrase: &str) -> Vec<String> {
+    let named = definitions
+        .metrics
+        .iter()
+        .filter(|(name, metric)| name.replace('_', " ") == phrase || metric.synonyms.iter().any(|own| own == phrase));
+    named.filter_map(|(_, metric)| metric.sql.clone()).collect()
+}
+
+#[test]
+fn keys_relationships_and_time_follow_from_names_and_rows() {
+    let definitions = draft(LIBRARY);
+    let table = |name| definitions.table(name).map(|table| (table.key.join(" + "), table.time.as_deref())).unwrap();
+    assert_eq!(table("readers"), ("id".into(), None));
+    assert_eq!(table("loans"), ("\"Loan No\"".into(), Some("\"Loan Date\"")));
+    assert_eq!(table("loan_items"), ("\"Loan No\" + \"line\"".into(), Some("loans.\"Loan Date\"")));
+    let links: Vec<_> =
+        definitions.relationships.iter().map(|link| format!("{} > {}", link.from[0], link.to[0])).collect();
+    assert_eq!(links, ["loan_items.\"Loan No\" > loans.\"Loan No\"", "loans.ReaderID > readers.id"]);
+    assert_eq!(definitions.dimensions["reader"].key.as_deref(), Some("readers.id"));
+}
+
+#[test]
+fn a_name_alone_makes_no_relationship() {
+    assert!(draft([LIBRARY[0], ("visits.csv", "reader_id,n\n1,1\n8,1\n9,1\n")]).relationships.is_empty());
+}
+
+#[test]
+fn measures_are_aggregated_and_ids_are_not() {
+    let definitions = draft(LIBRARY);
+    for (phrase, sql) in
+        [("total fee", "SUM(Fee)"), ("fee", "SUM(Fee)"), ("average fee", "AVG(Fee)"), ("highest fee", "MAX(Fee)")]
+    {
+        assert_eq!(sql_of(&definitions, phrase), [sql]);
+    }
+    for phrase in ["total zip", "total branch id", "total id", "unit price", "revenue"] {
+        assert!(sql_of(&definitions, phrase).is_empty(), "{phrase}");
+    }
+}
+
+#[test]
+fn a_file_with_a_row_for_each_line_counts_its_orders_once() {
+    let definitions = draft([("orders_export_2.csv", "Order ID,qty\n1,1\n1,2\n2,1\n")]);
+    assert_eq!(sql_of(&definitions, "number of orders"), ["COUNT(DISTINCT \"Order ID\")"]);
+}
+
+#[test]
+fn a_draft_copies_no_cell_and_reads_back_as_it_was_written() {
+    let definitions = draft(LIBRARY);
+    let yaml = definitions.to_yaml();
+    for cell in ["Zed", "Quayside", "L1", "4471", "2025", "10115"] {
+        assert!(!yaml.contains(cell), "{cell}");
+    }
+    assert_eq!(Definitions::from_yaml(&yaml).unwrap(), definitions);
+}
