@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::DataType;
+use crate::names::unquote;
+use crate::{DataType, Definitions};
 
 /// The allowed tables, in name order. Denied names are left out, so no message or prompt can reveal one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,19 @@ pub struct Column {
 }
 
 impl Schema {
+    /// What is left of every loaded table and column once the definitions have denied some.
+    pub fn allowed_by(mut self, definitions: &Definitions) -> Self {
+        self.tables.retain(|table| definitions.tables.is_none() || definitions.table(&table.name).is_some());
+        for table in &mut self.tables {
+            if let Some(allow) = definitions.table(&table.name).and_then(|table| table.allow.as_ref()) {
+                let all = table.columns.len();
+                table.columns.retain(|column| allow.iter().any(|allowed| same_name(&unquote(allowed), &column.name)));
+                table.has_denied_columns |= table.columns.len() < all;
+            }
+        }
+        self
+    }
+
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.iter().find(|table| same_name(&table.name, name))
     }

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::{Catalog, DataType, Definitions};
+use tieout_catalog::{Catalog, Column, DataType, Definitions, Table};
 
 use crate::StaleEdit;
 
@@ -85,6 +85,14 @@ pub struct Receipt {
     pub notes: Vec<String>,
 }
 
+impl Receipt {
+    /// With all its columns, denied ones too.
+    pub fn to_schema(&self) -> Table {
+        let column = |column: &ColumnReceipt| Column { name: column.name.clone(), data_type: column.data_type };
+        Table { name: self.table.clone(), columns: self.columns.iter().map(column).collect(), has_denied_columns: false }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SetAsideRow {
     pub line: usize,
@@ -108,7 +116,9 @@ pub struct ColumnReceipt {
 /// A reading that is undecided (day or month first) or lost (ids saved as `9.9E+17`).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
-    /// Names the column and the way out.
+    /// Names the column and what is open about it.
+    pub problem: String,
+    /// The problem and the way out.
     pub message: String,
     /// Each with its label.
     pub choices: Vec<(String, ReadChoice)>,

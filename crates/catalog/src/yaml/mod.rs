@@ -1,5 +1,6 @@
 //! Reading and writing `semantic.yaml`.
 
+mod keep;
 mod lines;
 mod rules;
 mod tidy;

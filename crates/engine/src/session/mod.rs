@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 use chrono::NaiveDate;
 use journal::Edited;
 use tieout_catalog::names::unquote;
-use tieout_catalog::{Catalog, Column, Definitions, Schema, same_name};
+use tieout_catalog::{Catalog, Definitions, Schema, same_name};
 use tieout_protocol::{
     ColumnChoice, Description, Edit, Failure, FailureKind, Progress, Query, QueryResult, Request, Response,
 };
@@ -108,32 +108,17 @@ impl Session {
     }
 
     fn schema(&self) -> Schema {
-        Schema { tables: self.loaded.iter().filter_map(|table| self.allowed(table)).collect() }
-    }
-
-    /// `None` when the whole table is denied.
-    fn allowed(&self, table: &Table) -> Option<tieout_catalog::Table> {
-        let allow = match self.definitions.as_ref().filter(|definitions| definitions.tables.is_some()) {
-            Some(definitions) => definitions.table(table.name())?.allow.as_deref(),
-            None => None,
-        };
-        let all = &table.receipt.columns;
-        let columns = all.iter().filter(|column| allow.is_none_or(|allow| lists(allow, &column.name)));
-        let columns: Vec<_> =
-            columns.map(|column| Column { name: column.name.clone(), data_type: column.data_type }).collect();
-        Some(tieout_catalog::Table {
-            name: table.name().to_owned(),
-            has_denied_columns: columns.len() < all.len(),
-            columns,
-        })
+        let whole = Schema { tables: self.loaded.iter().map(|table| table.receipt.to_schema()).collect() };
+        self.definitions.iter().fold(whole, Schema::allowed_by)
     }
 
     /// An allowed table with its edits, and the columns of it that may be shown.
     fn visible(&self, name: &str) -> Result<(&Table, Vec<String>), Failure> {
-        let found = self.edited.tables.get(name).and_then(|table| Some((table, self.allowed(table)?)));
+        let schema = self.schema();
+        let found = self.edited.tables.get(name).zip(schema.table(name));
         let (table, allowed) =
             found.ok_or_else(|| Failure::new(FailureKind::Refused, format!("There is no table named {name}.")))?;
-        Ok((table, allowed.columns.into_iter().map(|column| column.name).collect()))
+        Ok((table, allowed.columns.iter().map(|column| column.name.clone()).collect()))
     }
 
     fn query(&self, query: &Query) -> Result<QueryResult, Failure> {

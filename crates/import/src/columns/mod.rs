@@ -145,11 +145,11 @@ fn doubt(name: &str, problem: &str, choices: Vec<(String, ReadChoice)>) -> Doubt
     let (_, ReadChoice { data_type, format }) = &choices[0];
     let data_type = format!("{data_type:?}").to_lowercase();
     let format = format.as_ref().map(|format| format!(", format: \"{format}\"")).unwrap_or_default();
-    let message = format!(
-        "The column \"{name}\" {problem}. To use it, choose how it is read: in the table's receipt, or in \
+    let problem = format!("The column \"{name}\" {problem}.");
+let message = format!( "{problem} To use it, choose how it is read: in the table's receipt, or in \
          semantic.yaml with the likes of read: {{\"{name}\": {{type: {data_type}{format}}}}}."
     );
-    Doubt { message, choices }
+    Doubt { problem, message, choices }
 }
 
 impl Typed {

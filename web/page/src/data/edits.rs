@@ -1,0 +1,85 @@
+//! A proposed edit, before and after, and the journal of those that were applied.
+
+use leptos::prelude::*;
+use tieout_protocol::{Description, Edit, EditCandidate, EditPreview, Failure, FailureKind};
+
+use super::{attempt, exact_text, grid};
+use crate::app::app;
+use crate::widgets::button;
+use crate::workspace;
+
+pub fn edit_card(preview: &EditPreview) -> AnyView {
+    let candidate = |EditCandidate { record, edit }: &EditCandidate| {
+        let cell = |(column, value): (&String, _)| if *column == edit.column { change(edit) } else { exact_text(value).into_any() };
+        std::iter::once(apply_or_undo(edit.clone())).chain(preview.columns.iter().zip(record).map(cell)).collect()
+    };
+    let headings = std::iter::once(t!("Edit", "修改")).chain(preview.columns.iter().cloned()).collect();
+    let records = grid(t!("The record before and after", "修改前后的记录"), headings, preview.candidates.iter().map(candidate).collect());
+    let hint = t!("Your file is not changed: the edit is kept beside it, and can be undone.", "你的文件不会被改动：修改另行保存，并可撤销。");
+    view! { <div class="card stack edit">{records}<p class="hint">{hint}</p></div> }.into_any()
+}
+
+pub fn journal(description: &Description) -> Option<AnyView> {
+    let edits = app().record.read_untracked().sources.journal.clone();
+    let row = |(index, edit): (usize, &Edit)| {
+        let key: Vec<String> = edit.key.iter().map(|(column, value)| format!("{column} {}", exact_text(value))).collect();
+        let stale = description.stale_edits.iter().find(|stale| stale.index == index);
+        let stale = stale.map(|stale| view! { <p class="note warn">{stale.message.clone()}</p> });
+        let record = format!("{}: {}", edit.table, key.join(", ")).into_any();
+        vec![record, edit.column.clone().into_any(), view! { {change(edit)} {stale} }.into_any(), undo_button(&edits, index)]
+    };
+    let headings = vec![t!("Record", "记录"), t!("Column", "列"), t!("Change", "改动"), t!("Edit", "修改")];
+    let rows = grid(t!("Journal of edits", "修改日志"), headings, edits.iter().enumerate().map(row).collect());
+    (!edits.is_empty()).then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{rows}</section> }.into_any())
+}
+
+fn change(edit: &Edit) -> AnyView {
+    view! { <del>{exact_text(&edit.before)}</del> " → " <ins>{exact_text(&edit.after)}</ins> }.into_any()
+}
+
+fn apply_or_undo(edit: Edit) -> AnyView {
+    let journal = Memo::new(|_| app().record.read().sources.journal.clone());
+    let control = move || {
+        let (edit, journal) = (edit.clone(), journal.read());
+        match journal.iter().rposition(|other| is_same_cell(other, &edit)).filter(|&index| journal[index] == edit) {
+            Some(index) => undo_button(&journal, index),
+            None => button("primary", t!("Apply", "应用"), move || attempt(apply(edit.clone()))),
+        }
+    };
+    control.into_any()
+}
+
+/// Only the last edit of a cell can be undone, since each builds on the one before.
+fn undo_button(journal: &[Edit], index: usize) -> AnyView {
+    let edit = journal[index].clone();
+    let is_last = !journal[index + 1..].iter().any(|later| is_same_cell(later, &edit));
+    is_last.then(|| button("", t!("Undo", "撤销"), move || attempt(withdraw(index, edit.clone())))).into_any()
+}
+
+fn is_same_cell(a: &Edit, b: &Edit) -> bool {
+    (&a.table, &a.key, &a.column) == (&b.table, &b.key, &b.column)
+}
+
+/// The data may have changed since the preview, and then the edit is not kept.
+async fn apply(edit: Edit) -> Result<(), Failure> {
+    let mut index = 0;
+    workspace::change(|sources| {
+        index = sources.journal.len();
+        sources.journal.push(edit.clone());
+    })
+    .await?;
+    let stale = app().description.get_untracked().and_then(|description| description.stale_edits.last().cloned());
+    let Some(stale) = stale.filter(|stale| stale.index == index) else { return Ok(()) };
+    withdraw(index, edit).await?;
+    Err(Failure::new(FailureKind::Question, stale.message))
+}
+
+async fn withdraw(index: usize, edit: Edit) -> Result<(), Failure> {
+    workspace::change(|sources| {
+        // A second click must not undo the edit that has moved into this place.
+        if sources.journal.get(index) == Some(&edit) {
+            sources.journal.remove(index);
+        }
+    })
+    .await
+}

@@ -1,0 +1,96 @@
+//! The screen that shows what was made of each file, and what needs the user's word.
+
+mod edits;
+mod receipt;
+mod update;
+
+use leptos::prelude::*;
+use tieout_protocol::{Description, Failure};
+
+pub use self::edits::edit_card;
+pub use self::update::{Offer, place, update_dialog};
+use crate::app::{Screen, Tone, app};
+use crate::widgets::{Icon, button, file_input, icon};
+
+pub fn data_screen() -> AnyView {
+    let body = move || {
+        let description = app().description.get()?;
+        Some(untrack(|| {
+            let findings = description.findings.iter().map(|finding| warning(finding.clone(), None)).collect_view();
+            let receipts = description.receipts.iter().map(|receipt| receipt::card(receipt, &description)).collect_view();
+            view! { {findings} {edits::journal(&description)} {receipts} }
+        }))
+    };
+    view! {
+        <div class="desk stack">
+            <div class="row spread">
+                <h1>{t!("Data", "数据")}</h1>
+                <label class="button">{icon(Icon::Upload)} {t!("Add files", "添加文件")} {file_input()}</label>
+            </div>
+            {body}
+        </div>
+    }
+    .into_any()
+}
+
+/// For the screen where questions are asked: each open question about a column, and a pointer to all else.
+pub fn open_matters() -> AnyView {
+    let matters = move || {
+        let description = app().description.get()?;
+        let doubts = description.receipts.iter().flat_map(|receipt| receipt::doubts(receipt, &description)).collect_view();
+        let pointer = |(words, screen): (String, Screen)| {
+            warning(words, Some(button("", t!("Review", "查看"), move || app().screen.set(screen))))
+        };
+        Some(view! { {doubts} {pointers(&description).into_iter().map(pointer).collect_view()} })
+    };
+    matters.into_any()
+}
+
+fn pointers(Description { catalog, receipts, findings, stale_edits }: &Description) -> Vec<(String, Screen)> {
+    let mut pointers = Vec::new();
+    let is_in_use = |table: &str| catalog.schema.table(table).is_some();
+    if let Some(table) = receipts.iter().map(|receipt| &receipt.table).find(|table| !is_in_use(table)) {
+        let words = t!("{table} is not in the definitions, so it cannot be asked about.", "{table} 不在定义中，因此无法对其提问。");
+        pointers.push((words, Screen::Data));
+    }
+    pointers.extend(findings.first().map(|finding| (finding.clone(), Screen::Data)));
+    pointers.extend(stale_edits.first().map(|stale| (stale.message.clone(), Screen::Data)));
+    if !catalog.drafted && !tieout_metrics::validate(&catalog.definitions, &catalog.schema).is_empty() {
+        pointers.push((t!("Some definitions do not fit the loaded tables.", "部分定义与已载入的表不符。"), Screen::Definitions));
+    }
+    pointers
+}
+
+pub fn warning(words: String, actions: Option<AnyView>) -> AnyView {
+    view! { <div class="note warn row spread"><p>{words}</p><div class="row">{actions}</div></div> }.into_any()
+}
+
+/// Runs a change to the workspace, and says why if it fails.
+pub fn attempt(change: impl Future<Output = Result<(), Failure>> + 'static) {
+    app().spawn(async move {
+        if let Err(failure) = change.await {
+            app().tell(Tone::Bad, failure.message);
+        }
+    });
+}
+
+/// A table that scrolls sideways when it has to, by keyboard too.
+fn grid(label: String, headings: Vec<String>, rows: Vec<Vec<AnyView>>) -> AnyView {
+    let headings = headings.into_iter().map(|heading| view! { <th scope="col">{heading}</th> }).collect_view();
+    let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view()}</tr> };
+    view! {
+        <div class="scroll" tabindex="0" role="group" aria-label=label>
+            <table><thead><tr>{headings}</tr></thead><tbody>{rows.into_iter().map(row).collect_view()}</tbody></table>
+        </div>
+    }
+    .into_any()
+}
+
+/// A cell with nothing rounded or grouped.
+pub fn exact_text(value: &tieout_catalog::Value) -> String {
+    match tieout_analyst::raw_cell(value) {
+        serde_json::Value::Null => t!("(empty)", "（空）"),
+        serde_json::Value::String(text) => text,
+        other => other.to_string().trim_end_matches(".0").to_owned(),
+    }
+}

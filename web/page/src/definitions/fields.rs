@@ -1,0 +1,241 @@
+//! The fields of each kind of entry, and the controls that set them.
+
+use leptos::prelude::*;
+use serde_json::{Value, json};
+use tieout_catalog::names::unquote;
+use tieout_catalog::{Column, Schema, same_name};
+use tieout_protocol::Receipt;
+use tieout_sql::{quote_name, quote_text};
+
+use super::entry::{Entry, Section};
+use crate::app::app;
+use crate::widgets::{button, field, select};
+
+/// The entry being changed, and the tables that it may refer to: all their columns, denied ones too.
+#[derive(Clone, Copy)]
+pub struct Fields {
+    pub entry: RwSignal<Entry>,
+    pub schema: StoredValue<Schema>,
+}
+
+impl Fields {
+    pub fn of_section(self) -> Vec<AnyView> {
+        let synonyms = || self.words("synonyms", t!("Other names, with commas between", "其他叫法（用逗号分隔）"));
+        let description = || self.text("description", t!("Description", "说明"));
+        let section = self.entry.read_untracked().section;
+        match section {
+            Section::Metrics => self.metric().into_iter().chain([synonyms(), description()]).collect(),
+            Section::Dimensions if self.has("sql") => vec![self.table(), self.text("sql", t!("Expression", "表达式")), synonyms(), description()],
+            Section::Dimensions => vec![self.choice("column", t!("Column", "列"), self.all_columns(|_| true)), synonyms(), description()],
+            Section::Filters => vec![self.table(), self.condition(), synonyms(), description()],
+            Section::Tables => vec![
+                self.ticks("allow", t!("Columns that can be seen", "可见的列")),
+                self.ticks("key", t!("Key: what tells one row from another", "主键：用于区分各行")),
+                self.ticks("editable", t!("Columns that can be edited", "可修改的列")),
+                self.time(),
+                synonyms(),
+                description(),
+            ],
+            Section::Relationships => vec![
+                self.choice("from", t!("This column", "此列"), self.all_columns(|_| true)),
+                self.choice("to", t!("Points at one row by", "指向另一张表的列"), self.all_columns(|_| true)),
+                self.text("name", t!("Name, if there are two ways to that table", "名称（有两条路径通向该表时填写）")),
+            ],
+            Section::Saved => vec![self.text("question", t!("Wording", "问法")), self.words("also", t!("Other wordings, with commas between", "其他问法（用逗号分隔）"))],
+            Section::General => vec![
+                self.text("currency", t!("Currency code, such as EUR", "货币代码，例如 CNY")),
+                self.choice("fiscal_year_start", t!("First month of the fiscal year", "财年起始月"), (1..=12).map(|month| (json!(month), month.to_string())).collect()),
+                self.text("time_zone", t!("Time zone, such as Europe/Berlin", "时区，例如 Asia/Shanghai")),
+                self.text("as_of", t!("Today, if not the real date (YYYY-MM-DD)", "“今天”的日期（留空则用实际日期）")),
+                self.choice("model_sql", t!("A model may write SQL", "允许模型编写 SQL"), vec![(json!(true), t!("Yes", "是")), (json!(false), t!("No", "否"))]),
+                self.prose("notes", t!("Business rules, for the model", "业务规则（供模型参考）")),
+            ],
+        }
+    }
+
+    fn metric(self) -> Vec<AnyView> {
+        let is_formula = RwSignal::new(self.has("formula"));
+        let kinds = vec![(false, t!("From a table's rows", "根据表中的行")), (true, t!("From other metrics", "根据其他指标"))];
+        let switch = move |to_formula| {
+            let stale: &[&str] = if to_formula { &["table", "sql", "where", "time", "per", "having", "over_time"] } else { &["formula"] };
+            self.entry.update(|entry| stale.iter().for_each(|name| entry.set(name, None)));
+            is_formula.set(to_formula);
+        };
+        let body = move || match is_formula.get() {
+            true => vec![self.text("formula", t!("Formula, such as profit / revenue", "公式，例如 利润 / 收入"))],
+            false if self.has("per") => vec![self.table(), self.text("per", t!("Count values of", "计数的列")), self.text("having", t!("Whose rows meet", "其各行须满足")), self.condition()],
+            false => vec![self.table(), self.calculation(), self.condition()],
+        };
+        let formats = [("number", t!("Number", "数字")), ("integer", t!("Whole number", "整数")), ("currency", t!("Money", "金额")), ("percent", t!("Percentage", "百分比"))];
+        vec![
+            field(t!("Computed", "计算方式"), select(kinds, is_formula.get_untracked(), switch)),
+            body.into_any(),
+            self.choice("format", t!("Shown as", "显示为"), formats.map(|(name, label)| (json!(name), label)).into()),
+        ]
+    }
+
+    fn has(self, name: &str) -> bool {
+        !self.entry.read_untracked().text(name).is_empty()
+    }
+
+    /// Those of the table that the entry is, or is on.
+    fn own_columns(self, entry: &Entry) -> Vec<Column> {
+        let table = unquote(&if entry.section == Section::Tables { entry.name.clone() } else { entry.text("table") });
+        self.schema.read_value().table(&table).map(|table| table.columns.clone()).unwrap_or_default()
+    }
+
+    /// Changes only when another table is picked.
+    fn watched_columns(self) -> Memo<Vec<Column>> {
+        Memo::new(move |_| self.own_columns(&self.entry.read()))
+    }
+
+    fn all_columns(self, fits: fn(&Column) -> bool) -> Vec<(Value, String)> {
+        let schema = self.schema.read_value();
+        let columns = schema.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
+        let option = |(table, column): (&tieout_catalog::Table, &Column)| {
+            (json!(format!("{}.{}", quote_name(&table.name), quote_name(&column.name))), format!("{}: {}", table.name, column.name))
+        };
+        columns.filter(|(_, column)| fits(column)).map(option).collect()
+    }
+
+    fn table(self) -> AnyView {
+        let tables = self.schema.read_value().tables.iter().map(|table| (json!(quote_name(&table.name)), table.name.clone())).collect();
+        self.choice("table", t!("Table", "表"), tables)
+    }
+
+    fn time(self) -> AnyView {
+        self.choice("time", t!("The date that periods use", "期间所依据的日期"), self.all_columns(|column| column.data_type.is_temporal()))
+    }
+
+    fn text(self, name: &'static str, label: String) -> AnyView {
+        let value = Memo::new(move |_| self.entry.read().text(name));
+        let typed = move |event| self.entry.write().set_text(name, &event_target_value(&event));
+        field(label, view! { <input type="text" prop:value=value on:input=typed /> }.into_any())
+    }
+
+    fn prose(self, name: &'static str, label: String) -> AnyView {
+        let typed = move |event| self.entry.write().set_text(name, &event_target_value(&event));
+        field(label, view! { <textarea rows="4" prop:value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any())
+    }
+
+    fn words(self, name: &'static str, label: String) -> AnyView {
+        let typed = move |event| {
+            let text = event_target_value(&event);
+            let words = text.split([',', '，', '、']).map(str::trim).filter(|word| !word.is_empty());
+            self.entry.write().set(name, Some(words.collect()));
+        };
+        field(label, view! { <input type="text" value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any())
+    }
+
+    /// A value that the file has and the list lacks, such as a key of two columns, is offered too.
+    fn choice(self, name: &'static str, label: String, options: Vec<(Value, String)>) -> AnyView {
+        let entry = self.entry.read_untracked();
+        let (written, value) = (entry.text(name), entry.fields.get(name).filter(|value| !value.is_null()).cloned());
+        let mut options: Vec<_> = options.into_iter().map(|(value, label)| (Some(value), label)).collect();
+        let listed = options.iter().map(|(option, _)| option).find(|&option| *option == value || *option == Some(json!(written))).cloned();
+        let chosen = listed.clone().unwrap_or(value);
+        options.insert(0, (None, String::new()));
+        if listed.is_none() && chosen.is_some() {
+            options.push((chosen.clone(), written));
+        }
+        field(label, select(options, chosen, move |value| self.entry.write().set(name, value)))
+    }
+
+    /// A table without `allow` allows every column.
+    fn ticks(self, name: &'static str, label: String) -> AnyView {
+        let entry = self.entry.get_untracked();
+        let all: Vec<String> = self.own_columns(&entry).into_iter().map(|column| column.name).collect();
+        let is_all = name == "allow" && entry.fields.get(name).is_none_or(Value::is_null);
+        let ticked = StoredValue::new(if is_all { all.clone() } else { entry.list(name).iter().map(|column| unquote(column)).collect() });
+        let tick = |column: String| {
+            let (is_on, own) = (ticked.read_value().iter().any(|other| same_name(other, &column)), column.clone());
+            let changed = move |event| {
+                ticked.update_value(|ticked| {
+                    ticked.retain(|other| !same_name(other, &own));
+                    ticked.extend(event_target_checked(&event).then(|| own.clone()));
+                });
+                self.entry.write().set(name, Some(ticked.read_value().iter().map(|column| quote_name(column)).collect()));
+            };
+            view! { <label class="tick"><input type="checkbox" prop:checked=is_on on:change=changed />{column}</label> }
+        };
+        view! { <fieldset><legend>{label}</legend><div class="row ticks">{all.into_iter().map(tick).collect_view()}</div></fieldset> }.into_any()
+    }
+
+    /// Picking writes the SQL, which can then be changed by hand.
+    fn calculation(self) -> AnyView {
+        let columns = self.watched_columns();
+        let picker = move || {
+            let mut options = vec![(String::new(), String::new()), ("COUNT(*)".into(), t!("Number of rows", "行数"))];
+            for Column { name, data_type } in columns.get() {
+                let sql = |call: &str| format!("{call}{})", quote_name(&name));
+                if data_type.is_numeric() {
+                    options.extend([
+                        (sql("SUM("), t!("Total of {name}", "{name} 的合计")),
+                        (sql("AVG("), t!("Average of {name}", "{name} 的平均值")),
+                        (sql("MIN("), t!("Lowest {name}", "{name} 的最小值")),
+                        (sql("MAX("), t!("Highest {name}", "{name} 的最大值")),
+                    ]);
+                }
+                options.push((sql("COUNT(DISTINCT "), t!("Number of different {name}", "不同 {name} 的个数")));
+            }
+            select(options, self.entry.read_untracked().text("sql"), move |sql| self.entry.write().set_text("sql", &sql))
+        };
+        view! { <div class="pair">{field(t!("Calculation", "计算"), picker.into_any())} {self.text("sql", t!("As SQL", "SQL 写法"))}</div> }.into_any()
+    }
+
+    /// Adds one comparison at a time to the condition, which can then be changed by hand.
+    fn condition(self) -> AnyView {
+        let columns = self.watched_columns();
+        let (column, operator, value) = (RwSignal::new(0), RwSignal::new("="), RwSignal::new(String::new()));
+        let column_picker = move || {
+            column.set(0);
+            select(columns.get().into_iter().map(|column| column.name).enumerate().collect(), 0, move |place| column.set(place))
+        };
+        let operators = vec![
+            ("=", t!("is", "等于")),
+            ("IS DISTINCT FROM", t!("is not", "不等于")),
+            (">", t!("is above", "大于")),
+            (">=", t!("is at least", "不小于")),
+            ("<", t!("is below", "小于")),
+            ("<=", t!("is at most", "不大于")),
+            ("IS NULL", t!("is empty", "为空")),
+            ("IS NOT NULL", t!("is filled", "不为空")),
+        ];
+        let add = move || {
+            let Some(column) = columns.read_untracked().get(column.get_untracked()).cloned() else { return };
+            let (operator, value) = (operator.get_untracked(), value.get_untracked());
+            let literal = match value.trim() {
+                _ if operator.ends_with("NULL") => String::new(),
+                number if column.data_type.is_numeric() && number.parse::<f64>().is_ok() => format!(" {number}"),
+                _ => format!(" {}", quote_text(&value)),
+            };
+            let (earlier, new) = (self.entry.read_untracked().text("where"), format!("{} {operator}{literal}", quote_name(&column.name)));
+            let joined = match earlier.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "or") {
+                _ if earlier.is_empty() => new,
+                true => format!("({earlier}) AND {new}"),
+                false => format!("{earlier} AND {new}"),
+            };
+            self.entry.write().set_text("where", &joined);
+        };
+        let value_input = view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
+        view! {
+            <fieldset class="stack">
+                <legend>{t!("Only rows where", "只计入满足条件的行")}</legend>
+                <div class="row ends">
+                    {field(t!("Column", "列"), column_picker.into_any())}
+                    {field(t!("Test", "判断"), select(operators, "=", move |picked| operator.set(picked)))}
+                    {field(t!("Value", "值"), value_input.into_any())}
+                    {button("", t!("Add", "添加"), add)}
+                </div>
+                {self.text("where", t!("Condition", "条件"))}
+            </fieldset>
+        }
+        .into_any()
+    }
+}
+
+/// Every loaded table with all its columns.
+pub fn whole_schema() -> Schema {
+    let description = app().description.get_untracked();
+    Schema { tables: description.iter().flat_map(|description| &description.receipts).map(Receipt::to_schema).collect() }
+}

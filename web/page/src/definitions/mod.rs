@@ -1,0 +1,153 @@
+//! The screen where definitions are read and changed: by forms, or as the text of `semantic.yaml`.
+
+mod entry;
+mod fields;
+mod form;
+mod preview;
+mod saved;
+mod text;
+
+use leptos::prelude::*;
+use tieout_catalog::names::{split_column, unquote};
+use tieout_catalog::{Catalog, Definitions, same_name};
+use tieout_protocol::Failure;
+
+use self::entry::{Entry, Section};
+pub use self::saved::save_button;
+use crate::app::app;
+use crate::browser::{blob, download};
+use crate::data::{attempt, warning};
+use crate::widgets::{button, file_input};
+use crate::workspace;
+
+pub fn definitions_screen() -> AnyView {
+    let (as_text, editing) = (RwSignal::new(false), RwSignal::new(None));
+    let body = move || {
+        let description = app().description.get()?;
+        let (catalog, as_text) = (&description.catalog, as_text.get());
+        Some(untrack(|| view! { {draft_note(catalog)} {if as_text { text::editor() } else { lists(catalog, editing) }} }))
+    };
+    let switch = move || {
+        let label = if as_text.get() { t!("Show as forms", "以表单显示") } else { t!("Show as text", "以文本显示") };
+        button("", label, move || as_text.update(|as_text| *as_text = !*as_text))
+    };
+    view! {
+        <div class="desk stack">
+            <div class="row spread">
+                <h1>{t!("Definitions", "定义")}</h1>
+                <div class="row">
+                    {switch}
+                    {button("", t!("Download", "下载"), || download("semantic.yaml", &blob(current_text().as_bytes(), "application/yaml")))}
+                    <label class="button">{t!("Upload", "上传")} {file_input()}</label>
+                </div>
+            </div>
+            {body}
+            {move || editing.get().map(|entry| untrack(|| form::form_dialog(entry)))}
+        </div>
+    }
+    .into_any()
+}
+
+fn draft_note(catalog: &Catalog) -> Option<AnyView> {
+    let words = t!(
+        "These were drafted from your files, and no model sees them until you accept them. Saving a change accepts them too.",
+        "这些定义根据你的文件自动起草，在你接受之前不会发给任何模型。保存修改也视为接受。"
+    );
+    let accept = button("primary", t!("Accept the draft", "接受草稿"), || attempt(amend(|_| ())));
+    catalog.drafted.then(|| view! { <div class="note row spread"><p>{words}</p>{accept}</div> }.into_any())
+}
+
+fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
+    let problems = tieout_metrics::validate(&catalog.definitions, &catalog.schema);
+    let problems = problems.iter().map(|problem| warning(problem.to_string(), None)).collect_view();
+    let section = |section: Section| {
+        let row = |entry: Entry| {
+            let (title, summary, lapse) = (entry.title(), entry.summary(), saved::lapse(&entry, catalog));
+            let label = t!("Change {title}", "修改 {title}");
+            view! {
+                <li>
+                    <button type="button" class="entry" aria-label=label on:click=move |_| editing.set(Some(entry.clone()))>
+                        <strong>{title}</strong> <span class="muted">{summary}</span>
+                    </button>
+                    {lapse}
+                </li>
+            }
+        };
+        let rows = section.entries(&catalog.definitions).into_iter().map(row).collect_view();
+        let add = section.add_label().map(|label| {
+            let blank = Entry::blank(section, catalog);
+            button("quiet", label, move || editing.set(Some(blank.clone())))
+        });
+        view! {
+            <section class="card stack">
+                <div class="row spread"><h2>{section.title()}</h2>{add}</div>
+                <p class="hint">{section.explanation()}</p>
+                <ul class="plain entries">{rows}</ul>
+            </section>
+        }
+    };
+    view! { {problems} {Section::ALL.into_iter().map(section).collect_view()} }.into_any()
+}
+
+fn current_catalog() -> Option<Catalog> {
+    app().description.get_untracked().map(|description| description.catalog.clone())
+}
+
+fn current_text() -> String {
+    let stored = app().record.read_untracked().sources.definitions.clone();
+    stored.or_else(|| Some(current_catalog()?.definitions.to_yaml())).unwrap_or_default()
+}
+
+/// Changes the definitions, which accepts them if they were a draft.
+pub async fn amend(edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
+    workspace::change(|sources| {
+        let Some(Catalog { mut definitions, .. }) = current_catalog() else { return };
+        edit(&mut definitions);
+        let text = definitions.to_yaml_like(sources.definitions.as_deref().unwrap_or_default());
+        adopt(sources, text, &definitions);
+    })
+    .await
+}
+
+/// From now on the definitions say how their tables are read.
+fn adopt(sources: &mut workspace::Sources, text: String, definitions: &Definitions) {
+    sources.choices.retain(|choice| {
+        let read = definitions.table(&choice.table).map(|table| &table.read);
+        !read.is_some_and(|read| read.keys().any(|column| same_name(&unquote(column), &choice.column)))
+    });
+    sources.definitions = Some(text);
+}
+
+/// Lists a table that was loaded later, with what a draft says about it.
+pub async fn add_table(name: String) -> Result<(), Failure> {
+    let draft = workspace::worker().draft().await?;
+    let is_it = |table: &str| same_name(&unquote(table), &name);
+    let table_of = |column: &str| split_column(column).0.unwrap_or_default();
+    amend(|definitions| {
+        let tables = draft.tables.into_iter().flatten().filter(|(table, _)| is_it(table));
+        definitions.tables.get_or_insert_default().extend(tables);
+        for link in draft.relationships {
+            let ends = [&link.from, &link.to].map(|columns| table_of(&columns[0]));
+            if ends.iter().any(|table| is_it(table)) && ends.iter().all(|table| definitions.table(table).is_some()) {
+                definitions.relationships.push(link);
+            }
+        }
+        // A phrase that is in use keeps the meaning that the user gave it.
+        let metrics = definitions.metrics.iter().map(|(name, metric)| (name, &metric.synonyms));
+        let dimensions = definitions.dimensions.iter().map(|(name, dimension)| (name, &dimension.synonyms));
+        let taken: Vec<String> = metrics.chain(dimensions).flat_map(|(name, synonyms)| synonyms.iter().chain([name])).map(|name| name.replace('_', " ")).collect();
+        let is_free = |phrase: &String| !taken.iter().any(|taken| same_name(taken, &phrase.replace('_', " ")));
+        let own_name = |entry: String| if is_free(&entry) { entry } else { format!("{}_{entry}", name.replace(|c: char| !c.is_alphanumeric(), "_")) };
+        for (entry, mut metric) in draft.metrics.into_iter().filter(|(_, metric)| metric.table.as_deref().is_some_and(is_it)) {
+            metric.synonyms.retain(is_free);
+            definitions.metrics.insert(own_name(entry), metric);
+        }
+        for (entry, mut dimension) in draft.dimensions {
+            if dimension.column.as_deref().is_some_and(|column| is_it(&table_of(column))) {
+                dimension.synonyms.retain(is_free);
+                definitions.dimensions.insert(own_name(entry), dimension);
+            }
+        }
+    })
+    .await
+}

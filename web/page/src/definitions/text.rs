@@ -1,0 +1,49 @@
+//! The definitions as the text of `semantic.yaml`, with its errors by line.
+
+use leptos::prelude::*;
+use tieout_catalog::{Definitions, DefinitionsError};
+
+use super::{adopt, current_text, form};
+use crate::app::{Tone, app};
+use crate::data::attempt;
+use crate::widgets::button;
+use crate::workspace;
+
+pub fn editor() -> AnyView {
+    let text = RwSignal::new(current_text());
+    let read = Memo::new(move |_| Definitions::from_yaml(&text.read()).map_err(|error| error.to_string()));
+    let faults = move || match &*read.read() {
+        Ok(definitions) => DefinitionsError::in_text(form::problems(definitions), &text.read()).to_string(),
+        Err(error) => error.clone(),
+    };
+    let numbers = move || (1..=text.read().split('\n').count()).map(|line| line.to_string()).collect::<Vec<_>>().join("\n");
+    // Text that can be read is saved even if it names a table that is still to be loaded.
+    let save = move || match read.get_untracked() {
+        Ok(definitions) => {
+            let text = text.get_untracked();
+            attempt(async move {
+                workspace::change(|sources| adopt(sources, text, &definitions)).await?;
+                app().tell(Tone::Good, t!("The definitions are saved.", "定义已保存。"));
+                Ok(())
+            });
+        }
+        Err(_) => app().tell(Tone::Bad, t!("Nothing was saved. Correct the errors first.", "未保存，请先改正错误。")),
+    };
+    view! {
+        <div class="yaml">
+            <pre aria-hidden="true">{numbers}</pre>
+            <textarea
+                aria-label="semantic.yaml"
+                spellcheck="false"
+                wrap="off"
+                prop:value=text.get_untracked()
+                on:input=move |event| text.set(event_target_value(&event))
+            />
+        </div>
+        <div class="yaml-foot stack">
+            <p class="note bad preview" role="status">{faults}</p>
+            <div class="row">{button("primary", t!("Save", "保存"), save)}</div>
+        </div>
+    }
+    .into_any()
+}
