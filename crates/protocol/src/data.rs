@@ -89,7 +89,11 @@ impl Receipt {
     /// With all its columns, denied ones too.
     pub fn to_schema(&self) -> Table {
         let column = |column: &ColumnReceipt| Column { name: column.name.clone(), data_type: column.data_type };
-        Table { name: self.table.clone(), columns: self.columns.iter().map(column).collect(), has_denied_columns: false }
+        Table {
+            name: self.table.clone(),
+            columns: self.columns.iter().map(column).collect(),
+            has_denied_columns: false,
+        }
     }
 }
 

@@ -117,6 +117,7 @@ export class Visitor {
    */
   async replace(files) {
     await this.pick(files);
+    await this.button("Replace").click();
   }
 
   /**

@@ -12,6 +12,7 @@ use tieout_protocol::Description;
 use tokio::sync::Mutex;
 
 use crate::ask::Turn;
+use crate::data::Offer;
 use crate::engine::{Engine, Loading};
 use crate::model::Models;
 use crate::preferences::Preferences;
@@ -40,6 +41,8 @@ pub struct App {
     pub opening: RwSignal<usize>,
     /// Present while files are being read.
     pub loading: RwSignal<Option<Loading>>,
+    /// Present while the user is asked where a new file goes.
+    pub offer: RwSignal<Option<Offer>>,
     pub engine: SendWrapper<Engine>,
 
     /// Held by whatever asks or changes the data, so that no answer sees two states of it.
@@ -51,6 +54,8 @@ pub struct App {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Ask,
+    Data,
+    Definitions,
 }
 
 #[derive(Clone, PartialEq)]
@@ -90,6 +95,7 @@ pub fn start() {
         stored: RwSignal::default(),
         opening: RwSignal::new(0),
         loading,
+        offer: RwSignal::default(),
         engine: SendWrapper::new(Engine::new(loading, Signal::derive(move || preferences.read().time_limit()))),
         lane: Mutex::new(()),
         tasks: StoredValue::default(),

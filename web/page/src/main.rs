@@ -13,6 +13,8 @@ mod answer;
 mod app;
 mod ask;
 mod browser;
+mod data;
+mod definitions;
 mod engine;
 mod link;
 mod model;

@@ -7,7 +7,7 @@ use crate::app::{Notice, Screen, Tone, app};
 use crate::model::model_dialog;
 use crate::preferences::preferences_dialog;
 use crate::widgets::{Icon, button, files_of, icon, icon_button};
-use crate::{ask, welcome, workspace};
+use crate::{ask, data, definitions, welcome, workspace};
 
 pub fn shell() -> impl IntoView {
     let app = app();
@@ -31,6 +31,7 @@ pub fn shell() -> impl IntoView {
                 {bar(is_open, settings_open)}
                 <main>{notices()} {progress(is_opening)} {screen}</main>
                 {model_dialog()}
+                {data::update_dialog()}
                 {preferences_dialog(settings_open)}
             </div>
         }
@@ -39,12 +40,18 @@ pub fn shell() -> impl IntoView {
 }
 
 fn screens() -> Vec<(Screen, String)> {
-    vec![(Screen::Ask, t!("Ask", "提问"))]
+    vec![
+        (Screen::Ask, t!("Ask", "提问")),
+        (Screen::Data, t!("Data", "数据")),
+        (Screen::Definitions, t!("Definitions", "定义")),
+    ]
 }
 
 fn screen_view(screen: Screen) -> AnyView {
     match screen {
         Screen::Ask => ask::ask_screen(),
+        Screen::Data => data::data_screen(),
+        Screen::Definitions => definitions::definitions_screen(),
     }
 }
 

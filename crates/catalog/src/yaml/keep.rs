@@ -25,7 +25,9 @@ struct Block {
 
 /// `before` and `after` are tidy texts, and `own` is the user's way of writing `before`.
 fn merge(own: &str, before: &str, after: &str) -> String {
-    let (Some((own_blocks, trailer)), Some((before_blocks, _)), Some((after_blocks, _))) = (blocks(own), blocks(before), blocks(after)) else {
+    let (Some((own_blocks, trailer)), Some((before_blocks, _)), Some((after_blocks, _))) =
+        (blocks(own), blocks(before), blocks(after))
+    else {
         return after.to_owned();
     };
     let margin = indentation(own).unwrap_or(0);
@@ -35,7 +37,9 @@ fn merge(own: &str, before: &str, after: &str) -> String {
         let text = match (before_blocks.get(key), after_blocks.get(key)) {
             (Some(_), None) => continue,
             (Some(old), Some(new)) if whole(old) == whole(new) => whole(block),
-            (Some(old), Some(new)) if !block.body.is_empty() && !new.body.is_empty() && blocks(&block.body).is_some() => {
+            (Some(old), Some(new))
+                if !block.body.is_empty() && !new.body.is_empty() && blocks(&block.body).is_some() =>
+            {
                 format!("{}{}", block.head, merge(&block.body, &old.body, &new.body))
             }
             (_, Some(new)) => indented(&whole(new), margin),

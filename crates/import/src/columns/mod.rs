@@ -146,7 +146,8 @@ fn doubt(name: &str, problem: &str, choices: Vec<(String, ReadChoice)>) -> Doubt
     let data_type = format!("{data_type:?}").to_lowercase();
     let format = format.as_ref().map(|format| format!(", format: \"{format}\"")).unwrap_or_default();
     let problem = format!("The column \"{name}\" {problem}.");
-let message = format!( "{problem} To use it, choose how it is read: in the table's receipt, or in \
+    let message = format!(
+        "{problem} To use it, choose how it is read: in the table's receipt, or in \
          semantic.yaml with the likes of read: {{\"{name}\": {{type: {data_type}{format}}}}}."
     );
     Doubt { problem, message, choices }

@@ -20,7 +20,7 @@ use crate::answer::answer_card;
 use crate::app::app;
 use crate::browser::{copy, focus};
 use crate::widgets::button;
-use crate::{link, workspace};
+use crate::{data, definitions, link, workspace};
 
 /// As many as a table can scroll through smoothly.
 const MAX_ROWS: usize = 50_000;
@@ -33,6 +33,7 @@ pub fn ask_screen() -> AnyView {
             <div class="thread stack">
                 {move || if is_new.get() { opening::opening() } else { earlier_turns() }}
                 <For each=move || turns.get() key=|turn| turn.id.clone() children=turn_view />
+                {data::open_matters()}
             </div>
             {composer::composer()}
         </div>
@@ -158,7 +159,9 @@ fn finished(answer: Arc<Answer>, data_version: u64) -> AnyView {
         })
     };
     let offer = answer.needs_model.then(|| model_offer(answer.question.clone()));
-    view! { {outdated} {answer_card(answer.clone(), link_button(&answer))} {offer} }.into_any()
+    let actions = view! { {link_button(&answer)} {definitions::save_button(&answer)} }.into_any();
+    view! { {outdated} {answer_card(answer.clone(), actions)} {answer.edit.as_ref().map(data::edit_card)} {offer} }
+        .into_any()
 }
 
 /// Only an untouched sample is the same for the link's receiver, and holds none of the user's data.

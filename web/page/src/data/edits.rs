@@ -10,27 +10,43 @@ use crate::workspace;
 
 pub fn edit_card(preview: &EditPreview) -> AnyView {
     let candidate = |EditCandidate { record, edit }: &EditCandidate| {
-        let cell = |(column, value): (&String, _)| if *column == edit.column { change(edit) } else { exact_text(value).into_any() };
+        let cell = |(column, value): (&String, _)| {
+            if *column == edit.column { change(edit) } else { exact_text(value).into_any() }
+        };
         std::iter::once(apply_or_undo(edit.clone())).chain(preview.columns.iter().zip(record).map(cell)).collect()
     };
     let headings = std::iter::once(t!("Edit", "修改")).chain(preview.columns.iter().cloned()).collect();
-    let records = grid(t!("The record before and after", "修改前后的记录"), headings, preview.candidates.iter().map(candidate).collect());
-    let hint = t!("Your file is not changed: the edit is kept beside it, and can be undone.", "你的文件不会被改动：修改另行保存，并可撤销。");
+    let records = grid(
+        t!("The record before and after", "修改前后的记录"),
+        headings,
+        preview.candidates.iter().map(candidate).collect(),
+    );
+    let hint = t!(
+        "Your file is not changed: the edit is kept beside it, and can be undone.",
+        "你的文件不会被改动：修改另行保存，并可撤销。"
+    );
     view! { <div class="card stack edit">{records}<p class="hint">{hint}</p></div> }.into_any()
 }
 
 pub fn journal(description: &Description) -> Option<AnyView> {
     let edits = app().record.read_untracked().sources.journal.clone();
     let row = |(index, edit): (usize, &Edit)| {
-        let key: Vec<String> = edit.key.iter().map(|(column, value)| format!("{column} {}", exact_text(value))).collect();
+        let key: Vec<String> =
+            edit.key.iter().map(|(column, value)| format!("{column} {}", exact_text(value))).collect();
         let stale = description.stale_edits.iter().find(|stale| stale.index == index);
         let stale = stale.map(|stale| view! { <p class="note warn">{stale.message.clone()}</p> });
         let record = format!("{}: {}", edit.table, key.join(", ")).into_any();
-        vec![record, edit.column.clone().into_any(), view! { {change(edit)} {stale} }.into_any(), undo_button(&edits, index)]
+        vec![
+            record,
+            edit.column.clone().into_any(),
+            view! { {change(edit)} {stale} }.into_any(),
+            undo_button(&edits, index),
+        ]
     };
     let headings = vec![t!("Record", "记录"), t!("Column", "列"), t!("Change", "改动"), t!("Edit", "修改")];
     let rows = grid(t!("Journal of edits", "修改日志"), headings, edits.iter().enumerate().map(row).collect());
-    (!edits.is_empty()).then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{rows}</section> }.into_any())
+    (!edits.is_empty())
+        .then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{rows}</section> }.into_any())
 }
 
 fn change(edit: &Edit) -> AnyView {

@@ -17,7 +17,8 @@ pub fn data_screen() -> AnyView {
         let description = app().description.get()?;
         Some(untrack(|| {
             let findings = description.findings.iter().map(|finding| warning(finding.clone(), None)).collect_view();
-            let receipts = description.receipts.iter().map(|receipt| receipt::card(receipt, &description)).collect_view();
+            let receipts =
+                description.receipts.iter().map(|receipt| receipt::card(receipt, &description)).collect_view();
             view! { {findings} {edits::journal(&description)} {receipts} }
         }))
     };
@@ -37,7 +38,8 @@ pub fn data_screen() -> AnyView {
 pub fn open_matters() -> AnyView {
     let matters = move || {
         let description = app().description.get()?;
-        let doubts = description.receipts.iter().flat_map(|receipt| receipt::doubts(receipt, &description)).collect_view();
+        let doubts =
+            description.receipts.iter().flat_map(|receipt| receipt::doubts(receipt, &description)).collect_view();
         let pointer = |(words, screen): (String, Screen)| {
             warning(words, Some(button("", t!("Review", "查看"), move || app().screen.set(screen))))
         };
@@ -50,13 +52,19 @@ fn pointers(Description { catalog, receipts, findings, stale_edits }: &Descripti
     let mut pointers = Vec::new();
     let is_in_use = |table: &str| catalog.schema.table(table).is_some();
     if let Some(table) = receipts.iter().map(|receipt| &receipt.table).find(|table| !is_in_use(table)) {
-        let words = t!("{table} is not in the definitions, so it cannot be asked about.", "{table} 不在定义中，因此无法对其提问。");
+        let words = t!(
+            "{table} is not in the definitions, so it cannot be asked about.",
+            "{table} 不在定义中，因此无法对其提问。"
+        );
         pointers.push((words, Screen::Data));
     }
     pointers.extend(findings.first().map(|finding| (finding.clone(), Screen::Data)));
     pointers.extend(stale_edits.first().map(|stale| (stale.message.clone(), Screen::Data)));
     if !catalog.drafted && !tieout_metrics::validate(&catalog.definitions, &catalog.schema).is_empty() {
-        pointers.push((t!("Some definitions do not fit the loaded tables.", "部分定义与已载入的表不符。"), Screen::Definitions));
+        pointers.push((
+            t!("Some definitions do not fit the loaded tables.", "部分定义与已载入的表不符。"),
+            Screen::Definitions,
+        ));
     }
     pointers
 }

@@ -19,14 +19,23 @@ const EXAMPLE_ROWS: usize = 3;
 pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
     let Receipt { table, file, .. } = receipt;
     let is_allowed = description.catalog.schema.table(table).is_some();
-    let [read, kept, aside] = [receipt.rows_kept + receipt.rows_set_aside, receipt.rows_kept, receipt.rows_set_aside].map(grouped);
+    let [read, kept, aside] =
+        [receipt.rows_kept + receipt.rows_set_aside, receipt.rows_kept, receipt.rows_set_aside].map(grouped);
     let on_table = |class, label, action: fn(String)| {
         let table = table.clone();
         button(class, label, move || action(table.clone()))
     };
     let denied = (!is_allowed).then(|| {
-        let add = on_table("", t!("Add it to the definitions", "加入定义"), |table| attempt(definitions::add_table(table)));
-        warning(t!("The definitions do not list this table, so it cannot be asked about.", "定义中没有这张表，因此无法对其提问。"), Some(add))
+        let add = on_table("", t!("Add it to the definitions", "加入定义"), |table| {
+            attempt(definitions::add_table(table))
+        });
+        warning(
+            t!(
+                "The definitions do not list this table, so it cannot be asked about.",
+                "定义中没有这张表，因此无法对其提问。"
+            ),
+            Some(add),
+        )
     });
     let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view();
     view! {
@@ -51,7 +60,8 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
 pub fn doubts(receipt: &Receipt, description: &Description) -> Vec<AnyView> {
     let allowed = description.catalog.schema.table(&receipt.table);
     let ask = |column: &ColumnReceipt| {
-        let doubt = column.doubt.as_ref().filter(|_| allowed.is_some_and(|table| table.column(&column.name).is_some()))?;
+        let doubt =
+            column.doubt.as_ref().filter(|_| allowed.is_some_and(|table| table.column(&column.name).is_some()))?;
         let choice = |(label, read): &(String, ReadChoice)| {
             let choice = ColumnChoice { table: receipt.table.clone(), column: column.name.clone(), read: read.clone() };
             button("", label.clone(), move || attempt(choose(choice.clone())))
@@ -80,7 +90,9 @@ fn set_aside(receipt: &Receipt) -> Option<AnyView> {
 fn columns(receipt: &Receipt, description: &Description) -> AnyView {
     let table = &receipt.table;
     let allowed = description.catalog.schema.table(table);
-    let is_readable = |column: &&ColumnReceipt| column.doubt.is_none() && allowed.is_some_and(|table| table.column(&column.name).is_some());
+    let is_readable = |column: &&ColumnReceipt| {
+        column.doubt.is_none() && allowed.is_some_and(|table| table.column(&column.name).is_some())
+    };
     let readable: Vec<String> = receipt.columns.iter().filter(is_readable).map(|column| column.name.clone()).collect();
     let examples = examples(table, &readable);
     let row = |column: &ColumnReceipt| {
@@ -88,9 +100,21 @@ fn columns(receipt: &Receipt, description: &Description) -> AnyView {
         let example = move || place.and_then(|place| examples.read().get(place).cloned());
         let count = |count| if count == 0 { String::new() } else { grouped(count) }.into_any();
         let example = view! { <span class="examples muted">{example}</span> }.into_any();
-        vec![column.name.clone().into_any(), type_picker(table, column), count(column.empty_cells), count(column.unreadable_cells), example]
+        vec![
+            column.name.clone().into_any(),
+            type_picker(table, column),
+            count(column.empty_cells),
+            count(column.unreadable_cells),
+            example,
+        ]
     };
-    let headings = vec![t!("Column", "列"), t!("Type", "类型"), t!("Empty", "空值"), t!("Unreadable", "无法读取"), t!("First values", "前几个值")];
+    let headings = vec![
+        t!("Column", "列"),
+        t!("Type", "类型"),
+        t!("Empty", "空值"),
+        t!("Unreadable", "无法读取"),
+        t!("First values", "前几个值"),
+    ];
     grid(t!("Columns of {table}", "{table} 的列"), headings, receipt.columns.iter().map(row).collect())
 }
 
@@ -98,7 +122,10 @@ fn columns(receipt: &Receipt, description: &Description) -> AnyView {
 fn examples(table: &str, columns: &[String]) -> RwSignal<Vec<String>> {
     let examples = RwSignal::new(Vec::new());
     let list: Vec<String> = columns.iter().map(|column| quote_name(column)).collect();
-    let query = Query::unaudited(format!("SELECT {} FROM {} LIMIT {EXAMPLE_ROWS}", list.join(", "), quote_name(table)), EXAMPLE_ROWS);
+    let query = Query::unaudited(
+        format!("SELECT {} FROM {} LIMIT {EXAMPLE_ROWS}", list.join(", "), quote_name(table)),
+        EXAMPLE_ROWS,
+    );
     app().spawn(async move {
         let _lane = workspace::up_to_date().await;
         let rows = workspace::worker().query(query).await.map(|result| result.rows.rows).unwrap_or_default();
@@ -126,7 +153,8 @@ fn type_picker(table: &str, column: &ColumnReceipt) -> AnyView {
     let (table, name) = (table.to_owned(), column.name.clone());
     let label = t!("Type of {name}", "{name} 的类型");
     let picked = move |read| attempt(choose(ColumnChoice { table: table.clone(), column: name.clone(), read }));
-    view! { <label><span class="unseen">{label}</span>{select(options, read(column.data_type, ""), picked)}</label> }.into_any()
+    view! { <label><span class="unseen">{label}</span>{select(options, read(column.data_type, ""), picked)}</label> }
+        .into_any()
 }
 
 /// Into the definitions if they list the table, and otherwise beside them, so that choosing accepts no draft.
@@ -157,7 +185,10 @@ async fn save_as_csv(table: String) -> Result<(), Failure> {
 }
 
 fn remove(table: String) {
-    let question = t!("Remove {table} from this workspace? Your own file is not touched.", "从此工作区移除 {table}？你的原文件不受影响。");
+    let question = t!(
+        "Remove {table} from this workspace? Your own file is not touched.",
+        "从此工作区移除 {table}？你的原文件不受影响。"
+    );
     if window().confirm_with_message(&question).unwrap_or(false) {
         attempt(workspace::change(|sources| sources.steps.push(Step::Remove(table))));
     }

@@ -25,7 +25,9 @@ pub async fn place(file: &File) -> Result<Option<Vec<Placement>>, Failure> {
     let Some(description) = app().description.get_untracked() else { return Ok(Some(Vec::new())) };
     let is_loaded = |name: &str| description.receipts.iter().any(|receipt| same_name(&receipt.table, name));
     let request = Request::Recognise(SourceFile { name: file.name(), bytes: Vec::new() });
-    let Response::Recognised(recognitions) = app().engine.send_with_file(request, Some(file)).await? else { return Ok(None) };
+    let Response::Recognised(recognitions) = app().engine.send_with_file(request, Some(file)).await? else {
+        return Ok(None);
+    };
     let mut placements = Vec::new();
     for recognition in recognitions.into_iter().filter(|recognition| is_loaded(&recognition.table)) {
         let incoming = recognition.incoming.clone();
@@ -70,10 +72,19 @@ fn choices(Offer { file, recognition, free_name, reply }: &Offer) -> AnyView {
         let pick = button(class, label, move || drop(reply.unbounded_send(answer.clone())));
         view! { <div class="option">{pick}<span class="hint">{hint}</span></div> }.into_any()
     };
-    let mut choices = vec![choice("primary", t!("Replace", "替换"), t!("Only the new file's rows count.", "只保留新文件的行。"), table, Merge::Replace)];
+    let mut choices = vec![choice(
+        "primary",
+        t!("Replace", "替换"),
+        t!("Only the new file's rows count.", "只保留新文件的行。"),
+        table,
+        Merge::Replace,
+    )];
     if !key.is_empty() {
         let columns = key.join(", ");
-        let hint = t!("Rows with the same {columns} count once, and the newer wins.", "{columns} 相同的行只计一次，以新的为准。");
+        let hint = t!(
+            "Rows with the same {columns} count once, and the newer wins.",
+            "{columns} 相同的行只计一次，以新的为准。"
+        );
         choices.push(choice("", t!("Append", "追加"), hint, table, Merge::Append { key: key.clone() }));
     }
     let hint = t!("A row that is in both files counts twice.", "两个文件中都有的行会计两次。");
@@ -87,5 +98,6 @@ fn choices(Offer { file, recognition, free_name, reply }: &Offer) -> AnyView {
         (!missing.is_empty()).then(|| t!("Missing columns: {missing}.", "缺少的列：{missing}。")),
     ];
     let changes = changes.into_iter().flatten().map(|change| super::warning(change, None)).collect_view();
-    view! { <p>{t!("{file} looks like the table {table}.", "{file} 看起来是表 {table}。")}</p> {changes} {choices} }.into_any()
+    view! { <p>{t!("{file} looks like the table {table}.", "{file} 看起来是表 {table}。")}</p> {changes} {choices} }
+        .into_any()
 }

@@ -59,7 +59,10 @@ impl Section {
             Self::Metrics => t!("The figures that can be asked for.", "可以提问的数字。"),
             Self::Dimensions => t!("What a figure can be split or filtered by.", "可用来拆分或筛选数字的角度。"),
             Self::Filters => t!("Conditions that have a name, such as \"overdue\".", "有名称的条件，例如“逾期”。"),
-            Self::Tables => t!("Each table's key and date, and which columns can be seen or edited.", "每张表的主键和日期，以及哪些列可见、可修改。"),
+            Self::Tables => t!(
+                "Each table's key and date, and which columns can be seen or edited.",
+                "每张表的主键和日期，以及哪些列可见、可修改。"
+            ),
             Self::Relationships => t!("Which column points at the rows of another table.", "哪一列指向另一张表的行。"),
             Self::Saved => t!("Answers that you approved with \"Save this answer\".", "你通过“保存此回答”认可的回答。"),
             Self::General => t!("What holds for the whole workspace.", "适用于整个工作区的设置。"),
@@ -160,7 +163,11 @@ impl Entry {
 
     /// The name as the file has it: `net_revenue` for "net revenue".
     pub fn written_name(&self) -> String {
-        if self.section.is_named() { self.name.split_whitespace().collect::<Vec<_>>().join("_") } else { self.name.clone() }
+        if self.section.is_named() {
+            self.name.split_whitespace().collect::<Vec<_>>().join("_")
+        } else {
+            self.name.clone()
+        }
     }
 
     /// The definitions with this entry added or changed. The error is for the user.
@@ -186,7 +193,9 @@ impl Entry {
         members.splice(start..members.len().min(start + 1), member);
         match self.section {
             Section::General => all = members.pop().map_or(all, |(_, fields)| fields),
-            Section::Relationships | Section::Saved => all[self.section.key()] = members.into_iter().map(|(_, fields)| fields).collect(),
+            Section::Relationships | Section::Saved => {
+                all[self.section.key()] = members.into_iter().map(|(_, fields)| fields).collect()
+            }
             _ => all[self.section.key()] = Value::Object(members.into_iter().collect()),
         }
         serde_json::from_str(&all.to_string()).map_err(|_| t!("Fill in the fields above.", "请填写上面的字段。"))

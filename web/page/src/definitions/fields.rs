@@ -25,8 +25,12 @@ impl Fields {
         let section = self.entry.read_untracked().section;
         match section {
             Section::Metrics => self.metric().into_iter().chain([synonyms(), description()]).collect(),
-            Section::Dimensions if self.has("sql") => vec![self.table(), self.text("sql", t!("Expression", "表达式")), synonyms(), description()],
-            Section::Dimensions => vec![self.choice("column", t!("Column", "列"), self.all_columns(|_| true)), synonyms(), description()],
+            Section::Dimensions if self.has("sql") => {
+                vec![self.table(), self.text("sql", t!("Expression", "表达式")), synonyms(), description()]
+            }
+            Section::Dimensions => {
+                vec![self.choice("column", t!("Column", "列"), self.all_columns(|_| true)), synonyms(), description()]
+            }
             Section::Filters => vec![self.table(), self.condition(), synonyms(), description()],
             Section::Tables => vec![
                 self.ticks("allow", t!("Columns that can be seen", "可见的列")),
@@ -41,13 +45,24 @@ impl Fields {
                 self.choice("to", t!("Points at one row by", "指向另一张表的列"), self.all_columns(|_| true)),
                 self.text("name", t!("Name, if there are two ways to that table", "名称（有两条路径通向该表时填写）")),
             ],
-            Section::Saved => vec![self.text("question", t!("Wording", "问法")), self.words("also", t!("Other wordings, with commas between", "其他问法（用逗号分隔）"))],
+            Section::Saved => vec![
+                self.text("question", t!("Wording", "问法")),
+                self.words("also", t!("Other wordings, with commas between", "其他问法（用逗号分隔）")),
+            ],
             Section::General => vec![
                 self.text("currency", t!("Currency code, such as EUR", "货币代码，例如 CNY")),
-                self.choice("fiscal_year_start", t!("First month of the fiscal year", "财年起始月"), (1..=12).map(|month| (json!(month), month.to_string())).collect()),
+                self.choice(
+                    "fiscal_year_start",
+                    t!("First month of the fiscal year", "财年起始月"),
+                    (1..=12).map(|month| (json!(month), month.to_string())).collect(),
+                ),
                 self.text("time_zone", t!("Time zone, such as Europe/Berlin", "时区，例如 Asia/Shanghai")),
                 self.text("as_of", t!("Today, if not the real date (YYYY-MM-DD)", "“今天”的日期（留空则用实际日期）")),
-                self.choice("model_sql", t!("A model may write SQL", "允许模型编写 SQL"), vec![(json!(true), t!("Yes", "是")), (json!(false), t!("No", "否"))]),
+                self.choice(
+                    "model_sql",
+                    t!("A model may write SQL", "允许模型编写 SQL"),
+                    vec![(json!(true), t!("Yes", "是")), (json!(false), t!("No", "否"))],
+                ),
                 self.prose("notes", t!("Business rules, for the model", "业务规则（供模型参考）")),
             ],
         }
@@ -55,18 +70,33 @@ impl Fields {
 
     fn metric(self) -> Vec<AnyView> {
         let is_formula = RwSignal::new(self.has("formula"));
-        let kinds = vec![(false, t!("From a table's rows", "根据表中的行")), (true, t!("From other metrics", "根据其他指标"))];
+        let kinds =
+            vec![(false, t!("From a table's rows", "根据表中的行")), (true, t!("From other metrics", "根据其他指标"))];
         let switch = move |to_formula| {
-            let stale: &[&str] = if to_formula { &["table", "sql", "where", "time", "per", "having", "over_time"] } else { &["formula"] };
+            let stale: &[&str] = if to_formula {
+                &["table", "sql", "where", "time", "per", "having", "over_time"]
+            } else {
+                &["formula"]
+            };
             self.entry.update(|entry| stale.iter().for_each(|name| entry.set(name, None)));
             is_formula.set(to_formula);
         };
         let body = move || match is_formula.get() {
             true => vec![self.text("formula", t!("Formula, such as profit / revenue", "公式，例如 利润 / 收入"))],
-            false if self.has("per") => vec![self.table(), self.text("per", t!("Count values of", "计数的列")), self.text("having", t!("Whose rows meet", "其各行须满足")), self.condition()],
+            false if self.has("per") => vec![
+                self.table(),
+                self.text("per", t!("Count values of", "计数的列")),
+                self.text("having", t!("Whose rows meet", "其各行须满足")),
+                self.condition(),
+            ],
             false => vec![self.table(), self.calculation(), self.condition()],
         };
-        let formats = [("number", t!("Number", "数字")), ("integer", t!("Whole number", "整数")), ("currency", t!("Money", "金额")), ("percent", t!("Percentage", "百分比"))];
+        let formats = [
+            ("number", t!("Number", "数字")),
+            ("integer", t!("Whole number", "整数")),
+            ("currency", t!("Money", "金额")),
+            ("percent", t!("Percentage", "百分比")),
+        ];
         vec![
             field(t!("Computed", "计算方式"), select(kinds, is_formula.get_untracked(), switch)),
             body.into_any(),
@@ -93,18 +123,31 @@ impl Fields {
         let schema = self.schema.read_value();
         let columns = schema.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
         let option = |(table, column): (&tieout_catalog::Table, &Column)| {
-            (json!(format!("{}.{}", quote_name(&table.name), quote_name(&column.name))), format!("{}: {}", table.name, column.name))
+            (
+                json!(format!("{}.{}", quote_name(&table.name), quote_name(&column.name))),
+                format!("{}: {}", table.name, column.name),
+            )
         };
         columns.filter(|(_, column)| fits(column)).map(option).collect()
     }
 
     fn table(self) -> AnyView {
-        let tables = self.schema.read_value().tables.iter().map(|table| (json!(quote_name(&table.name)), table.name.clone())).collect();
+        let tables = self
+            .schema
+            .read_value()
+            .tables
+            .iter()
+            .map(|table| (json!(quote_name(&table.name)), table.name.clone()))
+            .collect();
         self.choice("table", t!("Table", "表"), tables)
     }
 
     fn time(self) -> AnyView {
-        self.choice("time", t!("The date that periods use", "期间所依据的日期"), self.all_columns(|column| column.data_type.is_temporal()))
+        self.choice(
+            "time",
+            t!("The date that periods use", "期间所依据的日期"),
+            self.all_columns(|column| column.data_type.is_temporal()),
+        )
     }
 
     fn text(self, name: &'static str, label: String) -> AnyView {
@@ -115,7 +158,10 @@ impl Fields {
 
     fn prose(self, name: &'static str, label: String) -> AnyView {
         let typed = move |event| self.entry.write().set_text(name, &event_target_value(&event));
-        field(label, view! { <textarea rows="4" prop:value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any())
+        field(
+            label,
+            view! { <textarea rows="4" prop:value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any(),
+        )
     }
 
     fn words(self, name: &'static str, label: String) -> AnyView {
@@ -124,7 +170,10 @@ impl Fields {
             let words = text.split([',', '，', '、']).map(str::trim).filter(|word| !word.is_empty());
             self.entry.write().set(name, Some(words.collect()));
         };
-        field(label, view! { <input type="text" value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any())
+        field(
+            label,
+            view! { <input type="text" value=self.entry.read_untracked().text(name) on:input=typed /> }.into_any(),
+        )
     }
 
     /// A value that the file has and the list lacks, such as a key of two columns, is offered too.
@@ -132,7 +181,11 @@ impl Fields {
         let entry = self.entry.read_untracked();
         let (written, value) = (entry.text(name), entry.fields.get(name).filter(|value| !value.is_null()).cloned());
         let mut options: Vec<_> = options.into_iter().map(|(value, label)| (Some(value), label)).collect();
-        let listed = options.iter().map(|(option, _)| option).find(|&option| *option == value || *option == Some(json!(written))).cloned();
+        let listed = options
+            .iter()
+            .map(|(option, _)| option)
+            .find(|&option| *option == value || *option == Some(json!(written)))
+            .cloned();
         let chosen = listed.clone().unwrap_or(value);
         options.insert(0, (None, String::new()));
         if listed.is_none() && chosen.is_some() {
@@ -146,7 +199,11 @@ impl Fields {
         let entry = self.entry.get_untracked();
         let all: Vec<String> = self.own_columns(&entry).into_iter().map(|column| column.name).collect();
         let is_all = name == "allow" && entry.fields.get(name).is_none_or(Value::is_null);
-        let ticked = StoredValue::new(if is_all { all.clone() } else { entry.list(name).iter().map(|column| unquote(column)).collect() });
+        let ticked = StoredValue::new(if is_all {
+            all.clone()
+        } else {
+            entry.list(name).iter().map(|column| unquote(column)).collect()
+        });
         let tick = |column: String| {
             let (is_on, own) = (ticked.read_value().iter().any(|other| same_name(other, &column)), column.clone());
             let changed = move |event| {
@@ -154,7 +211,9 @@ impl Fields {
                     ticked.retain(|other| !same_name(other, &own));
                     ticked.extend(event_target_checked(&event).then(|| own.clone()));
                 });
-                self.entry.write().set(name, Some(ticked.read_value().iter().map(|column| quote_name(column)).collect()));
+                self.entry
+                    .write()
+                    .set(name, Some(ticked.read_value().iter().map(|column| quote_name(column)).collect()));
             };
             view! { <label class="tick"><input type="checkbox" prop:checked=is_on on:change=changed />{column}</label> }
         };
@@ -178,7 +237,9 @@ impl Fields {
                 }
                 options.push((sql("COUNT(DISTINCT "), t!("Number of different {name}", "不同 {name} 的个数")));
             }
-            select(options, self.entry.read_untracked().text("sql"), move |sql| self.entry.write().set_text("sql", &sql))
+            select(options, self.entry.read_untracked().text("sql"), move |sql| {
+                self.entry.write().set_text("sql", &sql)
+            })
         };
         view! { <div class="pair">{field(t!("Calculation", "计算"), picker.into_any())} {self.text("sql", t!("As SQL", "SQL 写法"))}</div> }.into_any()
     }
@@ -189,7 +250,9 @@ impl Fields {
         let (column, operator, value) = (RwSignal::new(0), RwSignal::new("="), RwSignal::new(String::new()));
         let column_picker = move || {
             column.set(0);
-            select(columns.get().into_iter().map(|column| column.name).enumerate().collect(), 0, move |place| column.set(place))
+            select(columns.get().into_iter().map(|column| column.name).enumerate().collect(), 0, move |place| {
+                column.set(place)
+            })
         };
         let operators = vec![
             ("=", t!("is", "等于")),
@@ -209,7 +272,10 @@ impl Fields {
                 number if column.data_type.is_numeric() && number.parse::<f64>().is_ok() => format!(" {number}"),
                 _ => format!(" {}", quote_text(&value)),
             };
-            let (earlier, new) = (self.entry.read_untracked().text("where"), format!("{} {operator}{literal}", quote_name(&column.name)));
+            let (earlier, new) = (
+                self.entry.read_untracked().text("where"),
+                format!("{} {operator}{literal}", quote_name(&column.name)),
+            );
             let joined = match earlier.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "or") {
                 _ if earlier.is_empty() => new,
                 true => format!("({earlier}) AND {new}"),
@@ -217,7 +283,8 @@ impl Fields {
             };
             self.entry.write().set_text("where", &joined);
         };
-        let value_input = view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
+        let value_input =
+            view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
         view! {
             <fieldset class="stack">
                 <legend>{t!("Only rows where", "只计入满足条件的行")}</legend>
@@ -237,5 +304,7 @@ impl Fields {
 /// Every loaded table with all its columns.
 pub fn whole_schema() -> Schema {
     let description = app().description.get_untracked();
-    Schema { tables: description.iter().flat_map(|description| &description.receipts).map(Receipt::to_schema).collect() }
+    Schema {
+        tables: description.iter().flat_map(|description| &description.receipts).map(Receipt::to_schema).collect(),
+    }
 }

@@ -19,7 +19,9 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     let section = original.section;
     let schema = StoredValue::new(if section == Section::Tables { whole_schema() } else { catalog.schema.clone() });
     let (entry, catalog) = (RwSignal::new(original.clone()), StoredValue::new(catalog));
-    let outcome = Memo::new(move |_| catalog.with_value(|catalog| checked(entry.read().saved_in(&catalog.definitions)?, catalog)));
+    let outcome = Memo::new(move |_| {
+        catalog.with_value(|catalog| checked(entry.read().saved_in(&catalog.definitions)?, catalog))
+    });
     let refusal = RwSignal::new(None);
     let finish = move |outcome: Result<Catalog, String>| match outcome {
         Ok(changed) => attempt(async move {
@@ -38,7 +40,8 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
         field(t!("Name", "名称"), view! { <input type="text" value=original.title() on:input=typed /> }.into_any())
     });
     let can_delete = original.place.is_some() && !matches!(section, Section::General | Section::Tables);
-    let delete = move || finish(catalog.with_value(|catalog| checked(original.removed_from(&catalog.definitions)?, catalog)));
+    let delete =
+        move || finish(catalog.with_value(|catalog| checked(original.removed_from(&catalog.definitions)?, catalog)));
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         finish(outcome.get_untracked());
@@ -61,7 +64,8 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
 /// Refuses a change that brings a problem of its own. Those that were there before do not hold up other changes.
 fn checked(definitions: Definitions, catalog: &Catalog) -> Result<Catalog, String> {
     let earlier = problems(&catalog.definitions);
-    let new: Vec<String> = problems(&definitions).iter().filter(|problem| !earlier.contains(problem)).map(Problem::to_string).collect();
+    let new: Vec<String> =
+        problems(&definitions).iter().filter(|problem| !earlier.contains(problem)).map(Problem::to_string).collect();
     if new.is_empty() { Ok(Catalog { definitions, ..catalog.clone() }) } else { Err(new.join("\n")) }
 }
 

@@ -25,10 +25,13 @@ pub fn definitions_screen() -> AnyView {
     let body = move || {
         let description = app().description.get()?;
         let (catalog, as_text) = (&description.catalog, as_text.get());
-        Some(untrack(|| view! { {draft_note(catalog)} {if as_text { text::editor() } else { lists(catalog, editing) }} }))
+        Some(untrack(
+            || view! { {draft_note(catalog)} {if as_text { text::editor() } else { lists(catalog, editing) }} },
+        ))
     };
     let switch = move || {
-        let label = if as_text.get() { t!("Show as forms", "以表单显示") } else { t!("Show as text", "以文本显示") };
+        let label =
+            if as_text.get() { t!("Show as forms", "以表单显示") } else { t!("Show as text", "以文本显示") };
         button("", label, move || as_text.update(|as_text| *as_text = !*as_text))
     };
     view! {
@@ -135,10 +138,22 @@ pub async fn add_table(name: String) -> Result<(), Failure> {
         // A phrase that is in use keeps the meaning that the user gave it.
         let metrics = definitions.metrics.iter().map(|(name, metric)| (name, &metric.synonyms));
         let dimensions = definitions.dimensions.iter().map(|(name, dimension)| (name, &dimension.synonyms));
-        let taken: Vec<String> = metrics.chain(dimensions).flat_map(|(name, synonyms)| synonyms.iter().chain([name])).map(|name| name.replace('_', " ")).collect();
+        let taken: Vec<String> = metrics
+            .chain(dimensions)
+            .flat_map(|(name, synonyms)| synonyms.iter().chain([name]))
+            .map(|name| name.replace('_', " "))
+            .collect();
         let is_free = |phrase: &String| !taken.iter().any(|taken| same_name(taken, &phrase.replace('_', " ")));
-        let own_name = |entry: String| if is_free(&entry) { entry } else { format!("{}_{entry}", name.replace(|c: char| !c.is_alphanumeric(), "_")) };
-        for (entry, mut metric) in draft.metrics.into_iter().filter(|(_, metric)| metric.table.as_deref().is_some_and(is_it)) {
+        let own_name = |entry: String| {
+            if is_free(&entry) {
+                entry
+            } else {
+                format!("{}_{entry}", name.replace(|c: char| !c.is_alphanumeric(), "_"))
+            }
+        };
+        for (entry, mut metric) in
+            draft.metrics.into_iter().filter(|(_, metric)| metric.table.as_deref().is_some_and(is_it))
+        {
             metric.synonyms.retain(is_free);
             definitions.metrics.insert(own_name(entry), metric);
         }

@@ -43,28 +43,37 @@ pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -
 }
 
 async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String> {
-    let compile = |plan| tieout_metrics::compile(&plan, catalog, language()).map(|compiled| compiled.sql).map_err(|error| error.message);
+    let compile = |plan| {
+        tieout_metrics::compile(&plan, catalog, language()).map(|compiled| compiled.sql).map_err(|error| error.message)
+    };
     let name = entry.written_name();
     let sql = match entry.section {
         Section::Metrics => compile(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() })?,
         Section::Dimensions => compile(MetricPlan { by: vec![name.clone()], ..MetricPlan::default() })?,
-        Section::Filters => format!("SELECT COUNT(*) FILTER (WHERE {}), COUNT(*) FROM {}", entry.text("where"), entry.text("table")),
-        Section::Relationships => match (matches_query(&entry.text("from"), &entry.text("to")), entry.list("from").len()) {
-            (Some(sql), 0 | 1) => sql,
-            _ => return Ok(String::new()),
-        },
+        Section::Filters => {
+            format!("SELECT COUNT(*) FILTER (WHERE {}), COUNT(*) FROM {}", entry.text("where"), entry.text("table"))
+        }
+        Section::Relationships => {
+            match (matches_query(&entry.text("from"), &entry.text("to")), entry.list("from").len()) {
+                (Some(sql), 0 | 1) => sql,
+                _ => return Ok(String::new()),
+            }
+        }
         Section::Tables | Section::Saved | Section::General => return Ok(String::new()),
     };
     let _lane = workspace::up_to_date().await;
     let rows = match workspace::worker().query(Query::unaudited(sql, MEMBERS_SHOWN)).await {
         Ok(result) => result.rows,
         // A filter may name a parent's column, which only a metric's query joins in.
-        Err(failure) if entry.section == Section::Filters && failure.kind == tieout_protocol::FailureKind::Refused => return Ok(String::new()),
+        Err(failure) if entry.section == Section::Filters && failure.kind == tieout_protocol::FailureKind::Refused => {
+            return Ok(String::new());
+        }
         Err(failure) => return Err(failure.message),
     };
     Ok(match (entry.section, rows.rows.first().map(Vec::as_slice)) {
         (Section::Metrics, Some([value])) => {
-            let format = catalog.definitions.metric(&name).and_then(|(_, metric)| metric.format).unwrap_or(Format::Number);
+            let format =
+                catalog.definitions.metric(&name).and_then(|(_, metric)| metric.format).unwrap_or(Format::Number);
             let value = format_cell(value, Role::Measure(format), catalog.definitions.currency.as_deref(), language());
             t!("Over all rows: {value}", "全部数据：{value}")
         }
@@ -83,5 +92,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
 fn matches_query(from: &str, to: &str) -> Option<String> {
     let table = |column| tieout_catalog::names::split_column(column).0.map(|table| tieout_sql::quote_name(&table));
     let (child, parent) = (table(from)?, table(to)?);
-    Some(format!("SELECT (SELECT COUNT(*) FROM {child} WHERE {from} IN (SELECT {to} FROM {parent})), (SELECT COUNT(*) FROM {child})"))
+    Some(format!(
+        "SELECT (SELECT COUNT(*) FROM {child} WHERE {from} IN (SELECT {to} FROM {parent})), (SELECT COUNT(*) FROM {child})"
+    ))
 }

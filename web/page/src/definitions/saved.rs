@@ -13,9 +13,16 @@ use crate::data::{attempt, warning};
 use crate::widgets::{button, dialog, field};
 
 pub fn save_button(answer: &Answer) -> AnyView {
-    let Some(finding) = answer.finding.as_ref().filter(|finding| finding.route != Route::Saved) else { return ().into_any() };
+    let Some(finding) = answer.finding.as_ref().filter(|finding| finding.route != Route::Saved) else {
+        return ().into_any();
+    };
     let sql = finding.plan.is_none().then(|| finding.sql.clone());
-    let saved = SavedQuestion { question: answer.question.clone(), plan: finding.plan.clone(), sql, ..SavedQuestion::default() };
+    let saved = SavedQuestion {
+        question: answer.question.clone(),
+        plan: finding.plan.clone(),
+        sql,
+        ..SavedQuestion::default()
+    };
     let (open, reading) = (RwSignal::new(false), finding.reading.clone());
     let body = move || {
         let saved = RwSignal::new(saved.clone());
@@ -25,7 +32,8 @@ pub fn save_button(answer: &Answer) -> AnyView {
             attempt(approve(saved.get_untracked()));
         };
         let typed = move |event| saved.write().question = event_target_value(&event);
-        let wording = view! { <input type="text" required value=saved.read_untracked().question.clone() on:input=typed /> };
+        let wording =
+            view! { <input type="text" required value=saved.read_untracked().question.clone() on:input=typed /> };
         let hint = t!(
             "From now on this wording is answered this way, on the data of the day and with no model. It becomes part of the definitions, and saving accepts them if they are a draft.",
             "今后这个问法都按此方式、用当时的数据回答，无需模型。它将成为定义的一部分；若定义仍是草稿，保存即视为接受。"
@@ -47,9 +55,13 @@ pub fn save_button(answer: &Answer) -> AnyView {
 /// For a saved question whose approval has lapsed.
 pub fn lapse(entry: &Entry, catalog: &Catalog) -> Option<AnyView> {
     let saved = catalog.definitions.saved.get(entry.place.filter(|_| entry.section == Section::Saved)?)?.clone();
-    let words = t!("A definition under this answer has changed, so it is not in use.", "此回答所依据的定义已改变，因此暂不使用。");
-    tieout_metrics::is_stale(&saved, catalog)
-        .then(|| warning(words, Some(button("", t!("Approve again", "重新认可"), move || attempt(approve(saved.clone()))))))
+    let words = t!(
+        "A definition under this answer has changed, so it is not in use.",
+        "此回答所依据的定义已改变，因此暂不使用。"
+    );
+    tieout_metrics::is_stale(&saved, catalog).then(|| {
+        warning(words, Some(button("", t!("Approve again", "重新认可"), move || attempt(approve(saved.clone())))))
+    })
 }
 
 async fn approve(mut saved: SavedQuestion) -> Result<(), Failure> {

@@ -16,7 +16,8 @@ pub fn editor() -> AnyView {
         Ok(definitions) => DefinitionsError::in_text(form::problems(definitions), &text.read()).to_string(),
         Err(error) => error.clone(),
     };
-    let numbers = move || (1..=text.read().split('\n').count()).map(|line| line.to_string()).collect::<Vec<_>>().join("\n");
+    let numbers =
+        move || (1..=text.read().split('\n').count()).map(|line| line.to_string()).collect::<Vec<_>>().join("\n");
     // Text that can be read is saved even if it names a table that is still to be loaded.
     let save = move || match read.get_untracked() {
         Ok(definitions) => {

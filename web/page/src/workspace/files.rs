@@ -10,7 +10,7 @@ use web_sys::{Blob, File};
 use super::{Record, Sources, Step, Trial, archive, open, publish, saving, switch};
 use crate::app::{Tone, app};
 use crate::browser::{blob_text, join_blob, size_in_words};
-use crate::link;
+use crate::{data, link};
 
 /// Adds them to the open workspace. A sample takes only new versions of its own files; others start a workspace.
 pub fn add_files(files: Vec<File>) {
@@ -65,7 +65,8 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
     let mut taken = 0;
     for file in yaml.iter().chain(&tables) {
         match with_file(&sources, file).await {
-            Ok(grown) => (sources, taken) = (grown, taken + 1),
+            Ok(Some(grown)) => (sources, taken) = (grown, taken + 1),
+            Ok(None) => {}
             Err(cause) if cause.contains(&file.name()) => app().tell(Tone::Bad, cause),
             Err(cause) => app().tell(Tone::Bad, format!("{}: {cause}", file.name())),
         }
@@ -77,7 +78,8 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
     Ok(taken)
 }
 
-async fn with_file(sources: &Sources, file: &File) -> Result<Sources, String> {
+/// `None` when the user decides against it.
+async fn with_file(sources: &Sources, file: &File) -> Result<Option<Sources>, String> {
     if file.size() > MAX_FILE_BYTES as f64 {
         let (size, limit) = (size_in_words(file.size()), size_in_words(MAX_FILE_BYTES as f64));
         return Err(t!(
@@ -90,18 +92,19 @@ async fn with_file(sources: &Sources, file: &File) -> Result<Sources, String> {
         let text = Some(blob_text(file).await.map_err(|_| unreadable())?);
         if file.name().to_lowercase().contains("golden") {
             app().record.update(|record| record.golden = text);
-            return Ok(sources);
+            return Ok(Some(sources));
         }
         sources.definitions = text;
-        return app().engine.hold(&sources).await.map_err(|failure| failure.message);
+        return app().engine.hold(&sources).await.map(Some).map_err(|failure| failure.message);
     }
-    sources.steps.push(Step::load(file.name(), file.clone().into(), Vec::new()));
+    let Some(placements) = data::place(file).await.map_err(|failure| failure.message)? else { return Ok(None) };
+    sources.steps.push(Step::load(file.name(), file.clone().into(), placements));
     // The worker reads the file itself while the copy is made.
     let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
     let (mut held, copy) = (held.map_err(|failure| failure.message)?, copy?);
     held.files_mut().filter(|part| part.blob.as_ref() == Some(&**file)).for_each(|part| part.blob = Some(copy.clone()));
     app().engine.return_to(held.clone());
-    Ok(held)
+    Ok(Some(held))
 }
 
 /// A `File` stops being readable when it changes on disk, as when next week's export overwrites it.
