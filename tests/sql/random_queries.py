@@ -35,14 +35,15 @@ class Queries:
             prefix = f"WITH RECURSIVE cte AS ({body}) " if "FROM cte" in body else f"WITH cte AS ({body}) "
             self.tables["cte"] = named(types)
         types = self.types()
-        sql = prefix + self.query(types, [], 2, shown=True)
-        return (f"{sql} {self.order(len(types))}", True) if self.chance(0.3) else (sql, False)
+        if self.chance(0.3):
+            return f"{prefix}{self.query(types, [], 2)} {self.order(len(types))}", True
+        return prefix + self.query(types, [], 2, shown=True), False
 
     def query(self, types: list[str], outer: Scope, depth: int, shown: bool = False) -> str:
         """Its columns are c0, c1 and so on. Only one that is `shown` may have an inexact last column."""
         if depth > 0 and self.chance(0.1):
             operator = self.pick(["UNION", "INTERSECT", "EXCEPT"]) + self.pick(["", " ALL"])
-            return f"({self.query(types, outer, depth - 1)}) {operator} ({self.query(types, outer, depth - 1)})"
+            return f"{self.query(types, outer, depth - 1)} {operator} ({self.query(types, outer, depth - 1)})"
         source = self.joined(outer, depth)
         scope = source.columns
         conditions = [self.expression("bool", scope + outer, 2, depth)] if self.chance(0.5) else []

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tieout_catalog::DataType;
+use tieout_catalog::{DataType, Value};
 use tieout_sql::plan::SetOperator;
 use tieout_sql::{ColumnId, Plan};
 
@@ -113,10 +113,25 @@ fn left_rows_kept(groups: &Groups, left_rows: usize, operator: SetOperator, all:
     })
 }
 
-fn unseen_rows(round: &[Vector], seen: &mut HashSet<String>) -> Picks {
-    let is_new = |row: &u32| {
-        let values: Vec<_> = round.iter().map(|column| column.get(*row as usize)).collect();
-        seen.insert(format!("{values:?}"))
+/// A cell as it compares, kept from one round to the next.
+#[derive(PartialEq, Eq, Hash)]
+enum Cell {
+    Null,
+    Word(i64),
+    Text(String),
+}
+
+fn unseen_rows(round: &[Vector], seen: &mut HashSet<Vec<Cell>>) -> Picks {
+    let comparable =
+        |column: &Vector| if column.data_type() == DataType::Text { column.clone() } else { column.as_words() };
+    let columns: Vec<Vector> = round.iter().map(comparable).collect();
+    let is_new = |&row: &u32| {
+        let cell = |column: &Vector| match column.get(row as usize) {
+            Value::Integer(word) => Cell::Word(word),
+            Value::Text(text) => Cell::Text(text),
+            _ => Cell::Null,
+        };
+        seen.insert(columns.iter().map(cell).collect())
     };
     (0..round[0].len() as u32).filter(is_new).collect::<Vec<_>>().into()
 }
