@@ -8,7 +8,7 @@ use tieout_sql::{ColumnId, Plan};
 
 use super::amounts::{Total, adds_up};
 use super::{Audit, counted};
-use crate::keys::{Codes, look_up_all};
+use crate::keys::{Codes, first_matches, look_up_all};
 use crate::vector::{NO_ROW, Vector};
 
 impl Audit<'_> {
@@ -163,7 +163,7 @@ fn is_one_per_group(total: &Total, picks: &[u32], rows: &[u32]) -> bool {
 
 /// Rows whose key has a NULL repeat nothing.
 fn repeated_keys(key: &[Vector]) -> usize {
-    let firsts = crate::keys::first_matches(key, key);
+    let firsts = first_matches(key, key);
     firsts.into_iter().zip(0..).filter(|&(first, row)| first < row).count()
 }
 

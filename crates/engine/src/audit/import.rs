@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use tieout_catalog::{DataType, say};
 use tieout_import::names::{is_identifier, listed, words};
 use tieout_protocol::CheckName;
+use tieout_sql::ColumnId;
 use tieout_sql::lineage::Source;
 
 use super::amounts::Total;
@@ -56,7 +57,7 @@ impl Audit<'_> {
     }
 
     /// Whether one group adds up rows of two currencies.
-    fn mixes(&self, total: &Total, amount: tieout_sql::ColumnId, currencies: &Vector) -> bool {
+    fn mixes(&self, total: &Total, amount: ColumnId, currencies: &Vector) -> bool {
         let Ok(slot) = total.input.slot(amount) else { return false };
         let mut codes = Codes::of(std::slice::from_ref(currencies), currencies.len()).build;
         codes

@@ -1,6 +1,9 @@
 //! Text that the query looks for and its column never holds, and NOT IN over a NULL.
 
-use tieout_catalog::{Value, say};
+use chrono::{Month, Weekday};
+use tieout_catalog::definitions::Dimension;
+use tieout_catalog::names::split_column;
+use tieout_catalog::{DataType, Value, same_name, say};
 use tieout_protocol::CheckName;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::ScalarFunction;
@@ -28,7 +31,9 @@ impl<'a> Audit<'a> {
         for search in missed {
             // A query may try one word in several spellings or columns.
             let is_variant = found.iter().any(|other| other.text.to_lowercase() == search.text.to_lowercase());
-            if !is_variant && !self.is_only_absent(&search) {
+            let neighbours: Vec<&str> =
+                found.iter().filter(|other| other.source == search.source).map(|other| other.text).collect();
+            if !is_variant && !self.is_only_absent(&search, &neighbours) {
                 let (text, table, column) = (search.text, search.source.table, search.source.column);
                 let fault = say!(
                     self.language,
@@ -82,33 +87,47 @@ impl<'a> Audit<'a> {
         false
     }
 
-    /// The definitions or the query itself name the value, and the column has it in no other spelling: this export
-    /// just has no such row.
-    fn is_only_absent(&self, search: &Search) -> bool {
+    /// The value is known to be a real one, and the column has it in no other spelling: this export just has no such
+    /// row. `neighbours` are the texts that the query does find in the column.
+    fn is_only_absent(&self, search: &Search, neighbours: &[&str]) -> bool {
+        let is_label = search.condition.descendants().into_iter().any(|expr| {
+            let ExprKind::Case { branches, otherwise } = &expr.kind else { return false };
+            branches.iter().map(|(_, then)| then).chain([&**otherwise]).any(|label| text_of(label) == Some(search.text))
+        });
+        let is_like = |other: &&str| calendar_name(other).is_some_and(|kind| Some(kind) == calendar_name(search.text));
+        let is_known =
+            self.is_defined(search) || neighbours.iter().any(is_like) || self.is_in_lookup(search, neighbours);
+        is_label || (is_known && !self.has_other_spelling(search))
+    }
+
+    fn is_defined(&self, search: &Search) -> bool {
         let definitions = self.definitions;
         let metrics = definitions.metrics.values().flat_map(|metric| [&metric.sql, &metric.condition, &metric.having]);
         let dimensions = definitions.dimensions.values().map(|dimension| &dimension.sql);
         let filters = definitions.filters.values().map(|filter| &filter.condition);
         let saved = definitions.saved.iter().map(|saved| &saved.sql);
         let quoted = quote_text(search.text);
-        let is_defined =
-            metrics.chain(dimensions).chain(saved).flatten().chain(filters).any(|sql| sql.contains(&quoted))
-                || definitions.dimensions.values().any(|dimension| {
-                    let column =
-                        dimension.column.as_deref().map(|column| tieout_catalog::names::split_column(column).1);
-                    dimension.values.contains_key(search.text)
-                        && column.is_none_or(|column| tieout_catalog::same_name(&column, search.source.column))
-                });
-        let is_label = search.condition.descendants().into_iter().any(|expr| {
-            let ExprKind::Case { branches, otherwise } = &expr.kind else { return false };
-            branches.iter().map(|(_, then)| then).chain([&**otherwise]).any(|label| text_of(label) == Some(search.text))
-        });
-        is_label || (is_defined && !self.has_other_spelling(search))
+        let lists_it = |dimension: &Dimension| {
+            let is_of_it = |column: &String| same_name(&split_column(column).1, search.source.column);
+            dimension.values.contains_key(search.text) && dimension.column.as_ref().is_none_or(is_of_it)
+        };
+        metrics.chain(dimensions).chain(saved).flatten().chain(filters).any(|sql| sql.contains(&quoted))
+            || definitions.dimensions.values().any(lists_it)
+    }
+
+    /// A long CASE that finds most of its values is a table of all that there could be.
+    fn is_in_lookup(&self, search: &Search, neighbours: &[&str]) -> bool {
+        const FEWEST_ENTRIES: usize = 5;
+        self.expressions().any(|expr| {
+            let ExprKind::Case { branches, .. } = &expr.kind else { return false };
+            let entries: Vec<&str> = branches.iter().flat_map(|(when, _)| sought(when)).map(|(text, _)| text).collect();
+            let found = entries.iter().filter(|entry| neighbours.contains(entry)).count();
+            branches.len() >= FEWEST_ENTRIES && entries.contains(&search.text) && 2 * found > entries.len()
+        })
     }
 
     fn has_other_spelling(&self, search: &Search) -> bool {
-        let Some(cells) = self.cells(search.source).filter(|cells| cells.data_type() == tieout_catalog::DataType::Text)
-        else {
+        let Some(cells) = self.cells(search.source).filter(|cells| cells.data_type() == DataType::Text) else {
             return false;
         };
         let entries = cells.dictionary().map_or(cells.clone(), |(entries, _)| entries);
@@ -144,4 +163,10 @@ fn text_of(expr: &Expr) -> Option<&str> {
         Value::Text(text) if !text.trim().is_empty() => Some(text),
         _ => None,
     }
+}
+
+/// For the name of a weekday or a month: which of the two it is, and whether it is shortened.
+fn calendar_name(text: &str) -> Option<(bool, bool)> {
+    let is_weekday = text.parse::<Weekday>().is_ok();
+    (is_weekday || text.parse::<Month>().is_ok()).then_some((is_weekday, text.len() == 3))
 }

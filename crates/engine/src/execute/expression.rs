@@ -17,9 +17,12 @@ use crate::vector::{MICROS_PER_DAY, NO_ROW, Picks, Vector, scalar};
 impl Executor<'_> {
     /// A value for each row of the frame.
     pub(crate) fn evaluate(&self, expr: &Expr, frame: &Frame) -> Result<Vector> {
-        match (Evaluation { executor: self, frame, careful: false }).vector(expr) {
-            Err(failure) if failure.kind == FailureKind::Data && !expr.children().is_empty() => {
-                Evaluation { executor: self, frame, careful: true }.vector(expr)
+        let attempt = |careful| Evaluation { executor: self, frame, careful }.vector(expr);
+        let was_careful = self.careful.get();
+        match attempt(was_careful) {
+            // Staying careful keeps nested subqueries from each trying everything below them twice.
+            Err(failure) if failure.kind == FailureKind::Data && !was_careful => {
+                attempt(true).inspect_err(|_| self.careful.set(true))
             }
             outcome => outcome,
         }

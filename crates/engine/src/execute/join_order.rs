@@ -1,12 +1,13 @@
 //! Treats nested filters and inner joins as one set of relations and conditions. Each relation is filtered on its own,
 //! and then the pair that promises the fewest rows is joined, until one frame is left.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use tieout_sql::expr::Comparison;
 use tieout_sql::plan::JoinKind;
-use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_sql::{ColumnId, Expr, ExprKind, Plan};
 
-use super::conditions::{self, Link};
+use super::conditions;
 use super::subquery::Domain;
 use super::{Executor, Frame};
 use crate::failure::Result;
@@ -26,13 +27,12 @@ impl Executor<'_> {
         }
         if let Some(domain) = domain.filter(|domain| !frames.iter().any(|frame| frame.has(domain.id))) {
             let rows = domain.frame.clone();
-            let own = take_ready(&mut conditions, &rows);
+            let own = take_ready(&mut conditions, |id| rows.has(id));
             frames.insert(0, self.filter(rows, own)?);
         }
         while let Some((left, right)) = best_pair(&frames, &conditions, domain) {
             let (right, left_frame) = (frames.remove(right), frames.remove(left));
-            let columns_of_both = left_frame.clone().beside(right.clone());
-            let on = take_ready(&mut conditions, &columns_of_both);
+            let on = take_ready(&mut conditions, |id| left_frame.has(id) || right.has(id));
             frames.insert(left, self.join(left_frame, right, JoinKind::Inner, on, domain.map(|domain| domain.id))?);
         }
         self.filter(frames.remove(0), conditions)
@@ -63,15 +63,15 @@ pub fn is_lateral(left: &Plan, right: &Plan) -> bool {
 pub fn take_own(conditions: &mut Vec<Expr>, relation: &Plan, domain: Option<&Domain>) -> Vec<Expr> {
     let columns: BTreeSet<ColumnId> = relation.columns().into_iter().collect();
     let has = |id: &ColumnId| columns.contains(id) || domain.is_some_and(|domain| domain.frame.has(*id));
-    let is_own = |condition: &mut Expr| !is_correlated(condition) && condition.free_columns().iter().all(has);
-    let mut own: Vec<Expr> = conditions.extract_if(.., is_own).collect();
+    let mut own = take_ready(conditions, |id| has(&id));
     own.extend(conditions.iter().filter_map(|condition| conditions::implied(condition, has)));
     own
 }
 
-fn take_ready(conditions: &mut Vec<Expr>, frame: &Frame) -> Vec<Expr> {
+/// Takes out the conditions that these columns are enough for.
+fn take_ready(conditions: &mut Vec<Expr>, has: impl Fn(ColumnId) -> bool) -> Vec<Expr> {
     conditions
-        .extract_if(.., |condition| !is_correlated(condition) && frame.has_all(&condition.free_columns()))
+        .extract_if(.., |condition| !is_correlated(condition) && condition.free_columns().into_iter().all(&has))
         .collect()
 }
 
@@ -82,23 +82,40 @@ fn is_correlated(condition: &Expr) -> bool {
 
 /// The positions of the two frames to join next, the lower first. Pairs with a key go before any cross product.
 fn best_pair(frames: &[Frame], conditions: &[Expr], domain: Option<&Domain>) -> Option<(usize, usize)> {
-    let pairs = (0..frames.len()).flat_map(|right| (0..right).map(move |left| (left, right)));
-    pairs.min_by_key(|&(left, right)| {
-        let (left, right) = (&frames[left], &frames[right]);
-        let links = conditions.iter().filter_map(|condition| Link::between(condition, left, right));
-        let keys = links.filter(Link::is_key).map(|link| distinct_keys(&link, left, right));
-        let shared_domain = domain.filter(|domain| left.has(domain.id) && right.has(domain.id));
-        let distinct = keys.chain(shared_domain.map(|domain| domain.frame.height())).max();
-        let product = left.height() as u64 * right.height() as u64;
-        (distinct.is_none(), product / distinct.unwrap_or(1).max(1) as u64)
+    let ordered = |a: usize, b: usize| (a.min(b), a.max(b));
+    // For each pair with a key: one in how many pairs of their rows is expected to match.
+    let mut odds: BTreeMap<(usize, usize), usize> = BTreeMap::new();
+    let mut add_key = |pair, distinct: usize| {
+        let odds = odds.entry(pair).or_insert(1);
+        *odds = distinct.max(*odds);
+    };
+    for condition in conditions {
+        let ExprKind::Compare { comparison: Comparison::Equal | Comparison::Same, left, right } = &condition.kind
+        else {
+            continue;
+        };
+        let sides = key_side(left, frames).zip(key_side(right, frames));
+        if let Some(((a, distinct_a), (b, distinct_b))) = sides.filter(|((a, _), (b, _))| a != b) {
+            add_key(ordered(a, b), distinct_a.min(distinct_b));
+        }
+    }
+    if let Some(domain) = domain {
+        let correlated: Vec<usize> = (0..frames.len()).filter(|&at| frames[at].has(domain.id)).collect();
+        correlated.windows(2).for_each(|pair| add_key((pair[0], pair[1]), domain.frame.height()));
+    }
+    let expected =
+        |&((a, b), odds): &((usize, usize), usize)| frames[a].height() as u64 * frames[b].height() as u64 / odds as u64;
+    odds.into_iter().min_by_key(expected).map(|(pair, _)| pair).or_else(|| {
+        let mut by_height: Vec<usize> = (0..frames.len()).collect();
+        by_height.sort_by_key(|&at| frames[at].height());
+        Some(ordered(*by_height.first()?, *by_height.get(1)?))
     })
 }
 
-/// How many values a key takes before any filter: one in so many pairs of rows is expected to match.
-fn distinct_keys(link: &Link, left: &Frame, right: &Frame) -> usize {
-    let at_most = |expr: &Expr, frame: &Frame| {
-        let slot = expr.uncast().as_column().and_then(|id| frame.slot(id).ok());
-        slot.map_or(frame.height(), |slot| slot.source.distinct_at_most())
-    };
-    at_most(link.left, left).min(at_most(link.right, right))
+/// The frame that one side of an equality comes from, and how many values it can take before any filter.
+fn key_side(expr: &Expr, frames: &[Frame]) -> Option<(usize, usize)> {
+    let columns = Some(expr.free_columns()).filter(|columns| !columns.is_empty())?;
+    let at = frames.iter().position(|frame| frame.has_all(&columns))?;
+    let slot = expr.uncast().as_column().and_then(|id| frames[at].slot(id).ok());
+    Some((at, slot.map_or(frames[at].height(), |slot| slot.source.distinct_at_most())))
 }

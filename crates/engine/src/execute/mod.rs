@@ -65,12 +65,22 @@ pub(crate) struct Executor<'a> {
     /// For each recursion under way, its previous round.
     rounds: RefCell<HashMap<u32, Vec<Vector>>>,
     next_id: Cell<u32>,
+    /// An expression has failed, so none is tried the quick way again.
+    careful: Cell<bool>,
 }
 
 impl<'a> Executor<'a> {
     pub fn new(plan: &'a CheckedPlan, tables: &'a Tables, observer: Option<&'a dyn Observer>) -> Self {
         let next_id = Cell::new(plan.column_types().len() as u32);
-        Self { plan, tables, observer, shared: RefCell::default(), rounds: RefCell::default(), next_id }
+        Self {
+            plan,
+            tables,
+            observer,
+            shared: RefCell::default(),
+            rounds: RefCell::default(),
+            next_id,
+            careful: Cell::new(false),
+        }
     }
 
     pub fn rows(&self, max_rows: usize) -> Result<Rows> {

@@ -156,6 +156,17 @@ fn text_that_is_there_or_is_defined_passes() {
 }
 
 #[test]
+fn a_missing_weekday_or_entry_of_a_lookup_passes() {
+    let mut data = session(None, [("shifts.csv", "weekday,size\nMonday,S\nSaturday,M\nMonday,L\n")]);
+    let count = |condition: &str| format!("SELECT count(*) FROM shifts WHERE {condition}");
+    assert_passes(&mut data, &count("weekday IN ('Saturday', 'Sunday')"));
+    assert_fails(&mut data, &count("weekday IN ('Saturday', 'Sun')"), Values, "\"Sun\"");
+    let order = "CASE size WHEN 'XS' THEN 1 WHEN 'S' THEN 2 WHEN 'M' THEN 3 WHEN 'L' THEN 4 WHEN 'XL' THEN 5 END";
+    assert_passes(&mut data, &count(&format!("{order} > 2")));
+    assert_fails(&mut data, &count("size IN ('XS', 'S', 'M', 'L', 'XL')"), Values, "\"XL\"");
+}
+
+#[test]
 fn a_finished_period_that_the_data_covers_in_part_fails() {
     let mut data = visits("2026-03-10", "2026-09-20", |_| true);
     for (condition, words) in [

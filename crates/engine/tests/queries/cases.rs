@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tieout_catalog::{Language, Value};
+use tieout_protocol::FailureKind;
 
 use crate::{query, session};
 
@@ -67,4 +68,31 @@ fn is_same((got, wanted): (&Value, &Json)) -> bool {
         (Value::Integer(got), Json::Number(wanted)) if wanted.is_i64() => wanted.as_i64() == Some(*got),
         _ => got.as_f64().zip(wanted.as_f64()).is_some_and(|(got, wanted)| (got - wanted).abs() <= 1e-9 * wanted.abs()),
     }
+}
+
+/// Whatever the guard lets through must fit the stack and end, failing or not.
+#[test]
+fn the_deepest_queries_that_the_guard_allows_run() {
+    let shapes: [fn(String) -> String; 5] = [
+        |inner| format!("{inner} + x"),
+        |inner| format!("abs({inner})"),
+        |inner| format!("CASE WHEN x > 0 THEN {inner} END"),
+        |inner| format!("CASE WHEN x > 0 THEN (SELECT {inner} FROM numbers WHERE n = 1) END"),
+        |inner| format!("(SELECT max({inner}) FROM numbers WHERE n = 2)"),
+    ];
+    let run = move || {
+        let mut session = session(None, [("numbers.csv", "n,x,word\n1,0.5,a\n2,1.5,b\n")]);
+        for (wrap, innermost) in shapes.iter().flat_map(|wrap| [(wrap, "x"), (wrap, "CAST(word AS DOUBLE)")]) {
+            let mut deepest = None;
+            for expr in std::iter::successors(Some(innermost.to_owned()), |expr| Some(wrap(expr.clone()))).step_by(8) {
+                match query(&mut session, &format!("SELECT {expr} FROM numbers"), None) {
+                    Err(failure) if failure.kind == FailureKind::Refused => break,
+                    outcome => deepest = Some(outcome.map(|_| ()).map_err(|failure| failure.kind)),
+                }
+            }
+            assert_eq!(deepest, Some(if innermost == "x" { Ok(()) } else { Err(FailureKind::Data) }));
+        }
+    };
+    // The worker's stack, and the command's.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap().join().unwrap();
 }
