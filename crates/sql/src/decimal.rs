@@ -52,9 +52,6 @@ pub(crate) fn round(number: Expr, scale: i64, digits: i64) -> Expr {
     if digits >= scale {
         return number;
     }
-    let shift = || Expr::literal(Value::Number(10f64.powi(digits as i32)));
-    let call = |function, left, right| Expr::call(function, vec![left, right], DataType::Number);
-    let shifted = cast(call(ScalarFunction::Multiply, number, shift()), WIDEST, scale - digits);
-    let rounded = call(ScalarFunction::Round, shifted, Expr::integer(0));
-    cast(call(ScalarFunction::Divide, rounded, shift()), WIDEST, digits)
+    let rounded = Expr::call(ScalarFunction::RoundDecimal, vec![number, Expr::integer(digits)], DataType::Number);
+    cast(rounded, WIDEST, digits.max(0))
 }

@@ -270,8 +270,7 @@ const CONDITIONS: &[Function] = &[
 fn round(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
     let data_type = arguments[0].data_type;
     Ok(match (decimal::scale(&arguments[0]), arguments[1].as_integer()) {
-        (Some(scale), Some(digits @ 1..)) => decimal::round(arguments.remove(0), scale, digits),
-        (Some(1..), Some(0)) => decimal::cast(Expr::call(Op::Round, arguments, data_type), 38, 0),
+        (Some(scale), Some(digits)) if data_type == Number => decimal::round(arguments.remove(0), scale, digits),
         _ => Expr::call(Op::Round, arguments, data_type),
     })
 }

@@ -1,0 +1,242 @@
+//! The definitions, bound and taken apart in the same way as a query, so that the two can be compared.
+
+use tieout_catalog::definitions::{self, OverTime};
+use tieout_catalog::names::unquote;
+use tieout_catalog::{Catalog, Column, DataType, Schema, Table, same_name};
+use tieout_sql::quote_name;
+
+use crate::fingerprint::Yardstick;
+use crate::query::{Field, Filter, Force, Op, Query, Term};
+use crate::relations::{ColumnName, Relations};
+
+/// How many formulas deep a metric may be.
+const MAX_FORMULA_DEPTH: usize = 6;
+
+/// A definition that does not bind is left out.
+pub(crate) struct Defined<'a> {
+    pub catalog: &'a Catalog,
+    pub relations: Relations<'a>,
+    pub metrics: Vec<Metric<'a>>,
+    pub dimensions: Vec<Dimension<'a>>,
+    pub filters: Vec<(&'a str, Vec<Filter>)>,
+}
+
+pub(crate) struct Metric<'a> {
+    pub name: &'a str,
+    pub definition: &'a definitions::Metric,
+    pub term: Term,
+    /// The dates that a period filters on, for it and any metrics in its formula.
+    pub times: Vec<ColumnName>,
+    /// It is a level, which is never added over dates.
+    pub is_level: bool,
+}
+
+pub(crate) struct Dimension<'a> {
+    pub name: &'a str,
+    pub definition: &'a definitions::Dimension,
+    pub term: Term,
+    /// The conditions that choose its labels, if it is a CASE.
+    pub labels: Vec<Filter>,
+}
+
+impl<'a> Defined<'a> {
+    pub fn of(catalog: &'a Catalog) -> Self {
+        let definitions = &catalog.definitions;
+        let relations = Relations::of(definitions);
+        let mut defined = Self { catalog, relations, metrics: Vec::new(), dimensions: Vec::new(), filters: Vec::new() };
+        for _ in 0..MAX_FORMULA_DEPTH {
+            for (name, definition) in &definitions.metrics {
+                if defined.metric(name).is_none() {
+                    defined.metrics.extend(defined.bind_metric(name, definition));
+                }
+            }
+        }
+        defined.dimensions = definitions
+            .dimensions
+            .iter()
+            .filter_map(|(name, dimension)| defined.bind_dimension(name, dimension))
+            .collect();
+        let bind_filter = |filter: &definitions::NamedFilter| {
+            Some(
+                defined
+                    .bind(
+                        &filter.table,
+                        &format!("SELECT 1 FROM {} WHERE {}\n", table_sql(&filter.table), filter.condition),
+                    )?
+                    .filters,
+            )
+        };
+        defined.filters = definitions
+            .filters
+            .iter()
+            .filter_map(|(name, filter)| Some((name.as_str(), bind_filter(filter)?)))
+            .collect();
+        defined
+    }
+
+    pub fn metric(&self, name: &str) -> Option<&Metric<'a>> {
+        self.metrics.iter().find(|metric| same_name(&unquote(metric.name), &unquote(name)))
+    }
+
+    pub fn dimension(&self, name: &str) -> Option<&Dimension<'a>> {
+        self.dimensions.iter().find(|dimension| same_name(&unquote(dimension.name), &unquote(name)))
+    }
+
+    pub fn filter(&self, name: &str) -> &[Filter] {
+        self.filters.iter().find(|(own, _)| same_name(own, name)).map_or(&[], |(_, filters)| filters)
+    }
+
+    /// The metric that the term computes. Among several, the one that `alias` names or that explains most.
+    pub fn metric_of(&self, term: &Term, alias: &str) -> Option<&Metric<'a>> {
+        if let Term::Call(Op::Metric(name), _) = term {
+            return self.metric(name);
+        }
+        let dates: Vec<&Field> =
+            term.measures().flat_map(|measure| &measure.periods).filter_map(|days| days.subject.as_field()).collect();
+        let fitting = self
+            .metrics
+            .iter()
+            .rev()
+            .filter(|metric| term.is_measured() && Yardstick::new(&metric.term, &[]).fits(term));
+        fitting.max_by_key(|metric| {
+            let on_its_time = dates.iter().all(|date| metric.times.iter().any(|time| time.is(date)));
+            (on_its_time, same_name(metric.name, alias), metric.conditions().count())
+        })
+    }
+
+    /// The dimensions that the term is, in this query.
+    pub fn dimensions_of(&self, term: &Term, query: &Query) -> Vec<&Dimension<'a>> {
+        if let Term::Call(Op::Dimension(name), _) = term {
+            return self.dimension(name).into_iter().collect();
+        }
+        let alike: Vec<&Dimension> =
+            self.dimensions.iter().filter(|dimension| self.stands_for(term, dimension)).collect();
+        let Some(field) = term.fields().next() else { return alike };
+        let path = self.path_to(field, query);
+        let follows = |dimension: &&Dimension| {
+            dimension.definition.via.iter().all(|step| path.iter().any(|own| same_name(own, &unquote(step))))
+        };
+        // With no path at all, as in a plain list of nations, any of them will do.
+        if alike.iter().any(follows) { alike.into_iter().filter(follows).collect() } else { alike }
+    }
+
+    /// The dimension itself, or the id of the thing that it names.
+    fn stands_for(&self, term: &Term, dimension: &Dimension) -> bool {
+        let by_id = term.as_field().zip(dimension.term.as_field()).is_some_and(|(field, label)| {
+            let key = dimension.definition.key.as_ref().map(|key| ColumnName::parse(key, &label.table));
+            let names_rows = key.is_some() || label.column.to_lowercase().ends_with("name");
+            key.is_some_and(|key| key.is(field))
+                || names_rows
+                    && self.relations.identified_table(field).is_some_and(|table| same_name(&table, &label.table))
+        });
+        by_id || term.is_like(&dimension.term) || !dimension.labels.is_empty() && splits_alike(term, &dimension.labels)
+    }
+
+    /// The tables and relationships that lead to the field's table, from its many side.
+    fn path_to(&self, field: &Field, query: &Query) -> Vec<String> {
+        let (mut scans, mut path) = (vec![field.scan], vec![field.table.clone()]);
+        let mut visited = 0;
+        while let Some(&scan) = scans.get(visited) {
+            for (child, parent) in query.joins.iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+                if let Some(link) =
+                    self.relations.link(child, parent).filter(|_| parent.scan == scan && !scans.contains(&child.scan))
+                {
+                    scans.push(child.scan);
+                    path.extend([child.table.clone()].into_iter().chain(link.name.clone()));
+                }
+            }
+            visited += 1;
+        }
+        path
+    }
+
+    fn bind_metric(&self, name: &'a str, definition: &'a definitions::Metric) -> Option<Metric<'a>> {
+        if let Some(formula) = &definition.formula {
+            return self.bind_formula(name, definition, formula);
+        }
+        let table = definition.table.as_deref()?;
+        let rows = format!("FROM {} WHERE {}\n", table_sql(table), definition.condition.as_deref().unwrap_or("TRUE"));
+        let sql = match (&definition.sql, &definition.per, &definition.having) {
+            (Some(aggregate), ..) => format!("SELECT {aggregate}\n{rows}"),
+            (None, Some(per), Some(having)) => {
+                format!("SELECT count(*) FROM (SELECT 1 {rows} GROUP BY {per} HAVING {having}\n)")
+            }
+            _ => return None,
+        };
+        let term = self.bind(table, &sql)?.outputs.pop()?.1;
+        let time = definition.time.as_ref().or_else(|| self.catalog.definitions.table(&unquote(table))?.time.as_ref());
+        let times = time.map(|time| ColumnName::parse(time, table)).into_iter().collect();
+        Some(Metric { name, definition, term, times, is_level: definition.over_time == Some(OverTime::Last) })
+    }
+
+    /// A formula is an expression over a table whose columns are the metrics bound so far.
+    fn bind_formula(&self, name: &'a str, definition: &'a definitions::Metric, formula: &str) -> Option<Metric<'a>> {
+        let columns = self
+            .metrics
+            .iter()
+            .map(|metric| Column { name: unquote(metric.name), data_type: DataType::Number })
+            .collect();
+        let schema = Schema { tables: vec![Table { name: "metrics".into(), columns, has_denied_columns: false }] };
+        let plan = tieout_sql::check(&format!("SELECT {formula}\nFROM metrics"), &schema, self.catalog.as_of).ok()?;
+        let formula = Query::of(&plan, &self.relations)?.outputs.pop()?.1;
+        let used: Vec<&Metric> = formula.fields().filter_map(|field| self.metric(&field.column)).collect();
+        let times = crate::distinct(used.iter().flat_map(|metric| metric.times.iter().cloned()));
+        let is_level = used.iter().all(|metric| metric.is_level);
+        Some(Metric { name, definition, term: self.substitute(&formula), times, is_level })
+    }
+
+    fn substitute(&self, formula: &Term) -> Term {
+        match formula {
+            Term::Field(field) => self.metric(&field.column).map_or(formula, |metric| &metric.term).clone(),
+            Term::Call(op, operands) => Term::call(op.clone(), operands.iter().map(|operand| self.substitute(operand))),
+            other => other.clone(),
+        }
+    }
+
+    fn bind_dimension(&self, name: &'a str, definition: &'a definitions::Dimension) -> Option<Dimension<'a>> {
+        let (table, sql) = match &definition.column {
+            Some(column) => {
+                let column = ColumnName::parse(column, definition.table.as_deref().unwrap_or_default());
+                (quote_name(&column.table), quote_name(&column.column))
+            }
+            None => (definition.table.clone()?, definition.sql.clone()?),
+        };
+        let mut query = self.bind(&table, &format!("SELECT {sql}\nFROM {}", table_sql(&table)))?;
+        Some(Dimension { name, definition, term: query.outputs.pop()?.1, labels: query.filters })
+    }
+
+    /// Binds a query over `table` where the columns of its ancestors are in reach too, as `ancestor.column`.
+    fn bind(&self, table: &str, sql: &str) -> Option<Query> {
+        let (table, lower) = (unquote(table), sql.to_lowercase());
+        let named = self
+            .catalog
+            .schema
+            .tables
+            .iter()
+            .filter(|other| !same_name(&other.name, &table) && lower.contains(&other.name.to_lowercase()));
+        let ancestors: String = named.map(|other| format!("{}, ", quote_name(&other.name))).collect();
+        let sql = format!("SELECT definition.* FROM {ancestors}({sql}) AS definition");
+        Query::of(&tieout_sql::check(&sql, &self.catalog.schema, self.catalog.as_of).ok()?, &self.relations)
+    }
+}
+
+impl Metric<'_> {
+    pub fn conditions(&self) -> impl Iterator<Item = &Filter> {
+        self.term.measures().flat_map(|measure| &measure.filters)
+    }
+}
+
+fn table_sql(written: &str) -> String {
+    quote_name(&unquote(written))
+}
+
+/// Whether the term is a CASE on the same conditions, whatever its labels say.
+fn splits_alike(term: &Term, labels: &[Filter]) -> bool {
+    let Term::Call(Op::Case, operands) = term else { return false };
+    let conditions = operands[..operands.len() - 1].iter().step_by(2);
+    let own: Vec<Filter> = conditions.flat_map(|condition| Filter::all_in(condition, false)).collect();
+    labels
+        .iter()
+        .filter(|label| label.force == Force::Label)
+        .all(|label| own.iter().any(|filter| filter.is_like(label)))
+}

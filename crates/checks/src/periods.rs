@@ -1,0 +1,236 @@
+//! The periods that the question names, against the days that the query covers.
+
+use chrono::{Datelike, NaiveDate};
+use tieout_catalog::period::Part;
+use tieout_catalog::{DateRange, Grain, Period, say};
+use tieout_sql::function::DatePart;
+
+use crate::Review;
+use crate::query::{Days, Filter, Test, joined_up};
+use crate::question::{Cue, Phrase, Polarity};
+
+impl Review<'_> {
+    pub fn added_periods(&self) -> Vec<String> {
+        let unasked = self.query.periods.iter().filter(|days| !self.is_asked(days));
+        let fault = |days: &Days| {
+            let covered = self.say.days(days);
+            say!(
+                self.language,
+                "The query covers only {covered}, which you did not ask for.",
+                "查询只涵盖{covered}，但您没有这样要求。"
+            )
+        };
+        unasked.map(fault).collect()
+    }
+
+    pub fn dropped_periods(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        for phrase in self.question.demanding_phrases().filter(|phrase| !self.is_covered(phrase)) {
+            let Some(range) = self.range(phrase) else { continue };
+            let (written, days) = (&phrase.written, range.in_words(self.language));
+            faults.push(match self.query.periods.first().map(|days| self.say.days(days)) {
+                Some(covered) => say!(
+                    self.language,
+                    "You asked about \"{written}\", which is {days}, but the query covers {covered}.",
+                    "您问的是“{written}”，即{days}，但查询涵盖的是{covered}。"
+                ),
+                None => say!(
+                    self.language,
+                    "You asked about \"{written}\", which is {days}, but the query is not limited to it.",
+                    "您问的是“{written}”，即{days}，但查询没有限定这段时间。"
+                ),
+            });
+        }
+        faults
+    }
+
+    pub fn range(&self, phrase: &Phrase) -> Option<DateRange> {
+        phrase.period()?.resolve(self.defined.catalog.calendar()).ok()
+    }
+
+    /// A filter on the month, weekday or hour, whatever the year.
+    pub fn is_part_asked(&self, part: DatePart, values: &[i64]) -> bool {
+        let names_part =
+            self.question.phrases.iter().any(|phrase| !matches!(phrase.period(), None | Some(Period::Year(_))));
+        match part {
+            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(values),
+            DatePart::Hour | DatePart::Minute if self.question.hints(&[Cue::Clock]) => true,
+            DatePart::Month | DatePart::Quarter | DatePart::Day | DatePart::Week if names_part => true,
+            _ => values.iter().all(|value| self.gives(*value as f64)),
+        }
+    }
+
+    fn asks_weekdays(&self, values: &[i64]) -> bool {
+        const DAYS: [&str; 7] =
+            ["sunday 日", "monday 一", "tuesday 二", "wednesday 三", "thursday 四", "friday 五", "saturday 六"];
+        let cued = || self.question.words.iter().filter(|word| word.has(&[Cue::Weekday]));
+        let is_named = |day: usize| cued().any(|word| DAYS[day].split(' ').any(|name| word.text.starts_with(name)));
+        let is_class = cued()
+            .any(|word| ["week", "work", "business", "末", "工"].iter().any(|class| word.text.starts_with(class)));
+        let days: Vec<usize> = values.iter().map(|value| value.rem_euclid(7) as usize).collect();
+        let is_whole_class = [&[0, 6][..], &[1, 2, 3, 4, 5]]
+            .iter()
+            .any(|class| days.len() == class.len() && class.iter().all(|day| days.contains(day)));
+        is_class && is_whole_class || days.iter().all(|day| is_named(*day)) || days.len() > 2 && (0..7).any(is_named)
+    }
+
+    fn is_asked(&self, days: &Days) -> bool {
+        let named: Vec<&Phrase> = self.question.phrases.iter().filter(|phrase| phrase.period().is_some()).collect();
+        let mut allowed: Vec<DateRange> = named.iter().flat_map(|phrase| self.readings(phrase)).collect();
+        let own: Vec<DateRange> = named.iter().filter_map(|phrase| self.range(phrase)).collect();
+        if self.question.hints(&[Cue::Change]) {
+            let calendar = self.defined.catalog.calendar();
+            allowed.extend(named.iter().filter_map(|phrase| phrase.period()?.previous(calendar)));
+            allowed.extend(own.iter().flat_map(|range| Grain::ALL.map(|grain| range.earlier(1, grain))).flatten());
+        }
+        // "Never ordered before that year", "ever since".
+        if self.question.hints(&[Cue::Relative, Cue::Absence, Cue::Early]) && self.query.periods.len() > 1 {
+            allowed.extend(
+                own.iter().map(|range| DateRange { first: None, last: range.first.and_then(|day| day.pred_opt()) }),
+            );
+            allowed.extend(
+                own.iter().map(|range| DateRange { first: range.last.and_then(|day| day.succ_opt()), last: None }),
+            );
+        }
+        let is_allowed = |range: &DateRange| {
+            let spans = |a: &DateRange| {
+                allowed.iter().any(|b| {
+                    self.are_same_days(DateRange { first: a.first, last: b.last }, *range)
+                        && (a == b || named.len() > 1 || self.question.hints(&[Cue::Change]))
+                })
+            };
+            allowed.iter().any(spans) || self.is_counted_from_today(*range, named.is_empty())
+        };
+        (!days.negated || self.question.hints(&[Cue::Negation]))
+            && !days.ranges.is_empty()
+            && days.ranges.iter().all(is_allowed)
+    }
+
+    fn is_covered(&self, phrase: &Phrase) -> bool {
+        let Some(asked) = self.range(phrase) else { return true };
+        let readings = self.readings(phrase);
+        let is_one_of_several = self.question.demanding_phrases().filter(|other| other.period().is_some()).count() > 1
+            || self.question.hints(&[Cue::Change]);
+        let covers = |days: &Days| {
+            let same =
+                days.ranges.iter().any(|range| readings.iter().any(|reading| self.are_same_days(*range, *reading)));
+            let holds = joined_up([&days.ranges[..], &[asked]].concat()) == days.ranges;
+            same || is_one_of_several
+                && (holds || days.ranges.iter().any(|range| joined_up(vec![*range, asked]) == [asked]))
+        };
+        let is_negated = self.question.polarity(&phrase.words) != Polarity::Plain;
+        let labels = self.query.filters.iter().any(|filter| self.stands_in_for(filter, phrase, asked));
+        self.query.periods.iter().any(covers)
+            || is_negated && (self.query.has_exclusion || !self.query.periods.is_empty())
+            || labels
+            || self.query.literals.iter().any(|literal| self.is_reference_day(literal, asked))
+    }
+
+    /// A year kept as a number, a month kept as its name, or a period that only labels rows.
+    fn stands_in_for(&self, filter: &Filter, phrase: &Phrase, asked: DateRange) -> bool {
+        let years = [asked.first, asked.last]
+            .into_iter()
+            .flatten()
+            .flat_map(|day| [day.pred_opt(), Some(day), day.succ_opt()])
+            .flatten();
+        let years: Vec<f64> = years.map(|day| f64::from(day.year())).collect();
+        let is_spelled = |text: &&str| {
+            self.spelled(text).iter().any(|place| place.start < phrase.words.end && phrase.words.start < place.end)
+        };
+        let is_yearless = matches!(
+            phrase.period(),
+            Some(Period::Part(Part::Month(_) | Part::Quarter(_), tieout_catalog::period::Year::Unsaid))
+        );
+        match &filter.test {
+            Test::During(ranges) if filter.force == crate::query::Force::Label => {
+                ranges.iter().any(|range| range.first == asked.first || range.last == asked.last)
+            }
+            Test::PartAmong(DatePart::Month | DatePart::Quarter, _) => {
+                is_yearless
+                    && self.question.hints(&[Cue::Split])
+                    && self.query.splits.iter().any(|split| split.grain() == Some(Grain::Year))
+            }
+            _ => filter.numbers().iter().any(|number| years.contains(number)) || filter.texts().iter().any(is_spelled),
+        }
+    }
+
+    /// A single day that the query computes with, as in "days since 1 March".
+    fn is_reference_day(&self, literal: &tieout_catalog::Value, asked: DateRange) -> bool {
+        let day = match literal {
+            tieout_catalog::Value::Date(day) => *day,
+            tieout_catalog::Value::Timestamp(moment) => moment.date(),
+            _ => return false,
+        };
+        self.query.periods.is_empty() && [asked.first, asked.last].contains(&Some(day))
+    }
+
+    /// The ranges that the phrase can fairly mean. That is one, unless the question sets its own terms.
+    fn readings(&self, phrase: &Phrase) -> Vec<DateRange> {
+        let Some(range) = self.range(phrase) else { return Vec::new() };
+        let today = self.defined.catalog.as_of;
+        let first_word = &self.question.words[phrase.words.start];
+        let is_loose = self.question.hints(&[Cue::OwnPeriod])
+            || ["past", "trailing"].contains(&first_word.text.as_str()) && self.defined.metrics.is_empty();
+        let mut readings = vec![range];
+        match phrase.period() {
+            Some(Period::Last(count, grain)) if is_loose => {
+                readings.extend(rolling_windows(today, i64::from(*count), *grain))
+            }
+            Some(Period::Ago(count, grain)) => readings.extend(
+                rolling_windows(today, i64::from(*count), *grain)
+                    .into_iter()
+                    .filter(|_| self.question.hints(&[Cue::Relative])),
+            ),
+            // Whether "after 1 March" takes in that day is a matter of the hour.
+            Some(Period::After(inner))
+                if matches!(**inner, Period::Part(Part::Day { .. }, _)) && self.defined.metrics.is_empty() =>
+            {
+                readings.push(DateRange { first: range.first.and_then(|day| day.pred_opt()), last: None });
+            }
+            _ => {}
+        }
+        readings
+    }
+
+    /// "Within 30 days", "older than a year", "overdue": a range that ends a stated time from today.
+    fn is_counted_from_today(&self, range: DateRange, is_only_reading: bool) -> bool {
+        let today = self.defined.catalog.as_of;
+        let counts = self.question.phrases.iter().filter_map(Phrase::number).map(|number| number as i64).chain([1]);
+        let units: Vec<Grain> = Grain::ALL
+            .into_iter()
+            .filter(|grain| self.question.words.iter().any(|word| word.stem == grain.name() && !word.is_claimed()))
+            .collect();
+        let mut ends: Vec<NaiveDate> = counts
+            .flat_map(|count| units.iter().flat_map(move |unit| [unit.add(today, count), unit.add(today, -count)]))
+            .flatten()
+            .collect();
+        ends.push(today);
+        let is_near = |day: NaiveDate| ends.iter().any(|end| (*end - day).num_days().abs() <= 1);
+        is_only_reading
+            && self.question.hints(&[Cue::Relative, Cue::Late, Cue::Absence])
+            && [range.first, range.last].into_iter().flatten().all(is_near)
+    }
+
+    /// Days after today are taken to hold no rows, so a range that runs on past today ends there.
+    pub fn are_same_days(&self, a: DateRange, b: DateRange) -> bool {
+        let today = self.defined.catalog.as_of;
+        let last = |range: DateRange| {
+            if range.first > Some(today) { range.last } else { range.last.filter(|last| *last < today) }
+        };
+        a.first == b.first && last(a) == last(b)
+    }
+}
+
+/// What people also mean by "the past 3 months": counted back from today, or whole ones with or without the current.
+fn rolling_windows(today: NaiveDate, count: i64, grain: Grain) -> Vec<DateRange> {
+    let current = grain.start(today, 1);
+    let back = grain.add(today, -count);
+    let firsts = [
+        back,
+        back.and_then(|day| day.succ_opt()),
+        current.and_then(|start| grain.add(start, -count)),
+        current.and_then(|start| grain.add(start, 1 - count)),
+    ];
+    let lasts = [Some(today), current.and_then(|start| start.pred_opt())];
+    firsts.into_iter().flat_map(|first| lasts.map(|last| DateRange { first, last })).collect()
+}

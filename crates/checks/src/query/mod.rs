@@ -1,0 +1,101 @@
+//! What a query does, apart from how it is written: CTEs, aliases and subqueries are all resolved away.
+
+mod counted;
+mod days;
+mod filter;
+mod metric_plan;
+mod term;
+mod walk;
+
+use std::rc::Rc;
+
+use chrono::NaiveDate;
+use tieout_catalog::Value;
+
+pub(crate) use self::counted::Counted;
+pub(crate) use self::days::{Days, joined_up};
+pub(crate) use self::filter::{Filter, Force, Test};
+pub(crate) use self::term::{Field, Measure, Op, Term};
+
+#[derive(Default)]
+pub(crate) struct Query {
+    /// Code compiled it from the definitions, so only what it asks is in doubt.
+    pub is_metric_plan: bool,
+    pub outputs: Vec<(String, Term)>,
+    /// Each use of a table. `Field::scan` is a position here.
+    pub scans: Vec<Scan>,
+    /// The equalities that pair rows of two scans.
+    pub joins: Vec<(Field, Field)>,
+    /// Every condition, wherever it stands.
+    pub filters: Vec<Filter>,
+    /// The days that some part of the query is confined to, once its conditions are taken together.
+    pub periods: Vec<Days>,
+    pub measures: Vec<Rc<Measure>>,
+    /// What the result has one row for.
+    pub groups: Vec<Term>,
+    /// Everything that rows are grouped or partitioned by at any stage.
+    pub splits: Vec<Term>,
+    pub cuts: Vec<Cut>,
+    /// The first key of every sort.
+    pub orders: Vec<Order>,
+    /// Every constant.
+    pub literals: Vec<Value>,
+    /// Some rows are kept for what they lack, so a condition may stand for its opposite.
+    pub has_exclusion: bool,
+    pub hazards: Vec<Hazard>,
+}
+
+pub(crate) struct Scan {
+    pub table: String,
+    /// Those that the query uses.
+    pub columns: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Order {
+    pub key: Term,
+    pub descending: bool,
+}
+
+/// Keeps the first rows: LIMIT, or a condition on a rank.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Cut {
+    pub count: u64,
+    pub skipped: u64,
+    pub order: Option<Order>,
+}
+
+/// A way of writing SQL that seldom means what was intended.
+pub(crate) enum Hazard {
+    /// A timestamp is compared with the midnight that starts this day.
+    LostDay(Field, NaiveDate),
+    /// A condition drops the rows that an outer join kept for having no match in this field's table.
+    UndoneOuterJoin(Field),
+    /// Every row of one scan is paired with every row of the other.
+    Unjoined(usize, usize),
+}
+
+impl Query {
+    /// What the result shows, is sorted by, or tests.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let outputs = self.outputs.iter().map(|(_, term)| term);
+        outputs.chain(self.orders.iter().map(|order| &order.key)).chain(self.filters.iter().flat_map(Filter::terms))
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Term> {
+        self.terms().chain(&self.splits).flat_map(Term::parts)
+    }
+
+    pub fn uses(&self, is_wanted: impl Fn(&Op) -> bool) -> bool {
+        self.parts().any(|part| matches!(part, Term::Call(op, _) if is_wanted(op)))
+    }
+
+    /// The conditions that choose rows, as against those that label them.
+    pub fn restrictions(&self) -> impl Iterator<Item = &Filter> {
+        self.filters.iter().filter(|filter| filter.force != Force::Label)
+    }
+
+    pub fn is_joined_on(&self, field: &Field) -> bool {
+        self.joins.iter().any(|(a, b)| a == field || b == field)
+    }
+}

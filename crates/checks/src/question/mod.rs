@@ -1,0 +1,321 @@
+//! A question as words, each with what the definitions and the lexicon know of it.
+
+mod lexicon;
+mod name;
+
+use std::ops::Range;
+
+use tieout_catalog::plan::Bound;
+use tieout_catalog::words::{TokenKind, number_at, tokenize};
+use tieout_catalog::{Catalog, Language, Period};
+use tieout_metrics::Meaning;
+
+pub(crate) use self::lexicon::{Cue, stem};
+pub(crate) use self::name::{Name, is_shortening};
+
+/// How many of the earlier questions can still justify something.
+const MAX_EARLIER: usize = 8;
+const MAX_WORDS: usize = 1_000;
+
+/// The earlier questions, then this one.
+pub(crate) struct Question {
+    pub language: Language,
+    pub words: Vec<Word>,
+    pub phrases: Vec<Phrase>,
+    /// Some of it was too long to read.
+    pub is_cut: bool,
+}
+
+pub(crate) struct Word {
+    /// In lower case and without accents.
+    pub text: String,
+    pub written: String,
+    pub stem: String,
+    pub kind: TokenKind,
+    /// For a Han character, the two-character words that it may be part of.
+    pub pairs: Vec<String>,
+    /// Those of any lexicon phrase that it is in.
+    pub cues: Vec<Cue>,
+    /// Those of the definitions' phrase that it is in.
+    pub meanings: Vec<Meaning>,
+    /// Capitalised within a sentence, or in quotes.
+    pub stands_out: bool,
+    pub sentence: usize,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// In an earlier question: it can justify a part of the query, but asks for none.
+    Earlier(usize),
+    /// The query must do what it says.
+    Demand,
+    /// After a blank line, where general instructions go. It counts as an earlier question does.
+    Background,
+}
+
+/// Words that mean something together.
+pub(crate) struct Phrase {
+    pub words: Range<usize>,
+    pub written: String,
+    pub meanings: Vec<Meaning>,
+    pub standing: Standing,
+}
+
+/// Whether the question says "not" of something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Polarity {
+    Plain,
+    Negated,
+    Unclear,
+}
+
+impl Question {
+    pub fn read(question: &str, earlier: &[String], catalog: &Catalog) -> Self {
+        let mut read = Self { language: Language::of(question), words: Vec::new(), phrases: Vec::new(), is_cut: false };
+        for (turn, text) in earlier.iter().enumerate().skip(earlier.len().saturating_sub(MAX_EARLIER)) {
+            read.add(text, Standing::Earlier(turn), catalog);
+        }
+        let question = question.trim().replace('\r', "");
+        let (demands, background) = question.split_once("\n\n").unwrap_or((&question, ""));
+        read.add(demands, Standing::Demand, catalog);
+        read.add(background, Standing::Background, catalog);
+        read
+    }
+
+    fn add(&mut self, text: &str, standing: Standing, catalog: &Catalog) {
+        let tokens = tokenize(text);
+        if tokens.len() > MAX_WORDS {
+            self.is_cut |= standing == Standing::Demand;
+            return;
+        }
+        let base = self.words.len();
+        let texts: Vec<String> = tokens.iter().map(|token| token.text.clone()).collect();
+        let is_shouted =
+            tokens.iter().filter(|token| text[token.span.clone()].starts_with(char::is_lowercase)).count() == 0;
+        let mut sentence = self.words.last().map_or(0, |word| word.sentence + 1);
+        let (mut starts_sentence, mut quoted) = (true, false);
+        for (at, token) in tokens.iter().enumerate() {
+            let written = &text[token.span.clone()];
+            let pair = |first: usize| tokens.get(first..first + 2).map(|two| format!("{}{}", two[0].text, two[1].text));
+            let is_han = token.kind == TokenKind::Han;
+            self.words.push(Word {
+                text: token.text.clone(),
+                written: written.to_owned(),
+                stem: stem(&token.text),
+                kind: token.kind,
+                pairs: at.checked_sub(1).into_iter().chain([at]).filter(|_| is_han).filter_map(pair).collect(),
+                cues: Vec::new(),
+                meanings: Vec::new(),
+                stands_out: quoted || !starts_sentence && !is_shouted && written.starts_with(char::is_uppercase),
+                sentence,
+                standing,
+            });
+            let spaced = |neighbour: Option<char>| neighbour.is_none_or(|c| !c.is_ascii_alphanumeric());
+            let (before, after) = (text[..token.span.start].chars().next_back(), text[token.span.end..].chars().next());
+            if token.kind == TokenKind::Mark && "\"'`“”「」".contains(token.text.as_str()) {
+                quoted = !quoted && spaced(before);
+            }
+            let ends_sentence = ".?!;:。".contains(token.text.as_str()) && spaced(after);
+            sentence += usize::from(ends_sentence);
+            starts_sentence = ends_sentence || starts_sentence && token.kind == TokenKind::Mark;
+        }
+        for at in 0..texts.len() {
+            for (cue, length) in lexicon::cues_at(&texts[at..]) {
+                self.words[base + at..base + at + length].iter_mut().for_each(|word| word.cues.push(cue));
+            }
+        }
+
+        let mut covered = 0;
+        for mention in tieout_metrics::mentions(text, catalog) {
+            let start = tokens.iter().position(|token| token.span.end > mention.span.start).unwrap_or(tokens.len());
+            let mut end = tokens.iter().position(|token| token.span.start >= mention.span.end).unwrap_or(tokens.len());
+            let mut meanings = mention.meanings;
+            if let Some((number, length)) = number_at(&tokens[start..]).filter(|_| meanings.is_empty()) {
+                (meanings, end) = (vec![Meaning::Number(number)], start + length);
+            }
+            if start >= covered && start < end && !meanings.is_empty() {
+                let written = text[tokens[start].span.start..tokens[end - 1].span.end].to_owned();
+                self.add_phrase(Phrase { words: base + start..base + end, written, meanings, standing });
+                covered = end;
+            }
+        }
+    }
+
+    fn add_phrase(&mut self, phrase: Phrase) {
+        for word in &mut self.words[phrase.words.clone()] {
+            word.meanings.clone_from(&phrase.meanings);
+            // "Last" in "last month" asks for no ranking, nor "average" in a metric's name for an average.
+            if word.is_claimed() {
+                word.cues.retain(|cue| matches!(cue, Cue::English | Cue::Foreign | Cue::OwnPeriod));
+            }
+            for meaning in &phrase.meanings {
+                word.cues.extend(match meaning {
+                    Meaning::Comparison => Some(Cue::Change),
+                    Meaning::Grouping => Some(Cue::Split),
+                    Meaning::Negation => Some(Cue::Negation),
+                    Meaning::Share => Some(Cue::Ratio),
+                    Meaning::Direction(_) => Some(Cue::Extreme),
+                    _ => None,
+                });
+            }
+        }
+        self.phrases.push(phrase);
+    }
+
+    /// Whether any of the cues is anywhere in the conversation.
+    pub fn hints(&self, cues: &[Cue]) -> bool {
+        self.words.iter().any(|word| word.has(cues))
+    }
+
+    /// The first word of this very question that has one of the cues.
+    pub fn demands(&self, cues: &[Cue]) -> Option<&Word> {
+        self.demanding_words().map(|(_, word)| word).find(|word| word.has(cues))
+    }
+
+    pub fn demanding_words(&self) -> impl Iterator<Item = (usize, &Word)> {
+        self.words.iter().enumerate().filter(|(_, word)| word.standing == Standing::Demand)
+    }
+
+    pub fn demanding_phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.phrases.iter().filter(|phrase| phrase.standing == Standing::Demand)
+    }
+
+    pub fn meanings(&self) -> impl Iterator<Item = &Meaning> {
+        self.phrases.iter().flat_map(|phrase| &phrase.meanings)
+    }
+
+    /// The words that may refer to a table or column: those that no definition, period or grammar has taken.
+    pub fn free_words(&self) -> impl Iterator<Item = &Word> {
+        let names_table = |word: &Word| word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_)));
+        self.words.iter().filter(move |word| {
+            word.is_text() && !word.has(&[Cue::English]) && (!word.is_claimed() || names_table(word))
+        })
+    }
+
+    /// Every number anywhere, those inside dates and names too.
+    pub fn numbers(&self) -> Vec<f64> {
+        let digits = self.words.iter().filter_map(Word::as_number);
+        digits.chain(self.phrases.iter().filter_map(Phrase::number)).collect()
+    }
+
+    /// "More than" before the number, or "or more" after it.
+    pub fn bound_of(&self, number: &Phrase) -> Option<Bound> {
+        let is_unit = |word: &&Word| word.kind == TokenKind::Mark && word.cues.is_empty();
+        let before = self.words[..number.words.start].iter().rev().find(|word| !is_unit(word));
+        let mut after = self.words[number.words.end..].iter().take(2);
+        let bounds = [
+            (Cue::AtLeast, Bound::AtLeast),
+            (Cue::AtMost, Bound::AtMost),
+            (Cue::Above, Bound::Above),
+            (Cue::Below, Bound::Below),
+        ];
+        let said_before = bounds.into_iter().find(|(cue, _)| before.is_some_and(|word| word.has(&[*cue])));
+        said_before.map(|(_, bound)| bound).or_else(|| {
+            let word = after.find(|word| word.has(&[Cue::OrMore, Cue::OrLess]))?;
+            Some(if word.has(&[Cue::OrMore]) { Bound::AtLeast } else { Bound::AtMost })
+        })
+    }
+
+    pub fn polarity(&self, words: &Range<usize>) -> Polarity {
+        let sentence = self.words[words.start].sentence;
+        let is_negation = |word: &Word| word.has(&[Cue::Negation]) && !word.has(&[Cue::AtLeast, Cue::AtMost]);
+        let before: Vec<&Word> =
+            self.words[..words.start].iter().rev().take_while(|word| word.sentence == sentence).collect();
+        let Some(distance) = before.iter().position(|word| is_negation(word)) else {
+            // "with returns excluded", "德国除外"
+            let mut after = self.words[words.end..].iter().take(3).filter(|word| word.sentence == sentence);
+            let is_trailing = |word: &Word| {
+                ["excluded", "omitted", "ignored", "aside", "removed", "out", "外"].contains(&word.text.as_str())
+            };
+            let by_prefix = before.first().is_some_and(|word| word.has(&[Cue::Absence]));
+            return if by_prefix || after.any(is_trailing) { Polarity::Unclear } else { Polarity::Plain };
+        };
+        // The negation reaches over small words and the names of things, but not into the next part of the sentence.
+        let mut has_object = false;
+        for word in before[..distance].iter().rev() {
+            let is_small = word.kind == TokenKind::Mark
+                || word.has(&[Cue::Filler, Cue::Count])
+                || word.meanings == [Meaning::Grammar];
+            if has_object
+                && (word.has(&[Cue::Place, Cue::Split, Cue::Which])
+                    || ["but", "with", ","].contains(&word.text.as_str()))
+            {
+                return Polarity::Unclear;
+            }
+            has_object |= !is_small
+                && !word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_) | Meaning::Dimension(_)));
+        }
+        if distance <= 6 { Polarity::Negated } else { Polarity::Unclear }
+    }
+
+    /// Whether the phrase follows "by", "for each" or the like, alone or in a list.
+    pub fn is_split_by(&self, phrase: &Phrase) -> bool {
+        let joins_list = |word: &&Word| {
+            ["and", "the", "our", "their", "its", ",", "和", "与", "个"].contains(&word.text.as_str())
+                || word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Dimension(_) | Meaning::Grain(_)))
+        };
+        let mut before = self.words[..phrase.words.start].iter().rev().skip_while(joins_list);
+        before.next().is_some_and(|word| word.has(&[Cue::Split]))
+            && !before.next().is_some_and(|word| word.has(&[Cue::Sorted]))
+    }
+}
+
+impl Word {
+    pub fn has(&self, cues: &[Cue]) -> bool {
+        self.cues.iter().any(|cue| cues.contains(cue))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.kind, TokenKind::Word | TokenKind::Han)
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        self.text.replace(',', "").parse().ok().filter(|_| self.kind == TokenKind::Digits)
+    }
+
+    /// It is part of a period or of a name in the definitions.
+    pub fn is_claimed(&self) -> bool {
+        use Meaning::{Dimension, Filter, Metric, Period, Value};
+        self.meanings
+            .iter()
+            .any(|meaning| matches!(meaning, Metric(_) | Dimension(_) | Value { .. } | Filter(_) | Period(_)))
+    }
+
+    /// Neither the definitions nor the lexicon know it.
+    pub fn is_unknown(&self) -> bool {
+        self.is_text() && self.meanings.is_empty() && self.cues.iter().all(|cue| *cue == Cue::Foreign)
+    }
+}
+
+impl Phrase {
+    pub fn number(&self) -> Option<f64> {
+        self.meanings
+            .iter()
+            .find_map(|meaning| if let Meaning::Number(number) = meaning { Some(*number) } else { None })
+    }
+
+    pub fn period(&self) -> Option<&Period> {
+        self.meanings.iter().find_map(|meaning| if let Meaning::Period(period) = meaning { Some(period) } else { None })
+    }
+
+    pub fn metrics(&self) -> Vec<&str> {
+        self.meanings
+            .iter()
+            .filter_map(|meaning| if let Meaning::Metric(name) = meaning { Some(name.as_str()) } else { None })
+            .collect()
+    }
+
+    pub fn dimensions(&self) -> Vec<&str> {
+        self.meanings
+            .iter()
+            .filter_map(|meaning| if let Meaning::Dimension(name) = meaning { Some(name.as_str()) } else { None })
+            .collect()
+    }
+
+    pub fn table(&self) -> Option<&str> {
+        self.meanings
+            .iter()
+            .find_map(|meaning| if let Meaning::Table(name) = meaning { Some(name.as_str()) } else { None })
+    }
+}
