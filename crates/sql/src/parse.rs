@@ -83,7 +83,7 @@ fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
         let spelling = if token == Token::Mul && next == Some(&Token::Mul) {
             tokens.next();
             vec![Token::Caret]
-        } else if is_word(&token, "ISNULL") && next != Some(&Token::LParen) && !after_name {
+        } else if is_word(&token, "ISNULL") && !matches!(next, Some(Token::LParen | Token::Period)) && !after_name {
             vec![Token::make_keyword("IS"), Token::make_keyword("NULL")]
         } else if token == Token::LParen && after_filter && !next.is_some_and(|next| is_word(next, "WHERE")) {
             vec![token, Token::make_keyword("WHERE")]

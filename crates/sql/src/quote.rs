@@ -8,12 +8,16 @@ const HARMLESS_KEYWORDS: [&str; 16] = [
     "STATUS", "TYPE", "WEEK", "YEAR",
 ];
 
+/// Words that are special to the guard though not to sqlparser.
+const OTHER_KEYWORDS: [&str; 2] = ["ISNULL", "POSITIONAL"];
+
 /// A table or column name as SQL: bare where that is safe, and otherwise in double quotes.
 pub fn quote_name(name: &str) -> String {
     let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let upper = name.to_ascii_uppercase();
-    let is_keyword = ALL_KEYWORDS.contains(&upper.as_str()) && !HARMLESS_KEYWORDS.contains(&upper.as_str());
+    let is_keyword = ALL_KEYWORDS.contains(&upper.as_str()) && !HARMLESS_KEYWORDS.contains(&upper.as_str())
+        || OTHER_KEYWORDS.contains(&upper.as_str());
     if is_word && !is_keyword { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
 }
 
