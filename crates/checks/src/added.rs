@@ -8,7 +8,7 @@ use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction;
 
 use crate::query::{Cut, Field, Filter, Op, Term, Test};
-use crate::question::{Cue, Name, Polarity};
+use crate::question::{Cue, Name, Phrase, Polarity, Word, stem};
 use crate::{Review, outcome};
 
 pub(crate) const SUPERLATIVES: [Cue; 6] = [Cue::Top, Cue::High, Cue::Low, Cue::Early, Cue::Late, Cue::Extreme];
@@ -91,6 +91,10 @@ impl Review<'_> {
                         || tables.iter().any(|table| self.names_table(table))
                         || self.names_metric_on(tables)
                 }
+                _ if *negated => {
+                    self.has_opposite_word(subject)
+                        || self.names(subject) && hints(&[Cue::Negation, Cue::Absence, Cue::Ratio, Cue::Sign])
+                }
                 _ => self.names(subject),
             },
             Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),
@@ -98,18 +102,15 @@ impl Review<'_> {
     }
 
     /// It is part of a metric, named filter or computed dimension that the conversation names.
-    fn is_defined(&self, filter: &Filter) -> bool {
+    pub fn is_defined(&self, filter: &Filter) -> bool {
         let is_own = |condition: &Filter| condition.is_like(filter);
         let is_own_or_opposite = |condition: &Filter| {
             condition.subject.is_like(&filter.subject)
                 && condition.numbers() == filter.numbers()
                 && condition.texts() == filter.texts()
         };
-        let by_label = self.defined.dimensions.iter().any(|dimension| {
-            let mut labels = dimension.term.parts().filter_map(Term::as_value);
-            dimension.labels.iter().any(is_own_or_opposite)
-                && labels.any(|label| matches!(label, Value::Text(label) if !self.spelled(label).is_empty()))
-        });
+        let by_label =
+            self.defined.dimensions.iter().any(|dimension| self.selects_named_label(filter, &dimension.term));
         let mut computed = self.query.terms().filter_map(|term| self.defined.metric_of(term, ""));
         let is_default = !self.question.meanings().any(|meaning| matches!(meaning, Meaning::Metric(_)));
         by_label
@@ -122,6 +123,22 @@ impl Review<'_> {
                 Meaning::Filter(name) => self.defined.filter(name).iter().any(is_own_or_opposite),
                 _ => false,
             })
+    }
+
+    /// The filter is a branch's condition in a dimension's CASE, or passes over to a later branch.
+    fn selects_named_label(&self, filter: &Filter, dimension: &Term) -> bool {
+        let Term::Call(Op::Case, operands) = dimension else { return false };
+        let is_named = |label: &Term, unless: Polarity| matches!(label.as_value(), Some(Value::Text(text)) if self.places_of(text, dimension).iter().any(|place| self.question.polarity(place) != unless));
+        (0..operands.len() - 1).step_by(2).any(|at| {
+            let says = |negated: bool| {
+                Filter::all_in(&operands[at], negated).iter().any(|condition| condition.is_like(filter))
+            };
+            let (label, mut later) = (&operands[at + 1], operands[at + 2..].iter());
+            says(false)
+                && (is_named(label, Polarity::Negated) || later.clone().any(|label| is_named(label, Polarity::Plain)))
+                || says(true)
+                    && (is_named(label, Polarity::Plain) || later.any(|label| is_named(label, Polarity::Negated)))
+        })
     }
 
     /// `status <> 'a' AND status <> 'b'` for `NOT IN ('a', 'b')`, or the other values of a dimension that lists all.
@@ -195,6 +212,18 @@ impl Review<'_> {
         })
     }
 
+    /// "Unsubscribed" for `NOT subscribed`.
+    fn has_opposite_word(&self, subject: &Term) -> bool {
+        let is_opposite = |word: &Word| {
+            let rest = ["un", "in", "non", "dis"]
+                .iter()
+                .find_map(|prefix| word.text.strip_prefix(prefix))
+                .filter(|rest| rest.len() > 3);
+            rest.is_some_and(|rest| subject.fields().any(|field| field.column.to_lowercase().contains(&stem(rest))))
+        };
+        self.question.free_words().any(is_opposite)
+    }
+
     /// "Starts with Mc", "ends in ez".
     fn is_fragment(&self, piece: &str) -> bool {
         let piece = piece.trim().to_lowercase();
@@ -243,13 +272,21 @@ impl Review<'_> {
             .any(|day| f64::from(chrono::Datelike::year(&day)) == number);
         let is_several = (bound, number) == (Bound::Above, 1.0) && self.question.hints(&[Cue::Several]);
         let is_sign = number == 0.0 && (self.names(subject) || self.is_divisor(subject));
-        self.gives(number)
+        self.gives(number) && self.may_limit(subject)
             || is_year
             || is_several
             || is_sign
             || subject.grain().is_none()
                 && subject.fields().any(|field| field.data_type.is_temporal())
                 && self.question.hints(&[Cue::Clock])
+    }
+
+    /// Beside a metric a limit is on the metric, unless the question names the column or the rows that it is on.
+    fn may_limit(&self, subject: &Term) -> bool {
+        let names_rows = |field: &Field| {
+            self.question.phrases.iter().filter_map(Phrase::table).any(|table| same_name(table, &field.table))
+        };
+        !self.is_strict() || self.names(subject) || subject.fields().any(names_rows)
     }
 
     fn is_divisor(&self, subject: &Term) -> bool {
@@ -396,7 +433,7 @@ impl Review<'_> {
         let spans_one = |range: tieout_catalog::DateRange| {
             range.first.zip(range.last).is_some_and(|(first, last)| grain.start(first, 1) == grain.start(last, 1))
         };
-        let is_each = |phrase: &crate::question::Phrase| {
+        let is_each = |phrase: &Phrase| {
             let before = &self.question.words[phrase.words.start.saturating_sub(3)..phrase.words.start];
             before.iter().any(|word| ["each", "every"].contains(&word.text.as_str()))
         };
@@ -446,7 +483,7 @@ impl Review<'_> {
         let is_skip_asked = cut.skipped == 0
             || self.gives(cut.skipped as f64)
             || self.gives(cut.skipped as f64 + 1.0)
-            || self.question.hints(&[Cue::Extreme]);
+            || self.question.hints(&[Cue::Ordinal]);
         let leaves_count_open = self.ranking_counts().is_empty()
             && (is_ranking || self.question.hints(&[Cue::Sample]) && cut.order.is_none());
         let is_single_row =

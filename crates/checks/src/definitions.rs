@@ -189,6 +189,7 @@ impl<'a> Review<'a> {
             term.measures()
                 .flat_map(|measure| {
                     [
+                        self.repeated(metric, measure),
                         self.wrong_date(metric, measure),
                         self.added_over_time(metric, measure),
                         self.barred_split(metric, measure),
@@ -287,6 +288,16 @@ impl<'a> Review<'a> {
             }) || is_per_row(term)
         };
         self.query.terms().filter(is_made_of).collect()
+    }
+
+    /// A sum over a join to the metric's many side.
+    fn repeated(&self, metric: &Metric, measure: &Measure) -> Option<String> {
+        let argument = measure.arguments.first().filter(|_| measure.function == AggregateFunction::Sum)?;
+        let own = metric.term.measures().find(|own| own.arguments.first().is_some_and(|own| own.is_like(argument)))?;
+        let (name, table, many) = (phrase(metric.name), &own.counted.thing, &measure.counted.thing);
+        (table != many && self.defined.relations.leads_to(many, table)).then(|| {
+            say!(self.language, "By its definition, {name} counts each row of {table} once, but the query counts it once for each of its rows in {many}.", "按定义，{name}对 {table} 的每条记录只计一次，但查询按它在 {many} 中的行数重复计算了。")
+        })
     }
 
     fn wrong_date(&self, metric: &Metric, measure: &Measure) -> Option<String> {

@@ -1,12 +1,14 @@
 //! Nothing dropped: what the question names is in the query, and unchanged.
 
+use std::rc::Rc;
+
 use tieout_catalog::plan::{Bound, End};
-use tieout_catalog::{Grain, Value, same_name, say};
+use tieout_catalog::{DataType, Grain, Value, same_name, say};
 use tieout_metrics::Meaning;
 use tieout_protocol::{Check, CheckName};
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
-use crate::query::{Filter, Force, Op, Order, Term, Test};
+use crate::query::{Filter, Force, Measure, Op, Order, Term, Test};
 use crate::question::{Cue, Name, Phrase, Polarity, Word};
 use crate::values::is_same_amount;
 use crate::{Review, outcome};
@@ -279,8 +281,8 @@ impl Review<'_> {
             let (before, after) = (words[..phrase.words.start].last(), words.get(phrase.words.end));
             let is_amount = after.is_some_and(|word| {
                 word.has(&[Cue::Ratio, Cue::Clock])
-                    || matches!(word.meanings[..], [Meaning::Grain(_)])
-                        && before.is_some_and(|word| !word.has(&[Cue::Top]))
+                    || (word.text == "calendar" || matches!(word.meanings[..], [Meaning::Grain(_)]))
+                        && before.is_some_and(|word| word.has(&[Cue::Early, Cue::Late]))
             });
             !is_amount && self.question.bound_of(phrase).is_none() && before.into_iter().chain(after).any(is_ranking)
         };
@@ -323,6 +325,11 @@ impl Review<'_> {
         let negates = self.query.has_exclusion
             || self.query.filters.iter().any(is_negative)
             || self.query.uses(|op| matches!(op, Op::Scalar(ScalarFunction::Subtract)));
+        let shows_both = self
+            .query
+            .groups
+            .iter()
+            .any(|group| group.as_field().is_some_and(|field| field.data_type == DataType::Boolean));
         let first_sentence = self.question.demanding_words().next().map(|(_, word)| word.sentence);
         let is_binding = |word: &Word| Some(word.sentence) == first_sentence || self.is_strict();
         let negation = self.question.demanding_words().map(|(_, word)| word).find(|word| {
@@ -332,7 +339,9 @@ impl Review<'_> {
         });
         let is_in_definition =
             self.query.measures.iter().any(|measure| measure.filters.iter().any(|filter| filter.negated));
-        if let Some(Word { written, .. }) = negation.filter(|_| !negates && !is_in_definition && faults.is_empty()) {
+        if let Some(Word { written, .. }) =
+            negation.filter(|_| !negates && !shows_both && !is_in_definition && faults.is_empty())
+        {
             faults.push(say!(
                 self.language,
                 "You said \"{written}\", but the query leaves nothing out.",
@@ -343,65 +352,56 @@ impl Review<'_> {
     }
 
     fn dropped_ranking(&self) -> Option<String> {
-        let ranking = |cues: &[Cue]| {
-            self.question
+        let words = &self.question.words;
+        let ranking = |is_wanted: &dyn Fn(&Word) -> bool| {
+            // In "from highest to lowest" the first word says which way.
+            let is_far_end = |at: usize| {
+                words[..at].iter().rev().find(|word| word.text != "the").is_some_and(|word| word.text == "to")
+            };
+            let mut found = self
+                .question
                 .demanding_words()
-                .map(|(_, word)| word)
-                .find(|word| word.has(cues) && !word.has(&[Cue::AtLeast, Cue::AtMost]) && !self.is_column_word(word))
+                .filter(|(at, word)| is_wanted(word) && !is_far_end(*at))
+                .map(|(_, word)| word);
+            found.find(|word| !word.has(&[Cue::AtLeast, Cue::AtMost]) && !self.is_column_word(word))
         };
-        let by_metrics = |end: End| {
-            self.question.demanding_words().map(|(_, word)| word).find(|word| {
-                word.meanings == [Meaning::Direction(end)]
-                    && !self.defined.metrics.is_empty()
-                    && !word.has(&[Cue::Early, Cue::Late])
-            })
-        };
-        let low = ranking(&[Cue::Low]).or(by_metrics(End::Bottom));
-        let high = ranking(&[Cue::High]).or(ranking(&[Cue::Top]).or(by_metrics(End::Top)).filter(|_| low.is_none()));
-        let (early, late) = (ranking(&[Cue::Early]), ranking(&[Cue::Late]));
+        let points = |word: &Word, end: End| word.meanings == [Meaning::Direction(end)] && self.is_strict();
+        let (early, late) = (ranking(&|word| word.has(&[Cue::Early])), ranking(&|word| word.has(&[Cue::Late])));
+        let low = ranking(&|word| word.has(&[Cue::Low]) || points(word, End::Bottom));
+        let top = ranking(&|word| word.has(&[Cue::Top]) || points(word, End::Top)).filter(|_| low.is_none());
+        let high = ranking(&|word| word.has(&[Cue::High])).or(top);
         let word = high.or(low).or(early.or(late).filter(|_| !self.query.cuts.is_empty()))?;
-        let written = &word.written;
 
-        let extremes = self.query.measures.iter().filter_map(|measure| {
-            let descending = matches!(
-                measure.function,
-                AggregateFunction::Max | AggregateFunction::ArgMax | AggregateFunction::Mode
-            );
-            let is_extreme =
-                descending || matches!(measure.function, AggregateFunction::Min | AggregateFunction::ArgMin);
-            Some(Order { key: measure.arguments.last().filter(|_| is_extreme)?.clone(), descending })
-        });
-        let cut_orders: Vec<Order> = self.query.cuts.iter().filter_map(|cut| cut.order.clone()).collect();
-        let orders: Vec<Order> = if cut_orders.is_empty() {
-            self.query.orders.iter().cloned().chain(extremes).collect()
-        } else {
-            cut_orders.into_iter().chain(extremes).collect()
-        };
         let agrees = |order: &Order| {
-            let is_text = order.key.as_field().is_some_and(|field| field.data_type == tieout_catalog::DataType::Text);
-            match (order.key.is_temporal() || high.or(low).is_none(), order.descending) {
-                (true, true) => late.or(high).is_some() || !order.key.is_temporal(),
-                (true, false) => early.is_some() || late.is_none() || !order.key.is_temporal(),
-                (false, true) => high.is_some() && !is_text,
-                (false, false) => low.is_some() && (!is_text || word.text == "ascending") || is_rank(&order.key),
+            let is_text = order.key.as_field().is_some_and(|field| field.data_type == DataType::Text);
+            let by_time = order.key.is_temporal() || order.key.grain().is_some();
+            let ends_by_time =
+                ["ascending", "descending", "min", "max", "minimum", "maximum"].contains(&word.text.as_str());
+            match order.descending {
+                true if by_time => late.is_some() || high.is_some() && (ends_by_time || !self.is_strict()),
+                false if by_time => early.is_some() || low.is_some() && (ends_by_time || !self.is_strict()),
+                _ if high.or(low).is_none() => true,
+                true => high.is_some() && (!is_text || ends_by_time),
+                false => low.is_some() && (!is_text || ends_by_time) || is_rank(&order.key),
             }
         };
-        if orders.iter().any(agrees)
-            || self.query.uses(|op| {
-                matches!(
-                    op,
-                    Op::Scalar(ScalarFunction::Greatest | ScalarFunction::Least)
-                        | Op::Window(WindowFunction::Aggregate(AggregateFunction::Min | AggregateFunction::Max))
-                )
-            })
-        {
+        let orders = self.deciding_orders();
+        let picks_extreme = |op: &Op| {
+            matches!(
+                op,
+                Op::Scalar(ScalarFunction::Greatest | ScalarFunction::Least)
+                    | Op::Window(WindowFunction::Aggregate(AggregateFunction::Min | AggregateFunction::Max))
+            )
+        };
+        if orders.iter().any(agrees) || self.query.uses(picks_extreme) {
             return None;
         }
+        let written = &word.written;
         Some(match orders.first().map(|order| self.say.order(order)) {
             Some(order) => say!(
                 self.language,
                 "You said \"{written}\", but the query takes the {order} first.",
-                "您说的是“{written}”，但查询是按{order}排在前面的。"
+                "您说的是“{written}”，但查询把{order}的排在前面。"
             ),
             None => say!(
                 self.language,
@@ -409,6 +409,23 @@ impl Review<'_> {
                 "您说的是“{written}”，但查询没有排名。"
             ),
         })
+    }
+
+    /// The orders that choose rows or, if none does, those that arrange them; and each minimum or maximum.
+    fn deciding_orders(&self) -> Vec<Order> {
+        let mut orders: Vec<Order> = self.query.cuts.iter().filter_map(|cut| cut.order.clone()).collect();
+        if orders.is_empty() {
+            orders.clone_from(&self.query.orders);
+        }
+        orders.extend(self.query.measures.iter().filter_map(|measure| {
+            let descending = match measure.function {
+                AggregateFunction::Max | AggregateFunction::ArgMax | AggregateFunction::Mode => true,
+                AggregateFunction::Min | AggregateFunction::ArgMin => false,
+                _ => return None,
+            };
+            Some(Order { key: measure.arguments.last()?.clone(), descending })
+        }));
+        orders
     }
 
     /// "Minimum" in "minimum connect time" is part of a column's name.
@@ -453,23 +470,26 @@ impl Review<'_> {
             || !query.groups.is_empty()
             || query.outputs.len() > 1
             || query.uses(|op| matches!(op, Op::Window(_) | Op::Either | Op::Scalar(_)));
+        let is_other_summary =
+            |measure: &Rc<Measure>| !matches!(measure.function, AggregateFunction::Count | AggregateFunction::Sum);
+        let adds_up = query.measures.is_empty()
+            || !query.measures.iter().all(is_other_summary)
+            || self.question.hints(&[Cue::Average, Cue::Median, Cue::Ratio, Cue::High, Cue::Low, Cue::Late]);
         let needs = [
             (Cue::Count, counts),
+            (Cue::Total, adds_up),
             (Cue::Average, self.divides()),
             (Cue::Median, aggregates(|function| matches!(function, AggregateFunction::Quantile { .. }))),
             (Cue::Ratio, is_quotient || has_percent_number),
             (Cue::Change, compares || !self.is_strict()),
         ];
         let unmet = needs.into_iter().filter(|(_, is_met)| !is_met).filter_map(|(cue, _)| {
-            let (at, word) = self.question.demanding_words().find(|(_, word)| {
+            let (at, _) = self.question.demanding_words().find(|(_, word)| {
                 word.has(&[cue]) && !self.is_column_word(word) && word.text != "meaning" && word.text != "counting"
             })?;
-            let phrase: Vec<&str> = self.question.words[at..]
-                .iter()
-                .take_while(|word| word.has(&[cue]))
-                .map(|word| word.written.as_str())
-                .collect();
-            let written = phrase.join(if word.pairs.is_empty() { " " } else { "" });
+            let written = self
+                .question
+                .written(at..at + self.question.words[at..].iter().take_while(|word| word.has(&[cue])).count());
             Some(say!(
                 self.language,
                 "You said \"{written}\", but the query does not compute that.",
@@ -504,7 +524,12 @@ impl Review<'_> {
                     "{name}并未全部限定在“{written}”之内。"
                 ));
             }
-            let is_loose = |filter: &&Filter| filter.force == Force::Alternative && !filter.texts().is_empty();
+            let is_loose = |filter: &&Filter| {
+                filter.force == Force::Alternative
+                    && filter.texts().iter().any(|text| {
+                        self.places_of(text, &filter.subject).iter().all(|place| !self.question.is_beside_or(place))
+                    })
+            };
             if let Some(filter) = self.query.filters.iter().find(is_loose).filter(|_| {
                 !self.question.words.iter().any(|word| ["or", "either", "或"].contains(&word.text.as_str()))
             }) {

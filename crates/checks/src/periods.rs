@@ -120,7 +120,12 @@ impl Review<'_> {
         };
         let is_negated = self.question.polarity(&phrase.words) != Polarity::Plain;
         let labels = self.query.filters.iter().any(|filter| self.stands_in_for(filter, phrase, asked));
+        let before = &self.question.words[phrase.words.start.saturating_sub(3)..phrase.words.start];
+        // "(exclusive of the current week)" only says where another period ends.
+        let is_an_end = is_one_of_several && before.iter().any(|word| word.has(&[Cue::OwnPeriod]));
+        let starts_range = matches!(phrase.period(), Some(Period::Ago(..))) && self.question.hints(&[Cue::Relative]);
         self.query.periods.iter().any(covers)
+            || (is_an_end || starts_range) && !self.query.periods.is_empty()
             || is_negated && (self.query.has_exclusion || !self.query.periods.is_empty())
             || labels
             || self.query.literals.iter().any(|literal| self.is_reference_day(literal, asked))
@@ -179,7 +184,7 @@ impl Review<'_> {
             Some(Period::Ago(count, grain)) => readings.extend(
                 rolling_windows(today, i64::from(*count), *grain)
                     .into_iter()
-                    .filter(|_| self.question.hints(&[Cue::Relative])),
+                    .filter(|_| self.question.hints(&[Cue::Relative, Cue::OwnPeriod])),
             ),
             // Whether "after 1 March" takes in that day is a matter of the hour.
             Some(Period::After(inner))

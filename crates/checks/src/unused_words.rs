@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use tieout_catalog::words::TokenKind;
-use tieout_catalog::{Language, Value, same_name};
+use tieout_catalog::{Grain, Language, Value, same_name};
 use tieout_metrics::Meaning;
 
 use crate::Review;
-use crate::query::{Term, Test};
+use crate::query::{Filter, Force, Term, Test};
 use crate::question::{Cue, Name, Word};
 
 /// The reason, if the checks against the question cannot be run.
@@ -49,43 +49,71 @@ impl Review<'_> {
 
     pub fn unused_words(&self) -> Vec<String> {
         let words = &self.question.words;
-        let spelled = self.spelled_words();
+        let (spelled, is_strict) = (self.spelled_words(), self.is_strict());
         // A condition without text may be what a word such as "late" or "overdrawn" became.
-        let interprets = self.query.filters.iter().any(|filter| {
+        let is_textless = |filter: &Filter| {
             matches!(filter.test, Test::Against(..) | Test::Missing | Test::Holds) || filter.numbers() == [0.0]
-        }) || self.query.has_exclusion;
-        let is_unused =
-            |at: usize, word: &Word| !spelled.iter().any(|place| place.contains(&at)) && !self.is_in_names(word);
-        let mut unused: Vec<Range<usize>> = Vec::new();
-        for (at, word) in self.question.demanding_words().filter(|(at, word)| word.is_text() && is_unused(*at, word)) {
-            let is_wanted = match word.is_unknown() {
-                true if self.is_strict() => word.stands_out || !interprets && !self.is_in_metric_description(word),
-                true => {
-                    self.names_unread_data(word)
-                        || self.looks_like_value(at, interprets)
-                            && !self.is_in_aliases(word)
-                            && !self.is_glossed(at, &spelled)
-                }
-                false => {
-                    self.names_unread_table(word)
-                        || word.has(&[Cue::Weekday, Cue::Sign])
-                            && self.is_strict()
-                            && self.query.restrictions().all(|filter| matches!(filter.test, Test::During(_)))
-                            && !word.has(&[Cue::Filler])
-                }
+        };
+        let interprets = self.query.has_exclusion
+            || self.query.filters.iter().any(|filter| is_textless(filter) && !self.is_defined(filter));
+        let has_own_word = self.question.demands(&[Cue::Relative, Cue::Same, Cue::Sign]).is_some();
+        let content = self.question.demanding_words().filter(|(_, word)| word.is_unknown() || is_table(word));
+        let (used, unused): (Vec<_>, Vec<_>) =
+            content.partition(|(at, word)| spelled.iter().any(|place| place.contains(at)) || self.is_in_names(word));
+        let is_far_off =
+            unused.iter().filter(|(_, word)| self.names_unread_data(word) && !self.is_in_aliases(word)).count() * 2
+                > used.len();
+
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for (at, word) in unused {
+            let is_wanted = if is_strict && word.is_unknown() {
+                let is_absorbed = interprets && !(has_own_word && self.looks_like_value(at, false));
+                word.stands_out || !is_absorbed && !self.is_in_metric_description(word)
+            } else if self.names_unread_data(word) {
+                let before = words[..at].iter().rev().find(|word| word.text != "the");
+                is_strict
+                    || is_far_off
+                    || word.stands_out
+                    || self.qualifies_table(at)
+                    || before.is_some_and(|word| word.has(&[Cue::Split, Cue::Which])) && !self.is_modifier(at)
+            } else {
+                word.is_unknown()
+                    && self.looks_like_value(at, interprets)
+                    && !self.is_in_aliases(word)
+                    && !self.is_glossed(at, &spelled)
             };
-            match unused.last_mut() {
+            match runs.last_mut() {
                 Some(run) if is_wanted && run.end == at => run.end += 1,
-                _ if is_wanted => unused.push(at..at + 1),
+                _ if is_wanted => runs.push(at..at + 1),
                 _ => {}
             }
         }
-        unused.retain(|run| run.len() > 1 || words[run.start].text.chars().count() > 1);
-        let written = |run: Range<usize>| {
-            let separator = if words[run.start].kind == TokenKind::Han { "" } else { " " };
-            words[run].iter().map(|word| word.written.as_str()).collect::<Vec<&str>>().join(separator)
+        runs.retain(|run| run.len() > 1 || words[run.start].text.chars().count() > 1);
+        let is_bare =
+            self.query.restrictions().all(|filter| matches!(filter.test, Test::During(_)) || self.is_defined(filter));
+        let is_condition = |word: &Word| {
+            word.has(&[Cue::Weekday, Cue::Sign, Cue::Same, Cue::Relative, Cue::Absence, Cue::Several])
+                && word.meanings.is_empty()
+                && !word.has(&[Cue::Filler])
         };
-        unused.into_iter().map(|run| self.lacks(&written(run))).collect()
+        let conditions = self
+            .question
+            .demanding_words()
+            .filter(|(_, word)| is_strict && is_bare && is_condition(word) && !self.is_shown_by_split(word));
+        runs.extend(conditions.map(|(at, _)| at..at + 1));
+        runs.into_iter().map(|run| self.lacks(&self.question.written(run))).collect()
+    }
+
+    /// "Weekend or weekday" may be answered by a split or a label, with no filter.
+    fn is_shown_by_split(&self, word: &Word) -> bool {
+        self.is_in_names(word)
+            || self.query.filters.iter().any(|filter| filter.force == Force::Label)
+            || word.has(&[Cue::Weekday]) && self.query.splits.iter().any(|split| split.grain() == Some(Grain::Day))
+    }
+
+    /// "Population" in "population density", where the query reads the density.
+    fn is_modifier(&self, at: usize) -> bool {
+        self.question.words.get(at + 1).is_some_and(|next| next.is_text() && self.is_in_names(next))
     }
 
     /// The words that some text in the query stands for.
@@ -131,13 +159,11 @@ impl Review<'_> {
         descriptions.map(Name::new).any(|description| description.has(word))
     }
 
-    fn names_unread_table(&self, word: &Word) -> bool {
-        let [Meaning::Table(table)] = &word.meanings[..] else { return false };
-        !word.has(&[Cue::Filler]) && !self.is_reached(table)
-    }
-
     /// The word is the name of a table or column that the query does not read.
     fn names_unread_data(&self, word: &Word) -> bool {
+        if let [Meaning::Table(table)] = &word.meanings[..] {
+            return !self.is_reached(table);
+        }
         self.defined.catalog.schema.tables.iter().any(|table| {
             let is_read = self.query.scans.iter().any(|scan| scan.table == table.name);
             let names_column = table.columns.iter().any(|column| {
@@ -180,7 +206,18 @@ impl Review<'_> {
         let is_acronym = word.written.len() > 1 && word.written.chars().all(|c| c.is_ascii_uppercase());
         let is_verb = word.text.ends_with("ing") || before.is_some_and(|word| word.text == "to");
         word.stands_out && !(is_acronym && self.is_defined_later(word))
+            || !interprets && self.qualifies_table(at)
             || !interprets && !is_verb && ends_phrase && before.is_some_and(|word| word.has(&[Cue::Place]))
+    }
+
+    /// "Express" in "how many express orders".
+    fn qualifies_table(&self, at: usize) -> bool {
+        let words = &self.question.words;
+        let names_table = |word: &Word| self.query.scans.iter().any(|scan| Name::new(&scan.table).is(word));
+        let starts_phrase = words[..at].last().is_none_or(|before| {
+            before.has(&[Cue::Count, Cue::Which, Cue::Place]) || ["of", "all", "total"].contains(&before.text.as_str())
+        });
+        starts_phrase && words.get(at + 1).is_some_and(names_table) && !self.is_in_aliases(&words[at])
     }
 
     /// An abbreviation that the question goes on to explain.
@@ -194,6 +231,10 @@ impl Review<'_> {
         let next = (at..words.len()).find(|next| !words[*next].stands_out || !words[*next].is_text());
         next.is_some_and(|next| words[next].text == "(" && spelled.iter().any(|place| place.start == next + 1))
     }
+}
+
+fn is_table(word: &Word) -> bool {
+    matches!(word.meanings[..], [Meaning::Table(_)]) && !word.has(&[Cue::Filler])
 }
 
 fn is_name(meaning: &Meaning) -> bool {

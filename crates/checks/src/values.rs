@@ -43,12 +43,17 @@ impl Review<'_> {
             let end_of = |start: usize| {
                 let mut rest = (start..words.len()).filter(|at| *at == start || words[*at].kind != TokenKind::Mark);
                 tokens.iter().try_fold(start, |_, token| {
-                    rest.next().filter(|at| is_spelling(&words[*at], token)).map(|at| at + 1)
+                    rest.next().filter(|at| is_spelling(&words[*at], token, tokens.len() == 1)).map(|at| at + 1)
                 })
             };
             (0..words.len()).filter_map(|start| Some(start..end_of(start).filter(|end| *end > start)?)).collect()
         };
         let mut places = find(&tokens);
+        if let (Some(domain), [name, ..]) = (text.strip_prefix('@'), &tokens[..])
+            && domain.contains('.')
+        {
+            places.extend(find(std::slice::from_ref(name)));
+        }
         match &tokens[..] {
             _ if !places.is_empty() => {}
             [first, rest @ ..] if first.kind == TokenKind::Digits => places = find(rest),
@@ -212,13 +217,13 @@ pub(crate) fn is_same_amount(given: f64, used: f64) -> bool {
     [given, given / 100.0].into_iter().any(|given| (given - used.abs()).abs() <= 1e-9 * given)
 }
 
-fn is_spelling(word: &Word, token: &Token) -> bool {
+fn is_spelling(word: &Word, token: &Token, is_alone: bool) -> bool {
     const IRREGULAR: [(&str, &str); 4] = [("buy", "bought"), ("sell", "sold"), ("pay", "paid"), ("send", "sent")];
     if let Some(number) = word.as_number() {
         return token.text.replace(',', "").parse() == Ok(number);
     }
     if token.text.len() <= 2 && word.has(&[Cue::English, Cue::Filler]) && word.kind == TokenKind::Word {
-        return word.text == token.text && (word.stands_out || token.span.start > 0);
+        return word.text == token.text && (word.stands_out || !is_alone);
     }
     let own = stem(&token.text);
     // Canada and Canadian, success and successful.

@@ -2,12 +2,13 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
+use std::collections::HashSet;
 
 use sqlparser::ast;
 use sqlparser::dialect::{Dialect, DuckDbDialect};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer};
+use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Word};
 
 use crate::refusal::{Result, excerpt};
 use crate::{Refusal, RefusalKind};
@@ -18,9 +19,16 @@ const MAX_NESTING: usize = 48;
 const MAX_OPERATORS: usize = 2_000;
 /// The same goes for set operations, subscripts and pivots.
 const MAX_CHAIN_LINKS: usize = 200;
+/// Keywords of other dialects, which in DuckDB are ordinary names.
+#[rustfmt::skip]
+const FOREIGN_KEYWORDS: [Keyword; 19] = [
+    Keyword::CLUSTER, Keyword::CONNECT, Keyword::DISTRIBUTE, Keyword::DIV, Keyword::FORMAT, Keyword::GLOBAL,
+    Keyword::MAP, Keyword::MATCH, Keyword::MEMBER, Keyword::OPEN, Keyword::OPERATOR, Keyword::OUTPUT, Keyword::PRIOR,
+    Keyword::SETTINGS, Keyword::SORT, Keyword::START, Keyword::TOP, Keyword::VIEW, Keyword::XOR,
+];
 
 pub(crate) fn text_to_query(sql: &str) -> Result<ast::Query> {
-    let tokens = respell(tokenize(sql)?);
+    let tokens = open_set_operations(respell(tokenize(sql)?));
     let first = tokens.iter().find(|token| !matches!(token.token, Token::LParen | Token::SemiColon));
     match first.map(|token| &token.token) {
         Some(Token::Word(word))
@@ -87,12 +95,41 @@ fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
             vec![Token::make_keyword("IS"), Token::make_keyword("NULL")]
         } else if token == Token::LParen && after_filter && !next.is_some_and(|next| is_word(next, "WHERE")) {
             vec![token, Token::make_keyword("WHERE")]
+        } else if let Token::Word(word) = &token
+            && FOREIGN_KEYWORDS.contains(&word.keyword)
+            && !matches!(next, Some(Token::Number(..)))
+        {
+            vec![Token::Word(Word { keyword: Keyword::NoKeyword, ..word.clone() })]
         } else {
             vec![token]
         };
         respelled.extend(spelling.into_iter().map(|token| TokenWithSpan { token, span }));
     }
     respelled
+}
+
+/// Turns `((a) UNION (b))` into `(SELECT * FROM (a) UNION (b))`, which the parser knows for a query at its first word.
+fn open_set_operations(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let (mut open, mut first_arms) = (Vec::new(), HashSet::new());
+    for (at, pair) in tokens.windows(2).enumerate() {
+        let is_before_operator = ["UNION", "INTERSECT", "EXCEPT"].iter().any(|word| is_word(&pair[1].token, word));
+        match pair[0].token {
+            Token::LParen => open.push(at),
+            Token::RParen => first_arms.extend(
+                open.pop().filter(|start| is_before_operator && *start > 0 && tokens[start - 1].token == Token::LParen),
+            ),
+            _ => {}
+        }
+    }
+    let mut opened = Vec::new();
+    for (at, next) in tokens.into_iter().enumerate() {
+        if first_arms.contains(&at) {
+            let start = [Token::make_keyword("SELECT"), Token::Mul, Token::make_keyword("FROM")];
+            opened.extend(start.map(|token| TokenWithSpan { token, span: next.span }));
+        }
+        opened.push(next);
+    }
+    opened
 }
 
 pub(crate) fn is_word(token: &Token, text: &str) -> bool {
@@ -173,9 +210,6 @@ impl Dialect for Grammar {
         explicit
     }
 
-    fn supports_left_associative_joins_without_parens(&self) -> bool {
-        false
-    }
 
     /// On the parser's scale a comparison is 20, `+` is 30 and a leading minus is 40.
     fn get_next_precedence(&self, parser: &Parser) -> Option<std::result::Result<u8, ParserError>> {

@@ -17,9 +17,9 @@ macro_rules! cues {
 }
 
 cues!(
-    Count, Average, Median, Ratio, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late, Extreme,
-    Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
-    AtMost, OrMore, OrLess, English, Foreign, Filler
+    Count, Total, Average, Median, Ratio, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late,
+    Extreme, Ordinal, Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place,
+    Above, AtLeast, Below, AtMost, OrMore, OrLess, English, Foreign, Filler
 );
 
 type Entry = (Vec<String>, Cue);

@@ -163,6 +163,11 @@ impl Question {
         self.phrases.push(phrase);
     }
 
+    pub fn written(&self, words: Range<usize>) -> String {
+        let separator = if self.words[words.start].kind == TokenKind::Han { "" } else { " " };
+        self.words[words].iter().map(|word| word.written.as_str()).collect::<Vec<&str>>().join(separator)
+    }
+
     /// Whether any of the cues is anywhere in the conversation.
     pub fn hints(&self, cues: &[Cue]) -> bool {
         self.words.iter().any(|word| word.has(cues))
@@ -247,6 +252,15 @@ impl Question {
                 && !word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_) | Meaning::Dimension(_)));
         }
         if distance <= 6 { Polarity::Negated } else { Polarity::Unclear }
+    }
+
+    /// Whether only small words and the names of things part these words from an "or".
+    pub fn is_beside_or(&self, words: &Range<usize>) -> bool {
+        let is_or = |word: &Word| ["or", "或"].contains(&word.text.as_str());
+        let stops = |word: &&Word| is_or(word) || word.is_unknown() || word.text == ",";
+        let (before, after) =
+            (self.words[..words.start].iter().rev().find(stops), self.words[words.end..].iter().find(stops));
+        before.into_iter().chain(after).any(is_or)
     }
 
     /// Whether the phrase follows "by", "for each" or the like, alone or in a list.

@@ -53,7 +53,7 @@ impl Name {
                 .iter()
                 .find_map(|(_, stem)| word.strip_prefix(stem.as_str()).filter(|rest| rest.len() >= 3));
             let word = rest.unwrap_or(word);
-            (!repeats && word.len() > 1).then(|| (word.to_owned(), stem(word)))
+            (!repeats && word.len() > 2).then(|| (word.to_owned(), stem(word)))
         });
         let words: Vec<(String, String)> = own.collect();
         if words.is_empty() { whole } else { Self { words } }
@@ -88,7 +88,9 @@ impl Name {
 
     /// As `suggests`, or through a word of like meaning.
     pub fn evokes(&self, word: &Word) -> bool {
-        let kin = KINDRED.iter().filter(|kin| kin.split(' ').any(|other| stem(other) == word.stem));
+        let kin = KINDRED.iter().filter(|kin| {
+            kin.split(' ').any(|other| other.chars().next() == word.text.chars().next() && stem(other) == word.stem)
+        });
         let is_own =
             |other: &str| self.words.iter().any(|(own, _)| own == other || other.len() > 3 && own.contains(other));
         self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own)

@@ -17,7 +17,7 @@ fn what_is_too_large_is_refused() {
     for sql in [
         format!("SELECT '{}'", "x".repeat(100_000)),
         format!("SELECT {}", wrapped(20_000, "(", "1", ")")),
-        format!("SELECT {}", wrapped(5_000, "NOT ", "true", "")),
+        format!("SELECT {}", wrapped(5_000, "- ", "1", "")),
         format!("SELECT {} FROM people", wrapped(40_000, "", "id", "+1")),
         format!("SELECT {} FROM people", wrapped(1_900, "", "id", "+1")),
         format!("SELECT {}", wrapped(1_900, "", "1", "::INT")),
@@ -26,7 +26,7 @@ fn what_is_too_large_is_refused() {
         wrapped(3_000, "SELECT * FROM (", "SELECT 1", ")"),
         wrapped(5_000, "", "SELECT 1", " UNION SELECT 1"),
         format!("SELECT 1 FROM people{}", chained(1_000, |_, n| format!(", people p{n}"))),
-        format!("SELECT 1 FROM people{}", chained(3_000, |_, n| format!(" JOIN people p{n}"))),
+        format!("SELECT 1 FROM people{}", chained(3_000, |_, n| format!(" JOIN people p{n} ON true"))),
         format!("SELECT 1 FROM {}", wrapped(5_000, "(", "people", ")")),
         format!("SELECT id AS a0{} FROM people", chained(60, |m, n| format!(", a{m} + a{m} AS a{n}"))),
         format!(

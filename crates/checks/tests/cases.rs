@@ -1,0 +1,184 @@
+//! Right queries must pass every check, and each wrong one must fail the check that its line names.
+
+use tieout_catalog::{Catalog, Column, DataType, Definitions, Language, Schema, Table};
+use tieout_checks::{check_plan, check_sql, output_metrics, reading};
+use tieout_protocol::{Check, CheckName};
+
+const DEFINED: &str = include_str!("defined.cases");
+const UNDEFINED: &str = include_str!("undefined.cases");
+
+#[test]
+fn with_definitions() {
+    run(DEFINED, &catalog(true));
+}
+
+#[test]
+fn without_definitions() {
+    run(UNDEFINED, &catalog(false));
+}
+
+#[test]
+fn faults_are_said_in_plain_words() {
+    let catalog = catalog(true);
+    let details = |question: &str, sql: &str| -> Vec<String> {
+        let checks = check_sql(&bind(sql, &catalog), question, &[], &catalog);
+        checks.into_iter().filter(|check| check.passed == Some(false)).map(|check| check.detail).collect()
+    };
+    assert_eq!(
+        details("Postage", "SELECT sum(postage) FROM orders WHERE status = 'D'"),
+        ["The query keeps only rows where status is \"D\", which you did not ask for."]
+    );
+    assert_eq!(
+        details("Revenue", "SELECT sum(quantity * price * (1 - discount)) FROM lines"),
+        [
+            "By its definition, net revenue counts only rows where status is not \"C\", but the query leaves that condition out."
+        ]
+    );
+    assert_eq!(
+        details("各渠道的订单数", "SELECT count(*) FROM orders"),
+        ["您要求按“渠道”分别列出，但查询没有这样拆分。"]
+    );
+}
+
+#[test]
+fn outputs_are_known_by_what_they_compute_and_not_by_their_alias() {
+    let catalog = catalog(true);
+    let sql = "SELECT sku, sum(quantity), sum(price) AS units_sold, sum(quantity) / count(DISTINCT order_id) FROM lines GROUP BY 1";
+    let metrics = output_metrics(&bind(sql, &catalog), &catalog);
+    assert_eq!(
+        metrics.iter().map(Option::as_deref).collect::<Vec<_>>(),
+        [None, Some("units_sold"), None, Some("basket_size")]
+    );
+}
+
+#[test]
+fn a_query_too_intricate_to_follow_is_not_checked() {
+    let catalog = catalog(true);
+    let steps: String = (1..=40).map(|step| format!(", t{step} AS (SELECT x + x AS x FROM t{})", step - 1)).collect();
+    let plan = bind(&format!("WITH t0 AS (SELECT postage AS x FROM orders){steps} SELECT sum(x) FROM t40"), &catalog);
+    assert!(check_sql(&plan, "Postage", &[], &catalog).iter().all(|check| check.passed.is_none()));
+}
+
+/// Pairs shuffled words with any query, which must not panic, and questions with other questions' right queries.
+#[test]
+fn another_questions_query_seldom_passes() {
+    let catalog = catalog(true);
+    let cases: Vec<Case> =
+        read(DEFINED).into_iter().filter(|case| case.outcome == "ok" && case.earlier.is_empty()).collect();
+    let (mut rng, mut passed) = (fastrand::Rng::with_seed(7), 0);
+    for _ in 0..150 {
+        let (asked, other) = (&cases[rng.usize(..cases.len())], &cases[rng.usize(..cases.len())]);
+        let checks = judge(&Case { written: other.written.clone(), ..asked.clone() }, &catalog);
+        passed +=
+            usize::from(asked.question != other.question && checks.iter().all(|check| check.passed == Some(true)));
+
+        let mut words: Vec<&str> = asked.question.split(' ').chain(other.question.split(' ')).collect();
+        rng.shuffle(&mut words);
+        let question = words[..rng.usize(..=words.len())].join(" ");
+        assert_eq!(judge(&Case { question, ..other.clone() }, &catalog).len(), 4);
+    }
+    assert!(passed <= 2, "{passed} passed");
+}
+
+#[derive(Clone, Default)]
+struct Case {
+    question: String,
+    earlier: Vec<String>,
+    outcome: String,
+    /// SQL, or a plan.
+    written: String,
+    reading: Option<String>,
+}
+
+fn run(file: &str, catalog: &Catalog) {
+    let mut failures = Vec::new();
+    for case in read(file) {
+        let checks = judge(&case, catalog);
+        let fails = |name| checks.iter().any(|check| check.name == name && check.passed == Some(false));
+        let is_right = match case.outcome.as_str() {
+            "ok" => checks.iter().all(|check| check.passed == Some(true)),
+            "unread" => checks.iter().any(|check| check.passed.is_none()),
+            "added" => fails(CheckName::NothingAdded),
+            "dropped" => fails(CheckName::NothingDropped),
+            "definitions" => fails(CheckName::Definitions),
+            "shape" => fails(CheckName::Shape),
+            other => panic!("no outcome is called {other}"),
+        };
+        let read_as = case
+            .reading
+            .as_ref()
+            .map(|_| reading(&bind(&case.written, catalog), catalog, Language::of(&case.question)));
+        if !is_right || read_as != case.reading {
+            let details: Vec<&String> =
+                checks.iter().filter(|check| check.passed != Some(true)).map(|check| &check.detail).collect();
+            failures.push(format!("? {}\n{} {}\n  {details:?} {read_as:?}", case.question, case.outcome, case.written));
+        }
+    }
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+fn judge(case: &Case, catalog: &Catalog) -> Vec<Check> {
+    match case.written.starts_with('{') {
+        true => check_plan(&serde_json::from_str(&case.written).unwrap(), &case.question, &case.earlier, catalog),
+        false => check_sql(&bind(&case.written, catalog), &case.question, &case.earlier, catalog),
+    }
+}
+
+fn read(file: &str) -> Vec<Case> {
+    let (mut cases, mut shorthands, mut current) = (Vec::<Case>::new(), Vec::new(), Case::default());
+    for (head, rest) in file.lines().filter_map(|line| line.split_once(' ')) {
+        match head {
+            "#" => {}
+            "?" => current = Case { question: rest.into(), ..Case::default() },
+            ">" => current.earlier.push(std::mem::replace(&mut current.question, rest.into())),
+            "=" => cases.last_mut().unwrap().reading = Some(rest.into()),
+            _ if head.starts_with('$') => shorthands.push((head, rest)),
+            _ => {
+                let written = shorthands.iter().fold(rest.to_owned(), |sql, (short, long)| sql.replace(short, long));
+                cases.push(Case { outcome: head.into(), written, ..current.clone() });
+            }
+        }
+    }
+    cases
+}
+
+fn bind(sql: &str, catalog: &Catalog) -> tieout_sql::CheckedPlan {
+    tieout_sql::check(sql, &catalog.schema, catalog.as_of).unwrap_or_else(|refusal| panic!("{sql}\n{refusal}"))
+}
+
+fn catalog(defined: bool) -> Catalog {
+    let column = |name: &str| {
+        let data_type = match name {
+            "active" => DataType::Boolean,
+            "placed_at" => DataType::Timestamp,
+            "price" | "list_price" | "discount" | "postage" => DataType::Number,
+            "quantity" | "on_hand" => DataType::Integer,
+            _ if name.ends_with("id") => DataType::Integer,
+            _ if name.ends_with("_on") => DataType::Date,
+            _ => DataType::Text,
+        };
+        Column { name: name.into(), data_type }
+    };
+    let tables = [
+        ("countries", "code name"),
+        ("customers", "id name country_code active"),
+        ("lines", "order_id sku quantity price discount flag shipped_on promised_on"),
+        ("makers", "id name country_code"),
+        ("orders", "id customer_id placed_at status channel shipping source postage"),
+        ("products", "sku name category list_price maker_id"),
+        ("stock", "sku counted_on on_hand"),
+    ];
+    let table = |(name, columns): (&str, &str)| Table {
+        name: name.into(),
+        columns: columns.split(' ').map(column).collect(),
+        has_denied_columns: false,
+    };
+    let definitions =
+        if defined { Definitions::from_yaml(include_str!("semantic.yaml")).unwrap() } else { Definitions::default() };
+    Catalog {
+        schema: Schema { tables: tables.map(table).into() },
+        definitions,
+        drafted: false,
+        as_of: "2026-10-15".parse().unwrap(),
+    }
+}
