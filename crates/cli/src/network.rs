@@ -15,7 +15,10 @@ pub struct Network {
 }
 
 impl Network {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time of aws-lc")]
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time of aws-lc"
+    )]
     pub fn new(is_loopback: bool, page: Option<String>) -> Self {
         // Fails only when one is installed already.
         _ = rustls::crypto::ring::default_provider().install_default();

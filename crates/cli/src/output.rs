@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use tieout_analyst::{Answer, Finding, Role, Status, format_cell, raw_rows};
+use tieout_analyst::{Answer, Finding, Role, Status, answer_json, format_cell};
 use tieout_protocol::{Failure, Rows};
 use unicode_width::UnicodeWidthStr;
 
@@ -44,33 +44,6 @@ pub fn warn(message: &str) {
 
 pub fn failure_json(failure: &Failure) -> Value {
     json!({"error": failure})
-}
-
-pub fn rows_json(rows: &Rows) -> Value {
-    let columns: Vec<_> = rows.columns.iter().map(|column| &column.name).collect();
-    json!({"columns": columns, "rows": raw_rows(&rows.rows), "truncated": rows.truncated})
-}
-
-pub fn answer_json(answer: &Answer) -> Value {
-    let finding = answer.finding.as_ref();
-    let rows = rows_json(finding.map_or(&Rows::default(), |finding| &finding.rows));
-    json!({
-        "status": answer.status.name(),
-        "route": finding.map(|finding| finding.route),
-        "text": answer.sentence.to_string(),
-        "reading": finding.map(|finding| &finding.reading),
-        "sql": finding.map(|finding| &finding.sql),
-        "columns": rows["columns"],
-        "rows": rows["rows"],
-        "truncated": rows["truncated"],
-        "checks": finding.map_or(&[][..], |finding| &finding.checks),
-        "notes": finding.map_or(&[][..], |finding| &finding.notes),
-        "assumptions": finding.map_or(&[][..], |finding| &finding.assumptions),
-        "choices": answer.choices.iter().map(|choice| &choice.label).collect::<Vec<_>>(),
-        "requests": answer.exchanges,
-        "tokens": answer.usage(),
-        "log": answer.log,
-    })
 }
 
 fn answer_text(answer: &Answer) -> String {

@@ -22,7 +22,7 @@ mod values;
 
 pub use approval::{approval, is_stale};
 pub use breakdowns::breakdowns;
-pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, compile, drill};
+pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally, compile, drill};
 pub use complete::{Completion, complete, complete_values};
 pub use describe::{PlanPart, PlanWords, describe};
 pub use error::{PlanError, PlanErrorKind};

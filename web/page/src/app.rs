@@ -14,7 +14,9 @@ use tokio::sync::Mutex;
 use crate::ask::Turn;
 use crate::data::Offer;
 use crate::engine::{Engine, Loading};
+use crate::evaluation::Evaluation;
 use crate::model::Models;
+use crate::picker::Picker;
 use crate::preferences::Preferences;
 use crate::workspace::{Record, Summary};
 
@@ -35,6 +37,8 @@ pub struct App {
     pub draft: RwSignal<String>,
     /// A cell was completed into it. The user did not type that, so no model gets it unasked.
     pub draft_holds_cell: StoredValue<bool>,
+    pub picker: Picker,
+    pub evaluation: RwSignal<Evaluation>,
     /// The workspaces in this browser's storage, latest first.
     pub stored: RwSignal<Vec<Summary>>,
     /// How many tasks are opening a workspace.
@@ -54,8 +58,10 @@ pub struct App {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Screen {
     Ask,
+    Board,
     Data,
     Definitions,
+    Evaluation,
 }
 
 #[derive(Clone, PartialEq)]
@@ -92,6 +98,8 @@ pub fn start() {
         turns: RwSignal::default(),
         draft: RwSignal::default(),
         draft_holds_cell: StoredValue::new(false),
+        picker: Picker::default(),
+        evaluation: RwSignal::default(),
         stored: RwSignal::default(),
         opening: RwSignal::new(0),
         loading,

@@ -1,6 +1,6 @@
 //! The browser's small services.
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime};
 use js_sys::{Array, Date, Uint8Array};
 use leptos::prelude::*;
 use serde::Serialize;
@@ -52,6 +52,11 @@ impl Shelf {
 pub fn today() -> NaiveDate {
     let now = Date::new_0();
     NaiveDate::from_ymd_opt(now.get_full_year() as i32, now.get_month() + 1, now.get_date()).unwrap_or_default()
+}
+
+pub fn now() -> NaiveDateTime {
+    let now = Date::new_0();
+    today().and_hms_opt(now.get_hours(), now.get_minutes(), now.get_seconds()).unwrap_or_default()
 }
 
 /// Unique across tabs and computers, for all practical purposes.
@@ -106,6 +111,13 @@ pub fn focus(id: &str) {
     if let Some(element) = document().get_element_by_id(id) {
         element.unchecked_into::<HtmlElement>().focus().ok();
     }
+}
+
+/// Scrolls no further than it takes to see the element.
+pub fn reveal(element: &web_sys::Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 /// The words of a JavaScript exception.

@@ -31,6 +31,7 @@ pub fn shell() -> impl IntoView {
                 {bar(is_open, settings_open)}
                 <main>{notices()} {progress(is_opening)} {screen}</main>
                 {model_dialog()}
+                {crate::picker::picker_dialog()}
                 {data::update_dialog()}
                 {preferences_dialog(settings_open)}
             </div>
@@ -42,16 +43,20 @@ pub fn shell() -> impl IntoView {
 fn screens() -> Vec<(Screen, String)> {
     vec![
         (Screen::Ask, t!("Ask", "提问")),
+        (Screen::Board, t!("Board", "看板")),
         (Screen::Data, t!("Data", "数据")),
         (Screen::Definitions, t!("Definitions", "定义")),
+        (Screen::Evaluation, t!("Evaluation", "评测")),
     ]
 }
 
 fn screen_view(screen: Screen) -> AnyView {
     match screen {
         Screen::Ask => ask::ask_screen(),
+        Screen::Board => crate::board::board_screen(),
         Screen::Data => data::data_screen(),
         Screen::Definitions => definitions::definitions_screen(),
+        Screen::Evaluation => crate::evaluation::evaluation_screen(),
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use serde_json::{Value, json};
-use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate};
+use serde_json::json;
+use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate, run_json};
 use tieout_protocol::{Failure, FailureKind};
 
 use super::Workspace;
@@ -58,7 +58,10 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
         }
         runs.push((name, outcomes));
     }
-    output.print(|| json!({"runs": runs.iter().map(run_json).collect::<Vec<_>>()}), || text(&questions, &runs));
+    output.print(
+        || json!({"runs": runs.iter().map(|(name, outcomes)| run_json(name, outcomes)).collect::<Vec<_>>()}),
+        || text(&questions, &runs),
+    );
     Ok(ExitCode::SUCCESS)
 }
 
@@ -106,26 +109,6 @@ async fn check_references(
     }
     output.print(|| json!({"passed": passed}), || format!("All {} reference queries give their rows.", passed.len()));
     Ok(ExitCode::SUCCESS)
-}
-
-fn run_json((name, outcomes): &Run) -> Value {
-    let of_split = |split| Score::of(outcomes.iter().filter(|outcome| outcome.split == split));
-    let question = |outcome: &Outcome| {
-        json!({
-            "id": outcome.id,
-            "split": outcome.split,
-            "verdict": outcome.verdict,
-            "milliseconds": outcome.milliseconds,
-            "answer": output::answer_json(&outcome.answer),
-        })
-    };
-    json!({
-        "planner": name,
-        "score": Score::of(outcomes),
-        "dev": of_split(Split::Dev),
-        "held_out": of_split(Split::HeldOut),
-        "questions": outcomes.iter().map(question).collect::<Vec<_>>(),
-    })
 }
 
 fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {

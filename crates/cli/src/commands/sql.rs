@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use tieout_analyst::raw_cell;
+use tieout_analyst::{raw_cell, rows_json};
 use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Query, Rows};
 
 use crate::arguments::DataOptions;
@@ -28,7 +28,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
     let query = async |sql: String| Ok(worker.query(Query::unaudited(sql, arguments.max_rows)).await?.rows);
     if let Some(sql) = arguments.sql {
         let rows = query(sql).await?;
-        output.print(|| output::rows_json(&rows), || text(&rows));
+        output.print(|| rows_json(&rows), || text(&rows));
         return Ok(ExitCode::SUCCESS);
     }
     for line in std::io::stdin().lines() {
@@ -36,7 +36,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
             Some(sql) => query(sql).await,
             None => Err(Failure::new(FailureKind::Question, "Each line must be a query as a JSON string.")),
         };
-        let json = result.as_ref().map_or_else(output::failure_json, output::rows_json);
+        let json = result.as_ref().map_or_else(output::failure_json, rows_json);
         Output::Json.print(|| json, String::new);
     }
     Ok(ExitCode::SUCCESS)

@@ -16,8 +16,20 @@ pub struct Drill {
     pub metric: String,
     /// The rows are those of the period that is compared with.
     pub earlier: bool,
-    /// For a sum, the last column is each row's part of it. For a count, there is one row for each thing counted.
     pub sql: String,
+    pub tally: Tally,
+}
+
+/// How the listed rows come to the metric.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tally {
+    /// Of the last column.
+    Sum,
+    /// Of the last column.
+    Mean,
+    /// There is one row for each thing counted.
+    Count,
+    Other,
 }
 
 /// One query for each aggregate under the cell's metric. A cell that names a group stands for the first metric.
@@ -41,10 +53,20 @@ pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: usize)
             let in_group: Vec<_> = rows.keys.iter().zip(row).map(|(key, value)| equals(key, value)).collect();
             rows.conditions.extend(in_group);
             let sql = listed(rows, aggregate)?.to_string();
-            drills.push(Drill { metric: aggregate.name.into(), earlier: side == Side::Earlier, sql });
+            drills.push(Drill { metric: aggregate.name.into(), earlier: side == Side::Earlier, sql, tally: tally(aggregate) });
         }
     }
     Ok(drills)
+}
+
+fn tally(aggregate: &Aggregate) -> Tally {
+    let Form::Rows(sql) = &aggregate.form else { return Tally::Count };
+    match expression::call(sql) {
+        Some(call) if call.name == "count" => Tally::Count,
+        Some(call) if call.name == "sum" && !call.distinct => Tally::Sum,
+        Some(call) if call.name == "avg" && !call.distinct => Tally::Mean,
+        _ => Tally::Other,
+    }
 }
 
 fn listed(mut rows: Rows, aggregate: &Aggregate) -> Result<Select> {

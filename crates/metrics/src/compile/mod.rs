@@ -14,7 +14,7 @@ mod totals;
 
 pub(crate) use columns::capitalized;
 pub use columns::{ColumnKind, OutputColumn};
-pub use drill::{Drill, drill};
+pub use drill::{Drill, Tally, drill};
 pub(crate) use members::values_sql;
 pub(crate) use request::earlier;
 use tieout_catalog::names::phrase;

@@ -127,10 +127,8 @@ impl Shape<'_> {
         let change = columns.iter().position(|column| matches!(column.role, Role::Change(_)))?;
         let member = *self.naming_columns().first()?;
         let sum = |value: f64, role| Point { value, text: self.show(&Value::Number(value), role), cell: None };
-        let total = |column: usize| {
-            let value = self.rows.iter().filter_map(|row| row[column].as_f64()).sum();
-            (columns[column].label.clone(), sum(value, columns[column].role))
-        };
+        let total =
+            |column: usize| sum(self.rows.iter().filter_map(|row| row[column].as_f64()).sum(), columns[column].role);
         let step = |row: usize| Some((self.name(&self.rows[row], &[member]), self.point(row, change)?));
         let mut steps: Vec<_> = (0..self.rows.len()).filter_map(step).collect();
         steps.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
@@ -139,13 +137,21 @@ impl Shape<'_> {
             let (count, value) = (small.len(), small.iter().map(|(_, point)| point.value).sum());
             steps.push((say!(self.language, "{count} others", "其他 {count} 项"), sum(value, columns[change].role)));
         }
-        let bars = [total(earlier)].into_iter().chain(steps).chain([total(self.column)]);
+        let [then, now] = self.periods(earlier);
+        let bars = [(then, total(earlier))].into_iter().chain(steps).chain([(now, total(self.column))]);
         let (categories, points): (Vec<_>, Vec<_>) = bars.map(|(name, point)| (name, Some(point))).unzip();
-        let metric = self.finding.plan.as_ref().and_then(|plan| plan.metrics.first());
-        let name = metric.map_or_else(|| columns[self.column].label.clone(), |name| name.replace('_', " "));
+        let name = columns[self.column].label.clone();
         let chart = self.chart(Kind::Waterfall, &[member], categories, vec![Series { name, points }]);
         let is_finite = chart.series[0].points.iter().flatten().all(|point| point.value.is_finite());
         is_finite.then(|| Chart { value_title: chart.series[0].name.clone(), ..chart })
+    }
+
+    /// The names of the earlier and the later period. The earlier column's label is the later one's with its period.
+    fn periods(&self, earlier: usize) -> [String; 2] {
+        let [then, now] = [earlier, self.column].map(|column| &self.finding.columns[column].label);
+        let period = self.finding.plan.as_ref().and_then(|plan| plan.period.as_ref());
+        let then = then.strip_prefix(now).unwrap_or(then).trim_matches([',', ' ', '（', '）']);
+        [then.to_owned(), period.map_or_else(|| now.clone(), |period| period.in_words(self.language))]
     }
 
     /// One for each member of `columns`, or without any, for each measure that can share the axis. `None` when two

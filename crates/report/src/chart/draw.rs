@@ -84,9 +84,9 @@ impl Chart {
                 let stroke = colour.stroke_width(2);
                 match segment(index) {
                     Some(ends) if moment.in_progress => {
-                        drop(plot.draw_series(DashedLineSeries::new(ends, 3, 5, stroke))?)
+                        _ = plot.draw_series(DashedLineSeries::new(ends, 3, 5, stroke))?;
                     }
-                    Some(ends) => drop(plot.draw_series([PathElement::new(ends, stroke)])?),
+                    Some(ends) => _ = plot.draw_series([PathElement::new(ends, stroke)])?,
                     None => {}
                 }
                 let is_alone = segment(index).is_none() && segment(index + 1).is_none();

@@ -1,38 +1,195 @@
-//! The card that shows one answer.
+//! The card that shows one answer: the figure or sentence first, the working folded away.
+
+mod export;
+mod sources;
+mod table;
+mod working;
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Choice, Finding, format_cell};
+use tieout_analyst::{Answer, Choice, Finding, Piece, Role, Status};
+use tieout_metrics::PlanPart;
+use tieout_report::{Chart, Figure, figures, route_title, status_title};
+use web_sys::{Element, MouseEvent};
 
+pub use self::export::download_report;
+use crate::app::app;
 use crate::ask::ask;
+use crate::preferences::language;
 use crate::widgets::button;
 
-pub fn answer_card(answer: Arc<Answer>, actions: AnyView) -> AnyView {
+/// The inside of a card in a window wide enough for the whole column.
+const WIDEST_CHART: f64 = 780.0;
+const AROUND_CHART: f64 = 60.0;
+
+/// An answer that has a finding, and what the user has picked in it.
+#[derive(Clone)]
+struct Card {
+    answer: Arc<Answer>,
+    data_version: u64,
+    marked: RwSignal<Option<Cell>>,
+    /// The cell whose source rows are listed.
+    opened: RwSignal<Option<Cell>>,
+}
+
+/// A row and a column of the result, in the order that the query gave.
+type Cell = (usize, usize);
+
+pub fn answer_card(answer: Arc<Answer>, data_version: u64, actions: AnyView) -> AnyView {
+    let card = Card::new(answer.clone(), data_version);
+    let has_finding = answer.finding.is_some();
     let choice = |Choice { label, request }| button("chip", label, move || ask(request.clone()));
+    let choices = answer.choices.iter().cloned().map(choice).collect::<Vec<_>>();
+    let body = match has_finding {
+        true => card.result(),
+        false => vec![badge(&answer), card.sentence()],
+    };
     view! {
-        <div class="card stack" data-status=answer.status.name()>
-            <p>{answer.sentence.to_string()}</p>
-            {answer.finding.as_ref().map(|finding| details(finding, &answer))}
-            <div class="row">{answer.choices.iter().cloned().map(choice).collect_view()} {actions}</div>
+        <div class="answer card stack" data-status=answer.status.name()>
+            {body}
+            {(!choices.is_empty()).then(|| view! { <div class="row">{choices}</div> })}
+            <div class="answer-foot">
+                {working::folds(&answer)}
+                <div class="answer-actions">{has_finding.then(|| export::buttons(&card))}{actions}</div>
+            </div>
         </div>
     }
     .into_any()
 }
 
-fn details(finding: &Finding, answer: &Answer) -> AnyView {
-    let header = finding.columns.iter().map(|column| view! { <th>{column.label.clone()}</th> }).collect_view();
-    let rows = finding.rows.rows.iter().take(100).map(|row| {
-        let cells = row.iter().zip(&finding.columns);
-        let texts =
-            cells.map(|(cell, column)| format_cell(cell, column.role, finding.currency.as_deref(), answer.language));
-        view! { <tr>{texts.map(|text| view! { <td>{text}</td> }).collect_view()}</tr> }
-    });
+impl Card {
+    fn new(answer: Arc<Answer>, data_version: u64) -> Self {
+        Self { answer, data_version, marked: RwSignal::new(None), opened: RwSignal::new(None) }
+    }
+
+    fn finding(&self) -> &Finding {
+        self.answer.finding.as_ref().expect("only the sentence is drawn without a finding")
+    }
+
+    fn result(&self) -> Vec<AnyView> {
+        let finding = self.finding();
+        let figures = figures(finding, self.answer.language);
+        let has_table = figures.is_empty() && !finding.is_empty();
+        let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| check.detail.clone());
+        vec![
+            self.big_numbers(figures),
+            self.sentence(),
+            view! { <div class="reading">{self.chips()}{badge(&self.answer)}</div> }.into_any(),
+            list("doubts note warn", doubts.collect()),
+            self.chart(),
+            has_table.then(|| table::table(self)).into_any(),
+            sources::sources(self),
+            list("notes hint", finding.notes.clone()),
+        ]
+    }
+
+    fn big_numbers(&self, figures: Vec<Figure>) -> AnyView {
+        let is_shown = !figures.is_empty();
+        let figure = |Figure { column, label, text }| {
+            let marked = self.marked;
+            let is_marked = move || marked.get() == Some((0, column));
+            view! { <div><dt>{label}</dt><dd class:marked=is_marked>{self.cell((0, column), text, "0")}</dd></div> }
+        };
+        is_shown.then(|| view! { <dl class="figures">{figures.into_iter().map(figure).collect_view()}</dl> }).into_any()
+    }
+
+    fn sentence(&self) -> AnyView {
+        let marked = self.marked;
+        let piece = |piece: &Piece| match piece.clone() {
+            Piece::Words(words) => words.into_any(),
+            Piece::Computed(text) => view! { <b>{text}</b> }.into_any(),
+            Piece::Cell { text, row, column } => {
+                let title = t!("Mark its cell in the result", "在结果中标出它所在的单元格");
+                let mark = move |_| marked.set(Some((row, column)));
+                view! { <button type="button" class="traced" title=title on:click=mark>{text}</button> }.into_any()
+            }
+        };
+        let pieces: Vec<_> = self.answer.sentence.0.iter().map(piece).collect();
+        view! { <p class="sentence" lang=self.answer.language.pick("en", "zh")>{pieces}</p> }.into_any()
+    }
+
+    /// How the question was read. Each part of a plan opens the picker at its field.
+    fn chips(&self) -> AnyView {
+        let finding = self.finding();
+        let description = app().description.get_untracked();
+        let words = finding.plan.as_ref().zip(description).map(|(plan, description)| {
+            let catalog = tieout_catalog::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
+            (plan, tieout_metrics::describe(plan, &catalog, self.answer.language))
+        });
+        // Under changed definitions, the plan no longer reads as it did when it ran.
+        let Some((plan, words)) = words.filter(|(_, words)| words.to_string() == finding.reading) else {
+            return view! { <p class="hint">{finding.reading.clone()}</p> }.into_any();
+        };
+        let chip = |class, part, words| {
+            let plan = plan.clone();
+            button(class, words, move || app().picker.open(plan.clone(), part))
+        };
+        let mut chips: Vec<_> = words.parts.into_iter().map(|(part, words)| chip("chip", part, words)).collect();
+        chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("+ Group or filter", "+ 分组或筛选")));
+        chips.into_any()
+    }
+
+    fn chart(&self) -> AnyView {
+        let Some(chart) = Chart::of(self.finding(), self.answer.language) else { return ().into_any() };
+        let fitting = || {
+            let window = window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or(WIDEST_CHART);
+            (window - AROUND_CHART).clamp(240.0, WIDEST_CHART) as u32
+        };
+        let room = RwSignal::new(fitting());
+        let listener = window_event_listener(leptos::ev::resize, move |_| room.set(fitting()));
+        on_cleanup(move || listener.remove());
+        let (width, card) = (Memo::new(move |_| room.get()), self.clone());
+        let pick = move |event: MouseEvent| {
+            let zone: Element = event_target(&event);
+            let index = |name| zone.get_attribute(name)?.parse().ok();
+            card.marked.set(index("data-row").zip(index("data-column")));
+        };
+        view! { <div inner_html=move || chart.html(width.get()) on:click=pick></div> }.into_any()
+    }
+
+    /// A figure of a plan is a button that lists the rows behind it.
+    fn cell(&self, cell: Cell, text: String, tab_index: &'static str) -> AnyView {
+        if !self.has_sources(cell) {
+            return text.into_any();
+        }
+        let (card, title) = (self.clone(), t!("List the rows behind this figure", "列出这个数字背后的明细"));
+        view! { <button type="button" class="cell" title=title tabindex=tab_index on:click=move |_| card.open(cell)>{text}</button> }
+            .into_any()
+    }
+
+    fn has_sources(&self, (_, column): Cell) -> bool {
+        self.finding().plan.is_some() && is_amount(self.finding().columns[column].role)
+    }
+
+    fn open(&self, cell: Cell) {
+        self.marked.set(Some(cell));
+        self.opened.set(Some(cell).filter(|&cell| self.has_sources(cell)));
+    }
+}
+
+fn badge(answer: &Answer) -> AnyView {
+    let mark = match answer.status {
+        Status::Verified => "✓",
+        Status::Clarify => "?",
+        Status::Declined => "–",
+        Status::Unverified | Status::Error(_) => "!",
+    };
+    let route = answer.finding.as_ref().map(|finding| format!(" · {}", route_title(finding.route, language())));
     view! {
-        <p class="hint">{finding.reading.clone()}</p>
-        <div class="scroll"><table><tr>{header}</tr>{rows.collect_view()}</table></div>
-        <ul>{finding.checks.iter().map(|check| view! { <li>{check.detail.clone()}</li> }).collect_view()}</ul>
-        <pre>{finding.sql.clone()}</pre>
+        <p class=format!("badge {}", answer.status.name())>
+            <span aria-hidden="true">{mark}" "</span><b>{status_title(answer.status, language())}</b>{route}
+        </p>
     }
     .into_any()
+}
+
+fn list(class: &'static str, items: Vec<String>) -> AnyView {
+    let is_shown = !items.is_empty();
+    let items = items.into_iter().map(|item| view! { <li>{item}</li> });
+    is_shown.then(|| view! { <ul class=class>{items.collect_view()}</ul> }).into_any()
+}
+
+fn is_amount(role: Role) -> bool {
+    matches!(role, Role::Measure(_) | Role::Change(_))
 }

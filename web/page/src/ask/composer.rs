@@ -12,7 +12,7 @@ use super::{ask, log, stage_in_words};
 use crate::app::app;
 use crate::browser::{focus, is_touch};
 use crate::model::host_of;
-use crate::widgets::{Icon, button, file_input, icon};
+use crate::widgets::{Icon, button, file_input, icon, icon_button};
 use crate::workspace;
 
 pub const INPUT: &str = "question";
@@ -57,6 +57,7 @@ pub fn composer() -> AnyView {
                     on:keydown=move |event| composer.key(&event)
                     on:blur=move |_| { is_completing.try_set(false); }
                 />
+                {icon_button(Icon::List, t!("Pick from lists", "从列表中选择"), || app().picker.open_afresh())}
                 <button type="submit" class="primary" aria-label=t!("Ask it", "发问")>{icon(Icon::Arrow)}</button>
                 <ul
                     id="completions" class="completions plain" role="listbox" aria-label=t!("Completions", "补全")

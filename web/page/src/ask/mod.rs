@@ -14,6 +14,7 @@ use tieout_analyst::{Analyst, Answer, Ask, Conversation, Options, Stage};
 use tieout_catalog::Catalog;
 use tieout_llm::Client;
 
+pub use self::consent::{digest, request_view};
 use self::turn::State;
 pub use self::turn::{Turn, Watcher, ask, read_latest_turns};
 use crate::answer::answer_card;
@@ -160,7 +161,7 @@ fn finished(answer: Arc<Answer>, data_version: u64) -> AnyView {
     };
     let offer = answer.needs_model.then(|| model_offer(answer.question.clone()));
     let actions = view! { {link_button(&answer)} {definitions::save_button(&answer)} }.into_any();
-    view! { {outdated} {answer_card(answer.clone(), actions)} {answer.edit.as_ref().map(data::edit_card)} {offer} }
+    view! { {outdated} {answer_card(answer.clone(), data_version, actions)} {answer.edit.as_ref().map(data::edit_card)} {offer} }
         .into_any()
 }
 

@@ -158,6 +158,7 @@ fn switch(opening: LocalBoxFuture<'static, Result<(), String>>) {
         app.record.set(Record::default());
         app.turns.set(Vec::new());
         app.draft.set(String::new());
+        app.evaluation.set(Default::default());
         app.screen.set(Screen::Ask);
         app.engine.return_to(Sources::default());
         app.spawn(async move {

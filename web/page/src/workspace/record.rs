@@ -24,6 +24,7 @@ pub struct Record {
     pub data_version: u64,
     /// The text of `golden.yaml`.
     pub golden: Option<String>,
+    pub board: tieout_report::Board,
     /// One part for each finished turn, oldest first.
     pub turns: Vec<Part>,
     /// The analyst's memory for follow-ups. A release that cannot read it starts without.

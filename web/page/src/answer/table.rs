@@ -1,0 +1,252 @@
+//! The result as a table that sorts. Only the rows in view are in the document.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use leptos::html;
+use leptos::prelude::*;
+use tieout_analyst::{Finding, format_cell};
+use tieout_catalog::Value;
+use tieout_report::text_width;
+use web_sys::KeyboardEvent;
+
+use super::{Card, Cell, is_amount};
+use crate::browser::grouped;
+
+/// In pixels. The styles take it from here.
+const ROW_HEIGHT: usize = 32;
+const ROWS_IN_VIEW: usize = 12;
+/// Rows are drawn a block ahead of the view on each side, so that scrolling shows no blank.
+const BLOCK: usize = 16;
+const ROWS_MEASURED: usize = 200;
+
+#[derive(Clone)]
+struct Table {
+    card: Card,
+    columns: Arc<[Layout]>,
+    sort: RwSignal<Option<Sort>>,
+    /// The result's rows in the order shown.
+    order: Memo<Vec<usize>>,
+    scroller: NodeRef<html::Div>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Sort {
+    column: usize,
+    descending: bool,
+}
+
+struct Layout {
+    /// In characters.
+    width: usize,
+    /// The values at the two ends of its bars, zero included.
+    span: Option<(f64, f64)>,
+}
+
+pub(super) fn table(card: &Card) -> AnyView {
+    let table = Table::new(card);
+    let Table { order, scroller, .. } = table;
+    let finding = card.finding();
+    let count = finding.rows.rows.len();
+    let scrolled = RwSignal::new(0);
+    let drawn = Memo::new(move |_| {
+        let block = scrolled.get() / ROW_HEIGHT / BLOCK;
+        (block.saturating_sub(1) * BLOCK).min(count)..((block + 2) * BLOCK + ROWS_IN_VIEW).min(count)
+    });
+    table.follow_mark();
+
+    let total_width: usize = table.columns.iter().map(|column| column.width).sum();
+    let width = |column: &Layout| view! { <col style=format!("width:{}ch", column.width) /> };
+    let gap = move |rows: usize| view! { <tr aria-hidden="true" style=format!("height:{}px", rows * ROW_HEIGHT)></tr> };
+    let placed = move || drawn.get().map(move |position| (position, order.read()[position])).collect::<Vec<_>>();
+    let (for_rows, for_keys) = (table.clone(), table.clone());
+    let rows_in_words = (count > ROWS_IN_VIEW).then(|| {
+        let count = grouped(count);
+        view! { <p class="hint row-count">{t!("{count} rows", "共 {count} 行")}</p> }
+    });
+    view! {
+        <div>
+            <div
+                class="result" node_ref=scroller tabindex="0" role="group"
+                aria-label=t!("Table. Arrow keys move between cells.", "表格。用方向键在单元格之间移动。")
+                style=format!("--row:{ROW_HEIGHT}px;--rows:{ROWS_IN_VIEW}")
+                on:scroll=move |_| scrolled.set(scroller.get_untracked().map_or(0, |it| it.scroll_top().max(0) as usize))
+                on:keydown=move |event| for_keys.key(&event)
+            >
+                <table aria-rowcount=count + 1 style=format!("min-width:{total_width}ch")>
+                    <colgroup>{table.columns.iter().map(width).collect_view()}</colgroup>
+                    <thead><tr aria-rowindex="1">{(0..table.columns.len()).map(|column| table.heading(column)).collect_view()}</tr></thead>
+                    <tbody>
+                        {move || gap(drawn.get().start)}
+                        <For each=placed key=|placed| *placed children=move |(position, row)| for_rows.row(position, row) />
+                        {move || gap(count - drawn.get().end)}
+                    </tbody>
+                </table>
+            </div>
+            {rows_in_words}
+        </div>
+    }
+    .into_any()
+}
+
+impl Table {
+    fn new(card: &Card) -> Self {
+        let (sort, sorted) = (RwSignal::new(None), card.clone());
+        let order = Memo::new(move |_| sorted_rows(&sorted.finding().rows.rows, sort.get()));
+        let columns = (0..card.finding().columns.len()).map(|column| layout(card, column)).collect();
+        Self { card: card.clone(), columns, sort, order, scroller: NodeRef::new() }
+    }
+
+    /// A click sorts, a second one reverses, and a third gives back the query's own order.
+    fn heading(&self, column: usize) -> AnyView {
+        let (sort, presentation) = (self.sort, &self.card.finding().columns[column]);
+        let is_amount = is_amount(presentation.role);
+        let direction = move || sort.get().filter(|sort| sort.column == column).map(|sort| sort.descending);
+        let turn = move |_| {
+            let descending = match untrack(direction) {
+                None => Some(is_amount),
+                Some(descending) => (descending == is_amount).then_some(!descending),
+            };
+            sort.set(descending.map(|descending| Sort { column, descending }));
+        };
+        let sorted = move || direction().map(|descending| if descending { "descending" } else { "ascending" });
+        let label = presentation.label.clone();
+        view! {
+            <th scope="col" class:amount=is_amount aria-sort=sorted>
+                <button type="button" title=label.clone() on:click=turn><span>{label.clone()}</span></button>
+            </th>
+        }
+        .into_any()
+    }
+
+    fn row(&self, position: usize, row: usize) -> AnyView {
+        let (finding, marked) = (self.card.finding(), self.card.marked);
+        let cell = |(column, layout): (usize, &Layout)| {
+            let (is_amount, text) = (is_amount(finding.columns[column].role), text_of(&self.card, (row, column)));
+            let bar = layout.span.zip(finding.rows.rows[row][column].as_f64()).map(|(span, value)| bar(span, value));
+            let title = (!is_amount).then(|| text.clone());
+            view! {
+                <td class:amount=is_amount class:marked=move || marked.get() == Some((row, column)) title=title>
+                    {bar}{self.card.cell((row, column), text, "-1")}
+                </td>
+            }
+        };
+        view! { <tr aria-rowindex=position + 2>{self.columns.iter().enumerate().map(cell).collect_view()}</tr> }
+            .into_any()
+    }
+
+    fn position_of(&self, row: usize) -> usize {
+        self.order.read_untracked().iter().position(|&other| other == row).unwrap_or_default()
+    }
+
+    /// Brings the marked cell into view, wherever it was marked from.
+    fn follow_mark(&self) {
+        let table = self.clone();
+        Effect::new(move || {
+            let Some(((row, _), scroller)) = table.card.marked.get().zip(table.scroller.get()) else { return };
+            let top = (table.position_of(row) * ROW_HEIGHT) as i32;
+            let lowest = top - ((ROWS_IN_VIEW - 1) * ROW_HEIGHT) as i32;
+            scroller.set_scroll_top(scroller.scroll_top().clamp(lowest, top));
+            // Its row is drawn once the scroll event has been handled.
+            request_animation_frame(move || {
+                if let Ok(Some(cell)) = scroller.query_selector(".marked") {
+                    crate::browser::reveal(&cell);
+                }
+            });
+        });
+    }
+
+    fn key(&self, event: &KeyboardEvent) {
+        if event.target() != event.current_target() && event_target::<web_sys::Element>(event).class_name() != "cell" {
+            return;
+        }
+        let marked = self.card.marked.get_untracked();
+        let (position, column) = marked.map_or((0, 0), |(row, column)| (self.position_of(row), column));
+        let (last_row, last_column) = (self.order.read_untracked().len() - 1, self.columns.len() - 1);
+        let step = usize::from(marked.is_some());
+        let (position, column) = match event.key().as_str() {
+            "ArrowDown" => (position + step, column),
+            "ArrowUp" => (position.saturating_sub(1), column),
+            "ArrowRight" => (position, column + step),
+            "ArrowLeft" => (position, column.saturating_sub(1)),
+            "PageDown" => (position + ROWS_IN_VIEW, column),
+            "PageUp" => (position.saturating_sub(ROWS_IN_VIEW), column),
+            "Home" => (0, column),
+            "End" => (last_row, column),
+            "Enter" => {
+                event.prevent_default();
+                return marked.into_iter().for_each(|cell| self.card.open(cell));
+            }
+            _ => return,
+        };
+        event.prevent_default();
+        // A focused cell would take the focus with it when its row leaves the document.
+        self.scroller.get_untracked().map(|scroller| scroller.focus());
+        let row = self.order.read_untracked()[position.min(last_row)];
+        self.card.marked.set(Some((row, column.min(last_column))));
+    }
+}
+
+pub(super) fn text_of(card: &Card, (row, column): Cell) -> String {
+    let Finding { rows, columns, currency, .. } = card.finding();
+    format_cell(&rows.rows[row][column], columns[column].role, currency.as_deref(), card.answer.language)
+}
+
+fn layout(card: &Card, column: usize) -> Layout {
+    let Finding { rows, columns, .. } = card.finding();
+    let numbers = rows.rows.iter().enumerate().filter_map(|(row, cells)| Some((row, cells[column].as_f64()?)));
+    let numbers = numbers.filter(|(_, value)| value.is_finite());
+    let by_value = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+    let ends = numbers.clone().min_by(by_value).zip(numbers.max_by(by_value));
+    let measured =
+        (0..rows.rows.len().min(ROWS_MEASURED)).chain(ends.into_iter().flat_map(|(low, high)| [low.0, high.0]));
+    let widest = measured.map(|row| text_width(&text_of(card, (row, column)))).max().unwrap_or_default();
+    let is_amount = is_amount(columns[column].role);
+    let span = ends.map(|(low, high)| (low.1.min(0.0), high.1.max(0.0)));
+    Layout {
+        // A name may be cut short, and a figure never is.
+        width: if is_amount { widest } else { widest.min(26) }.max(text_width(&columns[column].label).min(20) * 7 / 8)
+            + 3,
+        span: span.filter(|(low, high)| is_amount && high > low && rows.rows.len() > 1),
+    }
+}
+
+fn bar((low, high): (f64, f64), value: f64) -> impl IntoView {
+    let percent = |length: f64| length / (high - low) * 100.0;
+    let style = format!("left:{:.1}%;width:{:.1}%", percent(value.min(0.0) - low), percent(value.abs()));
+    view! { <span class="track"><span class:negative={value < 0.0} style=style></span></span> }
+}
+
+/// Empty cells go last in either direction.
+fn sorted_rows(rows: &[Vec<Value>], sort: Option<Sort>) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    if let Some(Sort { column, descending }) = sort {
+        order.sort_by(|&a, &b| match (&rows[a][column], &rows[b][column]) {
+            (Value::Null, Value::Null) => Ordering::Equal,
+            (Value::Null, _) => Ordering::Greater,
+            (_, Value::Null) => Ordering::Less,
+            (a, b) if descending => compare(b, a),
+            (a, b) => compare(a, b),
+        });
+    }
+    order
+}
+
+/// The cells of a column have one type.
+fn compare(a: &Value, b: &Value) -> Ordering {
+    let length = |span: &tieout_catalog::Interval| {
+        (i128::from(span.months) * 30 + i128::from(span.days)) * 86_400_000_000 + i128::from(span.micros)
+    };
+    match (a, b) {
+        (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
+        (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
+        (Value::Text(a), Value::Text(b)) => {
+            a.chars().flat_map(char::to_lowercase).cmp(b.chars().flat_map(char::to_lowercase))
+        }
+        (Value::Boolean(a), Value::Boolean(b)) => a.cmp(b),
+        (Value::Date(a), Value::Date(b)) => a.cmp(b),
+        (Value::Timestamp(a), Value::Timestamp(b)) => a.cmp(b),
+        (Value::Interval(a), Value::Interval(b)) => length(a).cmp(&length(b)),
+        _ => Ordering::Equal,
+    }
+}

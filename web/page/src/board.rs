@@ -1,0 +1,151 @@
+//! The board: pinned questions, answered afresh with no model whenever the data changes.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use tieout_analyst::{Answer, Ask};
+use tieout_report::{Entry, Movement, Since};
+
+use crate::answer::{answer_card, download_report};
+use crate::app::{Screen, app};
+use crate::ask::answer_aside;
+use crate::browser::now;
+use crate::preferences::language;
+use crate::widgets::button;
+
+/// A pin's answer on the present data.
+#[derive(Clone)]
+struct Fresh {
+    ask: Ask,
+    answer: Arc<Answer>,
+    since: Option<Since>,
+    data_version: u64,
+}
+
+pub fn board_screen() -> AnyView {
+    let record = app().record;
+    let asks = Memo::new(move |_| record.read().board.pins.iter().map(|pin| pin.ask.clone()).collect::<Vec<_>>());
+    let data_version = Memo::new(move |_| record.read().data_version);
+    let answers = RwSignal::new(Vec::<Fresh>::new());
+    let current = move |ask: &Ask| {
+        answers.read().iter().find(|fresh| fresh.ask == *ask && fresh.data_version == data_version.get()).cloned()
+    };
+    Effect::new(move || {
+        data_version.track();
+        app().spawn(refresh(asks.get_untracked(), answers));
+    });
+    let all = move || asks.read().iter().map(current).collect::<Option<Vec<_>>>();
+    let is_empty = Memo::new(move |_| asks.read().is_empty());
+    let pin = move |ask: Ask| {
+        let key = ask.clone();
+        let is_ready = Memo::new(move |_| current(&key).map(|fresh| fresh.data_version));
+        let body = move || {
+            is_ready.track();
+            untrack(|| current(&ask).map_or_else(|| computing(&ask), pinned))
+        };
+        view! { <article class="pin stack">{body}</article> }
+    };
+    view! {
+        <div class="board stack">
+            <div class="screen-head">
+                <div>
+                    <h1>{t!("Board", "看板")}</h1>
+                    <p class="muted">
+                        {t!(
+                            "Pinned answers, worked out again from your latest files. No model is called.",
+                            "固定的回答会按最新文件重新计算，不调用模型。"
+                        )}
+                    </p>
+                </div>
+                <button
+                    type="button" class="primary" hidden=is_empty disabled=move || all().is_none()
+                    on:click=move |_| untrack(all).into_iter().for_each(|all| export(&all))
+                >
+                    {t!("Export the board", "导出看板")}
+                </button>
+            </div>
+            {move || is_empty.get().then(empty)}
+            <For each=move || asks.get() key=|ask| serde_json::to_string(ask).unwrap_or_default() children=pin />
+        </div>
+    }
+    .into_any()
+}
+
+async fn refresh(asks: Vec<Ask>, answers: RwSignal<Vec<Fresh>>) {
+    let record = app().record;
+    for ask in asks {
+        let Some(answer) = answer_aside(ask.clone()).await else { return };
+        let (mut board, data_version) = record.with_untracked(|record| (record.board.clone(), record.data_version));
+        let pin = board.pins.iter_mut().find(|pin| pin.ask == ask);
+        // Once the user has left the screen, a change would be recorded as seen without having been.
+        if answers.is_disposed() {
+            return;
+        }
+        let since = pin.zip(answer.finding.as_ref()).and_then(|(pin, finding)| {
+            pin.observe(finding, data_version, now());
+            pin.since(finding, language())
+        });
+        if board != record.read_untracked().board {
+            record.write().board = board;
+        }
+        answers.update(|answers| {
+            answers.retain(|fresh| fresh.ask != ask);
+            answers.push(Fresh { ask, answer: Arc::new(answer), since, data_version });
+        });
+    }
+}
+
+fn export(all: &[Fresh]) {
+    let name = app().record.read_untracked().name.clone();
+    let title = t!("{name}: board", "{name}：看板");
+    let entries: Vec<_> =
+        all.iter().map(|fresh| Entry { answer: &fresh.answer, since: fresh.since.as_ref() }).collect();
+    download_report(&title, &tieout_report::report_html(&title, &entries, language()));
+}
+
+fn empty() -> AnyView {
+    view! {
+        <div class="empty card stack">
+            <h2>{t!("Nothing is pinned yet", "还没有固定任何回答")}</h2>
+            <p class="muted">
+                {t!(
+                    "Choose \"Pin to board\" under an answer. When you drop in next week's export, it is here with its new figures and what changed.",
+                    "在回答下方点“固定到看板”。放入下周的导出文件后，这里就会显示新的数字和变化。"
+                )}
+            </p>
+            {button("", t!("Ask a question", "去提问"), || app().screen.set(Screen::Ask))}
+        </div>
+    }
+    .into_any()
+}
+
+fn computing(ask: &Ask) -> AnyView {
+    let title = Some(ask.question().to_owned()).filter(|question| !question.is_empty());
+    view! {
+        {title.map(|title| view! { <h2>{title}</h2> })}
+        <div class="working card"><span class="spinner"></span><p>{t!("Computing and checking…", "正在计算并核对…")}</p></div>
+    }
+    .into_any()
+}
+
+fn pinned(Fresh { ask, answer, since, data_version }: Fresh) -> AnyView {
+    // A card offers this itself only when it has a result, and is asked again in just the same way.
+    let unpin = (answer.again().as_ref() != Some(&ask))
+        .then(|| button("quiet", t!("Unpin", "取消固定"), move || app().record.write().board.unpin(&ask)));
+    view! { <h2>{answer.question.clone()}</h2>{since.map(change)}{answer_card(answer.clone(), data_version, unpin.into_any())} }
+        .into_any()
+}
+
+fn change(Since { heading, movements, notes }: Since) -> AnyView {
+    let movement = |Movement { label, figures, change }| {
+        view! { <li><span>{label}</span>" "<span class="muted">{figures}</span>" "<b>{change}</b></li> }
+    };
+    view! {
+        <section class="since">
+            <h3>{heading}</h3>
+            <ul class="plain">{movements.into_iter().map(movement).collect_view()}</ul>
+            {notes.into_iter().map(|note| view! { <p class="hint">{note}</p> }).collect_view()}
+        </section>
+    }
+    .into_any()
+}

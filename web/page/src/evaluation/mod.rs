@@ -1,0 +1,247 @@
+//! The screen that scores one or two contestants on the workspace's golden questions.
+
+mod run;
+mod scores;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use tieout_analyst::{Golden, Split};
+use tieout_llm::Exchange;
+use web_sys::HtmlInputElement;
+
+pub use self::run::Evaluation;
+use self::run::{Contestant, Phase};
+use crate::app::{Tone, app};
+use crate::ask::request_view;
+use crate::browser::{blob_text, explain};
+use crate::model::host_of;
+use crate::widgets::{button, field, files_of, select};
+
+/// What the next run will be.
+#[derive(Clone, Copy)]
+struct Setup {
+    golden: StoredValue<Golden>,
+    first: RwSignal<Contestant>,
+    second: RwSignal<Option<Contestant>>,
+    /// For each question, whether it takes part.
+    chosen: RwSignal<Vec<bool>>,
+}
+
+pub fn evaluation_screen() -> AnyView {
+    let text = Memo::new(|_| app().record.read().golden.clone());
+    let body = move || match text.get().as_deref().map(Golden::from_yaml) {
+        Some(Ok(golden)) => untrack(|| with_questions(golden)),
+        Some(Err(failure)) => view! { <pre class="note bad">{failure.message}</pre> }.into_any(),
+        None => without_questions(),
+    };
+    view! {
+        <div class="evaluation stack">
+            <div class="screen-head">
+                <div>
+                    <h1>{t!("Evaluation", "评测")}</h1>
+                    <p class="muted">
+                        {t!(
+                            "Pick a model by its score on questions whose answers you know.",
+                            "用已知答案的问题给模型打分，再决定用哪一个。"
+                        )}
+                    </p>
+                </div>
+                <label class="button">
+                    {t!("Load golden.yaml", "载入 golden.yaml")}
+                    <input type="file" class="unseen" accept=".yaml,.yml" on:change=|event| load(event_target(&event)) />
+                </label>
+            </div>
+            {body}
+        </div>
+    }
+    .into_any()
+}
+
+fn without_questions() -> AnyView {
+    let example = "version: 1\nquestions:\n  - id: order-count\n    question: How many orders are there?\n    \
+        sql: SELECT count(*) FROM orders\n  - id: forecast\n    question: What will we sell next year?\n    \
+        split: held_out\n    status: declined";
+    let words = t!(
+        "This workspace has no golden questions yet. Write each with the SQL that answers it, or the status that it should get:",
+        "此工作区还没有标准问题。请为每个问题写出能回答它的 SQL，或它应得到的状态："
+    );
+    view! { <div class="card stack"><p>{words}</p><pre>{example}</pre></div> }.into_any()
+}
+
+/// A file that cannot be read leaves the present questions as they are.
+fn load(input: HtmlInputElement) {
+    let Some(file) = files_of(input.files()).pop() else { return };
+    input.set_value("");
+    app().spawn(async move {
+        let text = blob_text(&file).await.map_err(|error| explain(&error));
+        match text.and_then(|text| Golden::from_yaml(&text).map(|_| text).map_err(|failure| failure.message)) {
+            Ok(text) => {
+                stop();
+                app().evaluation.set(Evaluation::default());
+                app().record.write().golden = Some(text);
+            }
+            Err(message) => app().tell(Tone::Bad, message),
+        }
+    });
+}
+
+fn stop() {
+    if let Phase::Running { stop, .. } = &app().evaluation.read_untracked().phase {
+        stop.abort();
+    }
+}
+
+fn with_questions(golden: Golden) -> AnyView {
+    let mut ran: Vec<_> = app().evaluation.read_untracked().trials.iter().map(|it| it.contestant.clone()).collect();
+    let second = RwSignal::new(if ran.len() == 2 { ran.pop() } else { None });
+    let model = app().models.endpoint.get_untracked().map(|endpoint| Contestant::Model(endpoint.model));
+    let setup = Setup {
+        chosen: RwSignal::new(vec![true; golden.questions.len()]),
+        golden: StoredValue::new(golden),
+        first: RwSignal::new(ran.pop().or(model).unwrap_or(Contestant::Reader)),
+        second,
+    };
+    view! {
+        <div class="card stack">{setup.contestants()}{setup.controls()}</div>
+        {scores::scoreboard}
+        {scores::questions(setup.golden, setup.chosen)}
+    }
+    .into_any()
+}
+
+impl Setup {
+    fn contestants(self) -> AnyView {
+        let offered = offered_models();
+        let selects = move || {
+            let all = [Contestant::Reader].into_iter().chain(offered.get().into_iter().map(Contestant::Model));
+            let all: Vec<_> = all.map(|contestant| (contestant.clone(), contestant.name())).collect();
+            let others = all.iter().cloned().map(|(contestant, name)| (Some(contestant), name));
+            let others = [(None, t!("nothing", "不比较"))].into_iter().chain(others).collect();
+            if all.iter().all(|(contestant, _)| *contestant != self.first.get_untracked()) {
+                self.first.set(Contestant::Reader);
+            }
+            self.second.update(|second| drop(second.take_if(|second| all.iter().all(|(known, _)| known != second))));
+            [
+                field(t!("Score", "评测对象"), select(all, self.first.get_untracked(), move |it| self.first.set(it))),
+                field(
+                    t!("Side by side with", "对比对象"),
+                    select(others, self.second.get_untracked(), move |it| self.second.set(it)),
+                ),
+            ]
+        };
+        let splits = vec![
+            (None, t!("all", "全部")),
+            (Some(Split::Dev), t!("dev", "开发集")),
+            (Some(Split::HeldOut), t!("held out", "保留集")),
+        ];
+        let choose = move |split: Option<Split>| {
+            let golden = self.golden.read_value();
+            self.chosen.set(golden.questions.iter().map(|it| split.is_none_or(|split| it.split == split)).collect());
+        };
+        view! { <div class="pair">{selects}{field(t!("Questions", "问题"), select(splits, None, choose))}</div> }
+            .into_any()
+    }
+
+    fn controls(self) -> AnyView {
+        let evaluation = app().evaluation;
+        let phase = Memo::new(move |_| std::mem::discriminant(&evaluation.read().phase));
+        let done = move || evaluation.read().trials.iter().map(|trial| trial.outcomes.len()).sum::<usize>();
+        let controls = move || {
+            phase.track();
+            let phase = evaluation.read_untracked().phase.clone();
+            match phase {
+                Phase::Running { steps, .. } => view! {
+                    <div class="with-button">
+                        <progress aria-label=t!("Questions answered", "已完成的问题") max=steps value=done />
+                        {button("", t!("Stop", "停止"), stop)}
+                    </div>
+                }
+                .into_any(),
+                Phase::Held { request, approval } => self.consent(&request, approval),
+                Phase::Idle => self.run_button(),
+                Phase::Failed(reason) => {
+                    view! { <p class="note bad" role="alert">{reason}</p>{self.run_button()} }.into_any()
+                }
+            }
+        };
+        controls.into_any()
+    }
+
+    fn run_button(self) -> AnyView {
+        let count = move || self.chosen.read().iter().filter(|chosen| **chosen).count();
+        let all = self.chosen.read_untracked().len();
+        let hint = move || {
+            let count = count();
+            t!(
+                "{count} of {all} questions. Saved questions take no part.",
+                "已选 {count}/{all} 个问题。已保存的问题不参与评测。"
+            )
+        };
+        view! {
+            <div class="row">
+                <button type="button" class="primary" disabled=move || count() == 0 on:click=move |_| self.run()>
+                    {t!("Run", "开始评测")}
+                </button>
+                <span class="hint">{hint}</span>
+            </div>
+        }
+        .into_any()
+    }
+
+    fn consent(self, request: &Arc<Exchange>, approval: String) -> AnyView {
+        let host = host_of(&request.url);
+        let send = move || {
+            app().record.write().approved = Some(approval.clone());
+            self.run();
+        };
+        view! {
+            <section class="consent stack">
+                <h2>{t!("Send the questions to {host}?", "要把这些问题发送到 {host} 吗？")}</h2>
+                <p>
+                    {t!(
+                        "Each goes in a request like this one. The reference SQL, the expected rows and your data stay here.",
+                        "每个问题都会放在这样的请求里发送。参考 SQL、预期结果和你的数据都留在本机。"
+                    )}
+                </p>
+                {request_view(request)}
+                <div class="row">
+                    {button("primary", t!("Send", "发送"), send)}
+                    {button("", t!("Don't send", "不发送"), || app().evaluation.write().phase = Phase::Idle)}
+                </div>
+            </section>
+        }
+        .into_any()
+    }
+
+    fn run(self) {
+        let contestants = [self.first.get_untracked()].into_iter().chain(self.second.get_untracked()).collect();
+        let (questions, chosen) = (self.golden.get_value().questions, self.chosen.get_untracked());
+        run::start(contestants, questions.into_iter().enumerate().filter(|(position, _)| chosen[*position]).collect());
+    }
+}
+
+/// The model in use, then the endpoint's others, unless the site's host has fixed the model.
+fn offered_models() -> Memo<Vec<String>> {
+    let (models, listed) = (&app().models, RwSignal::new(Vec::new()));
+    Effect::new(move || {
+        models.endpoint.track();
+        listed.set(Vec::new());
+        let is_fixed = models.host.read().iter().flat_map(|host| &host.endpoint).any(|fixed| fixed.model.is_some());
+        if let Some(client) = crate::model::client().filter(|_| !is_fixed) {
+            app().spawn(async move {
+                listed.try_set(client.models().await.unwrap_or_default().into_iter().map(|it| it.name).collect());
+            });
+        }
+    });
+    Memo::new(move |_| {
+        let mut names: Vec<String> = app().evaluation.read_untracked().trials.iter().filter_map(tried_model).collect();
+        let Some(endpoint) = models.endpoint.get() else { return Vec::new() };
+        names.insert(0, endpoint.model);
+        names.into_iter().chain(listed.get()).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    })
+}
+
+fn tried_model(trial: &run::Trial) -> Option<String> {
+    (trial.contestant != Contestant::Reader).then(|| trial.contestant.name())
+}

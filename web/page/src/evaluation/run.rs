@@ -1,0 +1,119 @@
+//! Puts the golden questions to the contestants, one at a time.
+
+use std::sync::Arc;
+
+use futures::future::{AbortHandle, Abortable};
+use leptos::prelude::*;
+use tieout_analyst::{GoldenQuestion, Outcome, Planner, evaluate};
+use tieout_llm::{Endpoint, Exchange};
+
+use crate::app::app;
+use crate::ask::{Watcher, analyst, digest};
+use crate::{model, workspace};
+
+/// Kept with the workspace's other signals, so that a long run goes on while another screen is open.
+#[derive(Default)]
+pub struct Evaluation {
+    pub trials: Vec<Trial>,
+    /// Of the data that the trials ran on.
+    pub data_version: u64,
+    pub phase: Phase,
+}
+
+pub struct Trial {
+    pub contestant: Contestant,
+    /// By position in the golden file.
+    pub outcomes: Vec<(usize, Arc<Outcome>)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Contestant {
+    Reader,
+    Model(String),
+}
+
+#[derive(Clone, Default)]
+pub enum Phase {
+    #[default]
+    Idle,
+    Running {
+        steps: usize,
+        stop: AbortHandle,
+    },
+    /// Nothing has been sent. The user sees the first request, and approves its digest.
+    Held {
+        request: Arc<Exchange>,
+        approval: String,
+    },
+    Failed(String),
+}
+
+pub fn start(contestants: Vec<Contestant>, questions: Vec<(usize, GoldenQuestion)>) {
+    let (stop, registration) = AbortHandle::new_pair();
+    let evaluation = app().evaluation;
+    let trials = contestants.iter().cloned().map(|contestant| Trial { contestant, outcomes: Vec::new() }).collect();
+    let (data_version, steps) = (app().record.read_untracked().data_version, contestants.len() * questions.len());
+    evaluation.set(Evaluation { trials, data_version, phase: Phase::Running { steps, stop } });
+    app().spawn(async move {
+        let ending = Ending;
+        if let Ok(Err(phase)) = Abortable::new(run(&contestants, &questions), registration).await {
+            evaluation.write().phase = phase;
+        }
+        drop(ending);
+    });
+}
+
+/// Contestant by contestant, since a local server holds one model at a time.
+async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) -> Result<(), Phase> {
+    let evaluation = app().evaluation;
+    for (trial, contestant) in contestants.iter().enumerate() {
+        let client = match (contestant, app().models.endpoint.get_untracked()) {
+            (Contestant::Reader, _) => None,
+            (Contestant::Model(name), Some(endpoint)) => Some(
+                model::connect(Endpoint { model: name.clone(), ..endpoint })
+                    .map_err(|error| Phase::Failed(error.to_string()))?,
+            ),
+            (Contestant::Model(_), None) => return Err(Phase::Failed(t!("No model is connected.", "尚未连接模型。"))),
+        };
+        for (position, question) in questions {
+            let _lane = workspace::up_to_date().await;
+            let Some(description) = app().description.get_untracked() else { return Ok(()) };
+            let (data_version, approved) = app().record.with_untracked(|it| (it.data_version, it.approved.clone()));
+            if data_version != evaluation.read_untracked().data_version {
+                return Err(Phase::Failed(t!("The data changed, so the run was stopped.", "数据已变化，评测已停止。")));
+            }
+            let approval = client.as_ref().map(|client| digest(client.endpoint(), &description.catalog));
+            let watcher = Watcher::silent();
+            let mut analyst = analyst(&description.catalog, client.as_ref(), &watcher);
+            analyst.options.planner = if client.is_some() { Planner::Model } else { Planner::Builtin };
+            analyst.options.send = approval.is_some() && approval == approved;
+            let mut outcome = evaluate(&analyst, question).await.map_err(|failure| Phase::Failed(failure.message))?;
+            if let (Some(request), Some(approval)) = (outcome.answer.pending.take(), approval) {
+                return Err(Phase::Held { request: Arc::new(request), approval });
+            }
+            evaluation.write().trials[trial].outcomes.push((*position, Arc::new(outcome)));
+        }
+    }
+    Ok(())
+}
+
+/// Leaves no run spinning when its task is dropped.
+struct Ending;
+
+impl Drop for Ending {
+    fn drop(&mut self) {
+        let phase = &mut app().evaluation.write().phase;
+        if matches!(phase, Phase::Running { .. }) {
+            *phase = Phase::Idle;
+        }
+    }
+}
+
+impl Contestant {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Reader => t!("Built-in reader", "内置解析器"),
+            Self::Model(name) => name.clone(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A run's results: the totals side by side, then each question.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use serde_json::json;
+use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict};
+
+use super::run::Trial;
+use crate::answer::answer_card;
+use crate::app::app;
+use crate::browser::{blob, download, grouped};
+use crate::widgets::button;
+
+const VERDICTS: [Verdict; 4] = [Verdict::WrongButVerified, Verdict::Wrong, Verdict::Unanswered, Verdict::Right];
+
+pub fn scoreboard() -> Option<AnyView> {
+    let evaluation = app().evaluation.read();
+    evaluation.trials.first().filter(|trial| !trial.outcomes.is_empty())?;
+    let is_outdated = app().record.read().data_version != evaluation.data_version;
+    let outdated = t!("The data or its definitions have changed since this run.", "此次评测之后，数据或定义已有变化。");
+    Some(
+        view! {
+            {is_outdated.then(|| view! { <p class="note warn">{outdated}</p> })}
+            <div class="pair">{evaluation.trials.iter().map(totals).collect_view()}</div>
+            <div class="row">{button("quiet", t!("Download as JSON", "下载 JSON"), export)}</div>
+        }
+        .into_any(),
+    )
+}
+
+fn score(trial: &Trial) -> Score {
+    Score::of(trial.outcomes.iter().map(|(_, outcome)| &**outcome))
+}
+
+fn totals(trial: &Trial) -> AnyView {
+    let score = score(trial);
+    let counts = [score.wrong_but_verified, score.wrong, score.unanswered, score.right];
+    let count = |(verdict, count): (Verdict, usize)| {
+        let (class, words) = verdict_in_words(verdict);
+        view! { <div class={(count > 0).then_some(class)}><dt>{words}</dt><dd>{count}</dd></div> }
+    };
+    let part =
+        |(verdict, count)| view! { <span class=verdict_in_words(verdict).0 style=format!("flex:{count}")></span> };
+    let seconds = score.milliseconds as f64 / 1000.0;
+    let [input, output] = [score.tokens.input, score.tokens.output].map(|tokens| grouped(tokens as usize));
+    view! {
+        <section class="score card stack">
+            <h2>{trial.contestant.name()}</h2>
+            <dl>{VERDICTS.into_iter().zip(counts).map(count).collect_view()}</dl>
+            <div class="parts">{VERDICTS.into_iter().zip(counts).map(part).collect_view()}</div>
+            <p class="hint">
+                {t!("{seconds:.1} s · {input} tokens in, {output} out", "{seconds:.1} 秒 · 输入 {input} token，输出 {output} token")}
+            </p>
+        </section>
+    }
+    .into_any()
+}
+
+/// A class name for styles, and the words.
+fn verdict_in_words(verdict: Verdict) -> (&'static str, String) {
+    match verdict {
+        Verdict::WrongButVerified => ("wrong-but-verified", t!("Wrong but verified", "错误却已核验")),
+        Verdict::Wrong => ("wrong", t!("Wrong, flagged", "错误，已提示")),
+        Verdict::Unanswered => ("unanswered", t!("Unanswered", "未作答")),
+        Verdict::Right => ("right", t!("Right", "正确")),
+    }
+}
+
+fn export() {
+    let trial = |trial: &Trial| {
+        let outcomes: Vec<_> = trial.outcomes.iter().map(|(_, outcome)| Outcome::clone(outcome)).collect();
+        tieout_analyst::run_json(&trial.contestant.name(), &outcomes)
+    };
+    let runs: Vec<_> = app().evaluation.read_untracked().trials.iter().map(trial).collect();
+    download("evaluation.json", &blob(format!("{:#}\n", json!({"runs": runs})).as_bytes(), "application/json"));
+}
+
+pub fn questions(golden: StoredValue<Golden>, chosen: RwSignal<Vec<bool>>) -> AnyView {
+    let golden = golden.read_value();
+    let rows = golden.questions.iter().enumerate().map(|(position, one)| question(position, one, chosen));
+    view! { <ul class="golden card plain">{rows.collect_view()}</ul> }.into_any()
+}
+
+fn question(position: usize, golden: &GoldenQuestion, chosen: RwSignal<Vec<bool>>) -> AnyView {
+    let evaluation = app().evaluation;
+    let outcomes = Memo::new(move |_| {
+        let of_trial = |trial: &Trial| {
+            let outcome = trial.outcomes.iter().find(|(other, _)| *other == position);
+            (trial.contestant.name(), outcome.map(|(_, outcome)| outcome.clone()))
+        };
+        evaluation.read().trials.iter().map(of_trial).collect::<Vec<_>>()
+    });
+    let opened = RwSignal::new(None);
+    let verdict = move |(trial, (name, outcome)): (usize, (String, Option<Arc<Outcome>>))| {
+        let Some(outcome) = outcome else { return view! { <span class="verdict"></span> }.into_any() };
+        let (class, words) = verdict_in_words(outcome.verdict);
+        let is_open = move || opened.get() == Some(trial);
+        view! {
+            <button
+                type="button" class=format!("verdict {class}") title=name aria-expanded=move || is_open().to_string()
+                on:click=move |_| opened.set((!untrack(is_open)).then_some(trial))
+            >
+                {words}
+            </button>
+        }
+        .into_any()
+    };
+    let expected = match (&golden.sql, golden.status) {
+        (Some(sql), _) => sql.clone(),
+        (None, status) => status.map(|status| format!("status: {}", status.name())).unwrap_or_default(),
+    };
+    let answer = move || {
+        let outcome = outcomes.read().get(opened.get()?)?.1.clone()?;
+        let data_version = evaluation.read_untracked().data_version;
+        let card = untrack(|| answer_card(Arc::new(outcome.answer.clone()), data_version, ().into_any()));
+        Some(
+            view! { <div class="given stack">{card}<b class="hint">{t!("Expected", "预期")}</b><pre>{expected.clone()}</pre></div> },
+        )
+    };
+    let held_out =
+        (golden.split == Split::HeldOut).then(|| view! { " "<span class="hint">{t!("held out", "保留集")}</span> });
+    view! {
+        <li>
+            <label class="tick">
+                <input
+                    type="checkbox" prop:checked=move || chosen.read()[position]
+                    on:change=move |event| chosen.write()[position] = event_target_checked(&event)
+                />
+                <span>{golden.question.clone()}{held_out}</span>
+            </label>
+            {move || outcomes.get().into_iter().enumerate().map(verdict).collect::<Vec<_>>()}
+            {answer}
+        </li>
+    }
+    .into_any()
+}

@@ -1,0 +1,148 @@
+//! Builds or changes a metric plan with no typing.
+
+mod filters;
+mod form;
+mod period;
+
+use leptos::prelude::*;
+use tieout_analyst::Ask;
+use tieout_catalog::names::phrase;
+use tieout_catalog::plan::{Comparison, End, Rank};
+use tieout_catalog::{Catalog, Grain, MetricPlan};
+use tieout_metrics::PlanPart;
+
+use self::form::Form;
+use crate::app::app;
+use crate::ask::ask;
+use crate::browser::focus;
+use crate::preferences::language;
+use crate::widgets::dialog;
+
+#[derive(Default)]
+pub struct Picker {
+    is_open: RwSignal<bool>,
+    plan: RwSignal<MetricPlan>,
+}
+
+impl Picker {
+    /// Starts from a plan, at the field for one of its parts.
+    pub fn open(&self, plan: MetricPlan, part: PlanPart) {
+        self.plan.set(plan);
+        self.is_open.set(true);
+        request_animation_frame(move || focus(&form::id(part)));
+    }
+
+    pub fn open_afresh(&self) {
+        let description = app().description.get_untracked();
+        let metrics = description.iter().flat_map(|it| it.catalog.definitions.metrics.keys().next().cloned()).collect();
+        self.open(MetricPlan { metrics, ..MetricPlan::default() }, PlanPart::Metric(0));
+    }
+}
+
+pub fn picker_dialog() -> AnyView {
+    let Picker { is_open, plan } = app().picker;
+    dialog(t!("Pick what to see", "选择要看的内容"), is_open, move || match app().description.get() {
+        Some(description) => body(Form { plan }, &description.catalog),
+        None => ().into_any(),
+    })
+}
+
+fn body(form: Form, catalog: &Catalog) -> AnyView {
+    let definitions = &catalog.definitions;
+    let outcome = Memo::new(move |_| {
+        let (plan, description) = (settled(form.plan.get()), app().description.get().ok_or_else(String::new)?);
+        tieout_metrics::compile(&plan, &description.catalog, language()).map_err(|error| error.message)?;
+        Ok::<_, String>((tieout_metrics::describe(&plan, &description.catalog, language()).to_string(), plan))
+    });
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        if let Ok((_, plan)) = outcome.get_untracked() {
+            app().picker.is_open.set(false);
+            ask(Ask::Plan { question: String::new(), plan });
+        }
+    };
+    view! {
+        <form class="picker stack" on:submit=submit>
+            <div class="pair">
+                {form.names(t!("Figure", "指标"), PlanPart::Metric, named(definitions.metrics.keys()), |plan| &mut plan.metrics)}
+                {form.names(t!("Group by", "分组"), PlanPart::By, named(definitions.dimensions.keys()), |plan| &mut plan.by)}
+                {period::period(form, catalog)}
+                {grain(form)}
+                {comparison(form)}
+                {rank(form)}
+            </div>
+            {filters::filters(form, catalog)}
+            {form.flag(PlanPart::Share, t!("Add each group's share of the total", "显示各组的占比"), |plan| plan.share, |plan, on| plan.share = on)}
+            <p class="note" class:warn=move || outcome.read().is_err() role="status">
+                {move || outcome.get().map_or_else(|reason| reason, |(reading, _)| reading)}
+            </p>
+            <div class="row">
+                <button type="submit" class="primary" disabled=move || outcome.read().is_err()>{t!("Show it", "查看结果")}</button>
+            </div>
+        </form>
+    }
+    .into_any()
+}
+
+/// Drops what the user has left unfinished, or has taken the ground from under.
+fn settled(mut plan: MetricPlan) -> MetricPlan {
+    plan.filters.retain(|filter| !filter.values.is_empty());
+    plan.thresholds.retain(|threshold| plan.metrics.contains(&threshold.metric));
+    plan.rank = plan.rank.and_then(|rank| match plan.metrics.contains(&rank.metric) {
+        true => Some(rank),
+        false => Some(Rank { metric: plan.metrics.first()?.clone(), ..rank }),
+    });
+    plan.explain = plan.explain.filter(|_| plan.compare.is_some() && plan.grain.is_none() && plan.metrics.len() == 1);
+    plan
+}
+
+fn named<'a>(names: impl Iterator<Item = &'a String>) -> Vec<(String, String)> {
+    names.map(|name| (name.clone(), phrase(name))).collect()
+}
+
+fn grain(form: Form) -> AnyView {
+    let grains = Grain::ALL.map(|grain| {
+        let unit = grain.in_words(language());
+        (Some(grain), t!("by {unit}", "按{unit}"))
+    });
+    let options = [(None, t!("as one total", "不分时间"))].into_iter().chain(grains).collect();
+    form.choice(
+        PlanPart::Grain,
+        t!("Over time", "时间粒度"),
+        options,
+        |plan| plan.grain,
+        |plan, grain| plan.grain = grain,
+    )
+}
+
+fn comparison(form: Form) -> AnyView {
+    let mut options = vec![
+        (None, t!("nothing", "不比较")),
+        (Some(Comparison::PreviousPeriod), t!("the period before", "上一期")),
+        (Some(Comparison::PreviousYear), t!("a year earlier", "去年同期")),
+    ];
+    if let Some(Comparison::With(period)) = &form.plan.read_untracked().compare {
+        options.push((Some(Comparison::With(period.clone())), period.in_words(language())));
+    }
+    let label = t!("Compare with", "对比");
+    form.choice(PlanPart::Compare, label, options, |plan| plan.compare.clone(), |plan, compare| plan.compare = compare)
+}
+
+fn rank(form: Form) -> AnyView {
+    let cut = |plan: &MetricPlan| plan.rank.as_ref().map(|rank| (rank.end, rank.count));
+    let usual =
+        [End::Top, End::Bottom].map(|end| [Some(3), Some(5), Some(10), Some(20), None].map(|count| (end, count)));
+    let mut cuts = usual.concat();
+    cuts.extend(cut(&form.plan.read_untracked()).filter(|present| !cuts.contains(present)));
+    let words = |cut| match cut {
+        (End::Top, Some(count)) => t!("the top {count}", "最高的 {count} 项"),
+        (End::Bottom, Some(count)) => t!("the bottom {count}", "最低的 {count} 项"),
+        (End::Top, None) => t!("all, highest first", "全部，从高到低"),
+        (End::Bottom, None) => t!("all, lowest first", "全部，从低到高"),
+    };
+    let options = [(None, t!("all", "全部"))].into_iter().chain(cuts.into_iter().map(|cut| (Some(cut), words(cut))));
+    form.choice(PlanPart::Rank, t!("Show", "显示"), options.collect(), cut, |plan, cut| {
+        let metric = plan.rank.take().map(|rank| rank.metric).unwrap_or_default();
+        plan.rank = cut.map(|(end, count)| Rank { metric, end, count });
+    })
+}
