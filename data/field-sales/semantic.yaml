@@ -35,10 +35,10 @@ relationships:
   - {from: routes.rep_id, to: reps.rep_id}
 
 dimensions:
-  product: {column: products.product_name}
+  product: {column: products.product_name, rank_by: revenue}
   category: {column: products.category, synonyms: [product category, range]}
-  client: {column: clients.client_name, key: clients.client_id, synonyms: [customer, account]}
-  sales_rep: {column: reps.rep_name, synonyms: [rep, salesperson]}
+  client: {column: clients.client_name, key: clients.client_id, synonyms: [customer, account], rank_by: revenue}
+  sales_rep: {column: reps.rep_name, synonyms: [rep, salesperson], rank_by: revenue}
   region:
     column: clients.region
     synonyms: [province]

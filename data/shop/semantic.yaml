@@ -43,12 +43,12 @@ dimensions:
     column: products.category
     synonyms: [product category]
     values: {Accessories: [], Apparel: [clothing, clothes], Bags: [], Camping: [], Footwear: []}
-  product: {column: products.product_name, synonyms: [item]}
-  sku: {column: products.sku, synonyms: [SKU]}
+  product: {column: products.product_name, synonyms: [item], rank_by: net_revenue}
+  sku: {column: products.sku, synonyms: [SKU], rank_by: net_revenue}
   region:
     column: customers.region
     values: {Midwest: [], Northeast: [], South: [], West: []}
-  customer: {column: customers.customer_name, key: customers.customer_id, synonyms: [buyer]}
+  customer: {column: customers.customer_name, key: customers.customer_id, synonyms: [buyer], rank_by: net_revenue}
   discount_code: {column: orders.discount_code, synonyms: [coupon, promo code]}
   status:
     column: orders.status
@@ -190,13 +190,6 @@ metrics:
     format: currency
 
 saved:
-  - question: Top 5 SKUs in the last 90 days?
-    also: [best sellers, "What are our best sellers?"]
-    plan:
-      metrics: [net_revenue]
-      by: [sku]
-      period: last 90 days
-      rank: {metric: net_revenue, end: top, count: 5}
   - question: Which products are about to run out?
     also: ["What should we reorder?", low stock with recent sales]
     sql: |

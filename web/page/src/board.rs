@@ -31,7 +31,7 @@ pub fn board_screen() -> AnyView {
         answers.read().iter().find(|fresh| fresh.ask == *ask && fresh.data_version == data_version.get()).cloned()
     };
     Effect::new(move || {
-        data_version.track();
+        data_version.with(|_| ());
         app().spawn(refresh(asks.get_untracked(), answers));
     });
     let all = move || asks.read().iter().map(current).collect::<Option<Vec<_>>>();
@@ -40,7 +40,7 @@ pub fn board_screen() -> AnyView {
         let key = ask.clone();
         let is_ready = Memo::new(move |_| current(&key).map(|fresh| fresh.data_version));
         let body = move || {
-            is_ready.track();
+            is_ready.with(|_| ());
             untrack(|| current(&ask).map_or_else(|| computing(&ask), pinned))
         };
         view! { <article class="pin stack">{body}</article> }

@@ -148,7 +148,7 @@ impl Setup {
         let phase = Memo::new(move |_| std::mem::discriminant(&evaluation.read().phase));
         let done = move || evaluation.read().trials.iter().map(|trial| trial.outcomes.len()).sum::<usize>();
         let controls = move || {
-            phase.track();
+            phase.with(|_| ());
             let phase = evaluation.read_untracked().phase.clone();
             match phase {
                 Phase::Running { steps, .. } => view! {
