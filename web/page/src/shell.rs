@@ -17,7 +17,7 @@ pub fn shell() -> impl IntoView {
     let is_opening = Memo::new(move |_| app.opening.get() > 0);
     let dragging = accept_drops();
     move || {
-        language.track();
+        language.with(|_| ());
         let screen = move || match (is_open.get(), is_opening.get()) {
             (true, false) => {
                 let screen = app.screen.get();

@@ -91,7 +91,7 @@ fn turn_view(turn: Turn) -> AnyView {
     let (id, question, state) = (turn.id.clone(), turn.question.clone(), turn.state.clone());
     let phase = Memo::new(move |_| std::mem::discriminant(&*state.read()));
     Effect::new(move || {
-        phase.track();
+        phase.with(|_| ());
         if let Some(element) = element.get()
             && app().turns.read_untracked().last().is_some_and(|last| last.id == id)
         {
@@ -99,7 +99,7 @@ fn turn_view(turn: Turn) -> AnyView {
         }
     });
     let body = move || {
-        phase.track();
+        phase.with(|_| ());
         untrack(|| match turn.state.get() {
             State::Working { .. } => working(turn.clone()),
             State::Held { request, approval } => consent::consent_card(turn.clone(), &request, approval),
