@@ -15,12 +15,13 @@ pub fn shell() -> impl IntoView {
     let settings_open = RwSignal::new(false);
     let is_open = Memo::new(move |_| app.description.read().is_some());
     let is_opening = Memo::new(move |_| app.opening.get() > 0);
+    let chosen = Memo::new(move |_| app.screen.get());
     let dragging = accept_drops();
     move || {
         language.with(|_| ());
         let screen = move || match (is_open.get(), is_opening.get()) {
             (true, false) => {
-                let screen = app.screen.get();
+                let screen = chosen.get();
                 untrack(|| screen_view(screen))
             }
             (false, false) => untrack(welcome::welcome),
