@@ -1,5 +1,6 @@
 //! `tieout ask`
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Send nothing, and print the request that the model would get
     #[arg(long)]
     dry_run: bool,
+    /// Also write the answer as a standalone HTML file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     question: String,
 }
 
@@ -45,6 +49,10 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
     if let Some(request) = &answer.pending {
         output.print(|| json!({"request": request}), || format!("POST {}\n{}", request.url, request.body));
         return Ok(ExitCode::SUCCESS);
+    }
+    if let Some(path) = &arguments.report {
+        let html = tieout_report::answer_html(&answer);
+        std::fs::write(path, html).map_err(|error| super::unwritable(path, &error))?;
     }
     output.answer(&answer)
 }
