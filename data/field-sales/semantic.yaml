@@ -37,7 +37,7 @@ relationships:
 dimensions:
   product: {column: products.product_name, rank_by: revenue}
   category: {column: products.category, synonyms: [product category, range]}
-  client: {column: clients.client_name, key: clients.client_id, synonyms: [customer, account], rank_by: revenue}
+  client: {column: clients.client_name, synonyms: [customer, account], rank_by: revenue}
   sales_rep: {column: reps.rep_name, synonyms: [rep, salesperson], rank_by: revenue}
   region:
     column: clients.region
@@ -103,6 +103,6 @@ suggested:
   - Euros per kilometre by sales rep this year
   - Top 5 clients by revenue this year
   - Monthly revenue in the last 12 months
-  - Revenue by channel this year compared with last year
+  - Revenue by channel last quarter compared with a year earlier
   - Share of revenue by category
   - List price by product

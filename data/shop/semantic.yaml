@@ -44,7 +44,7 @@ dimensions:
     synonyms: [product category]
     values: {Accessories: [], Apparel: [clothing, clothes], Bags: [], Camping: [], Footwear: []}
   product: {column: products.product_name, synonyms: [item], rank_by: net_revenue}
-  sku: {column: products.sku, synonyms: [SKU], rank_by: net_revenue}
+  SKU: {column: products.sku, rank_by: net_revenue}
   region:
     column: customers.region
     values: {Midwest: [], Northeast: [], South: [], West: []}
