@@ -1,7 +1,7 @@
 //! Nothing added: each filter, period, grouping and limit was asked for by some word, or by a definition.
 
 use tieout_catalog::plan::Bound;
-use tieout_catalog::{Grain, Value, same_name, say};
+use tieout_catalog::{Grain, Period, Value, same_name, say};
 use tieout_metrics::Meaning;
 use tieout_protocol::{Check, CheckName};
 use tieout_sql::expr::Comparison;
@@ -65,7 +65,7 @@ impl Review<'_> {
         }
         match &filter.test {
             Test::During(_) => true,
-            Test::PartAmong(part, values) => self.is_part_asked(*part, values),
+            Test::PartAmong(part, values) => self.is_part_asked(*part, values, *negated),
             Test::Among(values) => {
                 self.is_complement(filter)
                     || values.iter().all(|value| self.is_value_asked(value, filter)) && self.is_role_asked(subject)
@@ -84,7 +84,7 @@ impl Review<'_> {
             Test::Holds => match subject {
                 Term::Call(Op::NamedFilter(name), _) => self.is_named_filter_asked(name, *negated),
                 Term::Call(Op::Exists(_), _) if *negated => {
-                    hints(&[Cue::Negation, Cue::Absence, Cue::Early, Cue::Late, Cue::Split])
+                    hints(&[Cue::Negation, Cue::Absence, Cue::Early, Cue::Late, Cue::Split, Cue::Several])
                 }
                 Term::Call(Op::Exists(tables), _) => {
                     self.query.restrictions().count() + self.query.cuts.len() > 1
@@ -204,12 +204,16 @@ impl Review<'_> {
 
     fn is_text_asked(&self, text: &str, filter: &Filter) -> bool {
         let mut places = self.places_of(text, &filter.subject).into_iter();
-        // Both sides of a share or a comparison need the value, one of them negated.
-        let has_twin =
-            self.query.filters.iter().any(|other| other.negated != filter.negated && other.texts().contains(&text));
+        let has_twin = self.has_twin(filter, text);
         places.any(|place| {
             !filter.negated || has_twin || self.question.polarity(&place) != Polarity::Plain || self.query.has_exclusion
         })
+    }
+
+    /// Both sides of a share or a comparison need the value, one of them negated.
+    pub fn has_twin(&self, filter: &Filter, text: &str) -> bool {
+        let is_twin = |other: &Filter| other.negated != filter.negated && other.texts().contains(&text);
+        self.query.measures.len() > 1 && self.query.filters.iter().any(is_twin)
     }
 
     /// "Unsubscribed" for `NOT subscribed`.
@@ -271,7 +275,14 @@ impl Review<'_> {
             .flatten()
             .any(|day| f64::from(chrono::Datelike::year(&day)) == number);
         let is_several = (bound, number) == (Bound::Above, 1.0) && self.question.hints(&[Cue::Several]);
-        let is_sign = number == 0.0 && (self.names(subject) || self.is_divisor(subject));
+        let said = |words: &[&str]| self.question.words.iter().any(|word| words.contains(&word.text.as_str()));
+        let is_wrong_side = match bound {
+            Bound::Above | Bound::AtLeast => said(&["negative", "overdrawn", "负"]) && !said(&["positive", "正"]),
+            _ => said(&["positive", "正"]) && !said(&["negative", "负"]),
+        };
+        let is_sign = number == 0.0
+            && (!is_wrong_side || self.question.hints(&[Cue::Negation]))
+            && (self.names(subject) || self.is_divisor(subject));
         self.gives(number) && self.may_limit(subject)
             || is_year
             || is_several
@@ -303,7 +314,8 @@ impl Review<'_> {
             .map(|(_, term)| term)
             .chain(&self.query.splits)
             .chain(self.query.orders.iter().map(|order| &order.key));
-        shown.flat_map(Term::parts).any(|part| part.is_like(subject))
+        let is_count = |term: &&Term| matches!(term.bare(), Term::Measure(measure) if measure.function == AggregateFunction::Count && !measure.distinct);
+        shown.filter(|term| !is_count(term)).flat_map(Term::parts).any(|part| part.is_like(subject))
             || subject.as_field().is_some_and(|field| self.query.is_joined_on(field))
     }
 
@@ -347,7 +359,7 @@ impl Review<'_> {
             .flat_map(|phrase| phrase.metrics())
             .any(|name| self.defined.metric(name).is_some_and(|metric| metric.is_level));
         let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
-        let pairs_rows = comparison == Comparison::Equal && scans(subject) != scans(other);
+        let pairs_rows = comparison == Comparison::Equal && scans(subject) != scans(other) && !self.is_strict();
         match other.as_value() {
             Some(Value::Text(text)) => {
                 !self.spelled(text).is_empty()
@@ -366,7 +378,8 @@ impl Review<'_> {
             _ => {
                 pairs_rows
                     || subject.is_like(other)
-                    || hints(&[Cue::Relative, Cue::Same, Cue::Change, Cue::Trend])
+                    || hints(&[Cue::Relative, Cue::Change, Cue::Trend])
+                    || comparison == Comparison::Equal && hints(&[Cue::Same, Cue::Absence])
                     || self.names(subject) && self.names(other)
             }
         }
@@ -435,7 +448,8 @@ impl Review<'_> {
         };
         let is_each = |phrase: &Phrase| {
             let before = &self.question.words[phrase.words.start.saturating_sub(3)..phrase.words.start];
-            before.iter().any(|word| ["each", "every"].contains(&word.text.as_str()))
+            let is_its_unit = !matches!(phrase.period(), Some(Period::Last(2.., unit)) if *unit != grain);
+            is_its_unit && before.iter().any(|word| ["each", "every"].contains(&word.text.as_str()))
         };
         grains().any(|asked| asked == grain || grain == Grain::Year)
             || grains().next().is_none()

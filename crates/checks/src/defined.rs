@@ -126,6 +126,7 @@ impl<'a> Defined<'a> {
             let key = dimension.definition.key.as_ref().map(|key| ColumnName::parse(key, &label.table));
             let names_rows = key.is_some() || label.column.to_lowercase().ends_with("name");
             key.is_some_and(|key| key.is(field))
+                || self.relations.referent(field) == self.relations.referent(label)
                 || names_rows
                     && self.relations.identified_table(field).is_some_and(|table| same_name(&table, &label.table))
         });

@@ -217,6 +217,15 @@ impl<'a> Review<'a> {
                 "按定义，{name}只计入{condition}的记录，但查询漏掉了这个条件。"
             );
         }
+        if let Some(condition) =
+            but_for_conditions.and(metric.conditions().next()).map(|condition| self.say.filter(condition))
+        {
+            return say!(
+                self.language,
+                "By its definition, one part of {name} counts only rows where {condition}, but the query does not apply that to just that part.",
+                "按定义，{name}只有一部分限于{condition}的记录，但查询没有只对这一部分应用该条件。"
+            );
+        }
         let defined = self.say.formula(&metric.term);
         match self
             .query
@@ -281,10 +290,15 @@ impl<'a> Review<'a> {
         let is_met = |condition| self.query.filters.iter().any(|filter| filter.implies(condition));
         let per_row = added_up.filter(|_| metric.conditions().all(is_met)).map(|term| Yardstick::new(term, &[]));
         let is_per_row = |term: &Term| per_row.as_ref().is_some_and(|per_row| per_row.fits(term));
+        let asks_average = self.question.hints(&[Cue::Average, Cue::Derived]) && !self.question.hints(&[Cue::Median]);
+        let is_summary = |measure: &Measure| match measure.function {
+            AggregateFunction::Count => false,
+            AggregateFunction::Average if !asks_average => false,
+            _ => measure.arguments.first().is_some_and(is_per_row),
+        };
         let is_made_of = |term: &&Term| {
             term.parts().any(|part| {
-                self.yardstick_fits(metric, part)
-                    || matches!(part, Term::Measure(measure) if measure.arguments.first().is_some_and(is_per_row))
+                self.yardstick_fits(metric, part) || matches!(part, Term::Measure(measure) if is_summary(measure))
             }) || is_per_row(term)
         };
         self.query.terms().filter(is_made_of).collect()

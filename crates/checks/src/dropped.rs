@@ -8,7 +8,7 @@ use tieout_metrics::Meaning;
 use tieout_protocol::{Check, CheckName};
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
-use crate::query::{Filter, Force, Measure, Op, Order, Term, Test};
+use crate::query::{Days, Filter, Force, Measure, Op, Order, Term, Test};
 use crate::question::{Cue, Name, Phrase, Polarity, Word};
 use crate::values::is_same_amount;
 use crate::{Review, outcome};
@@ -254,11 +254,13 @@ impl Review<'_> {
         };
         let is_used = self.query.literals.iter().any(|literal| match literal {
             Value::Text(text) => in_text(text) || text.contains(':'),
-            Value::Date(_) | Value::Timestamp(_) | Value::Interval(_) => self
-                .question
-                .words
-                .get(phrase.words.end)
-                .is_some_and(|unit| unit.has(&[Cue::Filler, Cue::Clock]) || !unit.is_text()),
+            Value::Date(_) | Value::Timestamp(_) | Value::Interval(_) => {
+                self.question.words.get(phrase.words.end).is_some_and(|unit| {
+                    unit.has(&[Cue::Clock])
+                        || matches!(unit.meanings[..], [Meaning::Grain(_)])
+                        || ["calendar", "minute", "minutes", "seconds", ":"].contains(&unit.text.as_str())
+                })
+            }
             other => other
                 .as_f64()
                 .is_some_and(|used| is_it(used) || is_it(1.0 - used) || is_it(used - 1.0) || used + 1.0 == number),
@@ -280,7 +282,7 @@ impl Review<'_> {
         let is_count = |phrase: &&Phrase| {
             let (before, after) = (words[..phrase.words.start].last(), words.get(phrase.words.end));
             let is_amount = after.is_some_and(|word| {
-                word.has(&[Cue::Ratio, Cue::Clock])
+                word.has(&[Cue::Percent, Cue::Clock])
                     || (word.text == "calendar" || matches!(word.meanings[..], [Meaning::Grain(_)]))
                         && before.is_some_and(|word| word.has(&[Cue::Early, Cue::Late]))
             });
@@ -300,7 +302,7 @@ impl Review<'_> {
                     .iter()
                     .filter(|place| self.question.words[place.start].standing == crate::question::Standing::Demand)
                     .peekable();
-                let has_twin = self.query.filters.iter().any(|other| other.negated && other.texts().contains(&text));
+                let has_twin = self.has_twin(filter, text);
                 if places.peek().is_some()
                     && !has_twin
                     && places.all(|place| self.question.polarity(place) == Polarity::Negated)
@@ -315,14 +317,20 @@ impl Review<'_> {
         }
         let is_negative = |filter: &Filter| {
             is_exclusive(filter)
-                || matches!(filter.test, Test::Bounded(..) | Test::Against(..) | Test::During(_) | Test::PartAmong(..))
+                || matches!(filter.test, Test::Bounded(..) | Test::Against(..) | Test::PartAmong(..))
                 || filter.numbers() == [0.0]
                 || filter
                     .texts()
                     .iter()
                     .any(|text| self.is_named_flag(text, &filter.subject) || Name::new(text).has_negation())
         };
-        let negates = self.query.has_exclusion
+        let is_open = |days: &Days| {
+            days.ranges.len() > 1
+                || days.ranges.iter().any(|range| range.first.is_none())
+                || self.question.hints(&[Cue::OwnPeriod])
+        };
+        let negates = self.query.periods.iter().any(is_open)
+            || self.query.has_exclusion
             || self.query.filters.iter().any(is_negative)
             || self.query.uses(|op| matches!(op, Op::Scalar(ScalarFunction::Subtract)));
         let shows_both = self
@@ -463,7 +471,7 @@ impl Review<'_> {
         let counts = aggregates(|function| matches!(function, AggregateFunction::Count | AggregateFunction::Sum))
             || shows_number
             || query.uses(|op| matches!(op, Op::Scalar(_) | Op::Rank { .. }));
-        let has_percent_number = self.question.demanding_phrases().any(|phrase| phrase.number().is_some());
+
         let is_quotient = query.uses(|op| *op == Op::Scalar(ScalarFunction::Divide))
             || self.divides() && self.question.demands(&[Cue::Average]).is_none();
         let compares = query.periods.len() > 1
@@ -480,7 +488,7 @@ impl Review<'_> {
             (Cue::Total, adds_up),
             (Cue::Average, self.divides()),
             (Cue::Median, aggregates(|function| matches!(function, AggregateFunction::Quantile { .. }))),
-            (Cue::Ratio, is_quotient || has_percent_number),
+            (Cue::Ratio, is_quotient),
             (Cue::Change, compares || !self.is_strict()),
         ];
         let unmet = needs.into_iter().filter(|(_, is_met)| !is_met).filter_map(|(cue, _)| {
@@ -501,9 +509,8 @@ impl Review<'_> {
 
     /// A value or period that confines only some of the rows or figures, as when an OR lacks its brackets.
     fn unevenly_applied(&self) -> Vec<String> {
-        let has_two_sides = self.question.hints(&[Cue::Ratio, Cue::Change, Cue::Relative, Cue::Absence])
-            || self.query.has_exclusion
-            || self.query.is_metric_plan;
+        let has_two_sides =
+            self.question.hints(&[Cue::Ratio, Cue::Change]) || self.query.has_exclusion || self.query.is_metric_plan;
         let periods: Vec<&Phrase> =
             self.question.demanding_phrases().filter(|phrase| phrase.period().is_some()).collect();
         let mut faults = Vec::new();
@@ -530,9 +537,7 @@ impl Review<'_> {
                         self.places_of(text, &filter.subject).iter().all(|place| !self.question.is_beside_or(place))
                     })
             };
-            if let Some(filter) = self.query.filters.iter().find(is_loose).filter(|_| {
-                !self.question.words.iter().any(|word| ["or", "either", "或"].contains(&word.text.as_str()))
-            }) {
+            if let Some(filter) = self.query.filters.iter().find(is_loose) {
                 let condition = self.say.filter(filter);
                 faults.push(say!(
                     self.language,

@@ -74,11 +74,14 @@ impl<'a> Yardstick<'a> {
             within.iter().flat_map(|measure| &measure.filters).any(|filter| filter.implies(condition))
         };
         let met = self.conditions.iter().enumerate().filter(|(_, condition)| is_met(condition));
-        let weight: f64 = met.map(|(at, _)| noise(at)).product();
+        let met: Vec<usize> = met.map(|(at, _)| at).collect();
+        // A condition weighs each row differently, as it would keep some and not others.
+        let weight_of = |row: usize| met.iter().map(|at| noise((at, row))).product::<f64>();
+        let weight = weight_of(0);
         let total = || match &measure.arguments[..] {
             [argument] if is_additive(argument) => self.value(argument, 0, within),
             [argument] if argument.is_measured() => noise(format!("{:.6}", self.value(argument, 0, within))),
-            arguments => weight * (0..ROWS).map(|row| self.value(&arguments[0], row, within)).sum::<f64>(),
+            arguments => (0..ROWS).map(|row| weight_of(row) * self.value(&arguments[0], row, within)).sum(),
         };
         match measure.function {
             Count => weight * self.count(measure),

@@ -49,29 +49,39 @@ impl Review<'_> {
     }
 
     /// A filter on the month, weekday or hour, whatever the year.
-    pub fn is_part_asked(&self, part: DatePart, values: &[i64]) -> bool {
+    pub fn is_part_asked(&self, part: DatePart, values: &[i64], negated: bool) -> bool {
         let names_part =
             self.question.phrases.iter().any(|phrase| !matches!(phrase.period(), None | Some(Period::Year(_))));
         match part {
-            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(values),
+            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(values, negated),
             DatePart::Hour | DatePart::Minute if self.question.hints(&[Cue::Clock]) => true,
             DatePart::Month | DatePart::Quarter | DatePart::Day | DatePart::Week if names_part => true,
             _ => values.iter().all(|value| self.gives(*value as f64)),
         }
     }
 
-    fn asks_weekdays(&self, values: &[i64]) -> bool {
-        const DAYS: [&str; 7] =
-            ["sunday 日", "monday 一", "tuesday 二", "wednesday 三", "thursday 四", "friday 五", "saturday 六"];
+    fn asks_weekdays(&self, values: &[i64], negated: bool) -> bool {
+        const NAMES: [&str; 7] = [
+            "sunday 日 weekend 末",
+            "monday 一 weekday work business 工",
+            "tuesday 二 weekday work business 工",
+            "wednesday 三 weekday work business 工",
+            "thursday 四 weekday work business 工",
+            "friday 五 weekday work business 工",
+            "saturday 六 weekend 末",
+        ];
         let cued = || self.question.words.iter().filter(|word| word.has(&[Cue::Weekday]));
-        let is_named = |day: usize| cued().any(|word| DAYS[day].split(' ').any(|name| word.text.starts_with(name)));
-        let is_class = cued()
-            .any(|word| ["week", "work", "business", "末", "工"].iter().any(|class| word.text.starts_with(class)));
-        let days: Vec<usize> = values.iter().map(|value| value.rem_euclid(7) as usize).collect();
-        let is_whole_class = [&[0, 6][..], &[1, 2, 3, 4, 5]]
-            .iter()
-            .any(|class| days.len() == class.len() && class.iter().all(|day| days.contains(day)));
-        is_class && is_whole_class || days.iter().all(|day| is_named(*day)) || days.len() > 2 && (0..7).any(is_named)
+        let is_named = |day: &usize| cued().any(|word| NAMES[*day].split(' ').any(|name| word.text.starts_with(name)));
+        let is_kept = |day: &usize| values.iter().any(|value| value.rem_euclid(7) as usize == *day) != negated;
+        let (kept, others): (Vec<usize>, Vec<usize>) = (0..7).partition(is_kept);
+        let has_two_sides = self.query.measures.len() > 1 || self.question.hints(&[Cue::Negation]);
+        let is_span = kept.len() > 2
+            && kept.first().is_some_and(is_named)
+            && kept.last().is_some_and(is_named)
+            && !others.iter().any(is_named);
+        kept.iter().all(is_named) && (has_two_sides || !others.iter().any(is_named))
+            || has_two_sides && others.iter().all(is_named)
+            || is_span
     }
 
     fn is_asked(&self, days: &Days) -> bool {
@@ -85,6 +95,11 @@ impl Review<'_> {
         }
         // "Never ordered before that year", "ever since".
         if self.question.hints(&[Cue::Relative, Cue::Absence, Cue::Early]) && self.query.periods.len() > 1 {
+            allowed.extend(
+                own.iter()
+                    .map(|range| DateRange { first: range.first, last: None })
+                    .filter(|_| days.subject.is_measured()),
+            );
             allowed.extend(
                 own.iter().map(|range| DateRange { first: None, last: range.first.and_then(|day| day.pred_opt()) }),
             );
@@ -177,6 +192,9 @@ impl Review<'_> {
         let is_loose = self.question.hints(&[Cue::OwnPeriod])
             || ["past", "trailing"].contains(&first_word.text.as_str()) && self.defined.metrics.is_empty();
         let mut readings = vec![range];
+        if self.named_metrics().iter().flat_map(|(_, metrics)| metrics).any(|metric| metric.is_level) {
+            readings.push(DateRange { first: range.last, last: range.last });
+        }
         match phrase.period() {
             Some(Period::Last(count, grain)) if is_loose => {
                 readings.extend(rolling_windows(today, i64::from(*count), *grain))
@@ -212,7 +230,15 @@ impl Review<'_> {
         ends.push(today);
         let is_near = |day: NaiveDate| ends.iter().any(|end| (*end - day).num_days().abs() <= 1);
         is_only_reading
-            && self.question.hints(&[Cue::Relative, Cue::Late, Cue::Absence])
+            && self.question.hints(&[
+                Cue::Relative,
+                Cue::Late,
+                Cue::Absence,
+                Cue::Above,
+                Cue::Below,
+                Cue::AtLeast,
+                Cue::AtMost,
+            ])
             && [range.first, range.last].into_iter().flatten().all(is_near)
     }
 

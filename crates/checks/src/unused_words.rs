@@ -8,7 +8,7 @@ use tieout_catalog::{Grain, Language, Value, same_name};
 use tieout_metrics::Meaning;
 
 use crate::Review;
-use crate::query::{Filter, Force, Term, Test};
+use crate::query::{Field, Filter, Force, Term, Test};
 use crate::question::{Cue, Name, Word};
 
 /// The reason, if the checks against the question cannot be run.
@@ -89,8 +89,12 @@ impl Review<'_> {
             }
         }
         runs.retain(|run| run.len() > 1 || words[run.start].text.chars().count() > 1);
-        let is_bare =
-            self.query.restrictions().all(|filter| matches!(filter.test, Test::During(_)) || self.is_defined(filter));
+        let is_declared = |(a, b): &(Field, Field)| self.defined.relations.is_declared(a, b);
+        let is_bare = self.query.joins.iter().all(is_declared)
+            && self
+                .query
+                .restrictions()
+                .all(|filter| matches!(filter.test, Test::During(_)) || self.is_defined(filter));
         let is_condition = |word: &Word| {
             word.has(&[Cue::Weekday, Cue::Sign, Cue::Same, Cue::Relative, Cue::Absence, Cue::Several])
                 && word.meanings.is_empty()
@@ -215,7 +219,8 @@ impl Review<'_> {
         let words = &self.question.words;
         let names_table = |word: &Word| self.query.scans.iter().any(|scan| Name::new(&scan.table).is(word));
         let starts_phrase = words[..at].last().is_none_or(|before| {
-            before.has(&[Cue::Count, Cue::Which, Cue::Place]) || ["of", "all", "total"].contains(&before.text.as_str())
+            before.has(&[Cue::Count, Cue::Which, Cue::Place])
+                || ["of", "on", "with", "all", "total"].contains(&before.text.as_str())
         });
         starts_phrase && words.get(at + 1).is_some_and(names_table) && !self.is_in_aliases(&words[at])
     }

@@ -12,7 +12,7 @@ use crate::query::{Field, Filter, Op, Term};
 use crate::question::{Cue, Name, Word, is_shortening, stem};
 
 /// What a yes-or-no column holds.
-const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "t", "f"];
+const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
 
 impl Review<'_> {
     /// The words that ask for this text as a value of the subject.
@@ -26,7 +26,7 @@ impl Review<'_> {
         let mut places: Vec<Range<usize>> = listed.map(|phrase| phrase.words.clone()).collect();
         places.extend(self.spelled(text));
         if places.is_empty() && dimensions.iter().all(|dimension| dimension.definition.values.is_empty()) {
-            places = self.abbreviated(text);
+            places = self.abbreviated(text, subject);
         }
         if places.is_empty() {
             places = self.explained(text, subject);
@@ -80,13 +80,17 @@ impl Review<'_> {
     }
 
     /// `CA` for California, `NY` for New York, `R` for returned, and `UNITED STATES` for US.
-    fn abbreviated(&self, text: &str) -> Vec<Range<usize>> {
+    fn abbreviated(&self, text: &str, subject: &Term) -> Vec<Range<usize>> {
         let words = &self.question.words;
         let code = text.to_lowercase();
         let initials =
             |names: &mut dyn Iterator<Item = &str>| names.filter_map(|name| name.chars().next()).collect::<String>();
         let own_initials = initials(&mut code.split_whitespace());
         let is_code = (1..=3).contains(&text.len()) && text.chars().all(|c| c.is_ascii_uppercase());
+        let may_be_initial = |word: &Word| {
+            code.len() == 1
+                && (!self.is_strict() || subject.fields().any(|field| Name::new(&field.column).suggests(word)))
+        };
         let place = |at: usize| {
             let word = &words[at];
             let run = words[at..].iter().take_while(|word| word.stands_out && word.is_text()).count();
@@ -96,7 +100,7 @@ impl Review<'_> {
             }
             let shortens = is_code
                 && word.is_unknown()
-                && (word.stands_out || code.len() == 1)
+                && (word.stands_out && code.len() > 1 || may_be_initial(word))
                 && is_shortening(&code, &word.text);
             let expands = own_initials.len() > 1
                 && word.text.len() <= 3
@@ -169,7 +173,16 @@ impl Review<'_> {
     pub fn names_column(&self, field: &Field) -> bool {
         let name = Name::of_column(&field.column, &field.table);
         let description = Name::new(self.description(field).unwrap_or_default());
-        self.question.free_words().any(|word| name.evokes(word) || word.is_unknown() && description.has(word))
+        // Where the definitions account for most words, a chance likeness to a small word or to the table is no naming.
+        let (is_strict, table) = (self.is_strict(), Name::new(&field.table));
+        let is_slight = |word: &Word| is_strict && (!word.is_unknown() || table.suggests(word));
+        self.question.free_words().any(|word| {
+            if is_slight(word) {
+                name.has(word)
+            } else {
+                name.evokes(word) || word.is_unknown() && description.has(word)
+            }
+        })
     }
 
     pub fn names_table(&self, table: &str) -> bool {

@@ -14,6 +14,7 @@ use tieout_sql::{CheckedPlan, ColumnId, Expr, ExprKind, Plan};
 
 use super::counted::{Counter, Unit};
 use super::{Cut, Field, Filter, Force, Hazard, Measure, Op, Order, Query, Scan, Term, Test, days};
+use crate::question::Name;
 use crate::relations::Relations;
 
 /// Writing out aliases of aliases can double a term at each step.
@@ -191,7 +192,11 @@ impl Walker<'_> {
     }
 
     fn note_join(&mut self, filter: &Filter) -> bool {
-        let (Test::Against(Comparison::Equal, other), false) = (&filter.test, filter.negated) else { return false };
+        let (Test::Against(Comparison::Equal, other), false, Force::Firm) =
+            (&filter.test, filter.negated, filter.force)
+        else {
+            return false;
+        };
         match (filter.subject.as_field(), other.as_field()) {
             (Some(a), Some(b)) if a.scan != b.scan => self.query.joins.push((a.clone(), b.clone())),
             // Groups meet on their keys, or a calendar meets its days.
@@ -331,7 +336,19 @@ impl Walker<'_> {
         }
         arguments.iter().for_each(|argument| self.note_labels(argument));
         conditions.iter().for_each(|condition| self.note_hazards(condition, &[]));
-        let own: Vec<Filter> = conditions.iter().flat_map(|condition| Filter::all_in(condition, false)).collect();
+        let mut own: Vec<Filter> = conditions.iter().flat_map(|condition| Filter::all_in(condition, false)).collect();
+        // To count a column is to count the rows that have it, which for an id is all of them.
+        let may_be_empty = |field: &Field| {
+            !self.relations.key(&field.table).is_empty()
+                && !self.relations.key(&field.table).contains(&field.column)
+                && !Name::new(&field.column).is_identity()
+        };
+        if function == AggregateFunction::Count
+            && !aggregate.distinct
+            && arguments.first().and_then(Term::as_field).is_some_and(may_be_empty)
+        {
+            own.push(Filter::new(&arguments[0], Test::Missing, true));
+        }
         self.query.filters.extend(own.iter().cloned());
 
         let measure = self.add_measure(function, arguments, aggregate.distinct, own, rows, keys);

@@ -17,8 +17,8 @@ macro_rules! cues {
 }
 
 cues!(
-    Count, Total, Average, Median, Ratio, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late,
-    Extreme, Ordinal, Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place,
+    Count, Total, Average, Median, Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early,
+    Late, Extreme, Ordinal, Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place,
     Above, AtLeast, Below, AtMost, OrMore, OrLess, English, Foreign, Filler
 );
 

@@ -140,6 +140,23 @@ impl Question {
                 covered = end;
             }
         }
+        self.settle_around_numbers(base);
+    }
+
+    /// "5%" asks for no share, and "more than 5" for no comparison of two columns.
+    fn settle_around_numbers(&mut self, first: usize) {
+        for at in (first..self.words.len())
+            .filter(|at| matches!(self.words[*at].meanings[..], [Meaning::Number(_)]))
+            .collect::<Vec<usize>>()
+        {
+            if let Some(unit) = self.words.get_mut(at + 1).filter(|unit| unit.has(&[Cue::Percent])) {
+                unit.cues.retain(|cue| *cue != Cue::Ratio);
+            }
+            let is_bound = |word: &&mut Word| word.has(&[Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost]);
+            for word in self.words[at.saturating_sub(3).max(first)..at].iter_mut().filter(is_bound) {
+                word.cues.retain(|cue| !matches!(cue, Cue::Relative | Cue::Change | Cue::Derived));
+            }
+        }
     }
 
     fn add_phrase(&mut self, phrase: Phrase) {
@@ -281,7 +298,7 @@ impl Word {
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.kind, TokenKind::Word | TokenKind::Han)
+        matches!(self.kind, TokenKind::Word | TokenKind::Han) && self.text != "'s"
     }
 
     pub fn as_number(&self) -> Option<f64> {
