@@ -18,7 +18,7 @@ export const WEEKEND = {
   reply: {
     action: "sql",
     sql: "SELECT SUM(minutes) AS total_minutes FROM rides WHERE isodow(started) IN (6, 7)",
-    summary: "Weekend rides took {total_minutes} minutes.",
+    summary: "The total is {total_minutes} minutes.",
   },
   figure: /144/,
 };

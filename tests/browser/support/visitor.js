@@ -28,7 +28,7 @@ export async function visit(t, { hash = "", config, ...options } = {}) {
   if (config) site.read = async (file) => (file === "config.json" ? JSON.stringify(config) : read(file));
   const browser = await (launching ??= launchChromium());
   const context = await browser.newContext({ locale: "en-US", ...options });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   /** @type {string[]} */
   const errors = [];
   context.on("weberror", (error) => errors.push(error.error().message));
@@ -193,6 +193,16 @@ export class Visitor {
   async download(control) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), control.click()]);
     return { name: download.suggestedFilename(), contents: await buffer(await download.createReadStream()) };
+  }
+
+  /** @returns {Promise<import("playwright-core").Worker>} Once the browser has ended the others, which takes a moment. */
+  async onlyWorker() {
+    const deadline = Date.now() + 20_000;
+    while (this.page.workers().length !== 1) {
+      assert.ok(Date.now() < deadline, `${this.page.workers().length} workers are running`);
+      await this.page.waitForTimeout(100);
+    }
+    return this.page.workers()[0];
   }
 
   /** @returns {Promise<void>} Once no write to the browser's storage is under way. */

@@ -65,8 +65,12 @@ fn bar(is_open: Memo<bool>, settings_open: RwSignal<bool>) -> AnyView {
     let app = app();
     let name = Memo::new(move |_| app.record.read().name.clone());
     let tab = move |(screen, label): (Screen, String)| {
+        let show = move |_| {
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+            app.screen.set(screen);
+        };
         let current = move || (app.screen.get() == screen).then_some("page");
-        view! { <button type="button" aria-current=current on:click=move |_| app.screen.set(screen)>{label}</button> }
+        view! { <button type="button" aria-current=current on:click=show>{label}</button> }
     };
     let tabs = move || view! { <nav class="tabs">{screens().into_iter().map(tab).collect_view()}</nav> };
     let model = move || match (&*app.models.endpoint.read(), &*app.models.host.read()) {

@@ -8,6 +8,7 @@ use tieout_metrics::{Completion, Meaning, complete, complete_values};
 use web_sys::KeyboardEvent;
 
 use super::opening::{ask_suggested, suggestions};
+use super::turn::State;
 use super::{ask, log, stage_in_words};
 use crate::app::app;
 use crate::browser::{focus, is_touch};
@@ -44,8 +45,8 @@ pub fn composer() -> AnyView {
     let suggested = Memo::new(|_| suggestions());
     let spoken = || app().turns.read().last().map(|turn| stage_in_words(&turn.state.read()));
     view! {
+        {move || next_questions(suggested)}
         <div class="composer">
-            {move || next_questions(suggested)}
             <form class="question-box" on:submit=move |event| { event.prevent_default(); composer.submit(); }>
                 <input
                     id=INPUT type="text" autocomplete="off" enterkeyhint="send"
@@ -86,10 +87,12 @@ fn what_is_sent() -> String {
     }
 }
 
-/// The suggestions that have not been asked yet, once the opening list is gone.
+/// The suggestions that have not been asked yet, under an answer that offers none of its own.
 fn next_questions(suggested: Memo<Vec<Ask>>) -> Option<AnyView> {
     let turns = app().turns.read();
-    turns.first()?;
+    if !matches!(&*turns.last()?.state.read(), State::Finished { answer, .. } if answer.choices.is_empty()) {
+        return None;
+    }
     let unasked = suggested.get().into_iter().filter(|next| turns.iter().all(|turn| turn.question != next.question()));
     let chips = unasked.map(|next| button("chip", next.question().to_owned(), move || ask_suggested(&next)));
     Some(view! { <div class="next-questions">{chips.collect_view()}</div> }.into_any())
