@@ -1,8 +1,9 @@
 //! Runs a recipe, checks what comes back, and puts it into words.
 
+use tieout_catalog::plan::Comparison;
 use tieout_catalog::{MetricPlan, say};
 use tieout_llm::Question;
-use tieout_metrics::{Next, PlanError, PlanErrorKind, Reading};
+use tieout_metrics::{Compiled, Next, PlanError, PlanErrorKind, Reading};
 use tieout_protocol::{Audit, Check, CheckName, Failure, FailureKind, Query};
 
 use crate::analyst::Turn;
@@ -50,14 +51,35 @@ impl Turn<'_> {
         if plan.explain.is_some() {
             return self.explain_change(recipe, plan, notes).await;
         }
+        let compared_with = self.compile(&plan)?.earlier.map(|days| days.label(self.language));
         let mut finding = self.find_plan(&recipe, &plan).await?;
         finding.notes.splice(..0, notes);
-        let sentence = describe_result(&finding, self.language);
-        self.conclude(finding, sentence)
+        let sentence = describe_result(&finding, compared_with.as_deref(), self.language);
+        let choices = self.like_for_like(&finding).into_iter().collect();
+        Ok(Answer { choices, ..self.conclude(finding, sentence)? })
+    }
+
+    /// The way out when a period so far was set against a whole one.
+    fn like_for_like(&self, finding: &Finding) -> Option<Choice> {
+        let plan = finding.plan.as_ref().filter(|plan| matches!(plan.compare, Some(Comparison::With(_))))?;
+        finding.checks.iter().find(|check| check.name == CheckName::Coverage && check.passed == Some(false))?;
+        let calendar = self.catalog.calendar();
+        let period = plan
+            .period
+            .as_ref()
+            .filter(|it| it.resolve(calendar).is_ok_and(|days| days.last >= Some(calendar.as_of)))?;
+        let days = period.previous(calendar)?.in_words(self.language);
+        let plan = MetricPlan { compare: Some(Comparison::PreviousPeriod), ..plan.clone() };
+        let label = say!(self.language, "Compare with {days} instead", "改为与{days}比较");
+        Some(Choice { label, request: Ask::Plan { question: String::new(), plan } })
+    }
+
+    pub fn compile(&self, plan: &MetricPlan) -> Result<Compiled, Failure> {
+        tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)
     }
 
     pub async fn find_plan(&self, recipe: &Recipe, plan: &MetricPlan) -> Result<Finding, Failure> {
-        let compiled = tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)?;
+        let compiled = self.compile(plan)?;
         let mut finding = self.find(recipe, compiled.sql).await?;
         let metrics;
         (finding.columns, metrics) = present::of_plan(compiled.columns);
@@ -82,7 +104,7 @@ impl Turn<'_> {
         finding.reading = tieout_checks::reading(&plan, &catalog, language);
         finding.notes.splice(..0, spelling.notes);
         finding.checks.push(sanity::check(&finding, &metrics, &catalog.definitions, language));
-        let mut sentence = describe_result(&finding, language);
+        let mut sentence = describe_result(&finding, None, language);
         if let Some(work) = recipe.model_work() {
             let second_query = self.cross_check(&finding.sql, &finding.rows, &work.second).await?;
             finding.checks.push(second_query);
@@ -171,7 +193,7 @@ pub(crate) fn variant(label: String, recipe: &Recipe, query: Inquiry) -> Choice 
     Choice { label, request: Ask::Recipe(Box::new(Recipe { query, ..recipe.clone() })) }
 }
 
-pub(crate) fn plan_failure(error: PlanError) -> Failure {
+fn plan_failure(error: PlanError) -> Failure {
     let kind = if error.kind == PlanErrorKind::Definitions { FailureKind::Definitions } else { FailureKind::Question };
     Failure::new(kind, error.message)
 }

@@ -1,12 +1,12 @@
 //! "Why did it drop?": the change between two periods, and the members that it came from.
 
-use tieout_catalog::{MetricPlan, Value, say};
+use tieout_catalog::{Language, MetricPlan, Value, say};
 use tieout_metrics::{ColumnKind, Compiled};
 use tieout_protocol::{Failure, Query};
 
 use crate::analyst::Turn;
-use crate::run::{plan_failure, variant};
-use crate::sentence::{Change, explain_change};
+use crate::run::variant;
+use crate::sentence::{Change, describe_result, explain_change};
 use crate::{Answer, Inquiry, Recipe, Role, Stage, format_cell};
 
 const OTHERS_NAMED: usize = 3;
@@ -33,7 +33,7 @@ impl Turn<'_> {
         let compiled = self.compile(&whole_plan)?;
         let whole = self.find_plan(&recipe, &whole_plan).await?;
         let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
-            let sentence = crate::sentence::describe_result(&whole, language);
+            let sentence = describe_result(&whole, None, language);
             return self.conclude(whole, sentence);
         };
         let mut breakdowns = Vec::new();
@@ -111,19 +111,10 @@ impl Turn<'_> {
             }
         }))
     }
-
-    fn compile(&self, plan: &MetricPlan) -> Result<Compiled, Failure> {
-        tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)
-    }
 }
 
 /// `None` when either period has no figure.
-fn change_in(
-    row: &[Value],
-    compiled: &Compiled,
-    plan: &MetricPlan,
-    language: tieout_catalog::Language,
-) -> Option<Change> {
+fn change_in(row: &[Value], compiled: &Compiled, plan: &MetricPlan, language: Language) -> Option<Change> {
     let cells = || compiled.columns.iter().zip(row);
     let (label, format, now) = cells().find_map(|(column, cell)| match column.kind {
         ColumnKind::Metric { format, .. } => Some((column.label.clone(), format, cell.as_f64())),

@@ -6,7 +6,7 @@ use tieout_catalog::plan::Movement;
 
 use super::Writer;
 use crate::format::NOISE;
-use crate::{Finding, Piece, Role, Sentence};
+use crate::{Finding, Role, Sentence};
 
 const PARTS_NAMED: usize = 3;
 
@@ -36,14 +36,9 @@ pub(crate) fn explain_change(change: &Change, finding: &Finding, language: Langu
         1.0 => writer.say(" rose", "上升"),
         _ => writer.say(" fell", "下降"),
     };
-    for (lead, figure, period) in
-        [((" from ", "：从"), change.before, &change.earlier), ((" to ", "到"), change.now, &change.period)]
-    {
-        let (figure, period) = (writer.figure(figure, Role::Measure(change.format)), Piece::Computed(period.clone()));
-        let between = Piece::Words(language.pick(" in ", "的 ").to_owned());
-        let pieces = if language == Language::English { [figure, between, period] } else { [period, between, figure] };
-        writer.say(lead.0, lead.1).pieces.extend(pieces);
-    }
+    let [before, now] = [change.before, change.now].map(|figure| writer.figure(figure, Role::Measure(change.format)));
+    writer.say(" from ", "：从").figure_in(before, &change.earlier);
+    writer.say(" to ", "到").figure_in(now, &change.period);
     if direction != 0.0 {
         writer.say(", a change of ", "，变动 ").computed(difference, Role::Change(change.format));
     }

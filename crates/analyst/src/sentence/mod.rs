@@ -38,9 +38,22 @@ impl<'a> Writer<'a> {
     }
 
     fn cell(&mut self, row: usize, column: usize) -> &mut Self {
-        let text = self.formatted(&self.finding.rows.rows[row][column], self.finding.columns[column].role);
-        self.pieces.push(Piece::Cell { text, row, column });
+        self.pieces.push(self.cell_piece(row, column));
         self
+    }
+
+    fn cell_piece(&self, row: usize, column: usize) -> Piece {
+        let text = self.formatted(&self.finding.rows.rows[row][column], self.finding.columns[column].role);
+        Piece::Cell { text, row, column }
+    }
+
+    /// "$5 in March 2026", which Chinese says the other way round.
+    fn figure_in(&mut self, figure: Piece, period: &str) {
+        let period = Piece::Computed(period.to_owned());
+        self.pieces.extend(match self.language {
+            Language::English => [figure, Piece::Words(" in ".to_owned()), period],
+            Language::Chinese => [period, Piece::Words("的 ".to_owned()), figure],
+        });
     }
 
     fn computed(&mut self, number: f64, role: Role) -> &mut Self {

@@ -13,13 +13,17 @@ const FEW_ROWS: usize = 5;
 const FIGURES_NAMED: usize = 4;
 const COUNT: Role = Role::Measure(Format::Integer);
 
-pub(crate) fn describe_result(finding: &Finding, language: Language) -> Sentence {
+/// `compared_with` names the period of a plan's comparison.
+pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, language: Language) -> Sentence {
     let mut writer = Writer::new(finding, language);
     let names = writer.columns(|role| matches!(role, Role::Label | Role::Time(_)));
     let figures = writer.columns(|role| matches!(role, Role::Measure(_) | Role::Change(_)));
     let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some());
     match (finding.rows.rows.len(), names.as_slice()) {
         _ if finding.is_empty() => _ = writer.say("Nothing in the data matches", "数据中没有符合条件的记录"),
+        (1, _) if let Some(earlier) = compared_with.filter(|_| !finding.rows.truncated) => {
+            writer.comparison(&names, &figures, earlier);
+        }
         (1, _) if !finding.rows.truncated => writer.one_row(&names, &figures),
         (_, &[time]) if matches!(finding.columns[time].role, Role::Time(_)) && !figures.is_empty() && !is_ranked => {
             writer.series(time, figures[0]);
@@ -43,6 +47,24 @@ impl Writer<'_> {
         self.label(figures[0]).say(" came to ", "为 ").cell(0, figures[0]);
         for &column in figures.iter().take(FIGURES_NAMED).skip(1) {
             self.say("; ", "；").label(column).words(" ").cell(0, column);
+        }
+    }
+
+    /// A change stands between the earlier figure and the relative change.
+    fn comparison(&mut self, names: &[usize], figures: &[usize], earlier: &str) {
+        let Some(&change) = self.columns(|role| matches!(role, Role::Change(_))).first() else {
+            return self.one_row(names, figures);
+        };
+        self.one_row(names, &figures[..1]);
+        self.say(", against ", "，对比");
+        self.figure_in(self.cell_piece(0, change - 1), earlier);
+        if self.number(0, change).is_some() {
+            self.say(": a change of ", "，变动 ").cell(0, change);
+        }
+        let relative = self.finding.columns.get(change + 1).map(|column| column.role);
+        let is_relative = self.finding.columns[change].role != Role::Change(Format::Percent);
+        if is_relative && relative == Some(Role::Measure(Format::Percent)) && self.number(0, change + 1).is_some() {
+            self.say(" (", "（").cell(0, change + 1).say(")", "）");
         }
     }
 
@@ -71,7 +93,7 @@ impl Writer<'_> {
         match figure {
             Some(&figure) => _ = self.label(figure),
             None if finding.rows.truncated => _ = self.say("The first rows", "前几行"),
-            None => _ = self.computed(count as f64, COUNT).say(" rows", " 行"),
+            None => _ = self.computed(count as f64, COUNT).say(" found", " 条结果"),
         }
         match rank.filter(|(plan, _)| plan.compare.is_none()).map(|(_, rank)| rank.end) {
             Some(End::Top) => _ = self.say(", highest first", "从高到低"),
@@ -97,10 +119,15 @@ impl Writer<'_> {
         });
     }
 
-    /// Every group of a plan, since a figure belongs to all of them. Of SQL's columns, the first two.
+    /// Every group of a plan, since a figure belongs to all of them. Of SQL's columns, the first that tell rows apart.
     pub(super) fn row_name(&mut self, row: usize, names: &[usize]) -> &mut Self {
-        let shown = if self.finding.plan.is_some() { names.len() } else { 2 };
-        for (at, &column) in names.iter().take(shown).enumerate() {
+        let rows = &self.finding.rows.rows;
+        let tell_apart = |count: &usize| {
+            let is_alike = |other: &&Vec<_>| names[..*count].iter().all(|&at| other[at] == rows[row][at]);
+            self.finding.plan.is_none() && rows.iter().filter(is_alike).count() == 1 && rows.len() > 1
+        };
+        let most = if self.finding.plan.is_some() { names.len() } else { names.len().min(FIGURES_NAMED) };
+        for (at, &column) in names[..(1..most).find(tell_apart).unwrap_or(most)].iter().enumerate() {
             self.words(if at == 0 { "" } else { " · " }).cell(row, column);
         }
         self

@@ -21,6 +21,10 @@ fn code_words_each_shape_of_result() {
         text("Top 2 clients by revenue"),
         "Revenue, highest first: Birch Hall (€280.00) and Café Nord (€220.00)."
     );
+    assert_eq!(
+        text("Revenue in February compared with January"),
+        "Revenue came to €190.00, against €400.00 in January 2026: a change of -€210.00 (-52.5%)."
+    );
     assert_eq!(text("Revenue in 2020"), "Nothing in the data matches.");
 }
 
@@ -87,6 +91,13 @@ fn the_last_answer_is_explained_from_its_log() {
 fn the_overview_counts_rows_and_gives_their_dates() {
     let answer = Folder::sales().run("ask", &["What data do I have?"]);
     assert_eq!(answer["rows"], json!([["sales", 6, "2026-01-01", "2026-02-28"]]));
+}
+
+#[test]
+fn a_month_so_far_against_a_whole_one_offers_the_same_days() {
+    let answer = Folder::sales().run("ask", &["--as-of", "2026-02-14", "Revenue this month compared with January"]);
+    assert_eq!(answer["status"], "unverified");
+    assert_eq!(answer["choices"], json!(["Compare with 1 Jan to 14 Jan 2026 instead"]));
 }
 
 #[test]
