@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use tieout_analyst::{Answer, Finding, Role, Status, answer_json, format_cell};
-use tieout_protocol::{Failure, Rows};
+use tieout_protocol::Failure;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
