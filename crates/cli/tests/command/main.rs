@@ -4,6 +4,7 @@ mod blindness;
 mod commands;
 mod doctor;
 mod model;
+mod plans;
 mod providers;
 mod samples;
 mod sentences;

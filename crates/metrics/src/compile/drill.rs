@@ -6,7 +6,7 @@ use tieout_sql::{quote_name, quote_text};
 use super::columns::{ColumnKind, columns};
 use super::request::Request;
 use super::rows::{Rows, Side, date_literal};
-use super::select::{Names, Select, aliased};
+use super::select::{Names, Select, aliased, enclosed};
 use super::totals::aggregated;
 use crate::error::{PlanErrorKind, Result};
 use crate::model::{Aggregate, Form, Model, expression};
@@ -108,8 +108,9 @@ fn counted(mut rows: Rows, value: &sqlparser::ast::Expr) -> Result<Select> {
 }
 
 fn equals(key: &str, value: &Value) -> String {
+    let key = enclosed(key);
     let literal = match value {
-        Value::Null => return format!("({key}) IS NULL"),
+        Value::Null => return format!("{key} IS NULL"),
         Value::Boolean(boolean) => boolean.to_string(),
         Value::Integer(integer) => integer.to_string(),
         Value::Number(number) => format!("{number:e}"),
@@ -120,5 +121,5 @@ fn equals(key: &str, value: &Value) -> String {
             format!("INTERVAL '{} months {} days {} microseconds'", span.months, span.days, span.micros)
         }
     };
-    format!("({key}) = {literal}")
+    format!("{key} = {literal}")
 }

@@ -6,7 +6,7 @@ use tieout_sql::quote_name;
 
 use super::request::Request;
 use super::rows::{Rows, reach};
-use super::select::{Select, aliased, bracketed};
+use super::select::{Select, aliased, bracketed, enclosed};
 use crate::error::{PlanErrorKind, Result};
 use crate::model::expression::Nature;
 use crate::model::{Attribute, Model, Route, Source, goes_down};
@@ -96,6 +96,7 @@ pub fn all_groups(request: &Request, names: &[String]) -> Result<Select> {
     // Dimensions of one table and its ancestors are listed together. Others are crossed.
     let mut order: Vec<usize> = (0..routes.len()).collect();
     order.sort_by_key(|&index| routes[index].len());
+    let order_is_kept = order.is_sorted();
     let mut branches: Vec<(&Route, Rows, Vec<String>)> = Vec::new();
     for index in order {
         let attribute = &request.by[index];
@@ -123,9 +124,12 @@ pub fn all_groups(request: &Request, names: &[String]) -> Result<Select> {
                 rows.add_named(&rest, &filter.condition, keep)?;
             }
         }
-        rows.conditions.push(format!("({}) IS NOT NULL", rows.keys[0]));
+        rows.conditions.push(format!("{} IS NOT NULL", enclosed(&rows.keys[0])));
         let items = rows.keys.iter().zip(&columns).map(|(key, name)| aliased(key, name)).collect();
         selects.push(Select { distinct: true, ..rows.select(items) });
+    }
+    if selects.len() == 1 && order_is_kept {
+        return Ok(selects.remove(0));
     }
     let lists =
         selects.iter().enumerate().map(|(index, select)| aliased(bracketed(select), &format!("members_{}", index + 1)));

@@ -23,8 +23,8 @@ use tieout_catalog::{Calendar, Catalog, DataType, DateRange, Language, MetricPla
 use tieout_sql::quote_name;
 
 use crate::error::{PlanErrorKind, Result};
-use crate::model::expression::{Nature, operand, verbatim};
-use crate::model::{Aggregate, Measure, Model};
+use crate::model::expression::{Nature, operand};
+use crate::model::{Measure, Model};
 use request::Request;
 use rows::Side;
 use select::{aliased, bracketed};
@@ -82,13 +82,6 @@ impl Figures<'_> {
                 select.items.push(aliased(figure, &column.name));
             }
         }
-        // Without an end to the period, the last group's rows would also make a group after it.
-        if plan.grain.is_some() && request.earlier.is_some_and(|earlier| earlier.range.last.is_none()) {
-            let aggregates = request.measures.iter().flat_map(Measure::aggregates);
-            let present: Vec<_> =
-                aggregates.map(|part| format!("{} IS NOT NULL", self.totals.value(part, Side::Current))).collect();
-            select.having.push(format!("({})", present.join(" OR ")));
-        }
         // A share is of all groups, so it is taken before any is left out.
         let windowed = request.measures.iter().any(|measure| plan.share && self.groups_add_up(measure));
         for threshold in &plan.thresholds {
@@ -100,8 +93,12 @@ impl Figures<'_> {
                 Bound::AtMost => "<=",
                 Bound::Exactly => "=",
             };
-            if windowed { &mut select.qualify } else { &mut select.having }
-                .push(format!("{value} {sign} {}", threshold.value));
+            let clause = match self.totals.with {
+                _ if windowed => &mut select.qualify,
+                Some(_) => &mut select.conditions,
+                None => &mut select.having,
+            };
+            clause.push(format!("{value} {sign} {}", threshold.value));
         }
         select.order = self.order(columns)?;
         select.limit = plan.rank.as_ref().and_then(|rank| rank.count);
@@ -120,20 +117,8 @@ impl Figures<'_> {
         })
     }
 
-    /// A sum or count without rows is 0 in a formula, and beside another figure that does have rows. On its own it
-    /// stays empty, and so does a balance in a period that has no date to take it from.
     fn value(&self, measure: &Measure, side: Side) -> Result<sqlparser::ast::Expr> {
-        let request = self.request;
-        measure.sql(&|aggregate: &Aggregate| {
-            let value = self.totals.value(aggregate, side);
-            let over_time = request.plan.grain.is_some() || request.earlier.is_some() || request.plan.share;
-            let beside_others =
-                self.totals.with.is_some() && (!request.by.is_empty() || over_time && !aggregate.is_level);
-            let is_count = value.to_string().starts_with("count(");
-            let zeroed =
-                aggregate.nature >= Nature::Tally && !is_count && (beside_others || measure.as_aggregate().is_none());
-            if zeroed { verbatim(format!("coalesce({value}, 0)")) } else { value }
-        })
+        measure.sql(&|aggregate| self.totals.value(aggregate, side, measure.as_aggregate().is_none()))
     }
 
     fn groups_add_up(&self, measure: &Measure) -> bool {

@@ -47,7 +47,15 @@ impl fmt::Display for Select {
 }
 
 pub fn aliased(sql: impl fmt::Display, name: &str) -> String {
-    format!("{sql} AS {}", quote_name(name))
+    match (sql.to_string(), quote_name(name)) {
+        (sql, name) if sql == name => name,
+        (sql, name) => format!("{sql} AS {name}"),
+    }
+}
+
+/// In brackets, unless it is a bare column.
+pub fn enclosed(sql: &str) -> String {
+    if sql.contains(' ') { format!("({sql})") } else { sql.to_owned() }
 }
 
 pub fn bracketed(query: impl fmt::Display) -> String {

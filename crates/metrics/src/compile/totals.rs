@@ -10,21 +10,29 @@ use super::request::Request;
 use super::rows::{Rows, Side};
 use super::select::{Names, Select, aliased, bracketed};
 use crate::error::Result;
-use crate::model::expression::{self, verbatim};
+use crate::model::expression::{self, Nature, verbatim};
 use crate::model::{Aggregate, Form};
 
-/// A grouped query that lacks only its list of items.
+/// A query with one row for each group, which lacks only its list of items.
 pub struct Totals<'a> {
     pub with: Option<String>,
     pub select: Select,
     pub keys: Vec<String>,
-    values: Vec<((&'a str, Side), Expr)>,
+    values: Vec<Total<'a>>,
     pub overlaps: bool,
+}
+
+struct Total<'a> {
+    aggregate: &'a Aggregate<'a>,
+    side: Side,
+    sql: Expr,
+    /// It is 0, and not NULL, without rows.
+    is_zeroed: bool,
 }
 
 impl<'a> Totals<'a> {
     /// `key_names` are the names of the result's first columns.
-    pub fn new(request: &Request<'a>, sides: &[Side], key_names: &[String]) -> Result<Self> {
+    pub fn new(request: &'a Request<'a>, sides: &[Side], key_names: &[String]) -> Result<Self> {
         let mut batches: Vec<(Side, Vec<&Aggregate>)> = Vec::new();
         for &side in sides {
             for aggregate in request.measures.iter().flat_map(|measure| measure.aggregates()) {
@@ -46,12 +54,22 @@ impl<'a> Totals<'a> {
         })
     }
 
-    pub fn value(&self, aggregate: &Aggregate, side: Side) -> Expr {
-        let found = self.values.iter().find(|(what, _)| *what == (aggregate.name, side));
-        found.map_or_else(|| verbatim("NULL"), |(_, value)| value.clone())
+    /// In a formula, a sum or count without rows is 0.
+    pub fn value(&self, aggregate: &Aggregate, side: Side, in_formula: bool) -> Expr {
+        match self.find(aggregate, side) {
+            Some(total) if in_formula && aggregate.nature >= Nature::Tally && !total.is_zeroed => {
+                verbatim(format!("coalesce({}, 0)", total.sql))
+            }
+            Some(total) => total.sql.clone(),
+            None => verbatim("NULL"),
+        }
     }
 
-    fn of_batch(request: &Request<'a>, batch: &[&Aggregate<'a>], side: Side, key_names: &[String]) -> Result<Self> {
+    fn find(&self, aggregate: &Aggregate, side: Side) -> Option<&Total<'a>> {
+        self.values.iter().find(|total| total.aggregate.name == aggregate.name && total.side == side)
+    }
+
+    fn of_batch(request: &Request<'a>, batch: &[&'a Aggregate<'a>], side: Side, key_names: &[String]) -> Result<Self> {
         // Each is checked, since a count may go where a sum over the same rows may not.
         let mut each = batch.iter().map(|aggregate| Rows::of(request, aggregate, side)).collect::<Result<Vec<_>>>()?;
         let mut rows = each.swap_remove(0);
@@ -59,7 +77,7 @@ impl<'a> Totals<'a> {
         let mut values = Vec::new();
         for aggregate in batch {
             let (Form::Rows(sql) | Form::Groups { having: sql, .. }) = &aggregate.form;
-            values.push(((aggregate.name, side), aggregated(&mut rows, sql)?));
+            values.push(Total { aggregate, side, sql: aggregated(&mut rows, sql)?, is_zeroed: aggregate.is_count() });
         }
         let select = match &batch[0].form {
             Form::Rows(_) => rows.select(Vec::new()),
@@ -68,9 +86,9 @@ impl<'a> Totals<'a> {
                 let mut items: Vec<_> = keys.iter().zip(key_names).map(|(key, name)| aliased(key, name)).collect();
                 items.push(aliased(rows.source.fragment(&[], per)?, &member));
                 let groups =
-                    Select { groups: items.len(), having: vec![values[0].1.to_string()], ..rows.select(items) };
+                    Select { groups: items.len(), having: vec![values[0].sql.to_string()], ..rows.select(items) };
                 keys = key_names.iter().map(|name| format!("qualifying.{}", quote_name(name))).collect();
-                values.iter_mut().for_each(|(_, value)| *value = verbatim(format!("count(qualifying.{member})")));
+                values.iter_mut().for_each(|total| total.sql = verbatim(format!("count(qualifying.{member})")));
                 Select { from: aliased(bracketed(groups), "qualifying"), ..Select::default() }
             }
         };
@@ -79,21 +97,20 @@ impl<'a> Totals<'a> {
 
     /// Stacks the parts and groups them again, which unlike a join also matches groups whose key is NULL.
     fn meet(request: &Request, parts: &[Self], groups: Option<Select>, key_names: &[String]) -> Self {
-        let table = Names(request.model.schema.tables.iter().map(|table| table.name.clone()).collect()).fresh("parts");
         let mut names = Names(key_names.to_vec());
         let mut columns = Vec::new();
-        for &(what @ (metric, side), _) in parts.iter().flat_map(|part| &part.values) {
-            let suffix = match side {
+        for total in parts.iter().flat_map(|part| &part.values) {
+            let suffix = match total.side {
                 Side::Current => "",
                 Side::Earlier => "_before",
                 Side::Unfiltered => "_total",
             };
-            columns.push((what, names.fresh(&format!("{}{suffix}", unquote(metric)))));
+            columns.push((total, names.fresh(&format!("{}{suffix}", unquote(total.aggregate.name)))));
         }
         let stack = parts.iter().map(|part| {
             let keys = part.keys.iter().zip(key_names).map(|(key, name)| aliased(key, name));
-            let values = columns.iter().map(|(what, name)| match part.values.iter().find(|(own, _)| own == what) {
-                Some((_, value)) => aliased(value, name),
+            let values = columns.iter().map(|(total, name)| match part.find(total.aggregate, total.side) {
+                Some(own) => aliased(&own.sql, name),
                 None => aliased("NULL", name),
             });
             Select { items: keys.chain(values).collect(), ..part.select.clone() }
@@ -103,17 +120,44 @@ impl<'a> Totals<'a> {
             groups
         });
         let stack: Vec<_> = stack.chain(empty).map(|select| select.to_string()).collect();
+
+        let mut tables = Names(request.model.schema.tables.iter().map(|table| table.name.clone()).collect());
+        let (stacked, met) = (tables.fresh("parts"), tables.fresh("totals"));
+        let keys: Vec<_> = key_names.iter().map(|name| quote_name(name)).collect();
+        let mut select = Select { items: keys.clone(), from: stacked.clone(), groups: keys.len(), ..Select::default() };
+        let mut values = Vec::new();
+        for (total, name) in &columns {
+            let (is_zeroed, found) =
+                (is_zero_beside_others(request, total.aggregate), format!("max({})", quote_name(name)));
+            select.items.push(aliased(if is_zeroed { format!("coalesce({found}, 0)") } else { found }, name));
+            values.push(Total { sql: verbatim(quote_name(name)), is_zeroed, ..**total });
+        }
+        // Without an end to the period, the last group's rows would also make a group after it.
+        if request.plan.grain.is_some() && request.earlier.is_some_and(|earlier| earlier.range.last.is_none()) {
+            let current = columns.iter().filter(|(total, _)| total.side == Side::Current);
+            let present: Vec<_> =
+                current.map(|(_, name)| format!("count({stacked}.{}) > 0", quote_name(name))).collect();
+            select.having.push(present.join(" OR "));
+        }
         Self {
-            with: Some(format!("WITH {table} AS {}", bracketed(stack.join("\nUNION ALL\n")))),
-            keys: key_names.iter().map(|name| format!("{table}.{}", quote_name(name))).collect(),
-            values: columns
-                .iter()
-                .map(|(what, name)| (*what, verbatim(format!("max({table}.{})", quote_name(name)))))
-                .collect(),
-            select: Select { from: table, groups: key_names.len(), ..Select::default() },
+            with: Some(format!(
+                "WITH {stacked} AS {}, {met} AS {}",
+                bracketed(stack.join("\nUNION ALL\n")),
+                bracketed(select)
+            )),
+            select: Select { from: met, ..Select::default() },
+            keys,
+            values,
             overlaps: parts.iter().any(|part| part.overlaps),
         }
     }
+}
+
+/// A sum or count without rows is 0 beside another figure that does have rows. A lone sum stays empty, and so does
+/// a balance in a period that has no date to take it from.
+fn is_zero_beside_others(request: &Request, aggregate: &Aggregate) -> bool {
+    let over_time = request.plan.grain.is_some() || request.earlier.is_some() || request.plan.share;
+    aggregate.nature >= Nature::Tally && (!request.by.is_empty() || over_time && !aggregate.is_level)
 }
 
 /// An aggregate's SQL over the rows, taking each once.

@@ -310,6 +310,9 @@ impl Judge<'_> {
         let choice = |(plan, own): (&&MetricPlan, &crate::PlanWords)| {
             let mut label = own.clone();
             label.parts.retain(|part| !words.iter().all(|other| other.parts.contains(part)));
+            if label.parts.iter().any(|(part, _)| matches!(part, PlanPart::Metric(_))) {
+                label.parts.retain(|(part, _)| !matches!(part, PlanPart::Rank | PlanPart::Threshold(_)));
+            }
             if let (Some(period), [(PlanPart::Period, days)]) = (&plan.period, label.parts.as_mut_slice())
                 && matches!(period, Period::This(_) | Period::Last(..))
             {

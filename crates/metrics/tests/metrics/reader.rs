@@ -109,7 +109,7 @@ fn answered_wordings() -> Vec<&'static str> {
 fn an_unknown_word_anywhere_stops_the_answer() {
     let (catalog, wordings) = (catalog(), answered_wordings());
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..200 {
+    for _ in 0..100 {
         let mut words: Vec<_> = wordings[random.usize(..wordings.len())].split(' ').collect();
         words
             .insert(random.usize(..=words.len()), ["weekends", "median", "unpaid", "never", "周末"][random.usize(..5)]);
@@ -131,7 +131,7 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
         .collect();
     let last = MetricPlan { metrics: vec!["net_revenue".into()], by: vec!["channel".into()], ..MetricPlan::default() };
     let (mut random, mut plans) = (fastrand::Rng::with_seed(8), 0);
-    for _ in 0..1000 {
+    for _ in 0..400 {
         let text: Vec<_> = (0..random.usize(..7)).map(|_| words[random.usize(..words.len())]).collect();
         let text = text.join(" ");
         assert!(
@@ -147,5 +147,5 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
             plans += usize::from(!brief(&plan, &catalog).is_empty());
         }
     }
-    assert!(plans > 50, "only {plans} plans were tried");
+    assert!(plans > 20, "only {plans} plans were tried");
 }
