@@ -3,12 +3,16 @@
 //! Each line is `rule = pattern`, and lines of one rule are alternatives. In a pattern, `( a | b )` is a choice,
 //! `[ a ]` is optional, `<rule>` is another rule, `#field` reads a number into a field, and `field:value` sets one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 
 use crate::words::{Token, TokenKind, number_at, tokenize};
 
-pub struct Grammar(HashMap<&'static str, Vec<Sequence>>);
+pub struct Grammar {
+    rules: HashMap<&'static str, Vec<Sequence>>,
+    /// Every word in the text, so that most tokens are passed over without a rule being tried.
+    words: HashSet<String>,
+}
 
 type Sequence = Vec<Element>;
 
@@ -42,12 +46,14 @@ impl Grammar {
         {
             rules.entry(name).or_default().extend(parse_choice(&mut pieces(pattern).peekable()));
         }
-        Self(rules)
+        Self { rules, words: tokenize(text).into_iter().map(|token| token.text).collect() }
     }
 
     /// Every way in which the tokens start with the rule.
     pub fn matches(&self, rule: &str, tokens: &[Token]) -> Vec<Match> {
-        self.choice(&self.0[rule], tokens, &Match::default())
+        let may_start =
+            tokens.first().is_some_and(|token| self.words.contains(&token.text)) || number_at(tokens).is_some();
+        if may_start { self.choice(&self.rules[rule], tokens, &Match::default()) } else { Vec::new() }
     }
 
     fn choice(&self, sequences: &[Sequence], tokens: &[Token], so_far: &Match) -> Vec<Match> {
@@ -74,7 +80,7 @@ impl Grammar {
                 _ => return,
             },
             Element::Choice(sequences) => self.choice(sequences, tokens, so_far),
-            Element::Rule(name) => self.choice(&self.0[name], tokens, so_far),
+            Element::Rule(name) => self.choice(&self.rules[name], tokens, so_far),
             Element::Set(name, value) => {
                 step(0, Some((name, value.parse().map_or(Field::Word(value), |number| Field::Number(number, 0)))))
             }

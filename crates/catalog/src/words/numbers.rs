@@ -48,10 +48,13 @@ pub fn number_at(tokens: &[Token]) -> Option<(f64, usize)> {
         && pending.is_some()
         && tokens[length - 1].kind == TokenKind::Han
         && NUMERALS.get(tokens[length - 2].text.as_str()).is_some_and(|&(_, scale)| scale >= 100.0);
+    if length == 0 || clipped {
+        return None;
+    }
     let value = terms.iter().map(|(term, _)| term).sum::<f64>() + pending.unwrap_or(0.0);
     // Fifteen digits, so that 1.1 million is 1,100,000 and not the float beside it.
     let rounded = format!("{value:.14e}").parse::<f64>().ok().filter(|value| value.is_finite())?;
-    (length > 0 && !clipped).then_some((rounded, length))
+    Some((rounded, length))
 }
 
 #[cfg(test)]

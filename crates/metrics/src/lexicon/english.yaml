@@ -14,6 +14,7 @@ cues:
     amount to, amounted to, add up to, figure, figures, numbers, data, results, stats, the company, the business,
     company wide, a table of, a chart of, as a table, as a chart, in a table, the period, period, exactly,
     run, let me know, i want to know, i need to know, any idea, tally, tally up, showing, keep, keeping, like, as a whole,
+    where do we stand on, where do we stand with, where are we on, where are we with, in the data, in the database,
     how big, how large, how high, corresponding, still, respective, shown, listed, displayed]
   stop: [is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you, please]
   article: [the, a, an, our, my, their, its, your]
@@ -26,8 +27,10 @@ cues:
     saw, seen, hold, holds, held, hit, reach, reached, achieve, achieved, produce, produced, contribute, contributed,
     account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs,
     process, processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
-    happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed]
+    happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed,
+    collect, collected, turn over, turned over, incur, incurred]
   trade: [sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
+  joined: [join, joined, sign up, signed up, register, registered, enrol, enroll, enrolled, hire, hired, created, added]
   beyond: [
     we buy, we bought, we order, we ordered, we purchased, we spend, we spent, i buy, i bought, i order, i ordered,
     i spend, i spent, on average, per cent of, same as, each other, of all of, out of]
@@ -40,7 +43,7 @@ cues:
     when it comes to, filtered to, filtered by, filter by, filter to, limited to, restricted to, limit to,
     restrict to, either, back in, in the course of, covering, sitting in, looking at]
   of: [of, worth of]
-  from: [from]
+  from: [from, attributable to, attributed to]
   to: [to, into]
   with: [with, whose, where, where it, "where it's", where they, when it, "when it's"]
   both: [both]
@@ -188,6 +191,7 @@ hints:
   trading: [sale, sales, sold, revenue, order, orders, turnover]
   origin: [origin, source, from, departure, sender, pickup]
   destination: [destination, to, arrival, recipient, dropoff, dest]
+  joining: [join, sign, regist, enrol, hire, creat, crtd]
   counting: [count, number]
 # Past forms that do not end in "ed", with their plain forms.
 irregular: {sold: sell, bought: buy, paid: pay, lent: lend, spent: spend, sent: send, made: make, lost: lose, won: win,

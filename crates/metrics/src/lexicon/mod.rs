@@ -9,7 +9,7 @@ use std::ops::Range;
 use tieout_catalog::Period;
 use tieout_catalog::period::period_at;
 use tieout_catalog::words::{Token, TokenKind, number_at, tokenize};
-pub use vocabulary::{Vocabulary, names_of};
+pub use vocabulary::{Vocabulary, counts_rows_of, names_of};
 pub use words::{Cue, Hint, WORDS, forms, is_plural};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -88,6 +88,17 @@ impl Dictionary {
         self.entries.entry(key).or_insert(Phrase { tokens: 0..0, senses: Vec::new() }).add(sense);
     }
 
+    /// The phrase that a typing slip may have been meant for.
+    pub fn nearest(&self, word: &str) -> Option<&str> {
+        let slips = if word.len() < 8 { 1 } else { 2 };
+        let near = self.entries.iter().map(|(key, entry)| (strsim::osa_distance(key, word), key.len(), key, entry));
+        let near = near
+            .filter(|(distance, .., entry)| *distance <= slips && !matches!(entry.senses[0], Sense::LikelyMetric(_)));
+        near.min_by_key(|&(distance, length, key, _)| (distance, length, key))
+            .map(|(_, _, key, _)| key.as_str())
+            .filter(|_| word.len() > 4 && word.is_ascii())
+    }
+
     pub fn get(&self, key: &str) -> &[Sense] {
         self.entries.get(key).map_or(&[], |entry| &entry.senses)
     }
@@ -153,7 +164,13 @@ impl<'a> Question<'a> {
         let mut senses: Vec<(usize, Sense)> = Vec::new();
         for length in 1..=ahead.len().min(vocabulary.names.most_tokens.max(WORDS.cues.most_tokens) + 2) {
             let key = key(&ahead[..length]);
-            let cues = WORDS.cues.get(&key).iter().filter(|sense| !(length == 1 && self.is_code(start, sense)));
+            // "Shares of" is not one word where shares are a metric.
+            let starts_with_name = senses.iter().any(|(own, sense)| *own < length && matches!(sense, Sense::Metric(_)));
+            let cues = WORDS
+                .cues
+                .get(&key)
+                .iter()
+                .filter(|sense| !starts_with_name && !(length == 1 && self.is_code(start, sense)));
             senses.extend(vocabulary.names.get(&key).iter().chain(cues).map(|sense| (length, sense.clone())));
         }
         senses.extend(period_at(ahead).map(|(period, length)| (length, Sense::Period(period))));

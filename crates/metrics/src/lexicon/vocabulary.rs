@@ -115,7 +115,7 @@ fn endings(name: &str) -> Vec<String> {
     endings.filter(|ending| ending.chars().count() > 1 && !WORDS.is_past(ending)).map(String::from).collect()
 }
 
-fn counts_rows_of(metric: &Metric, table: &str) -> bool {
+pub fn counts_rows_of(metric: &Metric, table: &str) -> bool {
     metric.table.as_ref().is_some_and(|own| same_name(&unquote(own), table))
         && metric.sql.as_ref().is_some_and(|sql| sql.replace(' ', "").eq_ignore_ascii_case("count(*)"))
 }

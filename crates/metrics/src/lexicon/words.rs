@@ -27,6 +27,8 @@ pub enum Cue {
     Verb,
     /// Says nothing beyond a metric of sales.
     Trade,
+    /// Says nothing beyond a count that is dated by when each one began.
+    Joined,
     /// Known words that together mean something which the reader cannot do.
     Beyond,
     Comma,
@@ -169,7 +171,19 @@ impl Cue {
         use Cue::*;
         matches!(
             self,
-            Filler | Verb | Trade | Breakdown | List | Name | Now | AllTime | Overall | Distinct | Every(_) | OverTime
+            Filler
+                | Verb
+                | Trade
+                | Joined
+                | Breakdown
+                | List
+                | Name
+                | Now
+                | AllTime
+                | Overall
+                | Distinct
+                | Every(_)
+                | OverTime
         )
     }
 
@@ -193,6 +207,7 @@ pub enum Hint {
     Origin,
     Destination,
     Counting,
+    Joining,
 }
 
 #[derive(Default, Deserialize)]
@@ -244,6 +259,11 @@ impl Words {
     pub fn hints(&self, hint: Hint, name: &str) -> bool {
         let name = format!(" {} ", key(&tokenize(name)));
         self.hints.iter().any(|(known, word)| *known == hint && name.contains(&format!(" {word} ")))
+    }
+
+    /// For names such as `signupdate`, which run their words together.
+    pub fn hints_within(&self, hint: Hint, name: &str) -> bool {
+        self.hints.iter().any(|(known, start)| *known == hint && name.to_lowercase().contains(start))
     }
 
     pub fn is_past(&self, word: &str) -> bool {

@@ -20,7 +20,7 @@ use tieout_protocol::{Failure, Worker};
 
 use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary};
 use crate::model::Model;
-use crate::{Reading, Reply, match_values, suggestions};
+use crate::{Choice, Next, Reading, Reply, match_values, suggestions};
 use clause::Stuck;
 use senses::Way;
 use verdict::Judge;
@@ -44,8 +44,12 @@ pub async fn read(
     if let Some(reading) = request {
         return Ok(reading);
     }
-    let reader =
-        Reader { question: &question, model: Model::of(catalog, language), judge: Judge { catalog, last, language } };
+    let reader = Reader {
+        question: &question,
+        vocabulary: &vocabulary,
+        model: Model::of(catalog, language),
+        judge: Judge { catalog, last, language },
+    };
     let mut reading = reader.attempt(phrases.clone());
     // The data is searched only when the definitions' own words do not settle it.
     let is_doubtful =
@@ -71,6 +75,7 @@ pub async fn read(
 
 struct Reader<'a> {
     question: &'a Question<'a>,
+    vocabulary: &'a Vocabulary,
     model: Model<'a>,
     judge: Judge<'a>,
 }
@@ -122,6 +127,19 @@ impl Reader<'_> {
                 "我无法用已定义的指标表达这个问题。"
             )
         };
-        Reading::Unread(Reply { text, choices: suggestions(self.judge.catalog, language) })
+        let choices = self.respelled(phrases).into_iter().chain(suggestions(self.judge.catalog, language)).collect();
+        Reading::Unread(Reply { text, choices })
+    }
+
+    /// The question again, if each unknown word is a slip away from a name.
+    fn respelled(&self, phrases: &[Phrase]) -> Option<Choice> {
+        let mut text = self.question.text.to_owned();
+        for phrase in phrases.iter().rev().filter(|phrase| phrase.senses.is_empty()) {
+            text.replace_range(
+                self.question.span(&phrase.tokens),
+                self.vocabulary.names.nearest(&self.question.key(&phrase.tokens))?,
+            );
+        }
+        (text != self.question.text).then(|| Choice { label: text.clone(), next: Next::Wording(text) })
     }
 }

@@ -19,7 +19,7 @@ pub fn join_split_names(question: &Question, phrases: &mut [Phrase], catalog: &C
     }
     let joiner = Joiner { question, names, has_auxiliary: phrases.iter().any(|phrase| phrase.has(Cue::Auxiliary)) };
     for noun in 0..phrases.len() {
-        if phrases[noun].senses.iter().all(|sense| matches!(sense, Sense::Cue(_) | Sense::Values(_) | Sense::Period(_)))
+        if phrases[noun].senses.iter().all(|sense| matches!(sense, Sense::Cue(_) | Sense::Period(_)))
             && !phrases[noun].senses.is_empty()
         {
             continue;
@@ -109,8 +109,7 @@ impl Joiner<'_> {
 
 /// A word with no sense that the question could need it for.
 fn is_loose(phrase: &Phrase) -> bool {
-    phrase
-        .senses
-        .iter()
-        .all(|sense| matches!(sense, Sense::Values(_) | Sense::LikelyMetric(_) | Sense::Cue(Cue::Verb | Cue::Trade)))
+    phrase.senses.iter().all(|sense| {
+        matches!(sense, Sense::Values(_) | Sense::LikelyMetric(_) | Sense::Cue(Cue::Verb | Cue::Trade | Cue::Joined))
+    })
 }

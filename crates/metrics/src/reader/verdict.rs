@@ -1,5 +1,6 @@
 //! From the ways to read a question to what is done about it: one plan runs, and several are asked about.
 
+use tieout_catalog::names::unquote;
 use tieout_catalog::period::Year;
 use tieout_catalog::plan::{Comparison, ValueFilter};
 use tieout_catalog::{Catalog, Grain, Language, MetricPlan, Period, say};
@@ -7,6 +8,7 @@ use tieout_catalog::{Catalog, Grain, Language, MetricPlan, Period, say};
 use super::clause::{Draft, OpenFilter, OpenPeriod};
 use super::follow_up::continued;
 use super::senses::Way;
+use crate::lexicon::{counts_rows_of, forms, names_of};
 use crate::values::correction;
 use crate::{Choice, PlanError, PlanErrorKind, PlanPart, Reading, Reply, compile, describe, suggestions};
 
@@ -145,12 +147,11 @@ impl Judge<'_> {
         let words = draft.likely.as_deref().unwrap_or_default().to_lowercase();
         let definitions = &self.catalog.definitions;
         draft.plan.metrics.iter().filter_map(|name| definitions.metric(name)).any(|(_, metric)| {
-            let table = metric.table.as_deref().map(tieout_catalog::names::unquote).unwrap_or_default();
-            let names =
-                crate::lexicon::names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
+            let table = metric.table.as_deref().map(unquote).unwrap_or_default();
+            let names = names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
             metric.condition.is_none()
-                && metric.sql.as_ref().is_some_and(|sql| sql.eq_ignore_ascii_case("count(*)"))
-                && names.iter().any(|name| crate::lexicon::forms(&name.to_lowercase()).contains(&words))
+                && counts_rows_of(metric, &table)
+                && names.iter().any(|name| forms(&name.to_lowercase()).contains(&words))
         })
     }
 

@@ -149,3 +149,9 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
     }
     assert!(plans > 20, "only {plans} plans were tried");
 }
+
+#[test]
+fn a_slip_in_a_name_is_offered_as_a_question() {
+    let Reading::Unread(reply) = ask("Revnue by chanel", &catalog()) else { panic!("it was read") };
+    assert_eq!(reply.choices[0].next, Next::Wording("revenue by channel".into()));
+}

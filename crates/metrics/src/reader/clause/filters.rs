@@ -7,7 +7,7 @@ use tieout_catalog::plan::ValueFilter;
 use tieout_catalog::same_name;
 
 use super::{Clause, Step};
-use crate::lexicon::{Candidate, Cue, Hint, Sense, WORDS, names_of};
+use crate::lexicon::{Candidate, Cue, Hint, Sense, WORDS, forms, names_of};
 use crate::model::goes_down;
 
 const MAX_OPTIONS: usize = 12;
@@ -41,6 +41,7 @@ impl<'a> Clause<'a> {
         while let Some(&start) = self.unclaimed(|index| self.is_condition(index)).first() {
             let mut run = self.run_from(start);
             self.attach_name(&mut run);
+            self.attach_part_of_name(&mut run);
             self.require(run.is_named || run.places.iter().any(|&place| !self.items[place].weak), start)?;
             self.attach_noun(&mut run, runs.last());
             self.attach_negation(&mut run, runs.last())?;
@@ -119,6 +120,22 @@ impl<'a> Clause<'a> {
                 );
                 run.extent = place.min(*run.extent.start())..=place.max(*run.extent.end());
             }
+        }
+    }
+
+    /// "Inactive accounts", where the dimension is the account status.
+    fn attach_part_of_name(&mut self, run: &mut Run) {
+        let place = run.extent.end() + 1;
+        let Some(word) = self.items.get(place).filter(|item| item.sense.is_none()).map(|item| forms(&item.key)) else {
+            return;
+        };
+        let has_word = |name: &String| {
+            self.dimension_names(name).iter().any(|name| name.split(' ').any(|own| word.contains(&own.to_lowercase())))
+        };
+        if run.dimensions.iter().any(has_word) {
+            run.dimensions.retain(has_word);
+            run.extent = *run.extent.start()..=place;
+            self.claim([place]);
         }
     }
 
@@ -314,16 +331,26 @@ impl<'a> Clause<'a> {
 
     /// Where "country" means the customer's and the supplier's is "supplier country", so does the name of a country.
     fn usual_dimension(&self, dimensions: &[String]) -> Option<String> {
+        // So is a member a member, and not the one who recommended a member.
+        let stops =
+            |name: &str| self.catalog.definitions.dimension(name).map_or(&[][..], |(_, dimension)| &dimension.via);
+        let is_direct = |name: &str, other: &str| {
+            let [own, other] = [name, other].map(|name| self.model.attribute(name).ok());
+            own.zip(other).is_some_and(|(own, other)| {
+                (own.table, &own.sql) == (other.table, &other.sql)
+                    && own.definition.via.is_empty()
+                    && !other.definition.via.is_empty()
+            })
+        };
         let is_plainer = |name: &String, other: &String| {
             let others = self.dimension_names(other);
             self.dimension_names(name)
                 .iter()
                 .any(|own| !others.contains(own) && others.iter().any(|other| other.ends_with(own.as_str())))
         };
-        let usual =
-            dimensions.iter().find(|name| dimensions.iter().all(|other| other == *name || is_plainer(name, other)))?;
-        let stops =
-            |name: &str| self.catalog.definitions.dimension(name).map_or(&[][..], |(_, dimension)| &dimension.via);
+        let usual = dimensions.iter().find(|name| {
+            dimensions.iter().all(|other| other == *name || is_plainer(name, other) || is_direct(name, other))
+        })?;
         let mut others_stops = dimensions.iter().filter(|name| *name != usual).flat_map(|name| stops(name));
         let is_mentioned = |stop: &String| {
             (0..self.items.len()).any(|index| {

@@ -1,13 +1,13 @@
 //! The metrics that a question asks for, and the words that are idle only beside certain metrics.
 
 use tieout_catalog::definitions::Format;
-use tieout_catalog::names::split_column;
+use tieout_catalog::names::{split_column, unquote};
 use tieout_catalog::period::{Part, Year};
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Grain, Period, same_name};
 
 use super::{Clause, OpenPeriod, Step};
-use crate::lexicon::{Cue, Hint, Sense, WORDS, names_of};
+use crate::lexicon::{Cue, Hint, Sense, WORDS, counts_rows_of, names_of};
 use crate::model::expression::Nature;
 use crate::model::{Aggregate, Measure};
 
@@ -36,6 +36,9 @@ impl<'a> Clause<'a> {
             }
             previous = Some(place);
         }
+        if places.is_empty() {
+            self.count_named_filter();
+        }
         self.claim(places);
         if self.draft.plan.metrics.len() > 1 {
             self.take(&[Cue::Compare, Cue::Separately]);
@@ -55,6 +58,21 @@ impl<'a> Clause<'a> {
             }
         }
         Ok(())
+    }
+
+    /// In "how many long bookings", the filter's name has swallowed that of what is counted.
+    fn count_named_filter(&mut self) {
+        let asked = (1..self.items.len()).filter(|&index| self.is(index - 1, &[Cue::HowMany]));
+        let Some(Sense::Filter(name)) = asked.filter_map(|index| self.sense(index)).next() else { return };
+        let definitions = &self.catalog.definitions;
+        let table = unquote(&definitions.filters[name].table);
+        let counts = definitions
+            .metrics
+            .iter()
+            .filter(|(_, metric)| counts_rows_of(metric, &table) && metric.condition.is_none());
+        if let [(metric, _)] = counts.collect::<Vec<_>>()[..] {
+            self.draft.plan.metrics.push(metric.clone());
+        }
     }
 
     /// Nothing may come between two metrics that could apply to only one of them.
@@ -148,6 +166,7 @@ impl<'a> Clause<'a> {
                 Some(Sense::Cue(Cue::Trade)) if measures.is_empty() => self.draft.plan.rank.is_some(),
                 Some(Sense::Cue(Cue::Trade)) => measures.iter().all(|measure| self.is_of_trade(measure)),
                 Some(Sense::Cue(Cue::Breakdown | Cue::Separately | Cue::List)) => is_grouped,
+                Some(Sense::Cue(Cue::Joined)) => self.is_dated_by_joining(&aggregates),
                 Some(Sense::Cue(Cue::Both)) => self.metric_at(index + 1).is_some(),
                 Some(Sense::Cue(Cue::Compare)) => is_grouped && index == 0,
                 Some(Sense::Cue(Cue::AtEnd | Cue::AtEndAfter)) => self.at_end(index, &aggregates),
@@ -222,6 +241,12 @@ impl<'a> Clause<'a> {
             let is_of_sales = is_trading(&aggregate.table.name) || aggregate.time.is_some_and(is_trading);
             aggregate.time.is_some() && !aggregate.is_level && (has_own_word || is_of_sales && !has_other_verb)
         })
+    }
+
+    fn is_dated_by_joining(&self, aggregates: &[&Aggregate]) -> bool {
+        let is_joining = |time: &str| WORDS.hints_within(Hint::Joining, &split_column(time).1);
+        !aggregates.is_empty()
+            && aggregates.iter().all(|aggregate| aggregate.is_count() && aggregate.time.is_some_and(is_joining))
     }
 
     /// "At the end of March" is what a balance means by March.
@@ -299,7 +324,7 @@ impl<'a> Clause<'a> {
         let says = |name: &str| {
             tokenize(name)
                 .iter()
-                .any(|token| WORDS.stem(&token.text) == stem || token.text.strip_suffix("date") == Some(&stem))
+                .any(|token| WORDS.stem(&token.text) == stem || token.text.ends_with(&format!("{stem}date")))
         };
         let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
         is_verb
