@@ -282,7 +282,11 @@ fn any_plan(random: &mut Rng, months: Option<[u32; 2]>) -> MetricPlan {
     }
     plan.compare = (months.is_some() && plan.grain.is_none() && random.bool())
         .then(|| Comparison::With("January 2026".parse().unwrap()));
-    plan.share = plan.grain.is_none() && !plan.by.is_empty() && plan.metrics[0] != "units_per_order" && random.bool();
+    plan.share = plan.filters.iter().all(|filter| !filter.exclude || filter.dimension != "kind")
+        && plan.grain.is_none()
+        && !plan.by.is_empty()
+        && plan.metrics[0] != "units_per_order"
+        && random.bool();
     plan
 }
 

@@ -103,4 +103,5 @@ hints:
   trading: [销售, 销量, 订单, 营收]
   origin: [出发, 起点, 始发]
   destination: [目的, 到达, 终点]
+  sizing: [最大, 最小]
   counting: [数]

@@ -98,7 +98,7 @@ cues:
     exceed, in excess of, ">", topped]
   at_least: [at least, no less than, not less than, no fewer than, not fewer than, a minimum of, ">=", "≥"]
   below: [below, under, less than, fewer than, lower than, smaller than, "<"]
-  at_most: [at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding]
+  at_most: [at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding, up to]
   exactly: [exactly, equal to]
   or_more: [or more, or higher, or above, and above, and up, or over, or greater]
   or_less: [or less, or fewer, or lower, or below, and below, and under, or under]
@@ -123,10 +123,12 @@ cues:
     a year earlier, a year ago, a year before, year over year, year on year, yoy]
   why: [why, why is it that, how come, what drove, what caused, what explains, explain, explain why, what is behind,
     "what's behind", what is driving, "what's driving", what made, reason for]
-  drop: [drop, dropped, dropping, fall, fell, fallen, falling, decline, declined, decrease, decreased, down, go down,
+  drop: [drop, dropped, dropping, fall, fell, fallen, falling, decline, declined, decrease, decreased, go down,
     went down, gone down, dip, dipped, shrink, shrank, slump, so low]
-  rise: [rise, rose, risen, rising, increase, increased, up, go up, went up, gone up, grow, grew, grown, jump, jumped,
+  rise: [rise, rose, risen, rising, increase, increased, go up, went up, gone up, grow, grew, grown, jump, jumped,
     spike, spiked, so high]
+  down: [down]
+  up: [up]
   change: [change, changed, changes, growth, growth rate, percent change, percentage change, "% change", difference]
   all_time: [all time, of all time, ever, to date, so far, since the beginning, since we started, on record,
     all dates, lifetime]
@@ -192,6 +194,7 @@ hints:
   origin: [origin, source, from, departure, sender, pickup]
   destination: [destination, to, arrival, recipient, dropoff, dest]
   joining: [join, sign, regist, enrol, hire, creat, crtd]
+  sizing: [largest, biggest, longest, smallest, shortest]
   counting: [count, number]
 # Past forms that do not end in "ed", with their plain forms.
 irregular: {sold: sell, bought: buy, paid: pay, lent: lend, spent: spend, sent: send, made: make, lost: lose, won: win,

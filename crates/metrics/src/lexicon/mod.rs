@@ -171,7 +171,15 @@ impl<'a> Question<'a> {
                 .get(&key)
                 .iter()
                 .filter(|sense| !starts_with_name && !(length == 1 && self.is_code(start, sense)));
-            senses.extend(vocabulary.names.get(&key).iter().chain(cues).map(|sense| (length, sense.clone())));
+            // Headers often run their words together: "guest cost" is `guestcost`.
+            let run_together = key.rsplit_once(' ').filter(|(before, last)| {
+                last.len() > 2 && before.rsplit(' ').next().is_some_and(|word| word.len() > 2)
+            });
+            let run_together =
+                run_together.map_or(&[][..], |(before, last)| vocabulary.names.get(&format!("{before}{last}")));
+            senses.extend(
+                vocabulary.names.get(&key).iter().chain(run_together).chain(cues).map(|sense| (length, sense.clone())),
+            );
         }
         senses.extend(period_at(ahead).map(|(period, length)| (length, Sense::Period(period))));
         // A range is cut short where its end starts something else, as in "in 2024 - 5 best".

@@ -102,6 +102,9 @@ pub enum Cue {
     Why,
     Drop,
     Rise,
+    /// A drop, unless it belongs to "break".
+    Down,
+    Up,
     Change,
     AllTime,
     Now,
@@ -207,6 +210,8 @@ pub enum Hint {
     Origin,
     Destination,
     Counting,
+    /// In a question: it picks by each thing's size, not by how many there are.
+    Sizing,
     Joining,
 }
 

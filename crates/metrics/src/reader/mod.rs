@@ -9,6 +9,7 @@
 mod clause;
 mod follow_up;
 mod lookup;
+mod options;
 mod requests;
 mod senses;
 mod split_names;

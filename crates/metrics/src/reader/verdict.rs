@@ -1,35 +1,17 @@
 //! From the ways to read a question to what is done about it: one plan runs, and several are asked about.
 
-use tieout_catalog::names::unquote;
-use tieout_catalog::period::Year;
-use tieout_catalog::plan::{Comparison, ValueFilter};
-use tieout_catalog::{Catalog, Grain, Language, MetricPlan, Period, say};
+use tieout_catalog::{Catalog, Language, MetricPlan, Period, say};
 
-use super::clause::{Draft, OpenFilter, OpenPeriod};
-use super::follow_up::continued;
+use super::options::Outcome;
 use super::senses::Way;
-use crate::lexicon::{counts_rows_of, forms, names_of};
-use crate::values::correction;
-use crate::{Choice, PlanError, PlanErrorKind, PlanPart, Reading, Reply, compile, describe, suggestions};
+use crate::{Choice, PlanError, PlanErrorKind, PlanPart, PlanWords, Reading, Reply, describe, suggestions};
 
-const MAX_PLANS: usize = 24;
 const MAX_CHOICES: usize = 8;
 
 pub struct Judge<'a> {
     pub catalog: &'a Catalog,
     pub last: Option<&'a MetricPlan>,
     pub language: Language,
-}
-
-/// The plans that one way of reading allows.
-#[derive(Default)]
-struct Outcome {
-    plans: Vec<MetricPlan>,
-    /// Set when even a single plan needs the user's word.
-    doubt: Option<String>,
-    refusal: Option<PlanError>,
-    notes: Vec<String>,
-    strain: usize,
 }
 
 impl Judge<'_> {
@@ -82,233 +64,11 @@ impl Judge<'_> {
         Some(if kind == PlanErrorKind::Invalid { Reading::Unread(reply) } else { Reading::Decline(reply) })
     }
 
-    fn outcome(&self, way: &Way) -> Outcome {
-        let (draft, language) = (&way.draft, self.language);
-        let mut outcome = Outcome { strain: way.strain, ..Outcome::default() };
-        let mut plans = vec![draft.plan.clone()];
-        for filter in &draft.filters {
-            let with = |plan: &MetricPlan, option: &ValueFilter| MetricPlan {
-                filters: [plan.filters.as_slice(), std::slice::from_ref(option)].concat(),
-                ..plan.clone()
-            };
-            plans = plans
-                .iter()
-                .flat_map(|plan| filter.options.iter().map(move |option| with(plan, option)))
-                .take(MAX_PLANS)
-                .collect();
-        }
-        let is_fragment = draft.plan.metrics.is_empty() && !draft.has_subject;
-        if let Some(last) = self
-            .last
-            .filter(|_| draft.follows || is_fragment || matches!(draft.open_period, Some(OpenPeriod::Preceding(_))))
-        {
-            plans =
-                plans.into_iter().filter_map(|plan| continued(last, plan, draft, self.catalog.calendar())).collect();
-            plans.retain(|plan| {
-                plan != last
-                    || draft.plan != MetricPlan::default()
-                    || !draft.filters.is_empty()
-                    || draft.open_period.is_some()
-            });
-        }
-        plans = plans.into_iter().flat_map(|plan| self.with_metric(plan, draft, &mut outcome)).collect();
-        plans =
-            plans.into_iter().flat_map(|plan| self.with_period(plan, draft, &mut outcome)).take(MAX_PLANS).collect();
-        outcome.strain += usize::from(plans.iter().all(|plan| plan.metrics.is_empty()));
-        plans.retain(|plan| {
-            compile(plan, self.catalog, language).map_err(|error| outcome.refusal.get_or_insert(error)).is_ok()
-        });
-        for filter in &draft.filters {
-            self.settle(filter, &mut plans, &mut outcome);
-        }
-        if let Some(words) = draft.likely.as_ref().filter(|_| !self.is_only_count(draft)) {
-            outcome.doubt = Some(say!(
-                language,
-                "\"{words}\" is not the whole name of a metric. Which do you mean?",
-                "“{words}”不是完整的指标名称。你指的是哪一个？"
-            ));
-        }
-        let starts_later = |plan: &MetricPlan| {
-            let range = plan.period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
-            range.and_then(|range| range.first).is_some_and(|first| first > self.catalog.as_of)
-        };
-        if plans.iter().any(starts_later) {
-            outcome.doubt = Some(say!(
-                language,
-                "That period has not begun, and I don't forecast. Do you want the rows that are already dated then?",
-                "这个时间段还没有开始，而我不做预测。要看日期已经落在这个时间段的记录吗？"
-            ));
-        }
-        Outcome { plans, ..outcome }
-    }
-
-    /// A table's name is as good as that of the metric that counts all its rows.
-    fn is_only_count(&self, draft: &Draft) -> bool {
-        let words = draft.likely.as_deref().unwrap_or_default().to_lowercase();
-        let definitions = &self.catalog.definitions;
-        draft.plan.metrics.iter().filter_map(|name| definitions.metric(name)).any(|(_, metric)| {
-            let table = metric.table.as_deref().map(unquote).unwrap_or_default();
-            let names = names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
-            metric.condition.is_none()
-                && counts_rows_of(metric, &table)
-                && names.iter().any(|name| forms(&name.to_lowercase()).contains(&words))
-        })
-    }
-
-    /// Chooses among the dimensions that hold a filter's value, where the definitions leave no doubt.
-    fn settle(&self, filter: &OpenFilter, plans: &mut Vec<MetricPlan>, outcome: &mut Outcome) {
-        let (language, written) = (self.language, &filter.written);
-        let option_of = |plan: &MetricPlan| filter.options.iter().find(|option| plan.filters.contains(option));
-        let in_use = |plans: &[MetricPlan]| {
-            filter
-                .options
-                .iter()
-                .filter(|option| plans.iter().any(|plan| plan.filters.contains(option)))
-                .collect::<Vec<_>>()
-        };
-        let earlier =
-            self.last.iter().flat_map(|last| last.filters.iter().map(|filter| &filter.dimension).chain(&last.by));
-        let earlier = earlier.into_iter().find(|name| {
-            filter.options.iter().any(|option| option.dimension == **name)
-                && plans.iter().all(|plan| self.last.is_some_and(|last| last.metrics == plan.metrics))
-        });
-        if let Some(usual) = earlier
-            .or(filter.usual.as_ref())
-            .filter(|_| filter.options.iter().any(|option| option.dimension != filter.options[0].dimension))
-        {
-            let is_usual = |plan: &MetricPlan| option_of(plan).is_some_and(|option| option.dimension == *usual);
-            if plans.iter().any(is_usual) {
-                plans.retain(is_usual);
-            }
-        }
-        match in_use(plans).as_slice() {
-            [] => {}
-            _ if !filter.exact => {
-                outcome.doubt = Some(say!(
-                    language,
-                    "Nothing in the data is called just \"{written}\". Which do you mean?",
-                    "数据里没有正好叫“{written}”的值。你指的是哪一个？"
-                ));
-            }
-            [option] => {
-                let declared = self
-                    .catalog
-                    .definitions
-                    .dimension(&option.dimension)
-                    .is_some_and(|(_, dimension)| dimension.values.contains_key(&option.values[0]));
-                outcome.notes.extend(correction(written, &option.values[..1], language).filter(|_| !declared));
-            }
-            _ => {
-                outcome.doubt = Some(say!(
-                    language,
-                    "\"{written}\" is in more than one column. Which do you mean?",
-                    "“{written}”出现在不止一列里。你指的是哪一个？"
-                ))
-            }
-        }
-    }
-
-    /// "Top 5 customers" is by the dimension's `rank_by`, or by whichever metric the user picks.
-    fn with_metric(&self, plan: MetricPlan, draft: &Draft, outcome: &mut Outcome) -> Vec<MetricPlan> {
-        let definitions = &self.catalog.definitions;
-        let is_listing = draft.has_subject && plan.rank.is_none() && plan.period.is_none() && plan.grain.is_none();
-        if !plan.metrics.is_empty() || is_listing && draft.open_period.is_none() {
-            return vec![plan];
-        }
-        let with = |metric: &String| {
-            let mut plan = MetricPlan { metrics: vec![metric.clone()], ..plan.clone() };
-            plan.rank.iter_mut().for_each(|rank| rank.metric = metric.clone());
-            plan
-        };
-        let ranked = plan.by.first().filter(|_| plan.rank.is_some());
-        if let Some(metric) = ranked.and_then(|name| definitions.dimension(name)?.1.rank_by.as_ref()) {
-            return vec![with(metric)];
-        }
-        if plan.rank.is_none() && (draft.has_subject || plan == MetricPlan::default()) {
-            return Vec::new();
-        }
-        outcome.doubt = Some(say!(self.language, "Which figure do you want?", "你想看哪个指标？"));
-        definitions.metrics.keys().map(with).collect()
-    }
-
-    fn with_period(&self, plan: MetricPlan, draft: &Draft, outcome: &mut Outcome) -> Vec<MetricPlan> {
-        let language = self.language;
-        let lacks_period = plan.compare.is_some() && plan.period.is_none() && plan.grain.is_none();
-        let (doubt, periods) = match &draft.open_period {
-            Some(OpenPeriod::Vague(words)) => (
-                say!(language, "Which period do you mean by \"{words}\"?", "“{words}”指的是哪个时间段？"),
-                vec![
-                    Period::Last(7, Grain::Day),
-                    Period::Last(30, Grain::Day),
-                    Period::Last(1, Grain::Month),
-                    Period::Last(90, Grain::Day),
-                    Period::This(Grain::Year),
-                    Period::Last(12, Grain::Month),
-                ],
-            ),
-            Some(OpenPeriod::Pair) => return self.pair(plan, outcome),
-            _ if lacks_period => (
-                say!(language, "Which period should be compared?", "要比较哪个时间段？"),
-                [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year].map(|grain| Period::Last(1, grain)).into(),
-            ),
-            _ => return self.fiscal_years(plan, outcome),
-        };
-        outcome.doubt = Some(doubt);
-        periods.into_iter().map(|period| MetricPlan { period: Some(period), ..plan.clone() }).collect()
-    }
-
-    /// Some number a fiscal year by the year that it ends in, and some by the one that it starts in.
-    fn fiscal_years(&self, plan: MetricPlan, outcome: &mut Outcome) -> Vec<MetricPlan> {
-        let mut later = plan.clone();
-        later.period = plan.period.as_ref().map(|period| renumbered(period, false));
-        if let Some(Comparison::With(other)) = &mut later.compare {
-            *other = renumbered(other, false);
-        }
-        if later == plan || self.catalog.calendar().fiscal_year_start == 1 {
-            return vec![plan];
-        }
-        outcome.doubt = Some(say!(
-            self.language,
-            "A fiscal year may be numbered by its start or by its end. Which dates do you mean?",
-            "财年可以按开始或结束的年份编号。你指的是哪段日期？"
-        ));
-        vec![plan, later]
-    }
-
-    /// "In 2024 and 2025": side by side, or, if one follows the other, as one period.
-    fn pair(&self, plan: MetricPlan, outcome: &mut Outcome) -> Vec<MetricPlan> {
-        let calendar = self.catalog.calendar();
-        let joined = match (&plan.period, &plan.compare) {
-            (Some(later), Some(Comparison::With(earlier))) => {
-                let (end, start) = (
-                    earlier.resolve(calendar).ok().and_then(|range| range.last),
-                    later.resolve(calendar).ok().and_then(|range| range.first),
-                );
-                let period = Period::Between(earlier.clone().into(), later.clone().into());
-                (end.and_then(|end| end.succ_opt()) == start).then(|| MetricPlan {
-                    period: Some(period),
-                    compare: None,
-                    ..plan.clone()
-                })
-            }
-            _ => None,
-        };
-        if plan.grain.is_some() {
-            return Vec::from_iter(joined);
-        }
-        outcome.doubt = Some(say!(
-            self.language,
-            "Do you want the two periods side by side, or together?",
-            "两个时间段是分开对比，还是合在一起？"
-        ));
-        [plan].into_iter().chain(joined).collect()
-    }
-
     /// Each labelled with the words that set it apart from the others.
     fn choices(&self, plans: &[&MetricPlan]) -> Vec<Choice> {
         let words: Vec<_> =
             plans.iter().take(MAX_CHOICES).map(|plan| describe(plan, self.catalog, self.language)).collect();
-        let choice = |(plan, own): (&&MetricPlan, &crate::PlanWords)| {
+        let choice = |(plan, own): (&&MetricPlan, &PlanWords)| {
             let mut label = own.clone();
             label.parts.retain(|part| !words.iter().all(|other| other.parts.contains(part)));
             if label.parts.iter().any(|(part, _)| matches!(part, PlanPart::Metric(_))) {
@@ -322,21 +82,5 @@ impl Judge<'_> {
             Choice::plan(if label.parts.is_empty() { own } else { &label }.to_string(), (*plan).clone())
         };
         plans.iter().zip(&words).map(choice).collect()
-    }
-}
-
-/// The period with each numbered fiscal year one later.
-fn renumbered(period: &Period, fiscal: bool) -> Period {
-    let inner = |period: &Period| Box::new(renumbered(period, fiscal));
-    match period {
-        Period::Year(year) if fiscal => Period::Year(year + 1),
-        Period::Part(part, Year::Numbered(year)) if fiscal => Period::Part(*part, Year::Numbered(year + 1)),
-        Period::Fiscal(period) => Period::Fiscal(renumbered(period, true).into()),
-        Period::Between(from, to) => Period::Between(inner(from), inner(to)),
-        Period::Since(period) => Period::Since(inner(period)),
-        Period::Before(period) => Period::Before(inner(period)),
-        Period::After(period) => Period::After(inner(period)),
-        Period::Through(period) => Period::Through(inner(period)),
-        other => other.clone(),
     }
 }

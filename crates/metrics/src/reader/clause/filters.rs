@@ -7,7 +7,7 @@ use tieout_catalog::plan::ValueFilter;
 use tieout_catalog::same_name;
 
 use super::{Clause, Step};
-use crate::lexicon::{Candidate, Cue, Hint, Sense, WORDS, forms, names_of};
+use crate::lexicon::{Candidate, Cue, Hint, Sense, WORDS, names_of};
 use crate::model::goes_down;
 
 const MAX_OPTIONS: usize = 12;
@@ -126,11 +126,14 @@ impl<'a> Clause<'a> {
     /// "Inactive accounts", where the dimension is the account status.
     fn attach_part_of_name(&mut self, run: &mut Run) {
         let place = run.extent.end() + 1;
-        let Some(word) = self.items.get(place).filter(|item| item.sense.is_none()).map(|item| forms(&item.key)) else {
+        let Some(word) = self.items.get(place).filter(|item| item.sense.is_none()).map(|item| WORDS.stem(&item.key))
+        else {
             return;
         };
         let has_word = |name: &String| {
-            self.dimension_names(name).iter().any(|name| name.split(' ').any(|own| word.contains(&own.to_lowercase())))
+            self.dimension_names(name)
+                .iter()
+                .any(|name| name.to_lowercase().split(' ').any(|own| WORDS.stem(own) == word))
         };
         if run.dimensions.iter().any(has_word) {
             run.dimensions.retain(has_word);

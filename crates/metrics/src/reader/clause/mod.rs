@@ -3,6 +3,8 @@
 
 mod filters;
 mod groups;
+mod idle;
+mod lookalikes;
 mod metrics;
 mod periods;
 mod ranks;
@@ -107,7 +109,7 @@ impl<'a> Clause<'a> {
         clause.rank()?;
         clause.metrics()?;
         clause.share()?;
-        clause.words_about_metrics()?;
+        clause.idle_words()?;
         clause.leftovers()?;
         Ok(clause.draft)
     }

@@ -1,5 +1,6 @@
 //! The period of a question, and what it is compared with.
 
+use chrono::Datelike;
 use tieout_catalog::period::{Part, Year};
 use tieout_catalog::plan::{Comparison, Movement};
 use tieout_catalog::{DateRange, Grain, Period};
@@ -68,14 +69,21 @@ impl Clause<'_> {
     }
 
     fn movement(&mut self) -> Option<Movement> {
-        // "Why was it lower?" speaks of a change, and "which is lower?" does not.
-        let comparative = self.has(&[Cue::Why]);
-        let drop = self
-            .take(if comparative { &[Cue::Drop, Cue::Less] } else { &[Cue::Drop] })
-            .map(|place| (place, Movement::Drop));
-        let rise = self
-            .take(if comparative { &[Cue::Rise, Cue::More] } else { &[Cue::Rise] })
-            .map(|place| (place, Movement::Rise));
+        let (mut drops, mut rises) = (vec![Cue::Drop], vec![Cue::Rise]);
+        // "Why was it lower?" and "was it lower than in May?" speak of a change, and "which is lower?" does not.
+        let has_two_periods = (0..self.items.len()).filter(|&index| self.is_period(index)).count() == 2;
+        if self.has(&[Cue::Why]) || has_two_periods && self.has(&[Cue::Compare]) && !self.has(&[Cue::Which]) {
+            drops.push(Cue::Less);
+            rises.push(Cue::More);
+        }
+        if self.has(&[Cue::Breakdown]) {
+            self.take(&[Cue::Down]);
+        } else if !self.has(&[Cue::Total]) {
+            drops.push(Cue::Down);
+            rises.push(Cue::Up);
+        }
+        let drop = self.take(&drops).map(|place| (place, Movement::Drop));
+        let rise = self.take(&rises).map(|place| (place, Movement::Rise));
         let change = self.take(&[Cue::Change]).map(|_| Movement::Change);
         if let Some(((first, _), (second, _))) = drop.zip(rise) {
             let or = first.min(second) + 1;
@@ -108,7 +116,7 @@ impl Clause<'_> {
                     || self.is_period(next) && (index > 0 || next == self.items.len().checked_sub(1)))
         });
         self.claim(cues.clone());
-        if !cues.is_empty() || is_implied {
+        if !cues.is_empty() {
             // "Compare March with February", "和去年同期相比"
             let links = self.unclaimed(|index| {
                 self.is(index, &[Cue::And, Cue::To, Cue::With]) && self.claimed.get(index + 1) == Some(&true)
@@ -170,31 +178,23 @@ impl Clause<'_> {
         let calendar = self.catalog.calendar();
         let resolve = |period: &Period| period.resolve(calendar).ok().and_then(|range| range.first.zip(range.last));
         // "March against February 2024" is about one year.
-        let (first, second) = match (first, second) {
+        let (first, second, is_inferred) = match (first, second) {
             (Period::Part(part, Year::Unsaid), Period::Part(other, year)) if part != other => {
-                (Period::Part(*part, *year), second.clone())
+                (Period::Part(*part, *year), second.clone(), true)
             }
             (Period::Part(other, year), Period::Part(part, Year::Unsaid)) if part != other => {
-                (first.clone(), Period::Part(*part, *year))
+                (first.clone(), Period::Part(*part, *year), true)
             }
-            _ => (first.clone(), second.clone()),
+            _ => (first.clone(), second.clone(), false),
         };
         let (Some(a), Some(b)) = (resolve(&first), resolve(&second)) else { return Err(self.stuck(place)) };
-        let is_yearless = |period: &Period| matches!(period, Period::Part(_, Year::Unsaid));
-        let is_far = (a.0 - b.0).num_days().abs() > 185;
-        let has_yearless =
-            |index: usize| matches!(self.sense(index), Some(Sense::Period(period)) if is_yearless(period));
-        // Which February is meant by "January against December 2024", or by two months on either side of today?
-        self.require(
-            !(is_far
-                && (is_yearless(&first) && is_yearless(&second)
-                    || first_differs(&first, &second) && (0..self.items.len()).any(has_yearless))),
-            place,
-        )?;
+        // But "January against December 2024" may not be, and then the other reading is the nearer one.
+        let is_this_year = matches!(first, Period::Part(_, Year::Unsaid)) && a.0.year() == b.0.year();
+        self.require(!is_inferred || is_this_year || (a.0 - b.0).num_days().abs() <= 185, place)?;
         self.require(!in_order || a.0 < b.0, place)?;
         let is_within_a_year = (a.1 - a.0).num_days() < 360 && !matches!(first, Period::This(Grain::Year));
         let (period, comparison) = match &second {
-            Period::Last(count @ 2.., _) if first == second && *count > 1 => (first, Comparison::PreviousPeriod),
+            Period::Last(2.., _) if first == second => (first, Comparison::PreviousPeriod),
             Period::Last(1, Grain::Year) if is_within_a_year && a.0 > b.1 => (first, Comparison::PreviousYear),
             _ if a.0 > b.1 => (first, Comparison::With(second)),
             _ if b.0 > a.1 => (second, Comparison::With(first)),
@@ -217,10 +217,6 @@ impl Clause<'_> {
         }
         Ok(())
     }
-}
-
-fn first_differs(first: &Period, second: &Period) -> bool {
-    matches!((first, second), (Period::Part(a, _), Period::Part(b, _)) if a != b)
 }
 
 /// Whether the range starts a week, month, quarter or year, and stays inside it.

@@ -2,9 +2,10 @@
 
 use tieout_catalog::definitions::Format;
 use tieout_catalog::plan::{End, Rank};
+use tieout_catalog::words::tokenize;
 
 use super::{Clause, Step};
-use crate::lexicon::{Cue, Hint, WORDS, is_plural};
+use crate::lexicon::{Cue, Hint, WORDS, is_plural, key};
 use crate::model::expression::Nature;
 
 const PICKS: [Cue; 6] = [Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst];
@@ -28,7 +29,9 @@ impl<'a> Clause<'a> {
             return self.require(fits, subject);
         };
         // "Which grew most" ranks a change, and "the top 3 in each region" ranks within groups.
-        self.require(!self.has(&[Cue::Drop, Cue::Rise, Cue::Change, Cue::Why]), place)?;
+        self.require(!self.has(&[Cue::Drop, Cue::Rise, Cue::Up, Cue::Change, Cue::Why]), place)?;
+        self.require(!self.has(&[Cue::Down]) || self.draft.plan.compare.is_none(), place)?;
+        self.require(!picks.iter().any(|&pick| self.picks_one_row(pick)), place)?;
         let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
         self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
         let metric = self.ranked_metric(by, place)?;
@@ -53,6 +56,19 @@ impl<'a> Clause<'a> {
         self.draft.plan.rank =
             Some(Rank { metric: metric.unwrap_or_default(), end: ends.first().copied().unwrap_or(End::Top), count });
         Ok(())
+    }
+
+    /// "The largest order" is not the most orders, nor "the highest sale" the highest sales.
+    fn picks_one_row(&self, pick: usize) -> bool {
+        let place = self.after(pick, |index| self.is_condition(index) || self.number_at(index).is_some());
+        let Some((metric, item)) = self.metric_at(place).zip(place.map(|place| &self.items[place])) else {
+            return false;
+        };
+        let is_singular =
+            !is_plural(&item.key) && self.metric_names(metric).iter().all(|name| key(&tokenize(name)) != item.key);
+        let is_by_size =
+            WORDS.hints(Hint::Sizing, self.items[pick].written) && !WORDS.hints(Hint::Counting, item.written);
+        is_singular && self.subject != place.map(|place| place + 1) || is_by_size && self.counts(metric)
     }
 
     /// "List the regions with their revenue"
@@ -140,9 +156,8 @@ impl<'a> Clause<'a> {
             }
         }
         let is_beside = |number: usize| {
-            number.abs_diff(pick) == 1
-                || self.after(number, |index| self.is_condition(index) || self.is(index, &[Cue::MeasureWord]))
-                    == self.subject
+            let next = self.after(number, |index| self.is_condition(index) || self.is(index, &[Cue::MeasureWord]));
+            number.abs_diff(pick) == 1 || next.is_some() && next == self.subject
         };
         match numbers.as_slice() {
             [] => {

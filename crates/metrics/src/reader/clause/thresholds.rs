@@ -7,6 +7,9 @@ use tieout_catalog::plan::{Bound, Threshold};
 use super::{Clause, Step};
 use crate::lexicon::{Cue, Hint, WORDS};
 
+/// What may stand between the groups and the bound that they are tested by.
+const LINKS: [Cue; 8] = [Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who, Cue::Preposition, Cue::Total, Cue::Of];
+
 /// A number with its sign or unit, and the items that it takes.
 struct Amount {
     value: f64,
@@ -98,23 +101,9 @@ impl<'a> Clause<'a> {
         let start = place.min(first);
         let others: Vec<_> = self.unclaimed(|index| index != place && self.metric_at(index).is_some());
         let lead = self.before(start, |index| {
-            self.passes(index, |cue| {
-                matches!(
-                    cue,
-                    Cue::With
-                        | Cue::Verb
-                        | Cue::Trade
-                        | Cue::Who
-                        | Cue::Which
-                        | Cue::Only
-                        | Cue::Comma
-                        | Cue::Total
-                        | Cue::HowMany
-                        | Cue::Preposition
-                        | Cue::And
-                        | Cue::But
-                )
-            }) || self.is_period(index)
+            self.is(index, &LINKS)
+                || self.is(index, &[Cue::Only, Cue::Comma, Cue::HowMany, Cue::And, Cue::But])
+                || self.is_period(index)
                 || self.claimed[index] && !self.groups.contains(&index)
         });
         let is_of_groups = lead.is_some_and(|lead| self.groups.contains(&lead))
@@ -145,17 +134,12 @@ impl<'a> Clause<'a> {
         Ok(Some(name))
     }
 
-    /// The question's one metric, for "only those above 17 million". Empty if it is that of the plan before.
+    /// The question's one metric, for "only those above 17 million". Failing that, the one of the plan before.
     fn implied_metric(&self, first: usize) -> Step<String> {
         let named: Vec<_> = (0..self.items.len()).filter_map(|index| self.metric_at(index)).collect();
         let metrics = if named.is_empty() { self.last.iter().flat_map(|last| &last.metrics).collect() } else { named };
         let [metric] = metrics.as_slice() else { return Err(self.stuck(first)) };
-        let lead = self.before(first, |index| {
-            self.is(
-                index,
-                &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who, Cue::Preposition, Cue::Total, Cue::Of],
-            ) || self.is_period(index)
-        });
+        let lead = self.before(first, |index| self.is(index, &LINKS) || self.is_period(index));
         let is_repeated = lead.is_some_and(|lead| {
             self.groups.len() > 1 && self.groups.last() == Some(&lead) && self.draft.plan.by.len() == 1
         });

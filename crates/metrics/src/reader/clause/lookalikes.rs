@@ -1,0 +1,61 @@
+//! Questions in which every word has a place, and which may still ask for something that the plan does not say.
+
+use tieout_catalog::period::Year;
+use tieout_catalog::{Grain, Period};
+use tieout_sql::quote_text;
+
+use super::{Clause, OpenFilter, Step, Stuck};
+use crate::lexicon::Cue;
+use crate::model::Aggregate;
+use crate::model::expression::Nature;
+
+impl Clause<'_> {
+    pub(super) fn rule_out_lookalikes(&self, aggregates: &[&Aggregate]) -> Step {
+        let plan = &self.draft.plan;
+        // "December by year" wants every December.
+        if let (Some(Period::Part(_, Year::Unsaid)), Some(Grain::Year)) = (&plan.period, plan.grain) {
+            return Err(self.stuck(self.groups[0]));
+        }
+        // "Suppliers per country" wants a count.
+        if let Some(subject) = self.subject.filter(|_| aggregates.is_empty()) {
+            self.require(plan.by.len() <= 1, subject)?;
+        }
+        let counts_members =
+            aggregates.iter().any(|aggregate| aggregate.is_count() && aggregate.nature == Nature::Tally);
+        let all_add_up = aggregates.iter().all(|aggregate| aggregate.nature >= Nature::Tally);
+        for index in 0..self.items.len() {
+            // A customer "without urgent orders", or "with only urgent orders", is judged on all of their rows.
+            let follows_link = self.is(index.checked_sub(1), &[Cue::With, Cue::Verb, Cue::Trade, Cue::Who]);
+            if self.is(index, &[Cue::Without]) || self.is(index, &[Cue::Only, Cue::All]) && follows_link {
+                self.require(!counts_members && self.subject.is_none(), index)?;
+            }
+            // In a draft, "average amount per month" may be the average of the months' totals.
+            if self.is(index, &[Cue::Per]) && self.passes(index + 1, |cue| matches!(cue, Cue::Unit(_))) {
+                self.require(!self.catalog.drafted || all_add_up, index)?;
+            }
+        }
+        let is_doubtful = |filter: &&OpenFilter| {
+            aggregates
+                .iter()
+                .any(|aggregate| self.may_mean_every_line(filter, aggregate) || leaves_out(aggregate, filter))
+        };
+        self.draft.filters.iter().find(is_doubtful).map_or(Ok(()), |filter| Err(Stuck(filter.written.clone())))
+    }
+
+    /// An order has many lines, so "with air and rail" or "only by air" may speak of all of them together.
+    fn may_mean_every_line(&self, filter: &OpenFilter, aggregate: &Aggregate) -> bool {
+        let is_on_many_side = filter.options.iter().all(|option| {
+            !self.draft.plan.by.contains(&option.dimension) && !self.describes(&option.dimension, &aggregate.table.name)
+        });
+        aggregate.is_count() && is_on_many_side && (filter.says_and || self.has(&[Cue::Only, Cue::All]))
+    }
+}
+
+/// A metric that leaves out cancelled orders is no way to count them.
+fn leaves_out(aggregate: &Aggregate, filter: &OpenFilter) -> bool {
+    let condition = aggregate.condition.unwrap_or_default().to_lowercase();
+    let barred: Vec<_> =
+        condition.split(" and ").filter(|test| ["<>", "!=", "not in"].iter().any(|sign| test.contains(sign))).collect();
+    let mut wanted = filter.options.iter().filter(|option| !option.exclude).flat_map(|option| &option.values);
+    wanted.any(|value| barred.iter().any(|test| test.contains(&quote_text(&value.to_lowercase()))))
+}
