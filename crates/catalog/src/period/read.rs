@@ -104,7 +104,10 @@ fn dated(fields: Fields, other: Fields) -> Option<Period> {
         _ => return None,
     };
     let within = |number: u32, most: u32| (1..=most).contains(&number).then_some(number);
-    let part = if let Some(day) = number(fields, "day") {
+    let part = if let Some((a, b)) = number(fields, "day_or_month").zip(number(fields, "month_or_day")) {
+        // 25/12 and 12/25 are one day. 03/04 is either of two, and is not read.
+        Part::Day { month: within(a.min(b), 12)?, day: within(a.max(b), 31).filter(|day| *day > 12 || a == b)? }
+    } else if let Some(day) = number(fields, "day") {
         let month = number(fields, "month").or(number(other, "month"))?;
         Part::Day { month: within(month, 12)?, day: within(day, 31)? }
     } else if let Some(month) = number(fields, "month") {

@@ -53,7 +53,12 @@ pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: usize)
             let in_group: Vec<_> = rows.keys.iter().zip(row).map(|(key, value)| equals(key, value)).collect();
             rows.conditions.extend(in_group);
             let sql = listed(rows, aggregate)?.to_string();
-            drills.push(Drill { metric: aggregate.name.into(), earlier: side == Side::Earlier, sql, tally: tally(aggregate) });
+            drills.push(Drill {
+                metric: aggregate.name.into(),
+                earlier: side == Side::Earlier,
+                sql,
+                tally: tally(aggregate),
+            });
         }
     }
     Ok(drills)

@@ -15,6 +15,12 @@ cues:
     company wide, a table of, a chart of, as a table, as a chart, in a table, the period, period, exactly,
     run, let me know, i want to know, i need to know, any idea, tally, tally up, showing, keep, keeping, like, as a whole,
     where do we stand on, where do we stand with, where are we on, where are we with, in the data, in the database,
+    need, want, send me, get us, grab, walk me through, take me through, would you mind, mind, pulling, pulling up,
+    "i'd appreciate", "i'm after", i am after, "i'm curious", curious, just curious, wondering, quick one, quick, cheers, pls,
+    thx, "let's see", "let's have", can i have, could i have, rundown, rundown of, summary, summary of, snapshot,
+    overview of, report of, table of, chart of, graph of, exact, precisely, specifically, basis, a figure for, the answer,
+    one row, one line, with one row, with one line, stack up, stacked up, shaping up, turn out, turned out, work out to,
+    came out at, come out at, come in at, came in at, the months of, the years, time period, timeframe, time frame,
     how big, how large, how high, corresponding, still, respective, shown, listed, displayed]
   stop: [is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you, please]
   article: [the, a, an, our, my, their, its, your]
@@ -29,19 +35,19 @@ cues:
     process, processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
     happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed,
     collect, collected, turn over, turned over, incur, incurred]
-  trade: [sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
+  trade: [shift, shifted, sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
   joined: [join, joined, sign up, signed up, register, registered, enrol, enroll, enrolled, hire, hired, created, added]
   beyond: [
     we buy, we bought, we order, we ordered, we purchased, we spend, we spent, i buy, i bought, i order, i ordered,
     i spend, i spent, on average, per cent of, same as, each other, of all of, out of]
   comma: [","]
   and: [and, "&", as well as, along with, together with, alongside, and also]
-  or: [or]
+  or: [or, nor, and/or]
   but: [but]
   preposition: [
     in, for, at, on, during, within, among, amongst, throughout, via, through, using, over, across, under, inside,
     when it comes to, filtered to, filtered by, filter by, filter to, limited to, restricted to, limit to,
-    restrict to, either, back in, in the course of, covering, sitting in, looking at]
+    restrict to, either, back in, in the course of, over the course of, covering, sitting in, looking at]
   of: [of, worth of]
   from: [from, attributable to, attributed to]
   to: [to, into]
@@ -52,13 +58,14 @@ cues:
   how_many: [how many, number of, count of, count, no. of, "# of", count the number of]
   how_much: [how much, amount of, how much money]
   total: [total, totals, sum of, sum, grand total, sum up, add up]
-  overall: [overall, in total, altogether, combined, together, in all, aggregate, all together]
+  overall: [overall, in total, altogether, combined, together, in all, aggregate, all together, all told,
+    across the board, taken together, put together, in aggregate]
   distinct: [distinct, unique, different]
   average: [average, avg, mean]
   by: [
     by, broken down by, broken out by, split by, grouped by, group by, segmented by, divided up by, across, across the different,
     according to, in terms of, based on, measured by, down by, out by, split across, broken down into, split into,
-    by the different]
+    by the different, sliced by, cut by, grouped on, broken up by, divided into, split out by, split up by, separated by]
   each: [each, every, each of, each individual]
   per: [per]
   breakdown: [breakdown, break down, breakdown of, break, split, group, broken down, wise, distribution, mix, level]
@@ -70,7 +77,7 @@ cues:
   name: [name, names]
   top: [top, leading, top performing]
   bottom: [bottom]
-  most: [most, highest, largest, biggest, greatest, peak, longest, busiest]
+  most: [most, highest, largest, biggest, greatest, single biggest, single highest, peak, longest, busiest]
   least: [least, lowest, smallest, fewest, shortest, quietest]
   best: [best, strongest, best performing]
   worst: [worst, weakest, poorest, worst performing]
@@ -91,14 +98,17 @@ cues:
     not, non, excluding, exclude, excl, except, except for, not counting, not including, other than, apart from,
     aside from, leaving out, leave out, ignoring, ignore, omitting, omit, outside, outside of, "isn't", "aren't",
     "wasn't", "weren't", with the exception of, "don't count", do not count, "don't include", do not include,
-    without counting, anything but, anything except, excepting]
+    without counting, anything but, anything except, excepting, minus, barring, save for, besides, skipping,
+    leaving aside, setting aside, disregarding, neither, everything but, all but, all except]
   without: [without]
-  not_after: [excluded, aside, left out]
+  not_after: [excluded, excepted, aside, left out]
   above: [above, over, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceeded,
-    exceed, in excess of, ">", topped]
-  at_least: [at least, no less than, not less than, no fewer than, not fewer than, a minimum of, ">=", "≥"]
-  below: [below, under, less than, fewer than, lower than, smaller than, "<"]
-  at_most: [at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding, up to]
+    exceed, in excess of, ">", topped, topping, north of, cleared, beat, surpassed]
+  at_least: [at least, no less than, not less than, no fewer than, not fewer than, a minimum of, ">=", "≥",
+    greater than or equal to, at or above, upwards of]
+  below: [below, under, less than, fewer than, lower than, smaller than, "<", short of]
+  at_most: [at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding, up to,
+    less than or equal to, at or below]
   exactly: [exactly, equal to]
   or_more: [or more, or higher, or above, and above, and up, or over, or greater]
   or_less: [or less, or fewer, or lower, or below, and below, and under, or under]

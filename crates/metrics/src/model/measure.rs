@@ -170,6 +170,10 @@ impl Aggregate<'_> {
         }
     }
 
+    pub fn is_average(&self) -> bool {
+        matches!(&self.form, Form::Rows(sql) if expression::call(sql).is_some_and(|call| call.name == "avg"))
+    }
+
     /// Whether it can be made to take each row once where a join repeats rows.
     pub fn only_counts(&self) -> bool {
         match &self.form {

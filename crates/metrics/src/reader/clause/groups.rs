@@ -171,12 +171,14 @@ impl<'a> Clause<'a> {
                 self.claim(place - 2..=place);
             }
         }
-        // "By region, only regions above a million"
+        // "By region, only regions above a million", "region by region"
         let is_grouped = |index| {
             self.dimension_at(index).is_some_and(|name| self.draft.plan.by.contains(name))
                 || self.draft.plan.grain.is_some_and(|grain| self.is(index, &[Cue::Unit(grain)]))
         };
-        let repeated = self.unclaimed(|index| is_grouped(index) && self.groups.iter().any(|&group| group < index));
+        let repeated = self.unclaimed(|index| {
+            is_grouped(index) && self.groups.iter().any(|&group| group < index || group == index + 2)
+        });
         self.groups.extend(&repeated);
         self.claim(repeated);
         let places = self.unclaimed(|index| self.is_group(index));

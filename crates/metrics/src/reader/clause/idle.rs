@@ -7,7 +7,7 @@ use tieout_catalog::words::tokenize;
 use tieout_catalog::{Period, same_name};
 
 use super::{Clause, OpenPeriod, Step};
-use crate::lexicon::{Cue, Hint, Sense, WORDS};
+use crate::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
 use crate::model::expression::Nature;
 use crate::model::{Aggregate, Measure};
 
@@ -24,7 +24,7 @@ impl Clause<'_> {
         let is_grouped = !self.groups.is_empty() || plan.grain.is_some();
         for index in self.unclaimed(|_| true) {
             let is_idle = match self.sense(index) {
-                Some(Sense::Cue(cue)) if QUANTIFIERS.contains(cue) || *cue == Cue::CountAfter => {
+                Some(Sense::Cue(cue)) if QUANTIFIERS.contains(cue) || matches!(cue, Cue::CountAfter | Cue::Average) => {
                     self.quantifies(index, &measures)
                 }
                 Some(Sense::Cue(Cue::Verb)) => !self.names_another_column(index, &aggregates),
@@ -47,35 +47,47 @@ impl Clause<'_> {
 
     /// "How many sales" is not the revenue, and "total price" is not the average one.
     fn quantifies(&self, index: usize, measures: &[Measure]) -> bool {
-        let is_between = |index| {
-            self.is(index, &QUANTIFIERS)
-                || self.is_condition(index)
-                || self.is_period(index)
-                || self.claimed[index] && self.metric_at(index).is_none() && !self.groups.contains(&index)
-                || self.is(index, &[Cue::Of, Cue::All])
+        let is_between = |index: usize| {
+            let is_modifier = self.claimed[index] && self.metric_at(index).is_none() && !self.groups.contains(&index);
+            is_modifier || self.is(index, &QUANTIFIERS) || self.is(index, &[Cue::Of, Cue::All])
         };
-        let place = if self.is(index, &[Cue::CountAfter]) { None } else { self.after(index, is_between) };
-        let own = self
-            .metric_at(place)
-            .or(self.metric_at(self.before(index, is_between)))
-            .and_then(|name| self.model.measure(name).ok());
+        let after = self.after(index, is_between).filter(|_| !self.is(index, &[Cue::CountAfter]));
+        let place = [after, self.before(index, is_between)]
+            .into_iter()
+            .flatten()
+            .find(|&place| self.metric_at(place).is_some());
+        let own = self.metric_at(place).and_then(|name| self.model.measure(name).ok());
         let is_near = own.is_some() || !(0..self.items.len()).any(|index| self.metric_at(index).is_some());
-        let measures = own.as_ref().map_or(measures, std::slice::from_ref);
-        !measures.is_empty()
-            && measures.iter().all(|measure| {
-                let counts = measure.as_aggregate().is_some_and(Aggregate::is_count);
-                match self.cue(index) {
-                    Some(Cue::HowMany | Cue::CountAfter) => {
-                        is_near
-                            && measure.nature >= Nature::Tally
-                            && !matches!(measure.format(), Format::Currency | Format::Percent)
-                    }
-                    Some(Cue::HowMuch) => !counts || self.draft.plan.compare.is_some(),
-                    Some(Cue::Distinct) => counts && is_near,
-                    Some(Cue::Total) => measure.nature >= Nature::Tally || measure.as_aggregate().is_none(),
-                    _ => true,
+        let is_singular =
+            place.is_some_and(|place| !is_plural(&self.items[place].key) && self.items[place].key.is_ascii());
+        let fits = |measure: &Measure| {
+            let aggregate = measure.as_aggregate();
+            let (counts, adds_up) =
+                (aggregate.is_some_and(Aggregate::is_count), measure.nature >= Nature::Tally || aggregate.is_none());
+            match self.cue(index) {
+                // A draft does not know money from pieces, but pieces are whole.
+                Some(Cue::HowMany | Cue::CountAfter) => {
+                    is_near
+                        && adds_up
+                        && (measure.format() == Format::Integer
+                            || measure.format() == Format::Number && !self.catalog.drafted)
                 }
-            })
+                Some(Cue::HowMuch) => !counts || is_singular || self.draft.plan.compare.is_some(),
+                Some(Cue::Distinct) => counts && is_near,
+                // "Order totals" are amounts.
+                Some(Cue::Total) => {
+                    adds_up
+                        && !(counts
+                            && is_singular
+                            && place < Some(index)
+                            && !WORDS.hints(Hint::Counting, self.items[index - 1].written))
+                }
+                Some(Cue::Average) => place == Some(index + 1) && aggregate.is_some_and(Aggregate::is_average),
+                _ => true,
+            }
+        };
+        let measures = own.as_ref().map_or(measures, std::slice::from_ref);
+        !measures.is_empty() && measures.iter().all(fits)
     }
 
     /// "Units received" are not the units sold where the table has a receipt date.
