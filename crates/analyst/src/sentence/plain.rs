@@ -1,8 +1,8 @@
 //! A sentence for any result, chosen by its shape. It lists what is there, and claims nothing beyond the rows.
 
-use tieout_catalog::Language;
 use tieout_catalog::definitions::Format;
 use tieout_catalog::plan::End;
+use tieout_catalog::{Grain, Language};
 
 use super::Writer;
 use crate::{Finding, Role, Sentence};
@@ -25,8 +25,11 @@ pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, la
             writer.comparison(&names, &figures, earlier);
         }
         (1, _) if !finding.rows.truncated => writer.one_row(&names, &figures),
-        (_, &[time]) if matches!(finding.columns[time].role, Role::Time(_)) && !figures.is_empty() && !is_ranked => {
-            writer.series(time, figures[0]);
+        (_, &[time])
+            if let (Role::Time(grain), Some(&figure), false) =
+                (finding.columns[time].role, figures.first(), is_ranked) =>
+        {
+            writer.series(time, grain, figure);
         }
         _ => writer.several_rows(&names, &figures),
     }
@@ -44,10 +47,9 @@ impl Writer<'_> {
         if !names.is_empty() {
             self.row_name(0, names).say(": ", "：");
         }
-        self.label(figures[0]).say(" came to ", "为 ").cell(0, figures[0]);
-        for &column in figures.iter().take(FIGURES_NAMED).skip(1) {
-            self.say("; ", "；").label(column).words(" ").cell(0, column);
-        }
+        self.list(&figures[..figures.len().min(FIGURES_NAMED)], |writer, column| {
+            writer.label(column).say(if column == figures[0] { " came to " } else { " to " }, "为 ").cell(0, column);
+        });
     }
 
     /// A change stands between the earlier figure and the relative change.
@@ -68,7 +70,7 @@ impl Writer<'_> {
         }
     }
 
-    fn series(&mut self, time: usize, figure: usize) {
+    fn series(&mut self, time: usize, grain: Grain, figure: usize) {
         let rows = &self.finding.rows.rows;
         let dated: Vec<_> = (0..rows.len()).filter(|&row| rows[row][time].data_type().is_temporal()).collect();
         let highest = dated.iter().filter_map(|&row| self.number(row, figure)).fold(f64::MIN, f64::max);
@@ -76,7 +78,8 @@ impl Writer<'_> {
         match peaks.as_slice() {
             &[peak] if rows.len() > ROWS_NAMED && !self.finding.rows.truncated => {
                 self.label(figure).say(": of the ", "：所列 ").computed(dated.len() as f64, COUNT);
-                self.say(" periods listed, ", " 期中，").cell(peak, time).say(" is highest, at ", "最高，为 ");
+                self.say(&format!(" {}s listed, ", grain.name()), " 期中，");
+                self.cell(peak, time).say(" is highest, at ", "最高，为 ");
                 self.cell(peak, figure);
             }
             _ => self.several_rows(&[time], &[figure]),

@@ -25,6 +25,8 @@ fn code_words_each_shape_of_result() {
         text("Revenue in February compared with January"),
         "Revenue came to €190.00, against €400.00 in January 2026: a change of -€210.00 (-52.5%)."
     );
+    assert_eq!(text("Revenue and sale count"), "Revenue came to €590.00 and sale count to 6.");
+    assert_eq!(text("Daily revenue"), "Revenue: of the 6 days listed, 20 Jan 2026 is highest, at €250.00.");
     assert_eq!(text("Revenue in 2020"), "Nothing in the data matches.");
 }
 
