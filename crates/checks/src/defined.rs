@@ -7,6 +7,7 @@ use tieout_sql::quote_name;
 
 use crate::fingerprint::Yardstick;
 use crate::query::{Field, Filter, Force, Op, Query, Term};
+use crate::question::stem;
 use crate::relations::{ColumnName, Relations};
 
 /// How many formulas deep a metric may be.
@@ -86,6 +87,11 @@ impl<'a> Defined<'a> {
         self.filters.iter().find(|(own, _)| same_name(own, name)).map_or(&[], |(_, filters)| filters)
     }
 
+    pub fn description(&self, field: &Field) -> Option<&'a str> {
+        let columns = &self.catalog.definitions.table(&field.table)?.columns;
+        columns.iter().find(|(name, _)| same_name(&unquote(name), &field.column)).map(|(_, text)| text.as_str())
+    }
+
     /// The metric that the term computes. Among several, the one that `alias` names or that explains most.
     pub fn metric_of(&self, term: &Term, alias: &str) -> Option<&Metric<'a>> {
         if let Term::Call(Op::Metric(name), _) = term {
@@ -99,7 +105,7 @@ impl<'a> Defined<'a> {
             .rev()
             .filter(|metric| term.is_measured() && Yardstick::new(&metric.term, &[]).fits(term));
         fitting.max_by_key(|metric| {
-            let on_its_time = dates.iter().all(|date| metric.times.iter().any(|time| time.is(date)));
+            let on_its_time = dates.iter().all(|date| metric.is_dated_by(date));
             (on_its_time, same_name(metric.name, alias), metric.conditions().count())
         })
     }
@@ -221,7 +227,30 @@ impl<'a> Defined<'a> {
     }
 }
 
+impl Dimension<'_> {
+    pub fn is_via(&self, table: &str) -> bool {
+        self.definition.via.iter().any(|step| same_name(&unquote(step), table))
+    }
+
+    /// Some English name of it says nothing of its path, as "country" may stand for the customer's.
+    pub fn is_plainly_named(&self) -> bool {
+        let names_path = |name: &str| {
+            self.definition.via.iter().any(|step| name.to_lowercase().contains(&stem(&step.to_lowercase())))
+        };
+        self.definition
+            .synonyms
+            .iter()
+            .map(String::as_str)
+            .chain([self.name])
+            .any(|name| name.is_ascii() && !names_path(name))
+    }
+}
+
 impl Metric<'_> {
+    pub fn is_dated_by(&self, field: &Field) -> bool {
+        self.times.iter().any(|time| time.is(field))
+    }
+
     pub fn conditions(&self) -> impl Iterator<Item = &Filter> {
         self.term.measures().flat_map(|measure| &measure.filters)
     }

@@ -9,23 +9,17 @@
 //!
 //! Nothing here sees a cell, so every detail may go back to a model that has seen the same catalog.
 
-mod added;
 mod defined;
-mod definitions;
-mod dropped;
 mod fingerprint;
-mod periods;
 mod query;
 mod question;
 mod reading;
 mod relations;
-mod shape;
-mod unused_words;
-mod values;
+mod rules;
 mod wording;
 
 use tieout_catalog::{Catalog, Language, MetricPlan};
-use tieout_protocol::{Check, CheckName};
+use tieout_protocol::Check;
 use tieout_sql::CheckedPlan;
 
 use crate::defined::Defined;
@@ -33,18 +27,16 @@ use crate::query::Query;
 use crate::question::Question;
 use crate::wording::Wording;
 
-const MAX_FAULTS_SHOWN: usize = 4;
-
 /// The four checks on a model's SQL. `earlier` are the questions typed before this one, oldest first.
 pub fn check_sql(plan: &CheckedPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
     let defined = Defined::of(catalog);
-    check(Query::of(plan, &defined.relations), &Question::read(question, earlier, catalog), &defined)
+    rules::check(Query::of(plan, &defined.relations), &Question::read(question, earlier, catalog), &defined)
 }
 
 /// The same for a model's metric plan, as it was before its values were matched.
 pub fn check_plan(plan: &MetricPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
     let defined = Defined::of(catalog);
-    check(Some(Query::of_metric_plan(plan, &defined)), &Question::read(question, earlier, catalog), &defined)
+    rules::check(Some(Query::of_metric_plan(plan, &defined)), &Question::read(question, earlier, catalog), &defined)
 }
 
 /// What the query does, in plain words.
@@ -65,37 +57,6 @@ pub fn output_metrics(plan: &CheckedPlan, catalog: &Catalog) -> Vec<Option<Strin
         .iter()
         .map(|(name, term)| defined.metric_of(term, name).map(|metric| metric.name.to_owned()))
         .collect()
-}
-
-/// What each check looks at.
-#[derive(Clone, Copy)]
-struct Review<'a> {
-    query: &'a Query,
-    question: &'a Question,
-    defined: &'a Defined<'a>,
-    language: Language,
-    say: Wording<'a>,
-}
-
-fn check(query: Option<Query>, question: &Question, defined: &Defined) -> Vec<Check> {
-    let language = question.language;
-    let on_words = [CheckName::NothingAdded, CheckName::NothingDropped, CheckName::Definitions];
-    let Some(query) = &query else {
-        let reason = language.pick("The query is too intricate to be checked.", "查询过于复杂，无法核对。");
-        return on_words.into_iter().chain([CheckName::Shape]).map(|name| Check::not_run(name, reason)).collect();
-    };
-    let review = Review { query, question, defined, language, say: Wording { query, defined, language } };
-    let mut checks = match unused_words::why_unreadable(review) {
-        Some(reason) => on_words.map(|name| Check::not_run(name, reason)).into(),
-        None => vec![added::check(review), dropped::check(review), definitions::check(review)],
-    };
-    checks.push(shape::check(review));
-    checks
-}
-
-/// A check's outcome, with each fault said once.
-fn outcome(name: CheckName, faults: Vec<String>, all_clear: impl Into<String>) -> Check {
-    Check::from_faults(name, distinct(faults).into_iter().take(MAX_FAULTS_SHOWN).collect(), all_clear)
 }
 
 /// The items without repeats, in order.

@@ -30,9 +30,7 @@ fn faults_are_said_in_plain_words() {
     );
     assert_eq!(
         details("Revenue", "SELECT sum(quantity * price * (1 - discount)) FROM lines"),
-        [
-            "By its definition, net revenue counts only rows where status is not \"C\", but the query leaves that condition out."
-        ]
+        ["By its definition, net revenue counts only rows where status is not \"C\", but the query leaves that out."]
     );
     assert_eq!(
         details("各渠道的订单数", "SELECT count(*) FROM orders"),

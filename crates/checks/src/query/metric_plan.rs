@@ -1,5 +1,7 @@
 //! A metric plan as a [`Query`], so that one set of checks serves both.
 
+use std::rc::Rc;
+
 use tieout_catalog::plan::{Bound, Comparison, End};
 use tieout_catalog::{Grain, MetricPlan, Value};
 use tieout_sql::function::{DatePart, ScalarFunction, WindowFunction};
@@ -89,7 +91,7 @@ impl Query {
             query.periods.extend(days::of(&[Filter::new(&time, Test::During(vec![range]), false)]));
         }
 
-        query.measures = query.terms().flat_map(Term::measures).cloned().collect();
+        query.measures = query.terms().flat_map(Term::measures).cloned().map(Rc::new).collect();
         let fields =
             query.terms().flat_map(Term::fields).map(|field| (field.table.clone(), vec![field.column.clone()]));
         let counted = query.measures.iter().map(|measure| (measure.counted.thing.clone(), Vec::new()));

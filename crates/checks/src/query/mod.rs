@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use chrono::NaiveDate;
 use tieout_catalog::Value;
+use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
 pub(crate) use self::counted::Counted;
 pub(crate) use self::days::{Days, joined_up};
@@ -93,6 +94,34 @@ impl Query {
     /// The conditions that choose rows, as against those that label them.
     pub fn restrictions(&self) -> impl Iterator<Item = &Filter> {
         self.filters.iter().filter(|filter| filter.force != Force::Label)
+    }
+
+    /// Those of the query, and those inside the metrics of a plan.
+    pub fn all_filters(&self) -> impl Iterator<Item = &Filter> {
+        self.filters.iter().chain(self.measures.iter().flat_map(|measure| &measure.filters))
+    }
+
+    /// What the result shows or is split by.
+    pub fn shown(&self) -> impl Iterator<Item = &Term> {
+        self.outputs.iter().map(|(_, term)| term).chain(&self.splits)
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &String> {
+        self.scans.iter().flat_map(|scan| &scan.columns)
+    }
+
+    /// Over groups or over a window.
+    pub fn aggregates(&self, is_wanted: impl Fn(AggregateFunction) -> bool) -> bool {
+        self.measures.iter().any(|measure| is_wanted(measure.function))
+            || self.uses(|op| matches!(op, Op::Window(WindowFunction::Aggregate(function)) if is_wanted(*function)))
+    }
+
+    /// It sets one amount against another: by an average, a division or a percentile.
+    pub fn averages(&self) -> bool {
+        use WindowFunction::{CumulativeDistribution, Ntile, PercentRank};
+        self.aggregates(|function| function == AggregateFunction::Average)
+            || self.uses(|op| matches!(op, Op::Scalar(ScalarFunction::Divide | ScalarFunction::IntegerDivide)))
+            || self.uses(|op| matches!(op, Op::Window(PercentRank | Ntile | CumulativeDistribution)))
     }
 
     pub fn is_joined_on(&self, field: &Field) -> bool {

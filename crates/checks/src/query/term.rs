@@ -54,7 +54,7 @@ pub(crate) enum Op {
 }
 
 /// An aggregate. One over a CASE is held as the plain aggregate with a filter.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Measure {
     pub function: AggregateFunction,
     pub arguments: Vec<Term>,
@@ -90,8 +90,8 @@ impl Term {
         self.parts().filter_map(|part| if let Self::Field(field) = part { Some(field) } else { None })
     }
 
-    pub fn measures(&self) -> impl Iterator<Item = &Rc<Measure>> {
-        self.parts().filter_map(|part| if let Self::Measure(measure) = part { Some(measure) } else { None })
+    pub fn measures(&self) -> impl Iterator<Item = &Measure> {
+        self.parts().filter_map(|part| if let Self::Measure(measure) = part { Some(&**measure) } else { None })
     }
 
     pub fn is_measured(&self) -> bool {
@@ -121,6 +121,14 @@ impl Term {
 
     pub fn as_value(&self) -> Option<&Value> {
         if let Self::Value(value) = self.bare() { Some(value) } else { None }
+    }
+
+    pub fn as_measure(&self) -> Option<&Measure> {
+        if let Self::Measure(measure) = self.bare() { Some(measure) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = self.as_value()? { Some(text) } else { None }
     }
 
     pub fn as_number(&self) -> Option<f64> {

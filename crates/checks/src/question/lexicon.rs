@@ -17,9 +17,10 @@ macro_rules! cues {
 }
 
 cues!(
-    Count, Total, Average, Median, Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early,
-    Late, Extreme, Ordinal, Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place,
-    Above, AtLeast, Below, AtMost, OrMore, OrLess, English, Foreign, Filler
+    Article, And, Each, Who, Why, Only, LeftOut, Positive, Negative, TimeUnit, AnyOrder, Count, Total, Average, Median,
+    Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late, Extreme, Ordinal,
+    Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
+    AtMost, OrMore, OrLess, English, Foreign, Filler
 );
 
 type Entry = (Vec<String>, Cue);
@@ -29,7 +30,7 @@ static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
     let mut entries: HashMap<String, Vec<Entry>> = HashMap::new();
     for (heading, phrases) in include_str!("lexicon.txt").lines().filter_map(|line| line.split_once(": ")) {
         let Some((_, cue)) = HEADINGS.iter().find(|(name, _)| *name == heading) else { continue };
-        for phrase in phrases.split(", ") {
+        for phrase in phrases.split(", ").chain((*cue == Cue::And).then_some(",")) {
             let words: Vec<String> = tokenize(phrase).into_iter().map(|token| token.text).collect();
             entries.entry(stem(&words[0])).or_default().push((words, *cue));
         }
@@ -41,7 +42,7 @@ static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
 pub(super) fn cues_at(words: &[String]) -> Vec<(Cue, usize)> {
     let matches = |(phrase, cue): &&Entry| {
         // "Orders" is not "ordered", and no word of another language is inflected as English is.
-        let is_exact = matches!(cue, Cue::Foreign | Cue::English) || phrase[0].starts_with("order");
+        let is_exact = matches!(cue, Cue::Foreign | Cue::English | Cue::LeftOut) || phrase[0].starts_with("order");
         let same = |(a, b): (&String, &String)| a == b || !is_exact && stem(a) == stem(b);
         phrase.len() <= words.len() && phrase.iter().zip(words).all(same)
     };

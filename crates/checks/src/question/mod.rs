@@ -2,16 +2,18 @@
 
 mod lexicon;
 mod name;
+mod word;
 
 use std::ops::Range;
 
 use tieout_catalog::plan::Bound;
 use tieout_catalog::words::{TokenKind, number_at, tokenize};
-use tieout_catalog::{Catalog, Language, Period};
+use tieout_catalog::{Catalog, Language};
 use tieout_metrics::Meaning;
 
 pub(crate) use self::lexicon::{Cue, stem};
 pub(crate) use self::name::{Name, is_shortening};
+pub(crate) use self::word::{Phrase, Standing, Word};
 
 /// How many of the earlier questions can still justify something.
 const MAX_EARLIER: usize = 8;
@@ -24,42 +26,6 @@ pub(crate) struct Question {
     pub phrases: Vec<Phrase>,
     /// Some of it was too long to read.
     pub is_cut: bool,
-}
-
-pub(crate) struct Word {
-    /// In lower case and without accents.
-    pub text: String,
-    pub written: String,
-    pub stem: String,
-    pub kind: TokenKind,
-    /// For a Han character, the two-character words that it may be part of.
-    pub pairs: Vec<String>,
-    /// Those of any lexicon phrase that it is in.
-    pub cues: Vec<Cue>,
-    /// Those of the definitions' phrase that it is in.
-    pub meanings: Vec<Meaning>,
-    /// Capitalised within a sentence, or in quotes.
-    pub stands_out: bool,
-    pub sentence: usize,
-    pub standing: Standing,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
-    /// In an earlier question: it can justify a part of the query, but asks for none.
-    Earlier(usize),
-    /// The query must do what it says.
-    Demand,
-    /// After a blank line, where general instructions go. It counts as an earlier question does.
-    Background,
-}
-
-/// Words that mean something together.
-pub(crate) struct Phrase {
-    pub words: Range<usize>,
-    pub written: String,
-    pub meanings: Vec<Meaning>,
-    pub standing: Standing,
 }
 
 /// Whether the question says "not" of something.
@@ -145,10 +111,7 @@ impl Question {
 
     /// "5%" asks for no share, and "more than 5" for no comparison of two columns.
     fn settle_around_numbers(&mut self, first: usize) {
-        for at in (first..self.words.len())
-            .filter(|at| matches!(self.words[*at].meanings[..], [Meaning::Number(_)]))
-            .collect::<Vec<usize>>()
-        {
+        for at in (first..self.words.len()).filter(|at| self.words[*at].is_number()).collect::<Vec<usize>>() {
             if let Some(unit) = self.words.get_mut(at + 1).filter(|unit| unit.has(&[Cue::Percent])) {
                 unit.cues.retain(|cue| *cue != Cue::Ratio);
             }
@@ -207,18 +170,17 @@ impl Question {
         self.phrases.iter().flat_map(|phrase| &phrase.meanings)
     }
 
-    /// The words that may refer to a table or column: those that no definition, period or grammar has taken.
     pub fn free_words(&self) -> impl Iterator<Item = &Word> {
-        let names_table = |word: &Word| word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_)));
-        self.words.iter().filter(move |word| {
-            word.is_text() && !word.has(&[Cue::English]) && (!word.is_claimed() || names_table(word))
-        })
+        self.words.iter().filter(|word| word.is_free())
     }
 
-    /// Every number anywhere, those inside dates and names too.
-    pub fn numbers(&self) -> Vec<f64> {
-        let digits = self.words.iter().filter_map(Word::as_number);
-        digits.chain(self.phrases.iter().filter_map(Phrase::number)).collect()
+    pub fn words_before(&self, phrase: &Phrase, count: usize) -> &[Word] {
+        &self.words[phrase.words.start.saturating_sub(count)..phrase.words.start]
+    }
+
+    /// Passing over any article.
+    pub fn word_before(&self, at: usize) -> Option<&Word> {
+        self.words[..at].iter().rfind(|word| !word.has(&[Cue::Article]))
     }
 
     /// "More than" before the number, or "or more" after it.
@@ -240,35 +202,22 @@ impl Question {
     }
 
     pub fn polarity(&self, words: &Range<usize>) -> Polarity {
-        let sentence = self.words[words.start].sentence;
-        let is_negation = |word: &Word| word.has(&[Cue::Negation]) && !word.has(&[Cue::AtLeast, Cue::AtMost]);
-        let before: Vec<&Word> =
-            self.words[..words.start].iter().rev().take_while(|word| word.sentence == sentence).collect();
-        let Some(distance) = before.iter().position(|word| is_negation(word)) else {
-            // "with returns excluded", "德国除外"
-            let mut after = self.words[words.end..].iter().take(3).filter(|word| word.sentence == sentence);
-            let is_trailing = |word: &Word| {
-                ["excluded", "omitted", "ignored", "aside", "removed", "out", "外"].contains(&word.text.as_str())
-            };
-            let by_prefix = before.first().is_some_and(|word| word.has(&[Cue::Absence]));
-            return if by_prefix || after.any(is_trailing) { Polarity::Unclear } else { Polarity::Plain };
+        const MAX_REACH: usize = 6;
+        let in_sentence = |word: &&Word| word.sentence == self.words[words.start].sentence;
+        let before: Vec<&Word> = self.words[..words.start].iter().rev().take_while(in_sentence).collect();
+        let Some(distance) = before.iter().position(|word| word.is_negation()) else {
+            let is_trailed =
+                self.words[words.end..].iter().take(3).filter(in_sentence).any(|word| word.has(&[Cue::LeftOut]));
+            let is_lacked = before.first().is_some_and(|word| word.has(&[Cue::Absence]));
+            return if is_trailed || is_lacked { Polarity::Unclear } else { Polarity::Plain };
         };
-        // The negation reaches over small words and the names of things, but not into the next part of the sentence.
-        let mut has_object = false;
-        for word in before[..distance].iter().rev() {
-            let is_small = word.kind == TokenKind::Mark
-                || word.has(&[Cue::Filler, Cue::Count])
-                || word.meanings == [Meaning::Grammar];
-            if has_object
-                && (word.has(&[Cue::Place, Cue::Split, Cue::Which])
-                    || ["but", "with", ","].contains(&word.text.as_str()))
-            {
-                return Polarity::Unclear;
-            }
-            has_object |= !is_small
-                && !word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_) | Meaning::Dimension(_)));
-        }
-        if distance <= 6 { Polarity::Negated } else { Polarity::Unclear }
+        // A negation reaches over small words and the names of things, but not into the next part of the sentence.
+        let is_object = |word: &Word| !word.is_small() && word.table().is_none() && !word.names_dimension();
+        let mut past_object = before[..distance].iter().rev().skip_while(|word| !is_object(word));
+        let is_cut_off = past_object.any(|word| {
+            word.has(&[Cue::Place, Cue::Split, Cue::Which]) || ["but", "with", ","].contains(&word.text.as_str())
+        });
+        if is_cut_off || distance > MAX_REACH { Polarity::Unclear } else { Polarity::Negated }
     }
 
     /// Whether only small words and the names of things part these words from an "or".
@@ -283,70 +232,11 @@ impl Question {
     /// Whether the phrase follows "by", "for each" or the like, alone or in a list.
     pub fn is_split_by(&self, phrase: &Phrase) -> bool {
         let joins_list = |word: &&Word| {
-            ["and", "the", "our", "their", "its", ",", "和", "与", "个"].contains(&word.text.as_str())
+            word.has(&[Cue::And, Cue::Article])
                 || word.meanings.iter().any(|meaning| matches!(meaning, Meaning::Dimension(_) | Meaning::Grain(_)))
         };
         let mut before = self.words[..phrase.words.start].iter().rev().skip_while(joins_list);
         before.next().is_some_and(|word| word.has(&[Cue::Split]))
             && !before.next().is_some_and(|word| word.has(&[Cue::Sorted]))
-    }
-}
-
-impl Word {
-    pub fn has(&self, cues: &[Cue]) -> bool {
-        self.cues.iter().any(|cue| cues.contains(cue))
-    }
-
-    pub fn is_text(&self) -> bool {
-        matches!(self.kind, TokenKind::Word | TokenKind::Han) && self.text != "'s"
-    }
-
-    pub fn as_number(&self) -> Option<f64> {
-        self.text.replace(',', "").parse().ok().filter(|_| self.kind == TokenKind::Digits)
-    }
-
-    /// It is part of a period or of a name in the definitions.
-    pub fn is_claimed(&self) -> bool {
-        use Meaning::{Dimension, Filter, Metric, Period, Value};
-        self.meanings
-            .iter()
-            .any(|meaning| matches!(meaning, Metric(_) | Dimension(_) | Value { .. } | Filter(_) | Period(_)))
-    }
-
-    /// Neither the definitions nor the lexicon know it.
-    pub fn is_unknown(&self) -> bool {
-        self.is_text() && self.meanings.is_empty() && self.cues.iter().all(|cue| *cue == Cue::Foreign)
-    }
-}
-
-impl Phrase {
-    pub fn number(&self) -> Option<f64> {
-        self.meanings
-            .iter()
-            .find_map(|meaning| if let Meaning::Number(number) = meaning { Some(*number) } else { None })
-    }
-
-    pub fn period(&self) -> Option<&Period> {
-        self.meanings.iter().find_map(|meaning| if let Meaning::Period(period) = meaning { Some(period) } else { None })
-    }
-
-    pub fn metrics(&self) -> Vec<&str> {
-        self.meanings
-            .iter()
-            .filter_map(|meaning| if let Meaning::Metric(name) = meaning { Some(name.as_str()) } else { None })
-            .collect()
-    }
-
-    pub fn dimensions(&self) -> Vec<&str> {
-        self.meanings
-            .iter()
-            .filter_map(|meaning| if let Meaning::Dimension(name) = meaning { Some(name.as_str()) } else { None })
-            .collect()
-    }
-
-    pub fn table(&self) -> Option<&str> {
-        self.meanings
-            .iter()
-            .find_map(|meaning| if let Meaning::Table(name) = meaning { Some(name.as_str()) } else { None })
     }
 }

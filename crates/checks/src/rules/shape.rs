@@ -3,31 +3,36 @@
 use tieout_catalog::{DateRange, say};
 use tieout_protocol::{Check, CheckName};
 
+use super::{Review, outcome};
 use crate::query::{Field, Hazard};
-use crate::{Review, outcome};
-
-pub(crate) fn check(review: Review) -> Check {
-    let Review { query, language, .. } = review;
-    let mut faults: Vec<String> = query.joins.iter().filter_map(|(a, b)| review.stray_join(a, b)).collect();
-    faults.extend(query.hazards.iter().filter_map(|hazard| review.explain(hazard)));
-    let all_clear = match (query.joins.is_empty(), review.defined.relations.links.is_empty()) {
-        (false, false) => language.pick(
-            "Tables are joined as declared, and no rows are lost by a slip.",
-            "各表按声明的关系连接，也没有因写法疏漏而丢失记录。",
-        ),
-        _ => language.pick("No rows are lost by a slip in how the query is written.", "没有因查询写法疏漏而丢失记录。"),
-    };
-    outcome(CheckName::Shape, faults, all_clear)
-}
+use crate::relations::Link;
 
 impl Review<'_> {
+    pub fn shape(&self) -> Check {
+        let mut faults: Vec<String> = self.query.joins.iter().filter_map(|(a, b)| self.stray_join(a, b)).collect();
+        faults.extend(self.query.hazards.iter().filter_map(|hazard| self.explain(hazard)));
+        let all_clear = if self.query.joins.is_empty() || self.defined.relations.links.is_empty() {
+            say!(
+                self.language,
+                "No rows are lost by a slip in how the query is written.",
+                "没有因查询写法疏漏而丢失记录。"
+            )
+        } else {
+            say!(
+                self.language,
+                "Tables are joined as declared, and no rows are lost by a slip.",
+                "各表按声明的关系连接，也没有因写法疏漏而丢失记录。"
+            )
+        };
+        outcome(CheckName::Shape, faults, all_clear)
+    }
+
     fn stray_join(&self, a: &Field, b: &Field) -> Option<String> {
         let relations = &self.defined.relations;
         let is_between = |(x, y): &&(Field, Field)| [(x.scan, y.scan), (y.scan, x.scan)].contains(&(a.scan, b.scan));
         let alongside: Vec<&(Field, Field)> = self.query.joins.iter().filter(is_between).collect();
         if let Some(link) = relations.link(a, b).or(relations.link(b, a)) {
-            let is_used =
-                |other: &&crate::relations::Link| alongside.iter().any(|(x, y)| other.child.is(x) || other.child.is(y));
+            let is_used = |other: &&Link| alongside.iter().any(|(x, y)| other.child.is(x) || other.child.is(y));
             let missing = relations
                 .links
                 .iter()

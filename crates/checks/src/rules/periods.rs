@@ -1,17 +1,28 @@
 //! The periods that the question names, against the days that the query covers.
 
 use chrono::{Datelike, NaiveDate};
-use tieout_catalog::period::Part;
-use tieout_catalog::{DateRange, Grain, Period, say};
+use tieout_catalog::period::{Part, Year};
+use tieout_catalog::{DateRange, Grain, Period, Value, say};
 use tieout_sql::function::DatePart;
 
-use crate::Review;
-use crate::query::{Days, Filter, Test, joined_up};
-use crate::question::{Cue, Phrase, Polarity};
+use super::Review;
+use crate::query::{Days, Filter, Force, Test, joined_up};
+use crate::question::{Cue, Phrase, Polarity, Word};
+
+/// The words that take in each day, from Sunday.
+const WEEKDAYS: [&str; 7] = [
+    "sunday 日 weekend 末",
+    "monday 一 weekday work business 工",
+    "tuesday 二 weekday work business 工",
+    "wednesday 三 weekday work business 工",
+    "thursday 四 weekday work business 工",
+    "friday 五 weekday work business 工",
+    "saturday 六 weekend 末",
+];
 
 impl Review<'_> {
     pub fn added_periods(&self) -> Vec<String> {
-        let unasked = self.query.periods.iter().filter(|days| !self.is_asked(days));
+        let unasked = self.query.periods.iter().filter(|days| !self.are_days_asked(days));
         let fault = |days: &Days| {
             let covered = self.say.days(days);
             say!(
@@ -54,47 +65,46 @@ impl Review<'_> {
             self.question.phrases.iter().any(|phrase| !matches!(phrase.period(), None | Some(Period::Year(_))));
         match part {
             DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(values, negated),
-            DatePart::Hour | DatePart::Minute if self.question.hints(&[Cue::Clock]) => true,
+            DatePart::Hour | DatePart::Minute if self.hints(&[Cue::Clock]) => true,
             DatePart::Month | DatePart::Quarter | DatePart::Day | DatePart::Week if names_part => true,
             _ => values.iter().all(|value| self.gives(*value as f64)),
         }
     }
 
     fn asks_weekdays(&self, values: &[i64], negated: bool) -> bool {
-        const NAMES: [&str; 7] = [
-            "sunday 日 weekend 末",
-            "monday 一 weekday work business 工",
-            "tuesday 二 weekday work business 工",
-            "wednesday 三 weekday work business 工",
-            "thursday 四 weekday work business 工",
-            "friday 五 weekday work business 工",
-            "saturday 六 weekend 末",
-        ];
-        let cued = || self.question.words.iter().filter(|word| word.has(&[Cue::Weekday]));
-        let is_named = |day: &usize| cued().any(|word| NAMES[*day].split(' ').any(|name| word.text.starts_with(name)));
+        let is_named = |day: &usize| self.names_weekday(*day);
         let is_kept = |day: &usize| values.iter().any(|value| value.rem_euclid(7) as usize == *day) != negated;
         let (kept, others): (Vec<usize>, Vec<usize>) = (0..7).partition(is_kept);
-        let has_two_sides = self.query.measures.len() > 1 || self.question.hints(&[Cue::Negation]);
-        let is_span = kept.len() > 2
-            && kept.first().is_some_and(is_named)
-            && kept.last().is_some_and(is_named)
-            && !others.iter().any(is_named);
-        kept.iter().all(is_named) && (has_two_sides || !others.iter().any(is_named))
-            || has_two_sides && others.iter().all(is_named)
-            || is_span
+        if self.query.measures.len() > 1 || self.hints(&[Cue::Negation]) {
+            return kept.iter().all(is_named) || others.iter().all(is_named);
+        }
+        // Both ends will do, as in "Monday to Friday".
+        kept.first().into_iter().chain(kept.last()).all(is_named) && !others.iter().any(is_named)
     }
 
-    fn is_asked(&self, days: &Days) -> bool {
+    /// `'Saturday'` or `'Sat'`, where the question says "weekend".
+    pub fn is_day_of_named_class(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        (0..7).any(|day| text.len() >= 3 && WEEKDAYS[day].starts_with(&text) && self.names_weekday(day))
+    }
+
+    fn names_weekday(&self, day: usize) -> bool {
+        let is_it =
+            |word: &Word| word.has(&[Cue::Weekday]) && WEEKDAYS[day].split(' ').any(|name| word.text.starts_with(name));
+        self.question.words.iter().any(is_it)
+    }
+
+    fn are_days_asked(&self, days: &Days) -> bool {
         let named: Vec<&Phrase> = self.question.phrases.iter().filter(|phrase| phrase.period().is_some()).collect();
         let mut allowed: Vec<DateRange> = named.iter().flat_map(|phrase| self.readings(phrase)).collect();
         let own: Vec<DateRange> = named.iter().filter_map(|phrase| self.range(phrase)).collect();
-        if self.question.hints(&[Cue::Change]) {
+        if self.hints(&[Cue::Change]) {
             let calendar = self.defined.catalog.calendar();
             allowed.extend(named.iter().filter_map(|phrase| phrase.period()?.previous(calendar)));
             allowed.extend(own.iter().flat_map(|range| Grain::ALL.map(|grain| range.earlier(1, grain))).flatten());
         }
         // "Never ordered before that year", "ever since".
-        if self.question.hints(&[Cue::Relative, Cue::Absence, Cue::Early]) && self.query.periods.len() > 1 {
+        if self.hints(&[Cue::Relative, Cue::Absence, Cue::Early]) && self.query.periods.len() > 1 {
             allowed.extend(
                 own.iter()
                     .map(|range| DateRange { first: range.first, last: None })
@@ -111,21 +121,19 @@ impl Review<'_> {
             let spans = |a: &DateRange| {
                 allowed.iter().any(|b| {
                     self.are_same_days(DateRange { first: a.first, last: b.last }, *range)
-                        && (a == b || named.len() > 1 || self.question.hints(&[Cue::Change]))
+                        && (a == b || named.len() > 1 || self.hints(&[Cue::Change]))
                 })
             };
             allowed.iter().any(spans) || self.is_counted_from_today(*range, named.is_empty())
         };
-        (!days.negated || self.question.hints(&[Cue::Negation]))
-            && !days.ranges.is_empty()
-            && days.ranges.iter().all(is_allowed)
+        (!days.negated || self.hints(&[Cue::Negation])) && !days.ranges.is_empty() && days.ranges.iter().all(is_allowed)
     }
 
     fn is_covered(&self, phrase: &Phrase) -> bool {
         let Some(asked) = self.range(phrase) else { return true };
         let readings = self.readings(phrase);
         let is_one_of_several = self.question.demanding_phrases().filter(|other| other.period().is_some()).count() > 1
-            || self.question.hints(&[Cue::Change]);
+            || self.hints(&[Cue::Change]);
         let covers = |days: &Days| {
             let same =
                 days.ranges.iter().any(|range| readings.iter().any(|reading| self.are_same_days(*range, *reading)));
@@ -135,10 +143,10 @@ impl Review<'_> {
         };
         let is_negated = self.question.polarity(&phrase.words) != Polarity::Plain;
         let labels = self.query.filters.iter().any(|filter| self.stands_in_for(filter, phrase, asked));
-        let before = &self.question.words[phrase.words.start.saturating_sub(3)..phrase.words.start];
+        let before = self.question.words_before(phrase, 3);
         // "(exclusive of the current week)" only says where another period ends.
         let is_an_end = is_one_of_several && before.iter().any(|word| word.has(&[Cue::OwnPeriod]));
-        let starts_range = matches!(phrase.period(), Some(Period::Ago(..))) && self.question.hints(&[Cue::Relative]);
+        let starts_range = matches!(phrase.period(), Some(Period::Ago(..))) && self.hints(&[Cue::Relative]);
         self.query.periods.iter().any(covers)
             || (is_an_end || starts_range) && !self.query.periods.is_empty()
             || is_negated && (self.query.has_exclusion || !self.query.periods.is_empty())
@@ -157,17 +165,15 @@ impl Review<'_> {
         let is_spelled = |text: &&str| {
             self.spelled(text).iter().any(|place| place.start < phrase.words.end && phrase.words.start < place.end)
         };
-        let is_yearless = matches!(
-            phrase.period(),
-            Some(Period::Part(Part::Month(_) | Part::Quarter(_), tieout_catalog::period::Year::Unsaid))
-        );
+        let is_yearless =
+            matches!(phrase.period(), Some(Period::Part(Part::Month(_) | Part::Quarter(_), Year::Unsaid)));
         match &filter.test {
-            Test::During(ranges) if filter.force == crate::query::Force::Label => {
+            Test::During(ranges) if filter.force == Force::Label => {
                 ranges.iter().any(|range| range.first == asked.first || range.last == asked.last)
             }
             Test::PartAmong(DatePart::Month | DatePart::Quarter, _) => {
                 is_yearless
-                    && self.question.hints(&[Cue::Split])
+                    && self.hints(&[Cue::Split])
                     && self.query.splits.iter().any(|split| split.grain() == Some(Grain::Year))
             }
             _ => filter.numbers().iter().any(|number| years.contains(number)) || filter.texts().iter().any(is_spelled),
@@ -175,10 +181,10 @@ impl Review<'_> {
     }
 
     /// A single day that the query computes with, as in "days since 1 March".
-    fn is_reference_day(&self, literal: &tieout_catalog::Value, asked: DateRange) -> bool {
+    fn is_reference_day(&self, literal: &Value, asked: DateRange) -> bool {
         let day = match literal {
-            tieout_catalog::Value::Date(day) => *day,
-            tieout_catalog::Value::Timestamp(moment) => moment.date(),
+            Value::Date(day) => *day,
+            Value::Timestamp(moment) => moment.date(),
             _ => return false,
         };
         self.query.periods.is_empty() && [asked.first, asked.last].contains(&Some(day))
@@ -189,10 +195,10 @@ impl Review<'_> {
         let Some(range) = self.range(phrase) else { return Vec::new() };
         let today = self.defined.catalog.as_of;
         let first_word = &self.question.words[phrase.words.start];
-        let is_loose = self.question.hints(&[Cue::OwnPeriod])
+        let is_loose = self.hints(&[Cue::OwnPeriod])
             || ["past", "trailing"].contains(&first_word.text.as_str()) && self.defined.metrics.is_empty();
         let mut readings = vec![range];
-        if self.named_metrics().iter().flat_map(|(_, metrics)| metrics).any(|metric| metric.is_level) {
+        if self.named_metrics().any(|metric| metric.is_level) {
             readings.push(DateRange { first: range.last, last: range.last });
         }
         match phrase.period() {
@@ -202,7 +208,7 @@ impl Review<'_> {
             Some(Period::Ago(count, grain)) => readings.extend(
                 rolling_windows(today, i64::from(*count), *grain)
                     .into_iter()
-                    .filter(|_| self.question.hints(&[Cue::Relative, Cue::OwnPeriod])),
+                    .filter(|_| self.hints(&[Cue::Relative, Cue::OwnPeriod])),
             ),
             // Whether "after 1 March" takes in that day is a matter of the hour.
             Some(Period::After(inner))
@@ -230,15 +236,7 @@ impl Review<'_> {
         ends.push(today);
         let is_near = |day: NaiveDate| ends.iter().any(|end| (*end - day).num_days().abs() <= 1);
         is_only_reading
-            && self.question.hints(&[
-                Cue::Relative,
-                Cue::Late,
-                Cue::Absence,
-                Cue::Above,
-                Cue::Below,
-                Cue::AtLeast,
-                Cue::AtMost,
-            ])
+            && self.hints(&[Cue::Relative, Cue::Late, Cue::Absence, Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost])
             && [range.first, range.last].into_iter().flatten().all(is_near)
     }
 

@@ -1,0 +1,122 @@
+//! A count, total, average, median, share or comparison that the question asks for is computed, over all of its rows.
+
+use tieout_catalog::names::phrase;
+use tieout_catalog::say;
+use tieout_sql::function::AggregateFunction::{Count, Quantile, Sum};
+use tieout_sql::function::ScalarFunction;
+
+use super::Review;
+use crate::query::{Filter, Force, Measure, Op, Term, Test};
+use crate::question::{Cue, Name, Phrase, Word};
+
+impl Review<'_> {
+    pub fn dropped_calculations(&self) -> Vec<String> {
+        let fault = |cue: Cue| {
+            let is_asking = |word: &Word| word.has(&[cue]) && !word.text.ends_with("ing") && !self.is_column_word(word);
+            let (at, _) =
+                self.question.demanding_words().find(|(_, word)| is_asking(word)).filter(|_| !self.computes(cue))?;
+            let length = self.question.words[at..].iter().take_while(|word| word.has(&[cue])).count();
+            let written = self.question.written(at..at + length);
+            Some(say!(
+                self.language,
+                "You said \"{written}\", but the query does not compute that.",
+                "您说的是“{written}”，但查询没有计算它。"
+            ))
+        };
+        [Cue::Count, Cue::Total, Cue::Average, Cue::Median, Cue::Ratio, Cue::Change]
+            .into_iter()
+            .filter_map(fault)
+            .collect()
+    }
+
+    fn computes(&self, cue: Cue) -> bool {
+        let query = self.query;
+        let adds_up = query.aggregates(|function| matches!(function, Count | Sum));
+        match cue {
+            // "How many seats" may be a column.
+            Cue::Count => {
+                let mut fields = query.terms().flat_map(Term::fields);
+                adds_up
+                    || fields.any(|field| field.data_type.is_numeric() && !Name::new(&field.column).is_identity())
+                    || query.uses(|op| matches!(op, Op::Scalar(_) | Op::Rank { .. }))
+            }
+            Cue::Total => {
+                adds_up
+                    || query.measures.is_empty()
+                    || self.hints(&[Cue::Average, Cue::Median, Cue::Ratio, Cue::High, Cue::Low, Cue::Late])
+            }
+            Cue::Average => query.averages(),
+            Cue::Median => query.aggregates(|function| matches!(function, Quantile { .. })),
+            Cue::Ratio => {
+                query.uses(|op| *op == Op::Scalar(ScalarFunction::Divide))
+                    || query.averages() && !self.hints(&[Cue::Average])
+            }
+            _ => {
+                let has_two_figures = query.periods.len() > 1 || !query.groups.is_empty() || query.outputs.len() > 1;
+                !self.is_strict
+                    || has_two_figures
+                    || query.uses(|op| matches!(op, Op::Window(_) | Op::Either | Op::Scalar(_)))
+            }
+        }
+    }
+
+    /// A value or period that confines only some of the rows, or only one part of a formula.
+    pub fn unevenly_applied(&self) -> Vec<String> {
+        if self.query.is_metric_plan || self.query.has_exclusion || self.hints(&[Cue::Ratio, Cue::Change]) {
+            return Vec::new();
+        }
+        let mut faults = Vec::new();
+        for metric in self.named_metrics() {
+            let measures: Vec<&Measure> = self.computations(metric).into_iter().flat_map(Term::measures).collect();
+            let period = self.uneven_period(&measures).filter(|_| !metric.times.is_empty() && !metric.is_level);
+            let is_uneven = |filter: &&Filter| {
+                let is_everywhere =
+                    measures.iter().all(|measure| measure.filters.iter().any(|own| own.is_like(filter)));
+                !filter.texts().is_empty()
+                    && !is_everywhere
+                    && !self.is_defined(filter)
+                    && self.computations(metric).len() == 1
+            };
+            let value = measures
+                .iter()
+                .flat_map(|measure| &measure.filters)
+                .find(is_uneven)
+                .map(|filter| filter.texts().join(", "));
+            let name = phrase(metric.name);
+            faults.extend(period.or(value).map(|written| {
+                say!(
+                    self.language,
+                    "Not all of {name} is limited to \"{written}\".",
+                    "{name}并未全部限定在“{written}”之内。"
+                )
+            }));
+        }
+        faults.extend(self.unbracketed_or());
+        faults
+    }
+
+    fn uneven_period(&self, measures: &[&Measure]) -> Option<String> {
+        let periods: Vec<&Phrase> =
+            self.question.demanding_phrases().filter(|phrase| phrase.period().is_some()).collect();
+        let is_dated =
+            |measure: &&Measure| !measure.periods.is_empty() || measure.keys.iter().any(|key| key.grain().is_some());
+        let is_applied = self.query.filters.iter().any(|filter| matches!(filter.test, Test::During(_)));
+        (periods.len() == 1 && is_applied && !measures.iter().all(is_dated)).then(|| periods[0].written.clone())
+    }
+
+    /// `a OR b AND c`, where the question's "or" was not about `c`.
+    fn unbracketed_or(&self) -> Option<String> {
+        let is_loose = |filter: &&Filter| {
+            let is_apart = |text: &&str| {
+                !self.places_of(text, &filter.subject).iter().any(|place| self.question.is_beside_or(place))
+            };
+            filter.force == Force::Alternative && filter.texts().iter().any(is_apart) && !self.is_defined(filter)
+        };
+        let condition = self.say.filter(self.query.filters.iter().filter(|_| self.is_strict).find(is_loose)?);
+        Some(say!(
+            self.language,
+            "Only some of the rows are required to meet this: {condition}.",
+            "只有部分记录被要求满足：{condition}。"
+        ))
+    }
+}

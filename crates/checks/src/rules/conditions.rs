@@ -1,0 +1,130 @@
+//! Conditions that nobody asked for.
+
+use tieout_catalog::{Value, say};
+use tieout_sql::expr::Comparison;
+use tieout_sql::function::AggregateFunction::{Count, Max, Min};
+
+use super::Review;
+use super::ranking::SUPERLATIVES;
+use crate::query::{Field, Filter, Op, Term, Test};
+use crate::question::Cue;
+
+impl Review<'_> {
+    pub fn added_conditions(&self) -> Vec<String> {
+        let unasked = self.query.restrictions().filter(|filter| !self.is_defined(filter) && !self.is_asked(filter));
+        let matches = self.needless_matches();
+        let fault = |filter| {
+            let condition = self.say.filter(filter);
+            say!(
+                self.language,
+                "The query keeps only rows where {condition}, which you did not ask for.",
+                "查询只保留{condition}的记录，但您没有这样要求。"
+            )
+        };
+        unasked.chain(&matches).map(fault).collect()
+    }
+
+    /// Whether words of the conversation, or a standing rule in the notes, ask for the filter.
+    pub fn is_asked(&self, filter: &Filter) -> bool {
+        let Filter { subject, negated, .. } = filter;
+        let by_words = match &filter.test {
+            // The ends of a period are judged together.
+            Test::During(_) => true,
+            Test::PartAmong(part, values) => self.is_part_asked(*part, values, *negated),
+            Test::Among(values) => self.are_values_asked(values, filter),
+            Test::Resembles(pieces) => self.is_pattern_asked(pieces, filter),
+            Test::Bounded(..) => self.is_bound_asked(filter),
+            Test::Missing if *negated => self.is_presence_asked(subject),
+            Test::Missing => self.hints(&[Cue::Negation, Cue::Absence]) || self.names(subject),
+            Test::Holds => self.is_truth_asked(subject, *negated),
+            Test::Against(_, other) if let Some(Value::Text(text)) = other.as_value() => self.is_text_limit_asked(text),
+            Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),
+        };
+        by_words || self.is_house_rule(filter)
+    }
+
+    /// Leaving out the rows where a shown or joined column is empty takes nothing from the answer.
+    fn is_presence_asked(&self, subject: &Term) -> bool {
+        let is_row_count =
+            |term: &Term| term.as_measure().is_some_and(|measure| measure.function == Count && !measure.distinct);
+        let shown = self.query.shown().chain(self.query.orders.iter().map(|order| &order.key));
+        let is_shown = shown.filter(|term| !is_row_count(term)).flat_map(Term::parts).any(|part| part.is_like(subject));
+        let is_link = |field: &Field| {
+            self.query.is_joined_on(field) || self.referred_tables(field).iter().any(|table| self.names_table(table))
+        };
+        is_shown || self.names(subject) || subject.as_field().is_some_and(is_link)
+    }
+
+    fn is_truth_asked(&self, subject: &Term, negated: bool) -> bool {
+        match subject {
+            Term::Call(Op::NamedFilter(name), _) => self.is_named_filter_asked(name, negated),
+            // "No later one exists" is also how the last of something is found.
+            Term::Call(Op::Exists(_), _) if negated => {
+                self.hints(&[Cue::Negation, Cue::Absence, Cue::Early, Cue::Late, Cue::Split, Cue::Only])
+            }
+            // A subquery that carries conditions of its own is a join by another name, and those are judged.
+            Term::Call(Op::Exists(tables), _) => {
+                let mut fields = self.named_metrics().flat_map(|metric| metric.term.fields());
+                self.query.restrictions().count() + self.query.cuts.len() > 1
+                    || tables.iter().any(|table| self.names_table(table))
+                    || fields.any(|field| tables.contains(&field.table))
+            }
+            _ if negated => {
+                let is_opposed =
+                    |field: &Field| self.question.free_words().any(|word| word.is_opposite_of(&field.column));
+                subject.fields().any(is_opposed)
+                    || self.names(subject) && self.hints(&[Cue::Negation, Cue::Absence, Cue::Ratio, Cue::Sign])
+            }
+            _ => self.names(subject),
+        }
+    }
+
+    /// `name >= 'M'`, or a time of day such as `start < '13:00'`.
+    fn is_text_limit_asked(&self, text: &str) -> bool {
+        let hour: Option<f64> = text.split_once(':').and_then(|(hour, _)| hour.parse().ok());
+        let is_given = |hour: f64| self.gives(hour) || self.gives(hour - 12.0) || self.hints(&[Cue::Clock]);
+        !self.spelled(text).is_empty() || hour.is_some_and(is_given)
+    }
+
+    fn is_comparison_asked(&self, subject: &Term, comparison: Comparison, other: &Term) -> bool {
+        let is_extreme = |term: &Term| {
+            matches!(term.bare(), Term::Call(Op::Window(_), _))
+                || term.measures().any(|measure| matches!(measure.function, Min | Max))
+        };
+        if is_extreme(subject) || is_extreme(other) {
+            return self.named_metrics().any(|metric| metric.is_level)
+                || self.hints(&SUPERLATIVES)
+                || self.names(subject);
+        }
+        let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
+        let is_equality = comparison == Comparison::Equal;
+        let is_join = is_equality && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
+        is_join
+            || subject.is_like(other)
+            || is_equality && self.hints(&[Cue::Same, Cue::Absence])
+            || self.hints(&[Cue::Relative, Cue::Change, Cue::Trend])
+            || self.names(subject) && self.names(other)
+    }
+
+    /// Equalities between two tables that are joined anyway, such as a customer's country being the supplier's.
+    fn needless_matches(&self) -> Vec<Filter> {
+        let (joins, relations) = (&self.query.joins, &self.defined.relations);
+        let scans = |(a, b): &(Field, Field)| (a.scan.min(b.scan), a.scan.max(b.scan));
+        let is_needless = |join: &&(Field, Field)| {
+            let id = relations.referent(&join.0);
+            let others = joins.iter().filter(|(a, b)| relations.is_declared(a, b) && relations.referent(a) != id);
+            let mut reached = vec![join.0.scan];
+            while let Some((a, b)) =
+                others.clone().find(|(a, b)| reached.contains(&a.scan) != reached.contains(&b.scan))
+            {
+                reached.extend([a.scan, b.scan]);
+            }
+            let is_alone = joins.iter().filter(|other| scans(other) == scans(join)).count() == 1;
+            is_alone && reached.contains(&join.1.scan) && relations.referent(&join.1) == id
+        };
+        let as_filter = |(a, b): &(Field, Field)| {
+            Filter::new(&Term::Field(a.clone()), Test::Against(Comparison::Equal, Term::Field(b.clone())), false)
+        };
+        joins.iter().filter(is_needless).filter(|_| !self.hints(&[Cue::Same])).map(as_filter).collect()
+    }
+}

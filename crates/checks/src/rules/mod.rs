@@ -1,0 +1,121 @@
+//! The four checks. Each topic has a file, which says both when the query adds to the question and when it falls short.
+
+mod calculations;
+mod conditions;
+mod defined_conditions;
+mod definitions;
+mod groups;
+mod metrics;
+mod naming;
+mod negation;
+mod numbers;
+mod periods;
+mod ranking;
+mod shape;
+mod spelling;
+mod unused_words;
+mod values;
+
+use tieout_catalog::{Language, say};
+use tieout_protocol::{Check, CheckName};
+
+use self::metrics::NamedMetric;
+use crate::defined::{Defined, Dimension};
+use crate::distinct;
+use crate::query::{Query, Term};
+use crate::question::{Cue, Question};
+use crate::wording::Wording;
+
+const MAX_FAULTS_SHOWN: usize = 4;
+
+struct Review<'a> {
+    query: &'a Query,
+    question: &'a Question,
+    defined: &'a Defined<'a>,
+    language: Language,
+    say: Wording<'a>,
+    metrics: Vec<NamedMetric<'a>>,
+    /// The question is in the catalogue's own words, so any other word in it is likely to be a condition.
+    is_strict: bool,
+}
+
+/// `query` is `None` if it was too intricate to follow.
+pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined) -> Vec<Check> {
+    let language = question.language;
+    let on_words = [CheckName::NothingAdded, CheckName::NothingDropped, CheckName::Definitions];
+    let Some(query) = &query else {
+        let reason = language.pick("The query is too intricate to be checked.", "查询过于复杂，无法核对。");
+        return on_words.into_iter().chain([CheckName::Shape]).map(|name| Check::not_run(name, reason)).collect();
+    };
+    let metrics = metrics::named_in(question, query, defined);
+    let is_strict = query.is_metric_plan || !metrics.is_empty();
+    let review =
+        Review { query, question, defined, language, say: Wording { query, defined, language }, metrics, is_strict };
+    let mut checks = match review.why_unreadable() {
+        Some(reason) => on_words.map(|name| Check::not_run(name, reason)).into(),
+        None => vec![review.nothing_added(), review.nothing_dropped(), review.definitions()],
+    };
+    checks.push(review.shape());
+    checks
+}
+
+impl<'a> Review<'a> {
+    fn nothing_added(&self) -> Check {
+        let faults = [self.added_conditions(), self.added_periods(), self.added_groups(), self.added_cuts()];
+        let all_clear = self.language.pick(
+            "Every filter, period, grouping and limit was asked for.",
+            "所有筛选、期间、分组和条数限制都是您要求的。",
+        );
+        outcome(CheckName::NothingAdded, faults.concat(), all_clear)
+    }
+
+    fn nothing_dropped(&self) -> Check {
+        let mut faults = [self.dropped_metrics(), self.dropped_periods()].concat();
+        for phrase in self.question.demanding_phrases() {
+            let rules = [
+                Self::dropped_dimension,
+                Self::dropped_grain,
+                Self::dropped_value,
+                Self::dropped_named_filter,
+                Self::dropped_count,
+                Self::dropped_number,
+            ];
+            faults.extend(rules.iter().filter_map(|rule| rule(self, phrase)));
+        }
+        faults.extend(self.dropped_negation());
+        faults.extend(self.dropped_direction());
+        faults.extend(self.ranked_by_another());
+        faults.extend(self.dropped_calculations());
+        faults.extend(self.unevenly_applied());
+        faults.extend(self.unused_words());
+        let all_clear = self
+            .language
+            .pick("Everything that the question names is in the query.", "问题提到的内容都已体现在查询中。");
+        outcome(CheckName::NothingDropped, faults, all_clear)
+    }
+
+    fn lacks(&self, written: &str) -> String {
+        say!(
+            self.language,
+            "You said \"{written}\", but the query makes no use of it.",
+            "您提到了“{written}”，但查询没有用到它。"
+        )
+    }
+
+    fn hints(&self, cues: &[Cue]) -> bool {
+        self.question.hints(cues)
+    }
+
+    fn dimensions(&self, term: &Term) -> Vec<&'a Dimension<'a>> {
+        self.defined.dimensions_of(term, self.query)
+    }
+
+    fn is_dimension(&self, term: &Term, name: &str) -> bool {
+        self.dimensions(term).iter().any(|dimension| dimension.name == name)
+    }
+}
+
+/// A check's outcome, with each fault said once.
+fn outcome(name: CheckName, faults: Vec<String>, all_clear: impl Into<String>) -> Check {
+    Check::from_faults(name, distinct(faults).into_iter().take(MAX_FAULTS_SHOWN).collect(), all_clear)
+}

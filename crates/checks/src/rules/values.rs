@@ -1,0 +1,122 @@
+//! Filters on text: each value was asked for, and each value that was asked for is there.
+
+use tieout_catalog::{Value, same_name};
+use tieout_metrics::Meaning;
+
+use super::Review;
+use crate::defined::Dimension;
+use crate::query::{Filter, Term};
+use crate::question::{Cue, Phrase, Polarity};
+
+/// What a yes-or-no column holds.
+const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
+
+impl Review<'_> {
+    pub fn are_values_asked(&self, values: &[Value], filter: &Filter) -> bool {
+        let is_asked = |value: &Value| match (value, value.as_f64()) {
+            (Value::Text(text), _) => {
+                self.is_text_asked(text, filter)
+                    || self.is_named_flag(text, &filter.subject)
+                    || self.is_day_of_named_class(text)
+            }
+            (_, Some(number)) => self.is_exact_number_asked(number, &filter.subject),
+            _ => self.names(&filter.subject),
+        };
+        self.is_complement(filter) || values.iter().all(is_asked) && self.is_role_asked(&filter.subject)
+    }
+
+    pub fn is_pattern_asked(&self, pieces: &[String], filter: &Filter) -> bool {
+        // "Starts with Mc", "ends in ez".
+        let is_fragment = |piece: &str| {
+            let piece = piece.trim().to_lowercase();
+            self.question
+                .free_words()
+                .any(|word| word.text == piece || piece.len() >= 3 && word.text.starts_with(&piece))
+        };
+        match pieces {
+            [] => self.names(&filter.subject),
+            _ => pieces.iter().all(|piece| self.is_text_asked(piece, filter) || is_fragment(piece)),
+        }
+    }
+
+    pub fn dropped_value(&self, phrase: &Phrase) -> Option<String> {
+        let is_kept = |meaning: &Meaning| {
+            // "High" and "open" are ordinary words too, so one with another meaning demands nothing.
+            let Meaning::Value { dimension, value } = meaning else { return true };
+            let has_value = |filter: &Filter| {
+                let is_it = |text: &&str| same_name(text, value) || self.spelled(text).contains(&phrase.words);
+                self.is_dimension(&filter.subject, dimension)
+                    && (filter.texts().iter().any(is_it) || self.is_complement(filter))
+            };
+            // "Web versus store" is answered by a split.
+            let is_shown = self.hints(&[Cue::Change, Cue::Ratio])
+                && self.query.groups.iter().any(|group| self.is_dimension(group, dimension));
+            is_shown
+                || self.query.all_filters().any(has_value)
+                || self.defined.dimension(dimension).is_some_and(|own| self.tests_labels_of(own))
+        };
+        (!phrase.meanings.iter().any(is_kept)).then(|| self.lacks(&phrase.written))
+    }
+
+    /// The query has a condition on what a computed dimension's labels depend on.
+    pub fn tests_labels_of(&self, dimension: &Dimension) -> bool {
+        dimension
+            .labels
+            .iter()
+            .any(|label| self.query.filters.iter().any(|filter| filter.subject.is_like(&label.subject)))
+    }
+
+    /// A yes or no in a column that the question names.
+    pub fn is_named_flag(&self, text: &str, subject: &Term) -> bool {
+        FLAGS.contains(&text.to_lowercase().as_str())
+            && !self.has_listed_values(subject)
+            && subject.fields().any(|field| self.names_column(field))
+    }
+
+    pub fn has_listed_values(&self, subject: &Term) -> bool {
+        self.dimensions(subject).iter().any(|dimension| !dimension.definition.values.is_empty())
+    }
+
+    /// "Not cancelled" written as the list of the other statuses.
+    pub fn is_complement(&self, filter: &Filter) -> bool {
+        let negated =
+            self.question.phrases.iter().filter(|phrase| self.question.polarity(&phrase.words) != Polarity::Plain);
+        self.lists_all_but(filter, &negated.flat_map(Phrase::values).collect::<Vec<&str>>())
+    }
+
+    pub fn lists_all_but(&self, filter: &Filter, barred: &[&str]) -> bool {
+        let among = |texts: &[&str], value: &str| texts.iter().any(|text| same_name(text, value));
+        let is_rest_of = |dimension: &&Dimension| {
+            let mut values = dimension.definition.values.keys();
+            values.clone().any(|value| among(barred, value))
+                && values.all(|value| among(barred, value) != among(&filter.texts(), value))
+        };
+        !filter.negated && self.dimensions(&filter.subject).iter().any(is_rest_of)
+    }
+
+    fn is_text_asked(&self, text: &str, filter: &Filter) -> bool {
+        let needs_negation = filter.negated && !self.query.has_exclusion && !self.has_twin(filter, text);
+        self.places_of(text, &filter.subject)
+            .iter()
+            .any(|place| !needs_negation || self.question.polarity(place) != Polarity::Plain)
+    }
+
+    /// Where one column is two dimensions, as a customer's and a supplier's country are, the plain word means one.
+    fn is_role_asked(&self, subject: &Term) -> bool {
+        let own = self.dimensions(subject);
+        let is_named = |dimension: &Dimension| {
+            self.question.phrases.iter().any(|phrase| phrase.dimensions().contains(&dimension.name))
+                || dimension.definition.via.iter().any(|step| self.names_table(step))
+        };
+        let is_in_reach = |step: &String| {
+            self.query.measures.iter().any(|measure| self.defined.relations.leads_to(&measure.counted.thing, step))
+        };
+        let is_meant_instead = |other: &Dimension| {
+            other.is_plainly_named()
+                && other.definition.via.iter().all(is_in_reach)
+                && own.iter().any(|own| own.term.is_like(&other.term))
+        };
+        own.iter().any(|own| own.is_plainly_named() || is_named(own))
+            || !self.defined.dimensions.iter().any(is_meant_instead)
+    }
+}
