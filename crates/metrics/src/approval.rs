@@ -6,8 +6,9 @@ use tieout_catalog::names::{split_column, unquote};
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Catalog, Language, MetricPlan};
 
+use crate::lexicon::key;
 use crate::model::Model;
-use crate::{Meaning, mentions};
+use crate::{Meaning, compile, mentions};
 
 pub fn is_stale(saved: &SavedQuestion, catalog: &Catalog) -> bool {
     saved.approved.as_ref().is_some_and(|approved| *approved != approval(saved, catalog))
@@ -41,13 +42,10 @@ pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
         facts.push(json!([filter.table, filter.condition]));
     }
     // The joins that the plan takes and the tables that it reads show in its SQL.
-    let sql = saved
-        .sql
-        .clone()
-        .or_else(|| Some(crate::compile(&plan, catalog, Language::English).ok()?.sql))
-        .unwrap_or_default();
-    let words = crate::lexicon::key(&tokenize(&sql));
-    let is_read = |table: &str| words.contains(&crate::lexicon::key(&tokenize(table)));
+    let sql =
+        saved.sql.clone().or_else(|| Some(compile(&plan, catalog, Language::English).ok()?.sql)).unwrap_or_default();
+    let words = key(&tokenize(&sql));
+    let is_read = |table: &str| words.contains(&key(&tokenize(table)));
     for relationship in definitions.relationships.iter().filter(|_| saved.plan.is_some()) {
         if relationship
             .from

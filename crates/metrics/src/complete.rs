@@ -5,7 +5,7 @@ use tieout_catalog::{Catalog, Language};
 use tieout_protocol::{Failure, Worker};
 
 use crate::Meaning;
-use crate::lexicon::{Cue, Question, Vocabulary, key, names_of};
+use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary, WORDS, key, names_of};
 use crate::model::Model;
 use crate::values::search;
 
@@ -67,6 +67,16 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
             break;
         }
     }
+    // After "by", a dimension is the likeliest.
+    let follows_by = |start: usize| {
+        tokens
+            .iter()
+            .rfind(|token| token.span.end <= start)
+            .is_some_and(|token| WORDS.cues.get(&token.text).contains(&Sense::Cue(Cue::By)))
+    };
+    completions.sort_by_key(|found| {
+        !(matches!(found.meaning, Meaning::Dimension(_)) && follows_by(found.text.len() - found.label.len()))
+    });
     completions.truncate(MAX_COMPLETIONS);
     completions
 }
@@ -75,7 +85,7 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
 pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker) -> Result<Vec<Completion>, Failure> {
     let question = Question::new(text);
     let phrases = question.phrases(&Vocabulary::of(catalog), &[]);
-    let is_open = |phrase: &&crate::lexicon::Phrase| {
+    let is_open = |phrase: &&Phrase| {
         !phrase.must_be(|cue| cue != Cue::Beyond)
             && (phrase.senses.is_empty() || question.tokens[phrase.tokens.start].kind == TokenKind::Digits)
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tieout_catalog::plan::{Bound, End};
 use tieout_catalog::{Catalog, Grain, Period};
 
-use crate::lexicon::{Cue, Question, Sense, Vocabulary};
+use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary};
 use crate::reader::join_split_names;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,7 +51,7 @@ pub fn mentions(question: &str, catalog: &Catalog) -> Vec<Mention> {
     let question = Question::new(question);
     let mut phrases = question.phrases(&Vocabulary::of(catalog), &[]);
     join_split_names(&question, &mut phrases, catalog);
-    let mention = |phrase: &crate::lexicon::Phrase| {
+    let mention = |phrase: &Phrase| {
         let mut meanings = Vec::new();
         for meaning in phrase.senses.iter().flat_map(meanings_of) {
             if !meanings.contains(&meaning) {

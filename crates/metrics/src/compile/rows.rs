@@ -8,7 +8,7 @@ use tieout_sql::quote_text;
 
 use super::request::Request;
 use super::select::{Select, bracketed};
-use crate::error::{PlanErrorKind, Result};
+use crate::error::{PlanError, PlanErrorKind, Result};
 use crate::model::{Aggregate, Attribute, Route, Source, Step, expression, goes_down};
 
 /// Which of a plan's figures some rows are for.
@@ -238,7 +238,7 @@ pub fn reach(request: &Request, aggregate: &Aggregate, name: &str, table: &Table
     }))
 }
 
-fn excluded_on_many_side(request: &Request, aggregate: &Aggregate, name: &str) -> crate::PlanError {
+fn excluded_on_many_side(request: &Request, aggregate: &Aggregate, name: &str) -> PlanError {
     let (table, name) = (&aggregate.table.name, phrase(name));
     PlanErrorKind::Impossible.because(say!(
         request.model.language,

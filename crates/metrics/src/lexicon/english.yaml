@@ -151,8 +151,8 @@ cues:
     recent weeks, recent months, recent years, last several months, the other day, earlier this year]
   over_time: [over time, trend, trends, trended, trending, trend of, history, history of, timeline]
   fiscal: [fiscal, financial]
-  future: [forecast, forecasts, forecasted, predict, predicted, prediction, projection, projected, will, going to be,
-    expect, expected, next week, next month, next quarter, next year, tomorrow, in the future]
+  forecast: [forecast, forecasts, forecasted, predict, predicted, prediction, projection, projected]
+  future: [will, going to be, expect, expected, next week, next month, next quarter, next year, tomorrow, in the future]
   write: [delete, erase, truncate, insert, drop table, drop the table, wipe, purge, alter, rename, overwrite]
   edit: [set, change, update, raise, lower, reduce, increase, decrease, cut, correct, put, move]
   unrelated: [poem, joke, song, story, haiku, essay, recipe, weather, translate, limerick]
@@ -206,6 +206,14 @@ hints:
   joining: [join, sign, regist, enrol, hire, creat, crtd]
   sizing: [largest, biggest, longest, smallest, shortest]
   counting: [count, number]
+# Other ways to say a metric's name. They count only where no definition has that name itself.
+rewordings:
+  … count: […]
+  number of …: […]
+  count of …: […]
+  num …: […]
+  avg …: [average …, mean …]
+  average …: [avg …, mean …]
 # Past forms that do not end in "ed", with their plain forms.
 irregular: {sold: sell, bought: buy, paid: pay, lent: lend, spent: spend, sent: send, made: make, lost: lose, won: win,
   driven: drive, drove: drive, taken: take, held: hold, given: give, written: write, flown: fly, seen: see, left: leave}

@@ -15,7 +15,7 @@ pub use words::{Cue, Hint, WORDS, forms, is_plural};
 #[derive(Debug, Clone, PartialEq)]
 pub enum Sense {
     Metric(String),
-    /// The words are only part of the metric's name, or name its table.
+    /// The words are only part of the metric's name.
     LikelyMetric(String),
     Dimension(String),
     Values(Vec<Candidate>),

@@ -1,11 +1,12 @@
 //! The phrases that a workspace's definitions give a meaning to.
 
+use indexmap::IndexMap;
 use tieout_catalog::definitions::{Dimension, Metric};
 use tieout_catalog::names::{phrase, split_column, unquote};
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Catalog, same_name};
 
-use super::{Candidate, Dictionary, Sense, WORDS, forms, key};
+use super::{Candidate, Cue, Dictionary, Sense, WORDS, forms, key};
 
 pub struct Vocabulary {
     pub names: Dictionary,
@@ -41,27 +42,42 @@ impl Vocabulary {
         for (name, filter) in &definitions.filters {
             vocabulary.add(&names_of(name, &filter.synonyms), &Sense::Filter(name.clone()));
         }
-        let mut likely = Vec::new();
         for table in &catalog.schema.tables {
-            let names = names_of(&table.name, definitions.table(&table.name).map_or(&[], |table| &table.synonyms));
-            vocabulary.add(&names, &Sense::Table(table.name.clone()));
-            let counts = definitions.metrics.iter().filter(|(_, metric)| counts_rows_of(metric, &table.name));
-            likely.extend(counts.flat_map(|(metric, _)| names.iter().map(move |name| (name.clone(), metric))));
+            vocabulary.add(&table_names(&table.name, catalog), &Sense::Table(table.name.clone()));
         }
-        for (name, metric) in &definitions.metrics {
-            likely.extend(
-                names_of(name, &metric.synonyms).iter().flat_map(|words| endings(words)).map(|words| (words, name)),
-            );
-        }
-        for (words, metric) in likely {
-            for key in keys(&words) {
-                let is_metric = vocabulary.names.get(&key).iter().any(|sense| matches!(sense, Sense::Metric(_)));
-                if !is_metric && WORDS.cues.get(&key).is_empty() {
-                    vocabulary.names.add(key, Sense::LikelyMetric(metric.clone()));
+        vocabulary.add_implied_metrics(catalog);
+        vocabulary
+    }
+
+    /// Phrases that no metric has as a name. One that says a metric in other words is as good as its name, unless it
+    /// could also be short for another.
+    fn add_implied_metrics(&mut self, catalog: &Catalog) {
+        let mut implied: IndexMap<String, IndexMap<&String, bool>> = IndexMap::new();
+        for (name, metric) in &catalog.definitions.metrics {
+            let names = names_of(name, &metric.synonyms);
+            let counted = catalog.schema.tables.iter().filter(|table| counts_rows_of(metric, &table.name));
+            let counted = counted
+                .flat_map(|table| table_names(&table.name, catalog))
+                .map(|words| (words, metric.condition.is_none()));
+            let reworded = names.iter().flat_map(|name| WORDS.reworded(name)).map(|words| (words, true));
+            let shortened = names.iter().flat_map(|name| endings(name)).map(|words| (words, false));
+            for (words, is_whole) in counted.chain(reworded).chain(shortened) {
+                for key in keys(&words) {
+                    *implied.entry(key).or_default().entry(name).or_default() |= is_whole;
                 }
             }
         }
-        vocabulary
+        for (key, metrics) in implied {
+            let is_taken = self.names.get(&key).iter().any(|sense| matches!(sense, Sense::Metric(_)));
+            let is_cue = !WORDS.cues.get(&key).is_empty();
+            for (&name, &is_whole) in metrics.iter().filter(|_| !is_taken) {
+                if is_whole && metrics.len() == 1 {
+                    self.names.add(key.clone(), Sense::Metric(name.clone()));
+                } else if !is_cue {
+                    self.names.add(key.clone(), Sense::LikelyMetric(name.clone()));
+                }
+            }
+        }
     }
 
     fn add(&mut self, names: &[String], sense: &Sense) {
@@ -69,6 +85,10 @@ impl Vocabulary {
             self.names.add(key, sense.clone());
         }
     }
+}
+
+fn table_names(table: &str, catalog: &Catalog) -> Vec<String> {
+    names_of(table, catalog.definitions.table(table).map_or(&[], |table| &table.synonyms))
 }
 
 /// Where two dimensions reach one column by different tables, any word for the table may choose: "vendor country".
@@ -109,7 +129,7 @@ fn endings(name: &str) -> Vec<String> {
             .cues
             .get(&token.text)
             .iter()
-            .any(|sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || *cue == super::Cue::Per))
+            .any(|sense| matches!(sense, Sense::Cue(cue) if cue.is_preposition() || *cue == Cue::Per))
     });
     let endings = (1..tokens.len()).filter(|_| !is_linked).map(|start| &name[tokens[start].span.start..]);
     endings.filter(|ending| ending.chars().count() > 1 && !WORDS.is_past(ending)).map(String::from).collect()

@@ -113,6 +113,8 @@ pub enum Cue {
     Vague,
     OverTime,
     Fiscal,
+    Forecast,
+    /// A forecast too, unless other words suggest rows with later dates: "loans that mature next month".
     Future,
     Write,
     Edit,
@@ -224,6 +226,7 @@ struct WordFile {
     preceding: IndexMap<Grain, Vec<String>>,
     over_previous: IndexMap<Grain, Vec<String>>,
     hints: HashMap<Hint, Vec<String>>,
+    rewordings: IndexMap<String, Vec<String>>,
     irregular: HashMap<String, String>,
 }
 
@@ -231,6 +234,7 @@ struct WordFile {
 pub struct Words {
     pub cues: Dictionary,
     hints: Vec<(Hint, String)>,
+    rewordings: IndexMap<String, Vec<String>>,
     irregular: HashMap<String, String>,
 }
 
@@ -255,6 +259,7 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
                 .into_iter()
                 .flat_map(|(hint, list)| list.into_iter().map(move |word| (hint, key(&tokenize(&word))))),
         );
+        words.rewordings.extend(file.rewordings);
         words.irregular.extend(file.irregular);
     }
     words
@@ -269,6 +274,17 @@ impl Words {
     /// For names such as `signupdate`, which run their words together.
     pub fn hints_within(&self, hint: Hint, name: &str) -> bool {
         self.hints.iter().any(|(known, start)| *known == hint && name.to_lowercase().contains(start))
+    }
+
+    /// "Trades" for "trade count", "入职了多少人" for "入职人数".
+    pub fn reworded(&self, name: &str) -> Vec<String> {
+        let name = name.to_lowercase();
+        let fitting = self.rewordings.iter().filter_map(|(pattern, others)| {
+            let (before, after) = pattern.split_once('…')?;
+            Some((name.strip_prefix(before)?.strip_suffix(after)?, others))
+        });
+        let all = fitting.flat_map(|(rest, others)| others.iter().map(move |other| other.replace('…', rest)));
+        all.filter(|other| other.chars().count() > 1).collect()
     }
 
     pub fn is_past(&self, word: &str) -> bool {

@@ -30,8 +30,13 @@ pub async fn values_in(
             searched.extend(singulars.map(|singular| (tokens.clone(), format!("{before}{singular}"), false)));
         }
     }
-    let dimensions: Vec<_> =
+    // A number counts as a value only beside its dimension's name, so columns of ids need not be read.
+    let is_named = |name: &str| phrases.iter().any(|phrase| phrase.senses.contains(&Sense::Dimension(name.into())));
+    let mut dimensions: Vec<_> =
         model.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
+    dimensions.retain(|dimension| {
+        is_named(dimension.name) || !dimension.column.is_some_and(|column| column.data_type.is_numeric())
+    });
     let words: Vec<_> = searched.iter().map(|(_, words, _)| words.clone()).collect();
     let found = search(model, worker, dimensions.iter().map(|dimension| (dimension, words.clone()))).await?;
     let phrase = |(index, (tokens, _, may_guess)): (usize, &(Range<usize>, String, bool))| {

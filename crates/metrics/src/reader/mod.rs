@@ -38,7 +38,7 @@ pub async fn read(
 ) -> Result<Reading, Failure> {
     let (question, language) = (Question::new(text), Language::of(text));
     let vocabulary = Vocabulary::of(catalog);
-    let phrases = question.phrases(&vocabulary, &[]);
+    let mut phrases = question.phrases(&vocabulary, &[]);
     let request = requests::saved(&question, &phrases, &vocabulary, catalog)
         .or_else(|| requests::about_itself(&phrases))
         .or_else(|| requests::edit(&question, &phrases, catalog, language));
@@ -58,7 +58,8 @@ pub async fn read(
     let is_settled = matches!(reading, Reading::Plan { .. }) && !phrases.iter().any(is_doubtful);
     if !is_settled && question.tokens.len() <= MAX_TOKENS {
         let found = lookup::values_in(&question, &phrases, &reader.model, worker).await?;
-        reading = match (reader.attempt(question.phrases(&vocabulary, &found)), reading) {
+        phrases = question.phrases(&vocabulary, &found);
+        reading = match (reader.attempt(phrases.clone()), reading) {
             (Reading::Unread(_), first @ (Reading::Clarify(_) | Reading::Decline(_))) => first,
             (second, _) => second,
         };
@@ -70,7 +71,8 @@ pub async fn read(
             }
             reading => reading,
         }),
-        reading => Ok(requests::never_done(&question, &phrases, catalog, language).unwrap_or(reading)),
+        Reading::Unread(_) => Ok(requests::never_done(&question, &phrases, catalog, language).unwrap_or(reading)),
+        reading => Ok(reading),
     }
 }
 

@@ -1,6 +1,5 @@
 //! The plans that one way of reading a question leaves open, and what must be asked to choose among them.
 
-use tieout_catalog::names::unquote;
 use tieout_catalog::period::Year;
 use tieout_catalog::plan::{Comparison, ValueFilter};
 use tieout_catalog::{Grain, MetricPlan, Period, say};
@@ -9,7 +8,6 @@ use super::clause::{Draft, OpenFilter, OpenPeriod};
 use super::follow_up::continued;
 use super::senses::Way;
 use super::verdict::Judge;
-use crate::lexicon::{counts_rows_of, forms, names_of};
 use crate::values::correction;
 use crate::{PlanError, compile};
 
@@ -71,7 +69,7 @@ impl Judge<'_> {
         for filter in &draft.filters {
             self.settle(filter, &mut plans, &mut outcome);
         }
-        if let Some(words) = draft.likely.as_ref().filter(|_| !self.is_only_count(draft)) {
+        if let Some(words) = &draft.likely {
             outcome.doubt = Some(say!(
                 language,
                 "\"{words}\" is not the whole name of a metric. Which do you mean?",
@@ -90,19 +88,6 @@ impl Judge<'_> {
             ));
         }
         Outcome { plans, ..outcome }
-    }
-
-    /// A table's name is as good as that of the metric that counts all its rows.
-    fn is_only_count(&self, draft: &Draft) -> bool {
-        let words = draft.likely.as_deref().unwrap_or_default().to_lowercase();
-        let definitions = &self.catalog.definitions;
-        draft.plan.metrics.iter().filter_map(|name| definitions.metric(name)).any(|(_, metric)| {
-            let table = metric.table.as_deref().map(unquote).unwrap_or_default();
-            let names = names_of(&table, definitions.table(&table).map_or(&[], |table| &table.synonyms));
-            metric.condition.is_none()
-                && counts_rows_of(metric, &table)
-                && names.iter().any(|name| forms(&name.to_lowercase()).contains(&words))
-        })
     }
 
     /// Chooses among the dimensions that hold a filter's value, where the definitions leave no doubt.

@@ -26,7 +26,11 @@ pub fn saved(question: &Question, phrases: &[Phrase], vocabulary: &Vocabulary, c
 /// The words that carry a question's meaning, without its manners.
 fn gist(question: &Question, phrases: &[Phrase]) -> Vec<String> {
     let is_manners = |cue: Cue| cue.is_silent() || matches!(cue, Cue::Comma | Cue::List | Cue::Which | Cue::WhichMany);
-    let kept = phrases.iter().filter(|phrase| !phrase.must_be(is_manners));
+    // In the middle of a question, a word such as "check" may be a value.
+    let is_spoken = |phrase: &Phrase| !phrase.must_be(is_manners);
+    let middle =
+        phrases.iter().position(is_spoken).unwrap_or(0)..phrases.iter().rposition(is_spoken).map_or(0, |last| last + 1);
+    let kept = phrases[middle].iter().filter(|phrase| is_spoken(phrase) || phrase.has(Cue::Filler));
     kept.map(|phrase| match phrase.senses.as_slice() {
         [Sense::Number(number)] => number.to_string(),
         _ => question.key(&phrase.tokens),
@@ -59,7 +63,7 @@ pub fn never_done(question: &Question, phrases: &[Phrase], catalog: &Catalog, la
             "I only read your data: I never add, delete or rewrite rows.",
             "我只读取数据，不会新增、删除或改写记录。"
         )
-    } else if has(Cue::Future) {
+    } else if has(Cue::Forecast) || has(Cue::Future) && phrases.iter().all(|phrase| !phrase.senses.is_empty()) {
         say!(
             language,
             "I don't forecast: every figure comes from rows that you have.",

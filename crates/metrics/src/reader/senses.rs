@@ -48,22 +48,28 @@ pub fn ways(
     first_failure.filter(|_| ways.is_empty()).map_or(Ok(ways), Err)
 }
 
-/// The definitions' own names come before the language's words, and a metric before its table.
+/// The definitions' own names come first, then the words that shape a question, and then values found in the data.
 fn strain(phrases: &[Phrase], index: usize, choice: usize) -> usize {
-    let phrase = &phrases[index];
+    let (phrase, previous) = (&phrases[index], phrases[..index].last());
+    let has = |test: fn(&Sense) -> bool| phrase.senses.iter().any(test);
+    let is_named = has(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
+    let is_grain = phrase.can_be(|cue| matches!(cue, Cue::Every(_)));
     // In "how many check payments" a value is expected. In "check the payments" nothing says which it is.
-    let is_value = phrase.senses.iter().any(|sense| matches!(sense, Sense::Values(_)));
-    let leads_to_noun = |cue: Cue| {
-        cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::HowMany | Cue::Total | Cue::Article | Cue::Only)
-    };
-    let expects_value = phrases[..index].last().is_some_and(|previous| previous.can_be(leads_to_noun));
-    let is_named =
-        phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_) | Sense::Dimension(_) | Sense::Filter(_)));
+    let expects_value = previous.is_some_and(|previous| {
+        previous.can_be(|cue| cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::HowMany | Cue::Only))
+            || previous.can_be(|cue| matches!(cue, Cue::Total | Cue::Article)) && !is_grain
+    });
+    let shapes = has(|sense| matches!(sense, Sense::Period(_)))
+        || phrase.can_be(|cue| !cue.may_be_value())
+        || is_grain && !expects_value;
     match phrase.senses.get(choice) {
         Some(Sense::Table(_)) => 1,
         Some(Sense::LikelyMetric(_)) => 2,
         Some(Sense::Values(candidates)) if candidates.iter().all(|candidate| !candidate.exact) => 4,
-        Some(Sense::Cue(cue)) if is_value => usize::from(expects_value && !matches!(cue, Cue::Every(_))),
+        Some(Sense::Values(_)) => usize::from(is_named || shapes),
+        Some(Sense::Cue(cue)) if has(|sense| matches!(sense, Sense::Values(_))) => {
+            usize::from(expects_value && cue.may_be_value())
+        }
         Some(Sense::Cue(cue)) if is_named || cue.is_silent() && phrase.senses.len() > 1 => 1,
         // "Previous month" is last month only when there is no other period for it to come before.
         Some(Sense::Period(_)) if phrase.can_be(|cue| matches!(cue, Cue::Preceding(_))) => 1,

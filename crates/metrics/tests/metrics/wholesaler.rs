@@ -24,7 +24,7 @@ const VALUES: [(&str, &str); 10] = [
     ("dealers.name", "Vélo Café|Spokes and Sons|Top Gear|Ride On|Ride On|Bike Barn North|Bike Barn South|Dealer#0042"),
     ("dealers.tier", "1|2|3"),
     ("lines.carrier", "AIR|EXPRESS AIR|RAIL|TRUCK|SHIP"),
-    ("makers.name", "Aldgate Works|Nordrad"),
+    ("makers.name", "Aldgate Works|Nordrad|April|Sales|Annual"),
     ("orders.channel", "Web|Phone|Fair"),
     ("orders.status", "O|D|C"),
     ("products.category", "Helmet|Road Bikes|Spare parts|SPARE PARTS|A|Display|山地车"),

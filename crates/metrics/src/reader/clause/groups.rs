@@ -3,7 +3,7 @@
 use tieout_catalog::Grain;
 
 use super::{Clause, Step};
-use crate::lexicon::{Cue, Sense, is_plural};
+use crate::lexicon::{Cue, Sense, forms, is_plural};
 use crate::model::goes_down;
 
 impl<'a> Clause<'a> {
@@ -34,7 +34,7 @@ impl<'a> Clause<'a> {
                     .schema
                     .tables
                     .iter()
-                    .any(|table| crate::lexicon::forms(&table.name.to_lowercase()).contains(&name.to_lowercase()));
+                    .any(|table| forms(&table.name.to_lowercase()).contains(&name.to_lowercase()));
                 (is_table
                     || attribute.key.is_some()
                     || attribute.column.is_some_and(|column| column.name.to_lowercase().contains("name")))

@@ -120,7 +120,7 @@ impl Clause<'_> {
         })
     }
 
-    fn is_dated_by_joining(&self, aggregates: &[&Aggregate]) -> bool {
+    pub(super) fn is_dated_by_joining(&self, aggregates: &[&Aggregate]) -> bool {
         let is_joining = |time: &str| WORDS.hints_within(Hint::Joining, &split_column(time).1);
         !aggregates.is_empty()
             && aggregates.iter().all(|aggregate| aggregate.is_count() && aggregate.time.is_some_and(is_joining))

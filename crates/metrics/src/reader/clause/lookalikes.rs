@@ -1,11 +1,12 @@
 //! Questions in which every word has a place, and which may still ask for something that the plan does not say.
 
 use tieout_catalog::period::Year;
+use tieout_catalog::words::tokenize;
 use tieout_catalog::{Grain, Period};
 use tieout_sql::quote_text;
 
 use super::{Clause, OpenFilter, Step, Stuck};
-use crate::lexicon::Cue;
+use crate::lexicon::{Cue, forms, key};
 use crate::model::Aggregate;
 use crate::model::expression::Nature;
 
@@ -29,6 +30,16 @@ impl Clause<'_> {
             if self.is(index, &[Cue::Without]) || self.is(index, &[Cue::Only, Cue::All]) && follows_link {
                 self.require(!counts_members && self.subject.is_none(), index)?;
             }
+            // "How many members did we have in March" does not ask how many joined then.
+            if let Some(metric) =
+                self.metric_at(index).filter(|_| plan.period.is_some() && self.is_dated_by_joining(aggregates))
+            {
+                let is_own_name = self
+                    .metric_names(metric)
+                    .iter()
+                    .any(|name| forms(&key(&tokenize(name))).contains(&self.items[index].key));
+                self.require(is_own_name || self.has(&[Cue::Joined]) || !self.is_table_name(index), index)?;
+            }
             // In a draft, "average amount per month" may be the average of the months' totals.
             if self.is(index, &[Cue::Per]) && self.passes(index + 1, |cue| matches!(cue, Cue::Unit(_))) {
                 self.require(!self.catalog.drafted || all_add_up, index)?;
@@ -40,6 +51,14 @@ impl Clause<'_> {
                 .any(|aggregate| self.may_mean_every_line(filter, aggregate) || leaves_out(aggregate, filter))
         };
         self.draft.filters.iter().find(is_doubtful).map_or(Ok(()), |filter| Err(Stuck(filter.written.clone())))
+    }
+
+    fn is_table_name(&self, index: usize) -> bool {
+        self.catalog
+            .schema
+            .tables
+            .iter()
+            .any(|table| forms(&key(&tokenize(&table.name))).contains(&self.items[index].key))
     }
 
     /// An order has many lines, so "with air and rail" or "only by air" may speak of all of them together.
