@@ -73,7 +73,7 @@ test("an edit is shown before and after, applies on a click, can be downloaded, 
   const visitor = await visit(t);
   await visitor.load({ "bikes.csv": BIKES });
   await visitor.button("Definitions").click();
-  await visitor.button("Change bikes").click();
+  await visitor.button(/^Change bikes /).click();
   await visitor.page.getByRole("group", { name: "Columns that can be edited" }).getByLabel("price").check();
   await saveForm(visitor);
 
@@ -114,7 +114,7 @@ test("a metric is made in a form with a live value, and a saved answer needs app
   await assertAnswer(visitor, "The Monday figure", /\b26\b/);
 
   await visitor.button("Definitions").click();
-  await visitor.button("Change long takings").click();
+  await visitor.button(/^Change long takings /).click();
   await page.getByLabel("Condition").fill("minuets > 30");
   await page.getByRole("dialog").getByRole("status").getByText(/minuets/).waitFor();
   await page.getByLabel("Condition").fill("minutes > 30");

@@ -66,10 +66,10 @@ fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
     let section = |section: Section| {
         let row = |entry: Entry| {
             let (title, summary, lapse) = (entry.title(), entry.summary(), saved::lapse(&entry, catalog));
-            let label = t!("Change {title}", "修改 {title}");
             view! {
                 <li>
-                    <button type="button" class="entry" aria-label=label on:click=move |_| editing.set(Some(entry.clone()))>
+                    <button type="button" class="entry" on:click=move |_| editing.set(Some(entry.clone()))>
+                        <span class="unseen">{t!("Change ", "修改 ")}</span>
                         <strong>{title}</strong> <span class="muted">{summary}</span>
                     </button>
                     {lapse}
