@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use tieout_analyst::{Answer, Ask};
+use tieout_analyst::{Answer, Ask, Route};
 use wasm_bindgen::JsValue;
 
 use crate::app::{Tone, app};
@@ -46,6 +46,7 @@ pub fn forget() {
 pub fn address(sample: &str, answer: &Answer) -> Option<String> {
     let (finding, question) = (answer.finding.as_ref()?, answer.question.clone());
     let request = match finding.plan.clone() {
+        _ if finding.route == Route::Saved => Ask::Local(question),
         Some(plan) => Ask::Plan { question, plan },
         None => Ask::Sql { question, sql: finding.sql.clone() },
     };

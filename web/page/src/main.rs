@@ -33,7 +33,10 @@ use leptos::prelude::*;
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 fn main() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        announce_failure();
+    }));
     if let Some(placeholder) = document().get_element_by_id("starting") {
         placeholder.remove();
     }
@@ -41,4 +44,12 @@ fn main() {
         app::start();
         shell::shell()
     });
+}
+
+/// After a panic no signal can be trusted, so this goes straight to the document.
+fn announce_failure() {
+    let notice = r#"<p class="notices note bad" role="alert">Tieout has hit a fault of its own. Reload the page: what was saved is safe. Tieout 出错了，请刷新页面，已保存的内容不受影响。</p>"#;
+    if let Some(body) = document().body() {
+        body.insert_adjacent_html("beforeend", notice).ok();
+    }
 }

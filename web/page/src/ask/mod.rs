@@ -88,7 +88,12 @@ fn earlier_turns() -> AnyView {
 
 fn turn_view(turn: Turn) -> AnyView {
     let element = NodeRef::<html::Article>::new();
-    let (id, question, state) = (turn.id.clone(), turn.question.clone(), turn.state.clone());
+    let (id, state, titled) = (turn.id.clone(), turn.state.clone(), turn.clone());
+    // A plan that was picked has no wording until its answer gives it one.
+    let question = move || match &*titled.state.read() {
+        State::Finished { answer, .. } => answer.question.clone(),
+        _ => titled.question.clone(),
+    };
     let phase = Memo::new(move |_| std::mem::discriminant(&*state.read()));
     Effect::new(move || {
         phase.with(|_| ());

@@ -117,7 +117,7 @@ impl Turn {
 
     fn finish(&self, answer: Answer) {
         let data_version = app().record.read_untracked().data_version;
-        let stored = Stored { question: self.question.clone(), data_version, answer: &answer };
+        let stored = Stored { question: answer.question.clone(), data_version, answer: &answer };
         let json = serde_json::to_vec(&stored).unwrap_or_default();
         app().record.write().turns.push(Part { id: self.id.clone(), blob: Some(blob(&json, "application/json")) });
         self.state.set(State::Finished { answer: Arc::new(answer), data_version });

@@ -3,25 +3,27 @@
 use futures::FutureExt;
 use js_sys::Array;
 use leptos::prelude::*;
+use tieout_catalog::MAX_YAML_BYTES;
 use tieout_protocol::MAX_FILE_BYTES;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
 use super::{Record, Sources, Step, Trial, archive, open, publish, saving, switch};
-use crate::app::{Tone, app};
+use crate::app::{Screen, Tone, app};
 use crate::browser::{blob_text, join_blob, size_in_words};
 use crate::{data, link};
 
-/// Adds them to the open workspace. A sample takes only new versions of its own files; others start a workspace.
+/// Adds them to the open workspace. Tables dropped on a sample are the user's own and start a workspace, whatever
+/// their names, unless the sample's Data screen is showing.
 pub fn add_files(files: Vec<File>) {
     let Some(first) = files.iter().find(|file| !is_yaml(file)).or(files.first()).cloned() else { return };
     let record = app().record.get_untracked();
-    let belongs = |file: &File| is_yaml(file) || record.sources.file_names().any(|name| name == file.name());
+    let belongs = record.sample.is_none() || is_yaml(&first) || app().screen.get_untracked() == Screen::Data;
     let is_open = app().description.read_untracked().is_some();
     if first.name().ends_with(archive::EXTENSION) {
         link::forget();
         switch(async move { open(archive::unpack(&snapshot(&first).await?).await?, 0).await }.boxed_local());
-    } else if is_open && (record.sample.is_none() || files.iter().all(belongs)) {
+    } else if is_open && belongs {
         app().spawn(async move {
             match load(files).await {
                 Ok(0) => {}
@@ -80,11 +82,12 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
 
 /// `None` when the user decides against it.
 async fn with_file(sources: &Sources, file: &File) -> Result<Option<Sources>, String> {
-    if file.size() > MAX_FILE_BYTES as f64 {
-        let (size, limit) = (size_in_words(file.size()), size_in_words(MAX_FILE_BYTES as f64));
+    let limit = if is_yaml(file) { MAX_YAML_BYTES } else { MAX_FILE_BYTES } as f64;
+    if file.size() > limit {
+        let (size, limit) = (size_in_words(file.size()), size_in_words(limit));
         return Err(t!(
-            "It is {size}, and the limit is {limit}. Export fewer rows or columns.",
-            "文件大小为 {size}，上限是 {limit}。请导出更少的行或列。"
+            "It is {size}, and the limit is {limit}. Use a smaller file.",
+            "文件大小为 {size}，上限是 {limit}。请使用更小的文件。"
         ));
     }
     let mut sources = sources.clone();
