@@ -109,7 +109,7 @@ impl<'a> Audit<'a> {
         let faults = self.faults.borrow();
         let check = |(name, english, chinese)| {
             let own = faults.iter().filter(|(check, _)| *check == name).map(|(_, fault)| fault.clone());
-            Check::from_faults(name, own.collect(), self.language.pick(english, chinese))
+            Check::from_faults(name, own.take(MAX_FAULTS_TOLD).collect(), self.language.pick(english, chinese))
         };
         all_clear.map(check).into()
     }
@@ -168,6 +168,7 @@ impl<'a> Audit<'a> {
     }
 }
 
+const MAX_FAULTS_TOLD: usize = 5;
 /// Columns that are defined by one another can double an expression's size at each step.
 const MAX_INLINED_NODES: usize = 2000;
 

@@ -12,6 +12,9 @@ use tieout_sql::{ColumnId, Expr, ExprKind, quote_text};
 
 use super::Audit;
 
+/// A longer list was pasted from elsewhere rather than guessed, and need only find something.
+const MAX_LISTED: usize = 100;
+
 /// A search of one column for one text.
 struct Search<'a> {
     text: &'a str,
@@ -22,12 +25,14 @@ struct Search<'a> {
 
 impl<'a> Audit<'a> {
     pub(super) fn check_values(&self) {
-        let searches = self.expressions().flat_map(sought).filter_map(|(text, condition)| {
-            let (source, condition) = self.on_one_column(&condition)?;
-            Some(Search { text, source, condition })
-        });
-        let (found, missed): (Vec<Search>, Vec<Search>) =
-            searches.partition(|search| self.finds(search.source, &search.condition));
+        let (mut found, mut missed): (Vec<Search>, Vec<Search>) = Default::default();
+        for (text, condition) in self.expressions().flat_map(sought) {
+            let Some((source, condition)) = self.on_one_column(&condition) else { continue };
+            if !found.iter().chain(&missed).any(|other| other.condition == condition) {
+                let list = if self.finds(source, &condition) { &mut found } else { &mut missed };
+                list.push(Search { text, source, condition });
+            }
+        }
         for search in missed {
             // A query may try one word in several spellings or columns.
             let is_variant = found.iter().any(|other| other.text.to_lowercase() == search.text.to_lowercase());
@@ -77,7 +82,7 @@ impl<'a> Audit<'a> {
         let Some(cells) = self.cells(source) else { return true };
         let (mut start, height) = (0, cells.len() as u32);
         while start < height {
-            let end = height.min(start.saturating_mul(4).max(1024));
+            let end = height.min(start.saturating_mul(4).max(256));
             let outcomes = self.evaluate_on(condition, source, cells.take(&(start..end).collect::<Vec<_>>().into()));
             if outcomes.is_none_or(|outcomes| !outcomes.true_rows().is_empty()) {
                 return true;
@@ -90,9 +95,11 @@ impl<'a> Audit<'a> {
     /// The value is known to be a real one, and the column has it in no other spelling: this export just has no such
     /// row. `neighbours` are the texts that the query does find in the column.
     fn is_only_absent(&self, search: &Search, neighbours: &[&str]) -> bool {
-        let is_label = search.condition.descendants().into_iter().any(|expr| {
-            let ExprKind::Case { branches, otherwise } = &expr.kind else { return false };
-            branches.iter().map(|(_, then)| then).chain([&**otherwise]).any(|label| text_of(label) == Some(search.text))
+        let is_it = |label: &Expr| text_of(label) == Some(search.text);
+        let is_label = search.condition.descendants().into_iter().any(|expr| match &expr.kind {
+            ExprKind::Case { branches, otherwise } => branches.iter().any(|(_, then)| is_it(then)) || is_it(otherwise),
+            ExprKind::Call { function: ScalarFunction::Coalesce, arguments } => arguments.iter().any(is_it),
+            _ => false,
         });
         let is_like = |other: &&str| calendar_name(other).is_some_and(|kind| Some(kind) == calendar_name(search.text));
         let is_known =
@@ -148,6 +155,9 @@ fn sought(expr: &Expr) -> Vec<(&str, Expr)> {
     match &expr.kind {
         ExprKind::Compare { comparison: Comparison::Equal | Comparison::NotEqual | Comparison::Same, left, right } => {
             equal(left, right).or_else(|| equal(right, left)).into_iter().collect()
+        }
+        ExprKind::InList { input, list } if list.len() > MAX_LISTED => {
+            equal(input, &list[0]).map(|(text, _)| (text, expr.clone())).into_iter().collect()
         }
         ExprKind::InList { input, list } => list.iter().filter_map(|item| equal(input, item)).collect(),
         ExprKind::Call { function: Like { .. } | Contains | StartsWith | EndsWith | RegexMatches, arguments } => {

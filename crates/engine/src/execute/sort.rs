@@ -82,10 +82,13 @@ pub fn sorted_rows(keys: &[SortColumn], rows: usize, wanted: Option<u64>) -> Res
     let mut columns: Vec<Column> = keys.iter().enumerate().map(named).collect();
     let rows = contenders.unwrap_or_else(|| (0..rows as u32).collect::<Vec<_>>().into());
     columns.push(rows.to_indices().with_name(ROW.into()).into_column());
-    let by: Vec<_> = columns.iter().map(|column| col(column.name().clone())).collect();
+    // Polars' top-k is not stable, so it takes the row's number as a last key.
+    let count = keys.len() + usize::from(wanted.is_some());
+    let by: Vec<_> = columns[..count].iter().map(|column| col(column.name().clone())).collect();
     let options = SortMultipleOptions::new()
-        .with_order_descending_multi(keys.iter().map(|key| key.descending).chain([false]))
-        .with_nulls_last_multi(keys.iter().map(|key| !key.nulls_first).chain([true]));
+        .with_maintain_order(wanted.is_none())
+        .with_order_descending_multi(keys.iter().map(|key| key.descending).chain([false]).take(count))
+        .with_nulls_last_multi(keys.iter().map(|key| !key.nulls_first).chain([true]).take(count));
     let mut query = DataFrame::new(columns).map_err(from_polars)?.lazy().sort_by_exprs(by, options);
     if let Some(wanted) = wanted {
         query = query.limit(wanted as u32);

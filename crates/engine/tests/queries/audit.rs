@@ -148,6 +148,7 @@ fn text_that_is_there_or_is_defined_passes() {
         "state IN ('paid', 'Paid', 'PAID')",
         "state <> '' AND state <> 'void'",
         "CASE WHEN total > 99 THEN 'large' ELSE 'small' END = 'large'",
+        "coalesce(state, 'unknown') = 'unknown'",
         "id IN (SELECT buyer_id FROM orders)",
         "id NOT IN (SELECT buyer_id FROM orders WHERE buyer_id IS NOT NULL)",
     ] {
