@@ -144,7 +144,18 @@ class Queries:
         return f"({self.column(kind, left)} {operator} {self.column(kind, right)})"
 
     def source(self, outer: Scope, depth: int) -> Source:
+        if self.chance(0.08):
+            return self.generated(outer)
         return self.derived(outer, depth - 1) if depth > 0 and self.chance(0.25) else self.table()
+
+    def generated(self, outer: Scope) -> Source:
+        alias = self.alias()
+        if self.chance(0.5):
+            return Source(f"range({self.column('int', outer)} % 4, 5) {alias}(c0)", [(f"{alias}.c0", "int")])
+        rows = ", ".join(f"({self.column('int', [])}::BIGINT, {self.column('text', outer)})" for _ in range(3))
+        return Source(
+            f"(VALUES {rows}, (NULL, NULL)) {alias}(c0, c1)", [(f"{alias}.c0", "int"), (f"{alias}.c1", "text")]
+        )
 
     def table(self) -> Source:
         name, alias = self.pick(list(self.tables) + ["cte"] * 3 * ("cte" in self.tables)), self.alias()
@@ -181,6 +192,9 @@ class Queries:
             where = f" WHERE {self.link(source.columns, outer)}" if outer else ""
             return f"(SELECT {self.aggregate(kind, source.columns)} FROM {source.sql}{where})"
         other, negation = self.pick(TYPES), self.pick(["", "NOT "])
+        if self.chance(0.15):
+            pair = f"{self.column('int', scope)}, {self.column(other, scope)}"
+            return f"(({pair}) {negation}IN ({self.query(['int', other], [], depth)}))"
         value, rows = self.column(other, scope), self.query([other], outer, depth)
         quantified = f"{self.pick(templates.WORDS['compare'])} {self.pick(['ANY', 'ALL'])}"
         return self.pick(

@@ -14,8 +14,11 @@ TIMES = ["00:00:00", "09:30:00", "12:00:01", "23:59:59"]
 
 
 def write_tables(folder: Path, random: Random) -> None:
-    # The longest is long enough for its text to be held as a dictionary.
-    heights = [random.randint(3, 6), random.randint(6, 12), random.randint(12, 36)]
+    # The longest is long enough for its text to be held as a dictionary, and at times for its dates and joins to take
+    # the ways that large tables take.
+    is_large = random.random() < 0.25
+    dates = DATES[3:5] if is_large else DATES
+    heights = [random.randint(3, 6), random.randint(6, 12), 64 if is_large else random.randint(12, 36)]
     random.shuffle(heights)
     for name, height in zip(TABLES, heights, strict=True):
         # Keys far apart are hashed, and keys close together are not.
@@ -28,9 +31,9 @@ def write_tables(folder: Path, random: Random) -> None:
             for row in range(height):
                 # Quarters add up exactly in any order.
                 number = random.randint(-20, 40) / 4
-                moment = f"{random.choice(DATES)} {random.choice(TIMES)}"
+                moment = f"{random.choice(dates)} {random.choice(TIMES)}"
                 cells = [random.choice(keys), random.randint(-5, 12), number, random.choice(texts)]
-                cells += [random.choice(DATES), moment, random.choice(["true", "false"])]
+                cells += [random.choice(dates), moment, random.choice(["true", "false"])]
                 # The first row is whole, so that each column shows its type.
                 gaps = [row > 0 and random.random() < share for share in null_shares]
                 writer.writerow([row + 1, *("" if gap else cell for cell, gap in zip(cells, gaps, strict=False))])
