@@ -15,8 +15,6 @@ use crate::keys::Codes;
 
 /// How many of the data's days near an end show what a usual gap is.
 const DAYS_COMPARED: usize = 60;
-/// With fewer days than this, a gap must be twice the longest one seen.
-const FEW_DAYS: usize = 20;
 
 impl Audit<'_> {
     pub(super) fn check_coverage(&self) {
@@ -57,7 +55,8 @@ impl Audit<'_> {
         let due = if is_finished { period.last } else { self.as_of.pred_opt().unwrap_or(self.as_of) };
         // An export may be some days old, but not so old that it lacks most of the period.
         let lacks_most = (due - data.last) * 2 > due - period.first;
-        if data.starts_after(period.first) || (data.ends_before(due) && (is_finished || lacks_most)) {
+        let ends_early = data.ends_before(Stretch { first: period.first, last: due });
+        if data.starts_after(period) || (ends_early && (is_finished || lacks_most)) {
             let fault = match period.last < data.first || period.first > data.last {
                 true => say!(
                     language,
@@ -71,7 +70,7 @@ impl Audit<'_> {
                 ),
             };
             self.fail(CheckName::Coverage, fault);
-        } else if !is_finished && data.ends_before(due) {
+        } else if ends_early {
             self.note(say!(
                 language,
                 "The period is still in progress, and the dates of {table} run only {has}.",
@@ -126,16 +125,17 @@ impl Audit<'_> {
         if shown.first > shown.last || opening == closing {
             return None;
         }
-        let starts_late = opening.first < kept.first && date_use.kept.is_some() || data.starts_after(opening.first);
+        let starts_late = opening.first < kept.first && date_use.kept.is_some() || data.starts_after(opening);
         let is_under_way = (closing.first..closing.last).contains(&self.as_of);
         let ends_early =
-            closing.last > kept.last && date_use.kept.is_some() || is_under_way || data.ends_before(closing.last);
+            closing.last > kept.last && date_use.kept.is_some() || is_under_way || data.ends_before(closing);
         let ends = [
             starts_late.then_some(Stretch { first: shown.first, last: opening.last }),
             ends_early.then_some(Stretch { first: closing.first, last: shown.last }),
         ];
         let before_closing = unit(grain, closing.first.pred_opt()?)?;
-        let is_pair = before_closing == opening && date_use.kept.is_some();
+        // Two months that were asked for are a comparison; two years are as often all the history there is.
+        let is_pair = before_closing == opening && date_use.kept.is_some() && grain != Grain::Year;
         if let Some(part) = ends[1].filter(|_| (is_pair && !starts_late) || self.compares_neighbours()) {
             self.fail_unequal(part, before_closing);
         }
@@ -189,20 +189,21 @@ struct Data<'a> {
 }
 
 impl Data<'_> {
-    fn starts_after(&self, day: NaiveDate) -> bool {
+    fn starts_after(&self, period: Stretch) -> bool {
         let near = &self.days[..self.days.len().min(DAYS_COMPARED)];
-        day.pred_opt().is_some_and(|before| is_plain_gap(near, before, self.first))
+        period.first.pred_opt().is_some_and(|before| is_plain_gap(near, before, self.first, period))
     }
 
-    fn ends_before(&self, day: NaiveDate) -> bool {
+    fn ends_before(&self, period: Stretch) -> bool {
         let near = &self.days[self.days.len().saturating_sub(DAYS_COMPARED)..];
-        day.succ_opt().is_some_and(|after| is_plain_gap(near, self.last, after))
+        period.last.succ_opt().is_some_and(|after| is_plain_gap(near, self.last, after, period))
     }
 }
 
-/// Whether more days are missing between two days than ever are between those `near` them. Weekends do not count
-/// where there never are rows on them, and a date that stands for its month or year covers all of it.
-fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate) -> bool {
+/// Whether the days missing between two days are over a hundredth of the period, and over twice as many as are ever
+/// missing between those `near` them. Weekends do not count where they never have rows, and a date that stands for its
+/// month covers all of it.
+fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate, period: Stretch) -> bool {
     let is_weekend = |day: &NaiveDate| matches!(day.weekday(), Weekday::Sat | Weekday::Sun);
     let works_weekends = near.iter().any(is_weekend);
     let missing = |from: NaiveDate, to: NaiveDate| {
@@ -212,6 +213,7 @@ fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate) -> bool {
     let is_monthly =
         near.iter().all(|day| day.day() == 1) || near.iter().all(|day| day.day() == u32::from(day.num_days_in_month()));
     let longest = near.windows(2).map(|pair| missing(pair[0], pair[1])).max().unwrap_or(0);
-    let usual = if near.len() < FEW_DAYS && !is_monthly { 2 * longest } else { longest };
-    missing(from, to) > usual && !(is_monthly && (to - from).num_days() <= 31)
+    let usual = if is_monthly { longest } else { 2 * longest };
+    let slight = (period.last - period.first).num_days().max(0) as usize / 100;
+    missing(from, to) > usual.max(slight) && !(is_monthly && (to - from).num_days() <= 31)
 }

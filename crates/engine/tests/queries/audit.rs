@@ -196,6 +196,7 @@ fn gaps_that_are_usual_in_the_data_pass() {
     assert_passes(&mut visits("2026-01-01", "2026-05-31", is_weekday), &sql(5));
     assert_passes(&mut visits("2026-01-01", "2026-05-31", |day| day.day() == 1), &sql(5));
     assert_passes(&mut visits("2026-01-01", "2026-05-31", |day| day.ordinal() % 9 == 0), &sql(5));
+    assert_passes(&mut visits("2025-01-03", TODAY, |_| true), "SELECT sum(guests) FROM visits WHERE year(day) = 2025");
     assert_fails(&mut visits("2026-01-01", "2026-05-20", is_weekday), &sql(5), Coverage, "only part");
 }
 
@@ -212,6 +213,8 @@ fn part_of_a_month_is_a_note_until_it_is_compared_with_a_whole_one() {
     ] {
         assert_fails(&mut data, &sql, Coverage, "is compared with a whole one");
     }
+    let yearly = "SELECT year(day), sum(guests) FROM visits WHERE day >= '2025-01-01' GROUP BY 1";
+    assert!(assert_passes(&mut data, yearly).contains("One year is incomplete"));
     let same_days = format!("SELECT {so_far}, {} FROM visits", during("09-01", "09-15"));
     assert_eq!(assert_passes(&mut data, &same_days), "The period is still in progress.");
     assert!(
