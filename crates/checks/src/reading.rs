@@ -1,77 +1,91 @@
 //! A whole query in one line: "Net revenue, 1 Jul to 30 Sep 2026 (by ordered at), by channel, where country is …".
 
-use tieout_catalog::names::phrase;
 use tieout_catalog::say;
 use tieout_sql::function::DatePart;
 
 use crate::distinct;
 use crate::query::{Filter, Force, Term, Test};
-use crate::wording::Wording;
+use crate::wording::{Wording, spoken};
 
 pub(crate) fn describe(say: Wording) -> String {
-    let Wording { query, defined, language } = say;
-    let is_group = |term: &Term| !query.measures.is_empty() && query.groups.iter().any(|group| group.is_like(term));
-    let shown: Vec<&(String, Term)> =
-        query.outputs.iter().filter(|(_, term)| !is_group(term) && term.as_value().is_none()).collect();
-    let metrics: Vec<_> = shown.iter().filter_map(|(alias, term)| defined.metric_of(term, alias)).collect();
+    let Wording { query, language, .. } = say;
+    let groups = query.groups.iter().filter(|_| !query.measures.is_empty());
+    let groups = say.list(&distinct(groups.map(|group| say.term(group))));
+    let conditions = conditions(say);
 
-    // A metric's own conditions go without saying, and one figure's own are said beside it.
-    let is_said = |filter: &Filter| {
-        let is_in_period = matches!(filter.test, Test::During(_))
-            || matches!(filter.test, Test::PartAmong(DatePart::Month | DatePart::Quarter, _))
-                && !query.periods.is_empty();
-        !is_in_period && !metrics.iter().any(|metric| metric.conditions().any(|condition| condition.is_like(filter)))
-    };
-    let measures = || shown.iter().flat_map(|(_, term)| term.measures());
-    let is_partial = |filter: &Filter| {
-        measures().any(|measure| measure.filters.contains(filter))
-            && !measures().all(|measure| measure.filters.iter().any(|own| own.is_like(filter)))
-    };
-    let describe_output = |(alias, term): &&(String, Term)| {
-        let metric = defined.metric_of(term, alias);
-        let name = metric.map_or_else(|| say.term(term), |metric| phrase(metric.name));
-        let meaning = metric
-            .and_then(|metric| metric.definition.description.as_deref())
-            .map(|text| recased(text.trim().trim_end_matches(['.', '。']), false));
-        let own =
-            term.measures().flat_map(|measure| &measure.filters).filter(|filter| is_said(filter) && is_partial(filter));
-        let own = say.list(&distinct(own.map(|filter| say.filter(filter))));
-        let own = (!own.is_empty()).then(|| say!(language, "counting rows where {own}", "计入{own}的记录"));
-        match meaning.into_iter().chain(own).collect::<Vec<String>>().join(language.pick("; ", "；")) {
-            aside if aside.is_empty() => name,
-            aside => say!(language, "{name} ({aside})", "{name}（{aside}）"),
-        }
-    };
-    let mut what = say.list(&distinct(shown.iter().map(describe_output)));
-    if query.measures.is_empty() && !query.scans.is_empty() {
-        let tables = say.list(&distinct(query.scans.iter().map(|scan| phrase(&scan.table))));
-        what = say!(language, "{what} from {tables}", "{tables}中的{what}");
-    }
-
-    let periods = say.list(&distinct(query.periods.iter().map(|days| say.days(days))));
-    let groups = say.list(&distinct(query.groups.iter().filter(|group| is_group(group)).map(|group| say.term(group))));
-    let conditions = |force: Force| {
-        distinct(
-            query
-                .filters
-                .iter()
-                .filter(|filter| filter.force == force && is_said(filter) && !is_partial(filter))
-                .map(|filter| say.filter(filter)),
-        )
-    };
-    let mut all = conditions(Force::Firm);
-    all.extend(Some(conditions(Force::Alternative).join(language.pick(" or ", "或"))).filter(|any| !any.is_empty()));
-    let conditions = say.list(&all);
-
-    let mut parts = vec![what, periods];
+    let mut parts = vec![outputs(say), say.list(&distinct(query.periods.iter().map(|days| say.days(days))))];
     parts.extend((!groups.is_empty()).then(|| say!(language, "by {groups}", "按{groups}")));
     parts.extend((!conditions.is_empty()).then(|| say!(language, "where {conditions}", "条件：{conditions}")));
     parts.extend(distinct(query.cuts.iter().map(|cut| say.cut(cut))));
     parts.retain(|part| !part.is_empty());
     match parts.join(language.pick(", ", "，")) {
-        line if line.is_empty() => language.pick("A constant, read from no table", "一个常量，未读取任何表").to_owned(),
+        line if line.is_empty() => say!(language, "A constant, read from no table", "一个常量，未读取任何表"),
         line => recased(&line, true),
     }
+}
+
+/// The columns of the result other than its groups, each metric with its description.
+fn outputs(say: Wording) -> String {
+    let Wording { query, defined, language } = say;
+    let is_group = |term: &Term| !query.measures.is_empty() && query.groups.iter().any(|group| group.is_like(term));
+    let describe = |(alias, term): &(String, Term)| {
+        let name = say.named(term, alias);
+        let description = defined.metric_of(term, alias).and_then(|metric| metric.definition.description.as_deref());
+        match description.map(|text| recased(text.trim().trim_end_matches(['.', '。']), false)) {
+            Some(meaning) => say!(language, "{name} ({meaning})", "{name}（{meaning}）"),
+            None => name,
+        }
+    };
+    let shown = query.outputs.iter().filter(|(_, term)| !is_group(term) && term.as_value().is_none());
+    let what = say.list(&distinct(shown.map(describe)));
+    let tables = query.outputs.iter().flat_map(|(_, term)| term.fields()).map(|field| spoken(&field.table));
+    match say.list(&distinct(tables)) {
+        tables if query.measures.is_empty() && !tables.is_empty() => {
+            say!(language, "{what} from {tables}", "{tables}中的{what}")
+        }
+        _ => what,
+    }
+}
+
+/// The filters that are not said elsewhere: in a period, in a metric's name, or beside one figure.
+fn conditions(say: Wording) -> String {
+    let Wording { query, defined, language } = say;
+    let metrics: Vec<_> = query.outputs.iter().filter_map(|(alias, term)| defined.metric_of(term, alias)).collect();
+    let is_said_elsewhere = |filter: &Filter| match filter.test {
+        Test::During(_) => true,
+        Test::PartAmong(DatePart::Month | DatePart::Quarter, _) if !query.periods.is_empty() => true,
+        _ => {
+            say.is_partial(filter) && !filter.terms().any(Term::is_measured)
+                || metrics.iter().flat_map(|metric| metric.conditions()).any(|own| own.is_like(filter))
+        }
+    };
+    let joined = |filters: &[&Filter], describe: &dyn Fn(&Filter) -> String| {
+        let of_force = |force: Force| {
+            distinct(filters.iter().filter(|filter| filter.force == force).map(|filter| describe(filter)))
+        };
+        let any = of_force(Force::Alternative).join(language.pick(" or ", "或"));
+        say.list(&of_force(Force::Firm).into_iter().chain((!any.is_empty()).then_some(any)).collect::<Vec<String>>())
+    };
+
+    // The conditions inside a NOT EXISTS describe the rows that must not be there.
+    let filters: Vec<&Filter> = query.filters.iter().filter(|filter| !is_said_elsewhere(filter)).collect();
+    let is_inside = |filter: &Filter, outer: &Filter| {
+        let mut scans = query
+            .subqueries
+            .iter()
+            .filter(|(test, _)| outer.negated && *test == outer.subject)
+            .flat_map(|(_, scans)| scans);
+        scans.any(|scan| filter.subject.fields().any(|field| field.scan == *scan))
+    };
+    let describe = |outer: &Filter| {
+        let inner: Vec<&Filter> = filters.iter().copied().filter(|filter| is_inside(filter, outer)).collect();
+        match (say.filter(outer), joined(&inner, &|filter| say.filter(filter))) {
+            (own, inner) if inner.is_empty() => own,
+            (own, inner) => say!(language, "{own} (where {inner})", "{own}（{inner}）"),
+        }
+    };
+    let outermost = filters.iter().copied().filter(|filter| !filters.iter().any(|outer| is_inside(filter, outer)));
+    joined(&outermost.collect::<Vec<&Filter>>(), &describe)
 }
 
 /// With its first letter in upper or lower case. An abbreviation is left as it is.

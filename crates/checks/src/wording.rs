@@ -8,7 +8,7 @@ use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction, WindowFu
 
 use crate::defined::Defined;
 use crate::distinct;
-use crate::query::{Cut, Days, Field, Filter, Measure, Op, Order, Query, Term, Test};
+use crate::query::{Cut, Days, Field, Filter, Measure, Op, Order, Query, Scan, Term, Test};
 
 const MAX_LISTED: usize = 8;
 
@@ -22,13 +22,37 @@ pub(crate) struct Wording<'a> {
 impl Wording<'_> {
     /// By the name of the metric or dimension that it is, if any.
     pub fn term(&self, term: &Term) -> String {
-        if let Some(metric) = self.defined.metric_of(term, "") {
-            return phrase(metric.name);
+        self.named(term, "")
+    }
+
+    /// As `term`, for a column of the result. Conditions that only this figure has are said beside it.
+    pub fn named(&self, term: &Term, alias: &str) -> String {
+        let metric = self.defined.metric_of(term, alias);
+        let name = match (metric, &self.defined.dimensions_of(term, self.query)[..]) {
+            (Some(metric), _) => phrase(metric.name),
+            (None, _) if term.as_measure().is_some() => self.formula(term),
+            (None, [dimension]) if term.is_like(&dimension.term) || term.as_field().is_none() => {
+                return phrase(dimension.name);
+            }
+            (None, _) => return self.formula(term),
+        };
+        let is_defined =
+            |filter: &Filter| metric.is_some_and(|metric| metric.conditions().any(|own| own.is_like(filter)));
+        let filters = term.measures().flat_map(|measure| &measure.filters);
+        // A condition on another aggregate would be described through that aggregate's conditions, and so on.
+        let own = filters
+            .filter(|filter| self.is_partial(filter) && !is_defined(filter) && !filter.terms().any(Term::is_measured));
+        match self.list(&distinct(own.map(|filter| self.filter(filter)))) {
+            own if own.is_empty() => name,
+            own => say!(self.language, "{name} (where {own})", "{name}（{own}）"),
         }
-        match self.defined.dimensions_of(term, self.query)[..] {
-            [dimension] if term.is_like(&dimension.term) || term.as_field().is_none() => phrase(dimension.name),
-            _ => self.formula(term),
-        }
+    }
+
+    /// Some of the result's figures pass the filter, and others do not.
+    pub fn is_partial(&self, filter: &Filter) -> bool {
+        let passes = |measure: &Measure| measure.filters.iter().any(|own| own.is_like(filter));
+        let measures = || self.query.outputs.iter().flat_map(|(_, term)| term.measures());
+        !matches!(filter.test, Test::During(_)) && measures().any(passes) && !measures().all(passes)
     }
 
     /// By how it is computed.
@@ -73,10 +97,10 @@ impl Wording<'_> {
     }
 
     pub fn column(&self, field: &Field) -> String {
-        let has_namesake =
-            self.query.scans.iter().any(|scan| scan.table != field.table && scan.columns.contains(&field.column));
-        let name = if has_namesake { format!("{} {}", field.table, field.column) } else { field.column.clone() };
-        name.replace('_', " ")
+        let is_namesake = |scan: &Scan| scan.table != field.table && scan.columns.contains(&field.column);
+        let is_ambiguous = self.query.scans.iter().any(is_namesake) && !self.query.is_joined_on(field);
+        let name = spoken(&field.column);
+        if is_ambiguous { format!("{} {name}", spoken(&field.table)) } else { name }
     }
 
     pub fn filter(&self, filter: &Filter) -> String {
@@ -139,22 +163,26 @@ impl Wording<'_> {
         say!(language, "{ranges} (by {subject})", "{ranges}（按{subject}）")
     }
 
-    pub fn cut(&self, Cut { count, skipped, order }: &Cut) -> String {
+    pub fn cut(&self, Cut { count, skipped, order, per_group }: &Cut) -> String {
+        let language = self.language;
         let rows = match order.as_ref().map(|order| self.order(order)) {
-            _ if *count == u64::MAX => self.language.pick("the rows", "记录").to_owned(),
-            Some(order) => say!(self.language, "the {count} with the {order}", "{order}的 {count} 条"),
-            None => say!(self.language, "the first {count}", "前 {count} 条"),
+            _ if *count == u64::MAX => say!(language, "the rows", "记录"),
+            Some(order) if *count == 1 => say!(language, "the one with the {order}", "{order}的一条"),
+            Some(order) => say!(language, "the {count} with the {order}", "{order}的 {count} 条"),
+            None => say!(language, "the first {count}", "前 {count} 条"),
         };
+        let rows = if *per_group { say!(language, "{rows} in each group", "每组中{rows}") } else { rows };
         if *skipped == 0 {
             rows
         } else {
-            say!(self.language, "{rows} after the first {skipped}", "跳过前 {skipped} 条之后的{rows}")
+            say!(language, "{rows} after the first {skipped}", "跳过前 {skipped} 条之后的{rows}")
         }
     }
 
     /// What comes first: "highest net revenue".
     pub fn order(&self, order: &Order) -> String {
         let key = self.term(&order.key);
+        let key = key.trim_start_matches("the ").trim_start_matches("a ");
         match (order.key.is_temporal(), order.descending) {
             (true, true) => say!(self.language, "latest {key}", "{key}最晚"),
             (true, false) => say!(self.language, "earliest {key}", "{key}最早"),
@@ -193,12 +221,24 @@ impl Wording<'_> {
     fn measure(&self, measure: &Measure) -> String {
         let language = self.language;
         let of = measure.arguments.first().map(|argument| self.operand(argument)).unwrap_or_default();
-        match (measure.function, measure.distinct, phrase(&measure.counted.thing)) {
+        match (
+            measure.function,
+            measure.distinct,
+            self.defined
+                .catalog
+                .schema
+                .table(&measure.counted.thing)
+                .map(|table| spoken(&table.name))
+                .unwrap_or_default(),
+        ) {
             (AggregateFunction::Count, true, _) => say!(language, "the number of different {of}", "不同{of}的个数"),
-            (AggregateFunction::Count, _, table) if table.is_empty() || table.contains('.') => {
+            (AggregateFunction::Count, _, table) if table.is_empty() => {
                 language.pick("the number of rows", "记录数").to_owned()
             }
-            (AggregateFunction::Count, _, table) => say!(language, "the number of rows of {table}", "{table}的记录数"),
+            (AggregateFunction::Count, _, table) if table.ends_with('s') => {
+                say!(language, "the number of {table}", "{table}的记录数")
+            }
+            (AggregateFunction::Count, _, table) => say!(language, "the number of {table} rows", "{table}的记录数"),
             (function, ..) => {
                 let name = self.aggregate(function);
                 say!(language, "the {name} of {of}", "{of}的{name}")
@@ -284,6 +324,11 @@ impl Wording<'_> {
             Value::Interval(_) => self.language.pick("a length of time", "一段时间").to_owned(),
         }
     }
+}
+
+/// A name with spaces for underscores, unless it is too cryptic to read as words, as `o_orderdate` is.
+pub(crate) fn spoken(name: &str) -> String {
+    if name.split('_').any(|word| word.len() == 1) { name.to_owned() } else { name.replace('_', " ") }
 }
 
 fn symbol(op: &Op) -> Option<&'static str> {

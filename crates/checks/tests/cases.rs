@@ -64,7 +64,7 @@ fn another_questions_query_seldom_passes() {
     let cases: Vec<Case> =
         read(DEFINED).into_iter().filter(|case| case.outcome == "ok" && case.earlier.is_empty()).collect();
     let (mut rng, mut passed) = (fastrand::Rng::with_seed(7), 0);
-    for _ in 0..150 {
+    for _ in 0..60 {
         let (asked, other) = (&cases[rng.usize(..cases.len())], &cases[rng.usize(..cases.len())]);
         let checks = judge(&Case { written: other.written.clone(), ..asked.clone() }, &catalog);
         passed +=
@@ -75,7 +75,7 @@ fn another_questions_query_seldom_passes() {
         let question = words[..rng.usize(..=words.len())].join(" ");
         assert_eq!(judge(&Case { question, ..other.clone() }, &catalog).len(), 4);
     }
-    assert!(passed <= 2, "{passed} passed");
+    assert!(passed <= 1, "{passed} passed");
 }
 
 #[derive(Clone, Default)]

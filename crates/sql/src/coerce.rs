@@ -154,7 +154,8 @@ pub(crate) fn time_of_day(expr: Expr) -> Result<Expr> {
 }
 
 pub(crate) fn is_time_of_day(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Call { function: ScalarFunction::FormatTime, arguments } if arguments[1].as_text() == Some(CLOCK))
+    let ExprKind::Call { function: ScalarFunction::FormatTime, arguments } = &expr.kind else { return false };
+    arguments[1].as_text() == Some(CLOCK)
 }
 
 /// A timestamp with this time of day.

@@ -210,7 +210,6 @@ impl Dialect for Grammar {
         explicit
     }
 
-
     /// On the parser's scale a comparison is 20, `+` is 30 and a leading minus is 40.
     fn get_next_precedence(&self, parser: &Parser) -> Option<std::result::Result<u8, ParserError>> {
         match parser.peek_token_ref().token {

@@ -56,7 +56,7 @@ impl Counter<'_> {
             self.units.iter().filter_map(|unit| if let Unit::Scan(scan) = unit { Some(*scan) } else { None }).collect();
         let is_finer = |child: &Field| {
             scans.contains(&child.scan)
-                || self.units.iter().any(|unit| matches!(unit, Unit::Grouped(keys) if keys.len() > 1 && keys.iter().any(|key| key.as_field() == Some(child))))
+                || self.groupings().any(|keys| keys.len() > 1 && keys.iter().any(|key| key.as_field() == Some(child)))
         };
         let has_child = |scan: usize| {
             let mut pairs = self.query.joins.iter().flat_map(|(a, b)| [(a, b), (b, a)]);
@@ -65,7 +65,7 @@ impl Counter<'_> {
             })
         };
         let leaves: Vec<usize> = scans.iter().copied().filter(|scan| !has_child(*scan)).collect();
-        let grouped = self.units.iter().find_map(|unit| if let Unit::Grouped(keys) = unit { Some(keys) } else { None });
+        let grouped = self.groupings().next();
         let is_lookup = |scan: &usize| grouped.is_some_and(|keys| self.is_reached_from(keys, *scan));
         let leaves: Vec<usize> = leaves.into_iter().filter(|scan| !is_lookup(scan)).collect();
         match (
@@ -76,6 +76,10 @@ impl Counter<'_> {
             (None, Some(keys)) => self.values_of(keys),
             (None, None) => String::new(),
         }
+    }
+
+    fn groupings(&self) -> impl Iterator<Item = &Vec<Term>> {
+        self.units.iter().filter_map(|unit| if let Unit::Grouped(keys) = unit { Some(keys) } else { None })
     }
 
     /// Whether a key refers to the scan's rows, which then add no rows of their own.

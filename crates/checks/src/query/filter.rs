@@ -3,7 +3,7 @@
 use tieout_catalog::plan::Bound;
 use tieout_catalog::{DataType, DateRange, Value};
 use tieout_sql::expr::Comparison;
-use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction};
 
 use super::{Op, Term, days};
 
@@ -130,7 +130,7 @@ impl Filter {
     pub fn bounds(&self) -> Vec<(Bound, f64)> {
         let Test::Bounded(bound, number) = self.test else { return Vec::new() };
         let is_whole = match self.subject.bare() {
-            Term::Measure(measure) if measure.function == tieout_sql::function::AggregateFunction::Count => true,
+            Term::Measure(measure) if measure.function == AggregateFunction::Count => true,
             Term::Call(Op::Rank { .. }, _) => true,
             subject => subject.fields().all(|field| field.data_type != DataType::Number) && !subject.is_measured(),
         };
@@ -211,7 +211,9 @@ fn either(mut branches: Vec<Vec<Filter>>) -> Vec<Filter> {
     // `status IS NULL OR status <> 'x'` is the careful way to write the second half.
     let negated: Vec<Term> =
         branches.iter().flatten().filter(|filter| filter.negated).map(|filter| filter.subject.clone()).collect();
-    branches.retain(|branch| !matches!(&branch[..], [Filter { test: Test::Missing, negated: false, subject, .. }] if negated.contains(subject)));
+    let is_precaution =
+        |filter: &Filter| filter.test == Test::Missing && !filter.negated && negated.contains(&filter.subject);
+    branches.retain(|branch| !matches!(&branch[..], [only] if is_precaution(only)));
     branches.iter_mut().for_each(days::combine);
     let Some((first, others)) = branches.split_first() else { return Vec::new() };
     let shared: Vec<Filter> = first

@@ -76,6 +76,7 @@ impl Query {
                 count: count.into(),
                 skipped: 0,
                 order: Some(order.clone()),
+                per_group: false,
             }));
             query.orders.push(order);
         }

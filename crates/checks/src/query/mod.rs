@@ -3,7 +3,9 @@
 mod counted;
 mod days;
 mod filter;
+mod measure;
 mod metric_plan;
+mod restrict;
 mod term;
 mod walk;
 
@@ -43,6 +45,8 @@ pub(crate) struct Query {
     pub literals: Vec<Value>,
     /// Some rows are kept for what they lack, so a condition may stand for its opposite.
     pub has_exclusion: bool,
+    /// Each EXISTS or IN, with the scans inside it.
+    pub subqueries: Vec<(Term, Vec<usize>)>,
     pub hazards: Vec<Hazard>,
 }
 
@@ -64,6 +68,7 @@ pub(crate) struct Cut {
     pub count: u64,
     pub skipped: u64,
     pub order: Option<Order>,
+    pub per_group: bool,
 }
 
 /// A way of writing SQL that seldom means what was intended.

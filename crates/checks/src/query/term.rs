@@ -40,6 +40,7 @@ pub(crate) enum Op {
     /// A place in the order of its operand.
     Rank {
         descending: bool,
+        per_group: bool,
     },
     /// One operand for each side of a set operation.
     Either,

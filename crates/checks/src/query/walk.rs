@@ -2,19 +2,15 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
 
-use chrono::NaiveTime;
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{DataType, Value};
-use tieout_sql::expr::{Aggregate, Comparison, SortKey, Window};
-use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction, WindowFunction};
+use tieout_catalog::DataType;
+use tieout_sql::expr::{Comparison, SortKey, Window};
+use tieout_sql::function::{DatePart, ScalarFunction, WindowFunction};
 use tieout_sql::plan::{JoinKind, SetOperator};
 use tieout_sql::{CheckedPlan, ColumnId, Expr, ExprKind, Plan};
 
-use super::counted::{Counter, Unit};
-use super::{Cut, Field, Filter, Force, Hazard, Measure, Op, Order, Query, Scan, Term, Test, days};
-use crate::question::Name;
+use super::counted::Unit;
+use super::{Cut, Field, Filter, Op, Order, Query, Scan, Term, days};
 use crate::relations::Relations;
 
 /// Writing out aliases of aliases can double a term at each step.
@@ -33,32 +29,32 @@ impl Query {
     }
 }
 
-struct Walker<'a> {
-    relations: &'a Relations<'a>,
+pub(super) struct Walker<'a> {
+    pub relations: &'a Relations<'a>,
     types: &'a [DataType],
-    terms: HashMap<ColumnId, Term>,
-    query: Query,
+    pub terms: HashMap<ColumnId, Term>,
+    pub query: Query,
 }
 
 /// What is known about the rows that an operator yields.
 #[derive(Default)]
-struct Rows {
-    units: Vec<Unit>,
-    scans: Vec<usize>,
-    passed: Vec<Passed>,
-    groups: Vec<Term>,
-    order: Option<Order>,
+pub(super) struct Rows {
+    pub units: Vec<Unit>,
+    pub scans: Vec<usize>,
+    pub passed: Vec<Passed>,
+    pub groups: Vec<Term>,
+    pub order: Option<Order>,
     /// The scans that an outer join, not yet behind a SELECT, may have filled with NULLs.
-    optional: Vec<usize>,
+    pub optional: Vec<usize>,
 }
 
 #[derive(Clone)]
-struct Passed {
-    filter: Filter,
+pub(super) struct Passed {
+    pub filter: Filter,
     /// A condition in an outer join's ON affects only what is read from its optional side.
-    only_for: Option<Range<usize>>,
+    pub only_for: Option<Range<usize>>,
     /// An aggregate has already accounted for it.
-    measured: bool,
+    pub measured: bool,
 }
 
 impl Walker<'_> {
@@ -103,6 +99,7 @@ impl Walker<'_> {
                     count: count.unwrap_or(u64::MAX),
                     skipped: *offset,
                     order: rows.order.clone(),
+                    per_group: false,
                 });
             }
             Plan::SetOperation { left, right: other, columns, .. }
@@ -150,7 +147,7 @@ impl Walker<'_> {
         }
     }
 
-    fn define(&mut self, columns: &[(ColumnId, Expr)]) -> Option<Vec<Term>> {
+    pub fn define(&mut self, columns: &[(ColumnId, Expr)]) -> Option<Vec<Term>> {
         let define = |(id, expr): &(ColumnId, Expr)| {
             let term = self.term(expr)?;
             if expr.as_column().is_none() {
@@ -162,228 +159,6 @@ impl Walker<'_> {
         columns.iter().map(define).collect()
     }
 
-    fn restrict(&mut self, condition: &Expr, rows: &mut Rows, only_for: Option<Range<usize>>) -> Option<()> {
-        for conjunct in condition.conjuncts() {
-            let term = match &conjunct.kind {
-                ExprKind::Exists(_) | ExprKind::Any { .. } => {
-                    let (term, inner) = self.subquery_test(conjunct)?;
-                    rows.scans.extend(inner.scans);
-                    rows.passed.extend(inner.passed.into_iter().map(|passed| Passed { measured: true, ..passed }));
-                    term
-                }
-                _ => self.term(conjunct)?,
-            };
-            self.note_hazards(&term, &rows.optional);
-            for filter in Filter::all_in(&term, false) {
-                if self.note_join(&filter) || self.note_rank_cut(&filter) {
-                    continue;
-                }
-                let of_optional = filter.subject.fields().any(|field| rows.optional.contains(&field.scan));
-                let finds_none = filter.test == Test::Missing && !filter.negated && of_optional;
-                let is_zero = filter.subject.is_measured() && !filter.negated && filter.numbers() == [0.0];
-                self.query.has_exclusion |= finds_none
-                    || is_zero
-                    || filter.negated && filter.test == Test::Holds && filter.subject.as_field().is_none();
-                self.query.filters.push(filter.clone());
-                rows.passed.push(Passed { filter, only_for: only_for.clone(), measured: false });
-            }
-        }
-        Some(())
-    }
-
-    fn note_join(&mut self, filter: &Filter) -> bool {
-        let (Test::Against(Comparison::Equal, other), false, Force::Firm) =
-            (&filter.test, filter.negated, filter.force)
-        else {
-            return false;
-        };
-        match (filter.subject.as_field(), other.as_field()) {
-            (Some(a), Some(b)) if a.scan != b.scan => self.query.joins.push((a.clone(), b.clone())),
-            // Groups meet on their keys, or a calendar meets its days.
-            _ => {
-                return filter.subject.is_like(other)
-                    || filter.terms().any(|term| term.fields().next().is_none() && !term.is_measured());
-            }
-        }
-        true
-    }
-
-    fn note_rank_cut(&mut self, filter: &Filter) -> bool {
-        let Term::Call(Op::Rank { descending }, keys) = filter.subject.bare() else { return false };
-        let (skipped, count) = match (&filter.test, &filter.numbers()[..], filter.negated) {
-            (Test::Bounded(Bound::AtMost, _), [last], _) => (0.0, *last),
-            (Test::Bounded(Bound::Below, _), [after], _) => (0.0, after - 1.0),
-            (Test::Among(_), [place], false) => (place - 1.0, 1.0),
-            _ => return false,
-        };
-        let order = keys.first().map(|key| Order { key: key.clone(), descending: *descending });
-        self.query.cuts.push(Cut { count: count as u64, skipped: skipped as u64, order });
-        true
-    }
-
-    fn note_labels(&mut self, term: &Term) {
-        for part in term.parts() {
-            let conditions = match part {
-                Term::Call(Op::Case, operands) if std::ptr::eq(part, part.bare()) => {
-                    operands[..operands.len() - 1].iter().step_by(2).collect()
-                }
-                Term::Call(Op::Compare(_) | Op::In | Op::IsNull, _) if std::ptr::eq(part, term) => vec![part],
-                _ => Vec::new(),
-            };
-            for filter in conditions.into_iter().flat_map(|condition| Filter::all_in(condition, false)) {
-                let label = Filter { force: Force::Label, ..filter };
-                if !self.query.filters.contains(&label) {
-                    self.query.filters.push(label);
-                }
-            }
-        }
-    }
-
-    fn note_hazards(&mut self, condition: &Term, optional: &[usize]) {
-        for part in condition.parts() {
-            let (field, value) = match part {
-                Term::Call(Op::Compare(Comparison::LessOrEqual | Comparison::Equal), sides) => (&sides[0], &sides[1]),
-                Term::Call(Op::Compare(Comparison::GreaterOrEqual), sides) => (&sides[1], &sides[0]),
-                _ => continue,
-            };
-            if let (Term::Field(field), Term::Value(Value::Timestamp(end))) = (field, value)
-                && field.data_type == DataType::Timestamp
-                && end.time() == NaiveTime::MIN
-            {
-                self.query.hazards.push(Hazard::LostDay(field.clone(), end.date()));
-            }
-        }
-        let tested = match condition {
-            Term::Call(Op::Not, inner)
-                if !matches!(inner[0], Term::Call(Op::IsNull | Op::Compare(Comparison::Same), _)) =>
-            {
-                &inner[0]
-            }
-            other => other,
-        };
-        if let Term::Call(op @ (Op::Compare(_) | Op::In | Op::Scalar(ScalarFunction::Like { .. })), operands) = tested
-            && *op != Op::Compare(Comparison::Same)
-            && !tested
-                .parts()
-                .any(|part| matches!(part, Term::Call(Op::Scalar(ScalarFunction::Coalesce) | Op::Case | Op::IsNull, _)))
-            && let Some(field) = operands.iter().flat_map(Term::fields).find(|field| optional.contains(&field.scan))
-        {
-            self.query.hazards.push(Hazard::UndoneOuterJoin(field.clone()));
-        }
-    }
-
-    /// Looks for a table that no condition ties to the others in its FROM.
-    fn find_unjoined(&mut self, rows: &Rows) {
-        let scans: Vec<usize> =
-            rows.units.iter().filter_map(|unit| if let Unit::Scan(scan) = unit { Some(*scan) } else { None }).collect();
-        let is_tied = |scan: &usize| {
-            let reads = |term: &Term| term.fields().any(|field| field.scan == *scan);
-            self.query.joins.iter().any(|(a, b)| a.scan == *scan || b.scan == *scan)
-                || rows
-                    .passed
-                    .iter()
-                    .any(|passed| matches!(passed.filter.test, Test::Against(..)) && passed.filter.terms().any(reads))
-        };
-        if let Some(loose) = scans.iter().find(|scan| !is_tied(scan))
-            && let Some(other) = scans.iter().find(|scan| *scan != loose)
-        {
-            self.query.hazards.push(Hazard::Unjoined(*loose, *other));
-        }
-    }
-
-    fn aggregate(
-        &mut self,
-        mut rows: Rows,
-        keys: &[(ColumnId, Expr)],
-        aggregates: &[(ColumnId, Aggregate)],
-    ) -> Option<Rows> {
-        self.find_unjoined(&rows);
-        let keys = self.define(keys)?;
-        for (id, aggregate) in aggregates {
-            let term = self.measure(aggregate, &rows, &keys)?;
-            self.terms.insert(*id, term);
-        }
-        if !aggregates.is_empty() {
-            rows.passed.iter_mut().for_each(|passed| passed.measured = true);
-        }
-        self.query.splits.extend(keys.iter().cloned());
-        let units = if keys.is_empty() { Vec::new() } else { vec![Unit::Grouped(keys.clone())] };
-        Some(Rows { units, groups: keys, order: None, optional: Vec::new(), ..rows })
-    }
-
-    fn measure(&mut self, aggregate: &Aggregate, rows: &Rows, keys: &[Term]) -> Option<Term> {
-        let mut function = aggregate.function;
-        let mut arguments = self.terms(&aggregate.arguments)?;
-        let mut conditions = self.terms(&aggregate.filter)?;
-        self.order(&aggregate.order)?;
-        let is_condition =
-            aggregate.arguments.first().is_some_and(|argument| argument.uncast().data_type == DataType::Boolean);
-        let mut is_rate = false;
-        if let Some((condition, value, zero_otherwise)) =
-            arguments.first().and_then(|argument| split_case(argument, is_condition))
-            && (!zero_otherwise || matches!(function, AggregateFunction::Sum | AggregateFunction::Average))
-        {
-            is_rate = zero_otherwise && function == AggregateFunction::Average;
-            function = if is_rate { AggregateFunction::Sum } else { function };
-            conditions.push(condition);
-            arguments[0] = value;
-        }
-        if function == AggregateFunction::Sum && arguments[0].as_number() == Some(1.0) {
-            function = AggregateFunction::Count;
-        }
-        if function == AggregateFunction::Count {
-            arguments.retain(|argument| argument.as_value().is_none());
-        }
-        arguments.iter().for_each(|argument| self.note_labels(argument));
-        conditions.iter().for_each(|condition| self.note_hazards(condition, &[]));
-        let mut own: Vec<Filter> = conditions.iter().flat_map(|condition| Filter::all_in(condition, false)).collect();
-        // To count a column is to count the rows that have it, which for an id is all of them.
-        let may_be_empty = |field: &Field| {
-            !self.relations.key(&field.table).is_empty()
-                && !self.relations.key(&field.table).contains(&field.column)
-                && !Name::new(&field.column).is_identity()
-        };
-        if function == AggregateFunction::Count
-            && !aggregate.distinct
-            && arguments.first().and_then(Term::as_field).is_some_and(may_be_empty)
-        {
-            own.push(Filter::new(&arguments[0], Test::Missing, true));
-        }
-        self.query.filters.extend(own.iter().cloned());
-
-        let measure = self.add_measure(function, arguments, aggregate.distinct, own, rows, keys);
-        if !is_rate {
-            return Some(measure);
-        }
-        let all = self.add_measure(AggregateFunction::Count, Vec::new(), false, Vec::new(), rows, keys);
-        Some(Term::call(Op::Scalar(ScalarFunction::Divide), [measure, all]))
-    }
-
-    fn add_measure(
-        &mut self,
-        function: AggregateFunction,
-        arguments: Vec<Term>,
-        distinct: bool,
-        own: Vec<Filter>,
-        rows: &Rows,
-        keys: &[Term],
-    ) -> Term {
-        let reads =
-            |scans: &Range<usize>| arguments.iter().flat_map(Term::fields).any(|field| scans.contains(&field.scan));
-        let passed = rows.passed.iter().filter(|passed| passed.only_for.as_ref().is_none_or(reads));
-        let mut filters: Vec<Filter> = passed.map(|passed| passed.filter.clone()).chain(own).collect();
-        self.query.periods.extend(days::of(&filters));
-        filters.retain(|filter| filter.force == Force::Firm);
-        let counter =
-            Counter { query: &self.query, relations: self.relations, units: &rows.units, scans: &rows.scans, keys };
-        let counted = counter.counted(arguments.first(), distinct);
-        let periods = days::of(&filters);
-        let measure =
-            Rc::new(Measure { function, arguments, distinct, filters, periods, keys: keys.to_vec(), counted });
-        self.query.measures.push(measure.clone());
-        Term::Measure(measure)
-    }
-
     fn window(&mut self, id: ColumnId, window: &Window) -> Option<()> {
         let partition = self.terms(&window.partition)?;
         self.query.splits.extend(partition);
@@ -391,7 +166,10 @@ impl Walker<'_> {
         let term = match window.function {
             WindowFunction::RowNumber | WindowFunction::Rank | WindowFunction::DenseRank => {
                 let descending = order.as_ref().is_some_and(|order| order.descending);
-                Term::call(Op::Rank { descending }, order.map(|order| order.key))
+                Term::call(
+                    Op::Rank { descending, per_group: !window.partition.is_empty() },
+                    order.map(|order| order.key),
+                )
             }
             function => Term::call(Op::Window(function), self.terms(window.arguments.iter().chain(&window.filter))?),
         };
@@ -399,7 +177,7 @@ impl Walker<'_> {
         Some(())
     }
 
-    fn order(&mut self, keys: &[SortKey]) -> Option<Option<Order>> {
+    pub fn order(&mut self, keys: &[SortKey]) -> Option<Option<Order>> {
         let terms = self.terms(keys.iter().map(|key| &key.expr))?;
         let order = terms.into_iter().zip(keys).next().map(|(key, sort)| Order { key, descending: sort.descending });
         self.query.orders.extend(order.clone());
@@ -416,11 +194,11 @@ impl Walker<'_> {
         self.terms.get(&id).cloned().unwrap_or_else(|| Term::call(Op::Generated, []))
     }
 
-    fn terms<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Option<Vec<Term>> {
+    pub fn terms<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Option<Vec<Term>> {
         exprs.into_iter().map(|expr| self.term(expr)).collect()
     }
 
-    fn term(&mut self, expr: &Expr) -> Option<Term> {
+    pub fn term(&mut self, expr: &Expr) -> Option<Term> {
         let op = match &expr.kind {
             ExprKind::Column(id) => return Some(self.column(*id)),
             ExprKind::Literal(value) => {
@@ -458,7 +236,7 @@ impl Walker<'_> {
     }
 
     /// EXISTS, IN or ANY, and the rows of its subquery.
-    fn subquery_test(&mut self, test: &Expr) -> Option<(Term, Rows)> {
+    pub fn subquery_test(&mut self, test: &Expr) -> Option<(Term, Rows)> {
         let (plan, left) = (test.subquery()?, self.terms(test.children())?);
         let rows = self.rows(plan)?;
         self.close(&rows);
@@ -472,7 +250,9 @@ impl Walker<'_> {
             self.query.joins.extend(pairs);
         }
         let tables = rows.scans.iter().map(|scan| self.query.scans[*scan].table.clone());
-        Some((Term::call(Op::Exists(crate::distinct(tables)), []), rows))
+        let exists = Term::call(Op::Exists(crate::distinct(tables)), []);
+        self.query.subqueries.push((exists.clone(), rows.scans.clone()));
+        Some((exists, rows))
     }
 }
 
@@ -490,26 +270,4 @@ impl Rows {
 fn bounded(term: Term) -> Option<Term> {
     let fits = term.parts().nth(MAX_TERM_PARTS).is_none();
     fits.then_some(term)
-}
-
-/// The condition and the value of `CASE WHEN condition THEN value END`, and whether other rows give 0 and not NULL.
-fn split_case(argument: &Term, is_condition: bool) -> Option<(Term, Term, bool)> {
-    match argument {
-        Term::Call(Op::Case, operands) if !is_null_if(operands) => match &operands[..] {
-            [condition, value, otherwise] if otherwise.is_nothing() => {
-                Some((condition.clone(), value.clone(), otherwise.as_number().is_some()))
-            }
-            [condition, otherwise, value] if otherwise.is_nothing() => {
-                Some((Term::call(Op::Not, [condition.clone()]), value.clone(), otherwise.as_number().is_some()))
-            }
-            _ => None,
-        },
-        _ if is_condition => Some((argument.clone(), Term::Value(Value::Integer(1)), true)),
-        _ => None,
-    }
-}
-
-/// `nullif(x, 0)` is written as a CASE, but chooses no rows.
-fn is_null_if(operands: &[Term]) -> bool {
-    matches!(operands, [Term::Call(Op::Compare(Comparison::Equal), sides), Term::Value(Value::Null), value] if sides[0] == *value && sides[1].is_nothing())
 }

@@ -13,6 +13,7 @@ use crate::fingerprint::Yardstick;
 use crate::query::{Days, Field, Filter, Measure, Term, Test};
 use crate::question::Name;
 use crate::relations::ColumnName;
+use crate::wording::spoken;
 
 impl Review<'_> {
     pub fn definitions(&self) -> Check {
@@ -150,7 +151,7 @@ impl Review<'_> {
             .flat_map(Term::fields)
             .find(|field| field.data_type.is_temporal() && !metric.is_dated_by(field) && !is_asked(field))?;
         let (name, used) = (phrase(metric.name), self.say.column(date));
-        Some(match metric.times.first().map(|time| phrase(&time.column)) {
+        Some(match metric.times.first().map(|time| spoken(&time.column)) {
             Some(own) => say!(
                 self.language,
                 "By its definition, {name} is dated by {own}, but the query goes by {used}.",
