@@ -2,6 +2,7 @@
 
 use tieout_catalog::definitions::Format;
 use tieout_catalog::names::unquote;
+use tieout_metrics::Meaning;
 use tieout_sql::function::AggregateFunction;
 
 use super::Review;
@@ -30,7 +31,20 @@ pub(super) fn named_in<'a>(question: &'a Question, query: &Query, defined: &'a D
             phrase,
             metrics: phrase.metrics().into_iter().filter_map(|name| defined.metric(name)).collect(),
         });
-        named.filter(|named| !named.metrics.is_empty()).collect()
+        // In "revenue from online buyers" a plain count's name only says whose revenue.
+        let says_whose = |named: &NamedMetric| {
+            let is_plain_count = |metric: &&Metric| {
+                metric.conditions().next().is_none()
+                    && metric.term.as_measure().is_some_and(|measure| measure.function == AggregateFunction::Count)
+            };
+            let follows = |word: &Word| word.text == "from" || matches!(word.meanings[..], [Meaning::Value { .. }, ..]);
+            phrases[0].words != named.phrase.words
+                && is_only_metric(phrases[0])
+                && named.metrics.iter().all(is_plain_count)
+                && question.words_before(named.phrase, 1).iter().any(follows)
+                && !question.words_before(named.phrase, 2).iter().any(|word| word.has(&[Cue::And]))
+        };
+        named.filter(|named| !named.metrics.is_empty() && !says_whose(named)).collect()
     };
     let own = in_turn(Standing::Demand);
     let starts_afresh = |word: &Word| {
@@ -65,12 +79,16 @@ fn is_meant_as_metric(phrase: &Phrase, phrases: &[&Phrase], question: &Question,
 
     let mut before = words[..phrase.words.start].iter().rev().take_while(|word| word.standing == phrase.standing);
     let is_lead = |word: &&Word| {
-        word.has(&[Cue::Count, Cue::Split, Cue::Place]) || word.table().is_some() || word.names_dimension()
+        word.has(&[Cue::Count, Cue::Split, Cue::Place, Cue::High, Cue::Low])
+            || word.table().is_some()
+            || word.names_dimension()
     };
     let lead = before.clone().take(4).find(is_lead);
     let is_counted = lead.is_some_and(|word| word.has(&[Cue::Count]));
     let only_counts = query.measures.iter().all(|measure| measure.function == AggregateFunction::Count);
-    let ranks = only_counts && lead.is_some_and(|word| word.has(&[Cue::Split])) && phrase.dimensions().is_empty();
+    let ranks = only_counts
+        && lead.is_some_and(|word| word.has(&[Cue::Split, Cue::High, Cue::Low]))
+        && phrase.dimensions().is_empty();
     let ends_subject = |next: &Word| next.has(&[Cue::Split, Cue::Place]) || next.is_claimed() || !next.is_text();
     let is_subject = before.all(|word| word.has(&[Cue::Filler]) || word.is_claimed() || !word.is_text())
         && words.get(phrase.words.end).is_none_or(ends_subject);

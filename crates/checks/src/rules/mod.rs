@@ -110,8 +110,24 @@ impl<'a> Review<'a> {
         self.defined.dimensions_of(term, self.query)
     }
 
+    /// "Region" may name the customer's, and still mean the supplier's where no customer is in reach.
     fn is_dimension(&self, term: &Term, name: &str) -> bool {
+        let is_only_reading = |named: &Dimension| {
+            named.is_plainly_named()
+                && named.term.is_like(term)
+                && !self.query.measures.is_empty()
+                && !self.is_in_reach(named)
+        };
         self.dimensions(term).iter().any(|dimension| dimension.name == name)
+            || self.defined.dimension(name).is_some_and(is_only_reading)
+    }
+
+    /// Each step of the dimension's path is an ancestor of the rows that are measured.
+    fn is_in_reach(&self, dimension: &Dimension) -> bool {
+        let leads_to = |step: &String| {
+            self.query.measures.iter().any(|measure| self.defined.relations.leads_to(&measure.counted.thing, step))
+        };
+        dimension.definition.via.iter().filter(|step| self.defined.relations.knows(step)).all(leads_to)
     }
 }
 

@@ -95,38 +95,43 @@ impl Review<'_> {
     }
 
     fn are_days_asked(&self, days: &Days) -> bool {
-        let named: Vec<&Phrase> = self.question.phrases.iter().filter(|phrase| phrase.period().is_some()).collect();
-        let mut allowed: Vec<DateRange> = named.iter().flat_map(|phrase| self.readings(phrase)).collect();
-        let own: Vec<DateRange> = named.iter().filter_map(|phrase| self.range(phrase)).collect();
+        let allowed = self.allowed_ranges(days);
+        // Periods that are shown apart may be read in one stretch.
+        let are_apart = self.hints(&[Cue::Change]) || self.query.groups.iter().any(|group| group.grain().is_some());
+        let is_allowed = |range: &DateRange| {
+            let spans =
+                |a: &DateRange, b: &DateRange| self.are_same_days(DateRange { first: a.first, last: b.last }, *range);
+            allowed.iter().any(|a| spans(a, a) || are_apart && allowed.iter().any(|b| spans(a, b)))
+                || allowed.is_empty() && self.is_counted_from_today(*range)
+        };
+        (!days.negated || self.hints(&[Cue::Negation])) && !days.ranges.is_empty() && days.ranges.iter().all(is_allowed)
+    }
+
+    /// The conversation's periods, and those that its comparisons imply.
+    fn allowed_ranges(&self, days: &Days) -> Vec<DateRange> {
+        let phrases = &self.question.phrases;
+        let own: Vec<DateRange> = phrases.iter().filter_map(|phrase| self.range(phrase)).collect();
+        let mut allowed: Vec<DateRange> = phrases.iter().flat_map(|phrase| self.readings(phrase)).collect();
+        allowed.extend(joined_up(own.clone()));
+        // "After 2023 and before June 2025".
+        let starts = own.iter().filter(|range| range.last.is_none_or(|last| last >= self.defined.catalog.as_of));
+        let ends = own.iter().filter(|range| range.first.is_none());
+        allowed
+            .extend(starts.flat_map(|start| ends.clone().map(|end| DateRange { first: start.first, last: end.last })));
         if self.hints(&[Cue::Change]) {
             let calendar = self.defined.catalog.calendar();
-            allowed.extend(named.iter().filter_map(|phrase| phrase.period()?.previous(calendar)));
+            allowed.extend(phrases.iter().filter_map(|phrase| phrase.period()?.previous(calendar)));
             allowed.extend(own.iter().flat_map(|range| Grain::ALL.map(|grain| range.earlier(1, grain))).flatten());
         }
         // "Never ordered before that year", "ever since".
         if self.hints(&[Cue::Relative, Cue::Absence, Cue::Early]) && self.query.periods.len() > 1 {
-            allowed.extend(
-                own.iter()
-                    .map(|range| DateRange { first: range.first, last: None })
-                    .filter(|_| days.subject.is_measured()),
-            );
-            allowed.extend(
-                own.iter().map(|range| DateRange { first: None, last: range.first.and_then(|day| day.pred_opt()) }),
-            );
-            allowed.extend(
-                own.iter().map(|range| DateRange { first: range.last.and_then(|day| day.succ_opt()), last: None }),
-            );
+            for DateRange { first, last } in own {
+                allowed.push(DateRange { first: None, last: first.and_then(|day| day.pred_opt()) });
+                allowed.push(DateRange { first: last.and_then(|day| day.succ_opt()), last: None });
+                allowed.extend(days.subject.is_measured().then_some(DateRange { first, last: None }));
+            }
         }
-        let is_allowed = |range: &DateRange| {
-            let spans = |a: &DateRange| {
-                allowed.iter().any(|b| {
-                    self.are_same_days(DateRange { first: a.first, last: b.last }, *range)
-                        && (a == b || named.len() > 1 || self.hints(&[Cue::Change]))
-                })
-            };
-            allowed.iter().any(spans) || self.is_counted_from_today(*range, named.is_empty())
-        };
-        (!days.negated || self.hints(&[Cue::Negation])) && !days.ranges.is_empty() && days.ranges.iter().all(is_allowed)
+        allowed
     }
 
     fn is_covered(&self, phrase: &Phrase) -> bool {
@@ -222,7 +227,7 @@ impl Review<'_> {
     }
 
     /// "Within 30 days", "older than a year", "overdue": a range that ends a stated time from today.
-    fn is_counted_from_today(&self, range: DateRange, is_only_reading: bool) -> bool {
+    fn is_counted_from_today(&self, range: DateRange) -> bool {
         let today = self.defined.catalog.as_of;
         let counts = self.question.phrases.iter().filter_map(Phrase::number).map(|number| number as i64).chain([1]);
         let units: Vec<Grain> = Grain::ALL
@@ -235,8 +240,7 @@ impl Review<'_> {
             .collect();
         ends.push(today);
         let is_near = |day: NaiveDate| ends.iter().any(|end| (*end - day).num_days().abs() <= 1);
-        is_only_reading
-            && self.hints(&[Cue::Relative, Cue::Late, Cue::Absence, Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost])
+        self.hints(&[Cue::Relative, Cue::Late, Cue::Absence, Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost])
             && [range.first, range.last].into_iter().flatten().all(is_near)
     }
 

@@ -10,6 +10,12 @@ use super::Review;
 use crate::query::Term;
 use crate::question::{Cue, Name, Word, is_shortening, stem};
 
+/// A value, then a form of it that no rule gives.
+const IRREGULAR: &str = "buy:bought sell:sold pay:paid send:sent france:french spain:spanish netherlands:dutch \
+    switzerland:swiss greece:greek poland:polish ireland:irish sweden:swedish denmark:danish norway:norwegian uk:british";
+/// What turns a place into its people: Asian, Chinese, Iraqi.
+const ENDINGS: [&str; 6] = ["n", "an", "ian", "vian", "ese", "i"];
+
 impl Review<'_> {
     /// The words that ask for this text as a value of the subject.
     pub fn places_of(&self, text: &str, subject: &Term) -> Vec<Range<usize>> {
@@ -133,7 +139,6 @@ impl Review<'_> {
 }
 
 fn is_spelling(word: &Word, token: &Token, is_alone: bool) -> bool {
-    const IRREGULAR: [(&str, &str); 4] = [("buy", "bought"), ("sell", "sold"), ("pay", "paid"), ("send", "sent")];
     if let Some(number) = word.as_number() {
         return token.text.replace(',', "").parse() == Ok(number);
     }
@@ -144,5 +149,14 @@ fn is_spelling(word: &Word, token: &Token, is_alone: bool) -> bool {
     // Canada and Canadian, success and successful.
     let shared = word.text.chars().zip(token.text.chars()).take_while(|(a, b)| a == b).count();
     let shorter = word.text.chars().count().min(token.text.chars().count());
-    word.stem == own || shared >= 5 && shared + 1 >= shorter || IRREGULAR.contains(&(own.as_str(), word.text.as_str()))
+    let is_derived = |ending: &&str| {
+        word.text
+            .strip_suffix(ending)
+            .is_some_and(|root| root.len() >= 4 && token.text.starts_with(root) && token.text.len() <= root.len() + 1)
+    };
+    let is_irregular = |pair: &str| pair.split_once(':') == Some((&token.text, &word.text));
+    word.stem == own
+        || shared >= 5 && shared + 1 >= shorter
+        || ENDINGS.iter().any(is_derived)
+        || IRREGULAR.split(' ').any(is_irregular)
 }

@@ -45,8 +45,9 @@ impl Review<'_> {
     pub fn unused_words(&self) -> Vec<String> {
         let (words, spelled) = (&self.question.words, self.spelled_words());
         let content = self.question.demanding_words().filter(|(_, word)| word.is_unknown() || is_table(word));
-        let (used, unused): (Vec<_>, Vec<_>) =
-            content.partition(|(at, word)| spelled.iter().any(|place| place.contains(at)) || self.is_in_names(word));
+        let (used, unused): (Vec<_>, Vec<_>) = content.partition(|(at, word)| {
+            spelled.iter().any(|place| place.contains(at)) || self.is_in_names(word) && !self.is_means(*at)
+        });
         let unread = unused.iter().filter(|(_, word)| self.names_unread_data(word) && !self.is_in_aliases(word));
         let is_far_off = unread.count() * 2 > used.len();
 
@@ -136,6 +137,20 @@ impl Review<'_> {
         names
             .map(|name| Name::new(name))
             .any(|name| if self.is_strict { name.suggests(word) } else { name.evokes(word) })
+    }
+
+    /// "Ship" in "sent by ship" is a value, though the query reads `shipdate`.
+    fn is_means(&self, at: usize) -> bool {
+        let words = &self.question.words;
+        let follows_by = self.question.word_before(at).is_some_and(|word| ["by", "via"].contains(&word.text.as_str()));
+        let is_alone = words.get(at + 1).is_none_or(|next| !next.is_text() || next.has(&[Cue::English]));
+        let is_split =
+            self.query.splits.iter().flat_map(Term::fields).any(|field| Name::new(&field.column).suggests(&words[at]));
+        self.is_strict
+            && follows_by
+            && is_alone
+            && !is_split
+            && !self.query.columns().any(|column| Name::new(column).has(&words[at]))
     }
 
     fn is_in_aliases(&self, word: &Word) -> bool {

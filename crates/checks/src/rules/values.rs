@@ -108,13 +108,9 @@ impl Review<'_> {
             self.question.phrases.iter().any(|phrase| phrase.dimensions().contains(&dimension.name))
                 || dimension.definition.via.iter().any(|step| self.names_table(step))
         };
-        let is_in_reach = |step: &String| {
-            self.query.measures.iter().any(|measure| self.defined.relations.leads_to(&measure.counted.thing, step))
-        };
+
         let is_meant_instead = |other: &Dimension| {
-            other.is_plainly_named()
-                && other.definition.via.iter().all(is_in_reach)
-                && own.iter().any(|own| own.term.is_like(&other.term))
+            other.is_plainly_named() && self.is_in_reach(other) && own.iter().any(|own| own.term.is_like(&other.term))
         };
         own.iter().any(|own| own.is_plainly_named() || is_named(own))
             || !self.defined.dimensions.iter().any(is_meant_instead)
