@@ -2,73 +2,82 @@
 # A word that is in no class and in no definition stops the reader, so add only what cannot change the answer.
 cues:
   filler: [
-    kindly, thanks, thank you, hi, hello, hey, ok, okay, so, well, actually, quickly, quick question,
-    can you, could you, would you, will you, can i, could i, may i, can we, could we, do you know, "let's", lets,
-    i want, i need, i would like, "i'd like", "we'd like", we need, we want, i want to, i need to, i would like to,
+    kindly, thanks, thank you, hi, hello, hey, ok, okay, so, well, actually, quickly, quick question, can you,
+    could you, would you, will you, can i, could i, may i, can we, could we, do you know, "let's", lets, i want,
+    i need, i would like, "i'd like", "we'd like", we need, we want, i want to, i need to, i would like to,
     "i'd like to", "we'd like to", we need to, we want to, "i'd love to", "i'm looking for", i am looking for,
     "i'm curious about", "i'm interested in", i was wondering, i wonder, let me, remind me, remind me of, know, for me,
     show, show me, show us, give, give me, give us, tell me, tell us, tell me about, get me, pull, pull up, bring up,
-    display, find, find out, fetch, calculate, compute, work out, check, report, report on, look up, look at, see, view,
-    plot, chart, graph, provide, summarize, summarise, a look at, take a look at, have a look at, look like, looks like,
-    how is, how are, how was, how were, "how's", how has, how have, doing, look, looking, stand at, come to, came to,
-    amount to, amounted to, add up to, figure, figures, numbers, data, results, stats, the company, the business,
-    company wide, a table of, a chart of, as a table, as a chart, in a table, the period, period, exactly,
-    run, let me know, i want to know, i need to know, any idea, tally, tally up, showing, keep, keeping, like, as a whole,
-    where do we stand on, where do we stand with, where are we on, where are we with, in the data, in the database,
-    need, want, send me, get us, grab, walk me through, take me through, would you mind, mind, pulling, pulling up,
-    "i'd appreciate", "i'm after", i am after, "i'm curious", curious, just curious, wondering, quick one, quick, cheers, pls,
-    thx, "let's see", "let's have", can i have, could i have, rundown, rundown of, summary, summary of, snapshot,
-    overview of, report of, table of, chart of, graph of, exact, precisely, specifically, basis, a figure for, the answer,
-    one row, one line, with one row, with one line, stack up, stacked up, shaping up, turn out, turned out, work out to,
-    came out at, come out at, come in at, came in at, the months of, the years, time period, timeframe, time frame,
-    how big, how large, how high, corresponding, still, respective, shown, listed, displayed]
-  stop: [is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you, please]
+    display, find, find out, fetch, calculate, compute, work out, check, report, report on, look up, look at, see,
+    view, plot, chart, graph, provide, summarize, summarise, a look at, take a look at, have a look at, look like,
+    looks like, how is, how are, how was, how were, "how's", how has, how have, doing, look, looking, stand at,
+    come to, came to, amount to, amounted to, add up to, figure, figures, numbers, data, results, stats, the company,
+    the business, company wide, a table of, a chart of, as a table, as a chart, in a table, the period, period,
+    exactly, run, let me know, i want to know, i need to know, any idea, tally, tally up, showing, keep, keeping, like,
+    as a whole, where do we stand on, where do we stand with, where are we on, where are we with, in the data,
+    in the database, need, want, send me, get us, grab, walk me through, take me through, would you mind, mind,
+    pulling, pulling up, "i'd appreciate", "i'm after", i am after, "i'm curious", curious, just curious, wondering,
+    quick one, quick, cheers, pls, thx, "let's see", "let's have", can i have, could i have, rundown, rundown of,
+    summary, summary of, snapshot, overview of, report of, table of, chart of, graph of, exact, precisely,
+    specifically, basis, a figure for, the answer, one row, one line, with one row, with one line, stack up,
+    stacked up, shaping up, turn out, turned out, work out to, came out at, come out at, come in at, came in at,
+    the months of, the years, time period, timeframe, time frame, how big, how large, how high, corresponding, still,
+    respective, shown, listed, displayed]
+  stop: [
+    is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you,
+    please]
   article: [the, a, an, our, my, their, its, your]
   punctuation: ["?", ".", "!", ":", ";", '"', "'", "“", "”", "`", "(", ")", "-", "=", "'s", "…"]
   auxiliary: [do, does, did, how did, how do, how does]
   verb: [
     have, has, had, having, get, gets, got, gotten, make, makes, made, done, earn, earned, generate, generates,
-    generated, generating, bring in, brings in, brought in, bring, brought, take, took, taken, take in, took in,
-    come, comes, came, coming, come in, came in, go, goes, went, place, placed, receive, received, record, recorded,
-    saw, seen, hold, holds, held, hit, reach, reached, achieve, achieved, produce, produced, contribute, contributed,
-    account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs,
-    process, processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
+    generated, generating, bring in, brings in, brought in, bring, brought, take, took, taken, take in, took in, come,
+    comes, came, coming, come in, came in, go, goes, went, place, placed, receive, received, record, recorded, saw,
+    seen, hold, holds, held, hit, reach, reached, achieve, achieved, produce, produced, contribute, contributed,
+    account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs, process,
+    processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
     happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed,
     collect, collected, turn over, turned over, incur, incurred]
-  trade: [shift, shifted, sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
+  trade: [move, moved, shift, shifted, sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
   joined: [join, joined, sign up, signed up, register, registered, enrol, enroll, enrolled, hire, hired, created, added]
   beyond: [
     we buy, we bought, we order, we ordered, we purchased, we spend, we spent, i buy, i bought, i order, i ordered,
-    i spend, i spent, on average, per cent of, same as, each other, of all of, out of]
+    i spend, i spent, on average, per cent of, same as, each other, of all of, out of, across every]
   comma: [","]
   and: [and, "&", as well as, along with, together with, alongside, and also]
   or: [or, nor, and/or]
   but: [but]
   preposition: [
     in, for, at, on, during, within, among, amongst, throughout, via, through, using, over, across, under, inside,
-    when it comes to, filtered to, filtered by, filter by, filter to, limited to, restricted to, limit to,
-    restrict to, either, back in, in the course of, over the course of, covering, sitting in, looking at]
+    when it comes to, filtered to, filtered by, filter by, filter to, limited to, restricted to, limit to, restrict to,
+    either, back in, in the course of, over the course of, covering, sitting in, looking at]
   of: [of, worth of]
   from: [from, attributable to, attributed to]
   to: [to, into]
-  with: [with, whose, where, where it, "where it's", where they, when it, "when it's"]
+  with: [
+    with, whose, where, where it, "where it's", where they, when it, "when it's", included, contain, contained,
+    containing, involved, involving]
   both: [both]
   all: [all, all of, any, everything, everyone, whole, entire]
   only: [only, just, alone, solely, counting only, only counting, including only, only including, only include]
   how_many: [how many, number of, count of, count, no. of, "# of", count the number of]
   how_much: [how much, amount of, how much money]
   total: [total, totals, sum of, sum, grand total, sum up, add up]
-  overall: [overall, in total, altogether, combined, together, in all, aggregate, all together, all told,
-    across the board, taken together, put together, in aggregate]
+  overall: [
+    overall, in total, altogether, combined, together, in all, aggregate, all together, all told, across the board,
+    taken together, put together, in aggregate]
   distinct: [distinct, unique, different]
   average: [average, avg, mean]
   by: [
-    by, broken down by, broken out by, split by, grouped by, group by, segmented by, divided up by, across, across the different,
-    according to, in terms of, based on, measured by, down by, out by, split across, broken down into, split into,
-    by the different, sliced by, cut by, grouped on, broken up by, divided into, split out by, split up by, separated by]
+    by, broken down by, broken out by, split by, grouped by, group by, segmented by, divided up by, across,
+    across the different, according to, in terms of, based on, measured by, down by, out by, split across,
+    broken down into, split into, by the different, sliced by, cut by, grouped on, broken up by, divided into,
+    split out by, split up by, separated by]
   each: [each, every, each of, each individual]
   per: [per]
-  breakdown: [breakdown, break down, breakdown of, break, split, group, broken down, wise, distribution, mix, level]
+  breakdown: [
+    breakdown, break down, break out, split out, broken out, breakdown of, break, split, group, broken down, wise,
+    distribution, mix, level]
   separately: [separately, respectively, individually, side by side]
   what: [what]
   which: [which, which of, which one, which ones]
@@ -91,8 +100,8 @@ cues:
     highest to lowest, high to low, largest to smallest, most to least, from highest to lowest, from high to low,
     from largest to smallest, from most to least, biggest to smallest]
   ascending: [
-    ascending, asc, ascending order, in ascending order, lowest first, smallest first, fewest first,
-    lowest to highest, low to high, smallest to largest, least to most, from lowest to highest, from low to high,
+    ascending, asc, ascending order, in ascending order, lowest first, smallest first, fewest first, lowest to highest,
+    low to high, smallest to largest, least to most, from lowest to highest, from low to high,
     from smallest to largest, from least to most]
   not: [
     not, non, excluding, exclude, excl, except, except for, not counting, not including, other than, apart from,
@@ -102,13 +111,16 @@ cues:
     leaving aside, setting aside, disregarding, neither, everything but, all but, all except]
   without: [without]
   not_after: [excluded, excepted, aside, left out]
-  above: [above, over, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceeded,
-    exceed, in excess of, ">", topped, topping, north of, cleared, beat, surpassed]
-  at_least: [at least, no less than, not less than, no fewer than, not fewer than, a minimum of, ">=", "≥",
+  above: [
+    above, over, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceeded, exceed,
+    in excess of, ">", topped, topping, north of, cleared, beat, surpassed]
+  at_least: [
+    at least, no less than, not less than, no fewer than, not fewer than, a minimum of, ">=", "≥",
     greater than or equal to, at or above, upwards of]
   below: [below, under, less than, fewer than, lower than, smaller than, "<", short of]
-  at_most: [at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding, up to,
-    less than or equal to, at or below]
+  at_most: [
+    at most, no more than, not more than, a maximum of, "<=", "≤", not exceeding, up to, less than or equal to,
+    at or below]
   exactly: [exactly, equal to]
   or_more: [or more, or higher, or above, and above, and up, or over, or greater]
   or_less: [or less, or fewer, or lower, or below, and below, and under, or under]
@@ -123,25 +135,30 @@ cues:
     as a percentage of the total, as a percent of total, as a percent of the total, as a % of total, as % of total,
     as a % of the total, "% of total", percent of total, percentage of total, percentage of the total,
     percent of the total, "% of the total", as a share, as a share of, as a percentage of all]
-  compare: [compare, compared with, compared to, compare with, compare to, compares with, compares to, comparing,
-    comparison, comparison of, vs, versus, against, relative to, than]
+  compare: [
+    compare, compared with, compared to, compare with, compare to, compares with, compares to, comparing, comparison,
+    comparison of, vs, versus, against, relative to, than]
   previous_period: [previous period, prior period, period before, preceding period, period over period]
   previous_year: [
     same period last year, same time last year, same month last year, same quarter last year, this time last year,
     same period a year ago, same period a year earlier, same period the year before, same period the previous year,
     same month a year earlier, same quarter a year earlier, same month the year before, same quarter the year before,
     a year earlier, a year ago, a year before, year over year, year on year, yoy]
-  why: [why, why is it that, how come, what drove, what caused, what explains, explain, explain why, what is behind,
+  why: [
+    why, why is it that, how come, what drove, what caused, what explains, explain, explain why, what is behind,
     "what's behind", what is driving, "what's driving", what made, reason for]
-  drop: [drop, dropped, dropping, fall, fell, fallen, falling, decline, declined, decrease, decreased, go down,
-    went down, gone down, dip, dipped, shrink, shrank, slump, so low]
-  rise: [rise, rose, risen, rising, increase, increased, go up, went up, gone up, grow, grew, grown, jump, jumped,
-    spike, spiked, so high]
+  drop: [
+    drop, dropped, dropping, fall, fell, fallen, falling, decline, declined, decrease, decreased, go down, went down,
+    gone down, dip, dipped, shrink, shrank, slump, so low]
+  rise: [
+    rise, rose, risen, rising, increase, increased, go up, went up, gone up, grow, grew, grown, jump, jumped, spike,
+    spiked, so high]
   down: [down]
   up: [up]
   change: [change, changed, changes, growth, growth rate, percent change, percentage change, "% change", difference]
-  all_time: [all time, of all time, ever, to date, so far, since the beginning, since we started, on record,
-    all dates, lifetime]
+  all_time: [
+    all time, of all time, ever, to date, so far, since the beginning, since we started, on record, all dates,
+    lifetime]
   now: [now, right now, currently, current, at the moment, at present, as of today, as of now]
   at_end: [at the end of, end of, as of, as at, as of the end of, at the close of]
   vague: [
@@ -197,9 +214,11 @@ over_previous:
 # Words that are looked for in the definitions' own names.
 hints:
   welcome: [revenue, sales, sold, profit, margin, income, turnover, takings, earnings, orders, order, units, bookings]
-  unwelcome: [cost, costs, refund, refunds, refunded, return, returns, returned, cancelled, canceled, cancellation,
-    late, lost, loss, problem, failed, overdue, churn, tax, discount, discounts, expense, expenses, spend, debt, default,
-    defaulted, defaults, complaints, errors, defects, delay, delays, backlog, tickets, incidents, arrears, waste, adverse]
+  unwelcome: [
+    cost, costs, refund, refunds, refunded, return, returns, returned, cancelled, canceled, cancellation, late, lost,
+    loss, problem, failed, overdue, churn, tax, discount, discounts, expense, expenses, spend, debt, default,
+    defaulted, defaults, complaints, errors, defects, delay, delays, backlog, tickets, incidents, arrears, waste,
+    adverse]
   trading: [sale, sales, sold, revenue, order, orders, turnover]
   origin: [origin, source, from, departure, sender, pickup]
   destination: [destination, to, arrival, recipient, dropoff, dest]

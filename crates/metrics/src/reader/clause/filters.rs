@@ -21,6 +21,8 @@ pub struct OpenFilter {
     pub exact: bool,
     /// Its values are joined by "and".
     pub says_and: bool,
+    /// "For A and for B", which may want a figure for each.
+    pub is_itemized: bool,
     /// The dimension that the definitions give the plain name to, if the question hints at no other.
     pub usual: Option<String>,
 }
@@ -303,7 +305,9 @@ impl<'a> Clause<'a> {
         let usual = self.usual_dimension(&dimensions).filter(|_| !has_direction);
         self.compare_values(run, &dimensions, start..=end)?;
         let says_and = (start..=end).any(|index| self.is(index, &[Cue::And]));
-        self.draft.filters.push(OpenFilter { options, written, exact, says_and, usual });
+        let is_itemized =
+            (start..end).any(|index| self.is(index, &[Cue::And]) && self.passes(index + 1, Cue::is_preposition));
+        self.draft.filters.push(OpenFilter { options, written, exact, says_and, is_itemized, usual });
         Ok(())
     }
 

@@ -46,9 +46,11 @@ impl Clause<'_> {
             }
         }
         let is_doubtful = |filter: &&OpenFilter| {
-            aggregates
-                .iter()
-                .any(|aggregate| self.may_mean_every_line(filter, aggregate) || leaves_out(aggregate, filter))
+            let is_merged = filter.options.iter().all(|option| !option.exclude && !plan.by.contains(&option.dimension));
+            filter.is_itemized && is_merged && !self.has(&[Cue::Total, Cue::Overall])
+                || aggregates
+                    .iter()
+                    .any(|aggregate| self.may_mean_every_line(filter, aggregate) || leaves_out(aggregate, filter))
         };
         self.draft.filters.iter().find(is_doubtful).map_or(Ok(()), |filter| Err(Stuck(filter.written.clone())))
     }
