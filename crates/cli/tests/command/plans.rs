@@ -158,9 +158,10 @@ impl World {
             self.orders.get(id).map(fact)
         };
         let kind = |good: usize| self.goods.get(good).copied().flatten();
-        let lines = self.lines.iter().enumerate();
+        let lines = self.lines.iter();
         let mut facts: Vec<Fact> = match metric {
             "units" => lines
+                .enumerate()
                 .map(|(id, &(of, good, amount))| Fact { id, amount, kind: kind(good), ..order(of).unwrap_or_default() })
                 .collect(),
             "debt" => self
@@ -175,9 +176,7 @@ impl World {
                     ..Fact::default()
                 })
                 .collect(),
-            _ if by_line => {
-                lines.filter_map(|(_, &(of, good, _))| Some(Fact { kind: kind(good), ..order(of)? })).collect()
-            }
+            _ if by_line => lines.filter_map(|&(of, good, _)| Some(Fact { kind: kind(good), ..order(of)? })).collect(),
             _ => (0..self.orders.len()).filter_map(order).collect(),
         };
         facts.retain(|fact| metric != "paid_orders" || matches!(fact.status, Some("x" | "y")));

@@ -170,7 +170,7 @@ impl<'a> Question<'a> {
                 .cues
                 .get(&key)
                 .iter()
-                .filter(|sense| !starts_with_name && !(length == 1 && self.is_code(start, sense)));
+                .filter(|sense| !(starts_with_name || length == 1 && self.is_code(start, sense)));
             // Headers often run their words together: "guest cost" is `guestcost`.
             let run_together = key.rsplit_once(' ').filter(|(before, last)| {
                 last.len() > 2 && before.rsplit(' ').next().is_some_and(|word| word.len() > 2)

@@ -10,6 +10,8 @@ use crate::lexicon::{Cue, Hint, WORDS};
 /// What may stand between the groups and the bound that they are tested by.
 const LINKS: [Cue; 8] = [Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who, Cue::Preposition, Cue::Total, Cue::Of];
 
+type Bounds = Vec<(Bound, Amount)>;
+
 /// A number with its sign or unit, and the items that it takes.
 struct Amount {
     value: f64,
@@ -61,7 +63,7 @@ impl<'a> Clause<'a> {
     }
 
     /// The bounds around the number, with the first and last item that they take.
-    fn bounds_at(&self, place: usize) -> Option<(Vec<(Bound, Amount)>, usize, usize)> {
+    fn bounds_at(&self, place: usize) -> Option<(Bounds, usize, usize)> {
         let amount = self.amount_at(place)?;
         let (first, last) = (amount.first, amount.last);
         let before = first.checked_sub(1).and_then(|index| self.cue(index));
@@ -120,7 +122,10 @@ impl<'a> Clause<'a> {
             self.require(!self.counts(&name) || says_count, first)?;
             let is_object =
                 self.is(place.checked_sub(1), &[Cue::Preposition, Cue::From, Cue::Of]) && !self.is(lead, &[Cue::Those]);
-            self.require(!is_object && !(self.catalog.drafted && !self.items[place].key.contains(' ')), first)?;
+            // A draft's other names start with "total", "average" or the like.
+            let first_word = self.items[place].key.split(' ').next().unwrap_or_default();
+            let is_column = self.catalog.drafted && !says_count && WORDS.cues.get(first_word).is_empty();
+            self.require(!is_object && !is_column, first)?;
         }
         if !others.is_empty() {
             // In "customers by region with more than 10 orders", it may be the customers who have them.
