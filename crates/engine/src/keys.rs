@@ -228,3 +228,39 @@ impl Buckets {
         &self.rows[range.start as usize..range.end as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    type Key = [Option<i64>; 3];
+
+    /// Each column's values are `step` apart, so that some are numbered by distance and some by hashing.
+    fn random_keys(random: &mut Rng, steps: [i64; 3]) -> (Vec<Key>, Vec<Vector>) {
+        let rows = random.usize(0..120);
+        let mut cell = |step: i64| (random.u8(0..8) > 0).then(|| random.i64(-2..=2) * step);
+        let keys: Vec<Key> = (0..rows).map(|_| steps.map(&mut cell)).collect();
+        let columns = (0..3).map(|column| keys.iter().map(|key| key[column]).collect()).collect();
+        (keys, columns)
+    }
+
+    #[test]
+    fn groups_and_matches_are_those_of_a_plain_search() {
+        let mut random = Rng::with_seed(11);
+        for _ in 0..200 {
+            let steps = [0; 3].map(|_| [1, 30, 400, i64::MAX / 2][random.usize(0..4)]);
+            let ((parents, parent), (children, child)) =
+                (random_keys(&mut random, steps), random_keys(&mut random, steps));
+            let first_with = |key: &Key| parents.iter().position(|other| other == key).map_or(NO_ROW, |row| row as u32);
+
+            let groups = Groups::of(&parent, parents.len());
+            assert_eq!(look_up_all(&groups.firsts, &groups.ids), parents.iter().map(first_with).collect::<Vec<_>>());
+            assert_eq!(Codes::of(&parent, parents.len()).first_rows(), groups.firsts);
+
+            let matched = children.iter().map(|key| if key.contains(&None) { NO_ROW } else { first_with(key) });
+            assert_eq!(first_matches(&parent, &child), matched.collect::<Vec<_>>());
+        }
+    }
+}

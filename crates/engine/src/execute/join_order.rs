@@ -30,9 +30,16 @@ impl Executor<'_> {
             let own = take_ready(&mut conditions, |id| rows.has(id));
             frames.insert(0, self.filter(rows, own)?);
         }
-        while let Some((left, right)) = best_pair(&frames, &conditions, domain) {
+        while frames.len() > 1 {
+            let keyed = best_keyed_pair(&frames, &conditions, domain);
+            let (left, right) = keyed.unwrap_or_else(|| smallest_pair(&frames));
             let (right, left_frame) = (frames.remove(right), frames.remove(left));
-            let on = take_ready(&mut conditions, |id| left_frame.has(id) || right.has(id));
+            let has = |id| left_frame.has(id) || right.has(id);
+            let mut on = take_ready(&mut conditions, has);
+            if keyed.is_none() {
+                // Here a correlated condition may be all that stands in the way of a cross product.
+                on.extend(conditions.extract_if(.., |condition| condition.free_columns().into_iter().all(has)));
+            }
             frames.insert(left, self.join(left_frame, right, JoinKind::Inner, on, domain.map(|domain| domain.id))?);
         }
         self.filter(frames.remove(0), conditions)
@@ -80,23 +87,22 @@ fn is_correlated(condition: &Expr) -> bool {
     condition.descendants().into_iter().filter_map(Expr::subquery).any(|plan| !plan.outer_columns().is_empty())
 }
 
-/// The positions of the two frames to join next, the lower first. Pairs with a key go before any cross product.
-fn best_pair(frames: &[Frame], conditions: &[Expr], domain: Option<&Domain>) -> Option<(usize, usize)> {
-    let ordered = |a: usize, b: usize| (a.min(b), a.max(b));
+/// Of the pairs of frames that a key links, the positions of the one that promises the fewest rows, the lower first.
+fn best_keyed_pair(frames: &[Frame], conditions: &[Expr], domain: Option<&Domain>) -> Option<(usize, usize)> {
     // For each pair with a key: one in how many pairs of their rows is expected to match.
     let mut odds: BTreeMap<(usize, usize), usize> = BTreeMap::new();
     let mut add_key = |pair, distinct: usize| {
         let odds = odds.entry(pair).or_insert(1);
         *odds = distinct.max(*odds);
     };
-    for condition in conditions {
+    for condition in conditions.iter().filter(|condition| !is_correlated(condition)) {
         let ExprKind::Compare { comparison: Comparison::Equal | Comparison::Same, left, right } = &condition.kind
         else {
             continue;
         };
         let sides = key_side(left, frames).zip(key_side(right, frames));
         if let Some(((a, distinct_a), (b, distinct_b))) = sides.filter(|((a, _), (b, _))| a != b) {
-            add_key(ordered(a, b), distinct_a.min(distinct_b));
+            add_key((a.min(b), a.max(b)), distinct_a.min(distinct_b));
         }
     }
     if let Some(domain) = domain {
@@ -105,11 +111,13 @@ fn best_pair(frames: &[Frame], conditions: &[Expr], domain: Option<&Domain>) -> 
     }
     let expected =
         |&((a, b), odds): &((usize, usize), usize)| frames[a].height() as u64 * frames[b].height() as u64 / odds as u64;
-    odds.into_iter().min_by_key(expected).map(|(pair, _)| pair).or_else(|| {
-        let mut by_height: Vec<usize> = (0..frames.len()).collect();
-        by_height.sort_by_key(|&at| frames[at].height());
-        Some(ordered(*by_height.first()?, *by_height.get(1)?))
-    })
+    odds.into_iter().min_by_key(expected).map(|(pair, _)| pair)
+}
+
+fn smallest_pair(frames: &[Frame]) -> (usize, usize) {
+    let mut by_height: Vec<usize> = (0..frames.len()).collect();
+    by_height.sort_by_key(|&at| frames[at].height());
+    (by_height[0].min(by_height[1]), by_height[0].max(by_height[1]))
 }
 
 /// The frame that one side of an equality comes from, and how many values it can take before any filter.

@@ -106,3 +106,24 @@ fn slide<T: Copy>(frames: &[Range<u32>], empty: T, item: impl Fn(usize) -> T, co
     };
     frames.iter().map(fold_frame).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_fold_in_order_however_they_move() {
+        let mut random = fastrand::Rng::with_seed(7);
+        // Joining hex digits is associative but not commutative.
+        let item = |row: usize| (row as u64 + 1, 4);
+        let join = |a: (u64, u32), b: (u64, u32)| (a.0 << b.1 | b.0, a.1 + b.1);
+        for _ in 0..200 {
+            let mut frames: Vec<Range<u32>> = (0..20).map(|_| random.u32(0..15)..random.u32(0..15)).collect();
+            if random.bool() {
+                frames.sort_by_key(|frame| (frame.start, frame.end));
+            }
+            let plainly = |frame: &Range<u32>| frame.clone().map(|row| item(row as usize)).fold((0, 0), join);
+            assert_eq!(slide(&frames, (0, 0), item, join), frames.iter().map(plainly).collect::<Vec<_>>());
+        }
+    }
+}
