@@ -217,4 +217,4 @@ suggested:
   - Monthly net revenue this year
   - Why did revenue drop in March compared with February?
   - Return rate by category
-  - Net revenue by quarter and channel
+  - Net revenue by quarter and channel in the last 4 quarters

@@ -6,7 +6,8 @@ use chrono::NaiveDate;
 use indexmap::{IndexMap, IndexSet};
 use tieout_analyst::{Finding, Role, format_cell};
 use tieout_catalog::definitions::Format;
-use tieout_catalog::{Grain, Language, Value, say};
+use tieout_catalog::period::Calendar;
+use tieout_catalog::{Grain, Language, Period, Value, say};
 
 use super::{Chart, Kind, Moment, Point, Series, is_amount, measures};
 
@@ -151,7 +152,15 @@ impl Shape<'_> {
         let [then, now] = [earlier, self.column].map(|column| &self.finding.columns[column].label);
         let period = self.finding.plan.as_ref().and_then(|plan| plan.period.as_ref());
         let then = then.strip_prefix(now).unwrap_or(then).trim_matches([',', ' ', '（', '）']);
-        [then.to_owned(), period.map_or_else(|| now.clone(), |period| period.in_words(self.language))]
+        let calendar = Calendar { as_of: self.finding.as_of, fiscal_year_start: 1 };
+        // A finding does not say when the fiscal year starts, so a fiscal period keeps its own words.
+        let name = |period: &Period| match period.resolve(calendar) {
+            Ok(range) if Ok(range) == period.resolve(Calendar { fiscal_year_start: 2, ..calendar }) => {
+                range.label(self.language)
+            }
+            _ => period.in_words(self.language),
+        };
+        [then.to_owned(), period.map_or_else(|| now.clone(), name)]
     }
 
     /// One for each member of `columns`, or without any, for each measure that can share the axis. `None` when two

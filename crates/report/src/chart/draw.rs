@@ -137,7 +137,7 @@ impl Chart {
         let font = text_style().pos(Pos::new(HPos::Left, VPos::Center));
         for bar in &bars {
             let middle = (self.series.len() as f64 / 2.0 - bar.series as f64 - 0.5) * thickness - bar.category as f64;
-            let corners = [(bar.from, middle + thickness / 2.0), (bar.to, middle - thickness / 2.0)];
+            let corners = [(bar.from, middle + thickness * 0.45), (bar.to, middle - thickness * 0.45)];
             plot.draw_series([Rectangle::new(corners, bar.colour.filled())])?;
             let (x, y) = plot.backend_coord(&(bar.from.max(bar.to), middle));
             area.draw_text(&bar.point.text, &font, (x + 6, y))?;

@@ -19,6 +19,9 @@ const ROWS_IN_VIEW: usize = 12;
 /// Rows are drawn a block ahead of the view on each side, so that scrolling shows no blank.
 const BLOCK: usize = 16;
 const ROWS_MEASURED: usize = 200;
+const MOST_COLUMNS_WITH_BARS: usize = 6;
+/// The least room for a bar, in characters.
+const BAR_WIDTH: usize = 4;
 
 #[derive(Clone)]
 struct Table {
@@ -39,6 +42,8 @@ struct Sort {
 struct Layout {
     /// In characters.
     width: usize,
+    /// Of its longest figure, which its bars stop short of.
+    digits: usize,
     /// The values at the two ends of its bars, zero included.
     span: Option<(f64, f64)>,
 }
@@ -123,7 +128,7 @@ impl Table {
         let (finding, marked) = (self.card.finding(), self.card.marked);
         let cell = |(column, layout): (usize, &Layout)| {
             let (is_amount, text) = (is_amount(finding.columns[column].role), text_of(&self.card, (row, column)));
-            let bar = layout.span.zip(finding.rows.rows[row][column].as_f64()).map(|(span, value)| bar(span, value));
+            let bar = bar(layout, &finding.rows.rows[row][column]);
             let title = (!is_amount).then(|| text.clone());
             view! {
                 <td class:amount=is_amount class:marked=move || marked.get() == Some((row, column)) title=title>
@@ -203,18 +208,19 @@ fn layout(card: &Card, column: usize) -> Layout {
     let widest = measured.map(|row| text_width(&text_of(card, (row, column)))).max().unwrap_or_default();
     let is_amount = is_amount(columns[column].role);
     let span = ends.map(|(low, high)| (low.1.min(0.0), high.1.max(0.0)));
-    Layout {
-        // A name may be cut short, and a figure never is.
-        width: if is_amount { widest } else { widest.min(26) }.max(text_width(&columns[column].label).min(20) * 7 / 8)
-            + 3,
-        span: span.filter(|(low, high)| is_amount && high > low && rows.rows.len() > 1),
-    }
+    let has_bars = is_amount && rows.rows.len() > 1 && columns.len() <= MOST_COLUMNS_WITH_BARS;
+    let span = span.filter(|(low, high)| has_bars && high > low);
+    // A name may be cut short, and a figure never is.
+    let content = if is_amount { widest + span.map_or(0, |_| BAR_WIDTH) } else { widest.min(26) };
+    Layout { width: content.max(text_width(&columns[column].label).min(28)) + 3, digits: widest, span }
 }
 
-fn bar((low, high): (f64, f64), value: f64) -> impl IntoView {
+fn bar(layout: &Layout, value: &Value) -> Option<impl IntoView + use<>> {
+    let ((low, high), value) = layout.span.zip(value.as_f64())?;
     let percent = |length: f64| length / (high - low) * 100.0;
     let style = format!("left:{:.1}%;width:{:.1}%", percent(value.min(0.0) - low), percent(value.abs()));
-    view! { <span class="track"><span class:negative={value < 0.0} style=style></span></span> }
+    let digits = format!("--digits:{}ch", layout.digits);
+    Some(view! { <span class="track" style=digits><span class:negative={value < 0.0} style=style></span></span> })
 }
 
 /// Empty cells go last in either direction.

@@ -52,7 +52,7 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
             ]
         })
     };
-    view! { <div class="field">{form.choice(PlanPart::Period, t!("Period", "期间"), options, get, set)}{inputs}</div> }
+    view! { <div class="period">{form.choice(PlanPart::Period, t!("Period", "期间"), options, get, set)}{inputs}</div> }
         .into_any()
 }
 
