@@ -180,7 +180,7 @@ test("markup in a cell, a header, a file name or a reply stays text in the page 
     assert.ok((await report.locator("body").innerText()).includes(markup(from)), from);
   }
   for (const page of [visitor.page, report]) {
-    assert.equal(await page.locator(".chart svg").count(), 1);
+    assert.equal(await page.locator(".chart svg:visible").count(), 1);
     assert.equal(await page.locator("[onclick]").count(), 0);
   }
 });

@@ -36,7 +36,7 @@ test("the board is worked out again with no model, shows the change, and exports
   await report.emulateMedia({ media: "print" });
   const printed = await report.locator("body").innerText();
   for (const part of [...changes, /Double counting/, /isodow/i, /rides\.csv/]) assert.match(printed, part);
-  assert.ok(await report.locator(".chart svg").isVisible());
+  assert.equal(await report.locator(".chart svg:visible").count(), 1);
   assert.deepEqual([fetched, await report.locator("script").count()], [[], 0]);
 
   await visitor.reload();

@@ -7,7 +7,8 @@ use tieout_catalog::{Language, say};
 use crate::{Chart, Since, check_outcome, check_title, figures, route_title, status_title};
 
 const STYLE: &str = concat!(include_str!("report.css"), include_str!("chart.css"));
-const CHART_WIDTH: u32 = 700;
+/// With no script to redraw it, a chart is there twice, and the styles show the one that fits.
+const CHART_WIDTHS: [(&str, u32); 2] = [("wide", 700), ("narrow", 340)];
 const MOST_ROWS: usize = 1_000;
 
 pub struct Entry<'a> {
@@ -16,12 +17,17 @@ pub struct Entry<'a> {
 }
 
 pub fn answer_html(answer: &Answer) -> String {
-    let body = article(&Entry { answer, since: None }, "");
+    let body = wrap("article", &(result(&Entry { answer, since: None }) + &working(answer)));
     document(&answer.question, &body, answer.finding.as_ref(), answer.language)
 }
 
+/// All the answers come first, and their checks and SQL after, for whoever wants them.
 pub fn report_html(title: &str, entries: &[Entry], language: Language) -> String {
-    let body: String = entries.iter().map(|entry| article(entry, &tag("h2", &entry.answer.question))).collect();
+    let article = |entry: &Entry, part: String| wrap("article", &section("h2", &entry.answer.question, &part));
+    let results: String = entries.iter().map(|entry| article(entry, result(entry))).collect();
+    let workings: String = entries.iter().map(|entry| article(entry, working(entry.answer))).collect();
+    let appendix = section("h1", language.pick("How these were worked out", "计算过程"), &workings);
+    let body = results + &wrap(r#"section class="appendix""#, &appendix);
     document(title, &body, entries.iter().find_map(|entry| entry.answer.finding.as_ref()), language)
 }
 
@@ -53,32 +59,44 @@ fn document(title: &str, body: &str, finding: Option<&Finding>, language: Langua
     )
 }
 
-fn article(Entry { answer, since }: &Entry, heading: &str) -> String {
+fn result(Entry { answer, since }: &Entry) -> String {
     let language = answer.language;
     let (status, badge) = (answer.status.name(), status_title(answer.status, language));
     let sentence = tag(r#"p class="sentence""#, &answer.sentence.to_string());
     let Some(finding) = &answer.finding else {
-        return format!(r#"<article>{heading}{sentence}<p><span class="badge">{badge}</span></p></article>"#);
+        return format!(r#"{sentence}<p><span class="badge">{badge}</span></p>"#);
     };
     let figures = big_numbers(finding, language);
     let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| &check.detail);
     let (route, reading) = (route_title(finding.route, language), encode_text(&finding.reading));
-    let parts = [
-        heading,
-        &figures,
-        &sentence,
-        &format!(r#"<p class="reading"><span class="badge {status}">{badge} · {route}</span> {reading}</p>"#),
-        &list("doubts", doubts),
-        &since.map(change).unwrap_or_default(),
-        &Chart::of(finding, language).map(|chart| chart.html(CHART_WIDTH)).unwrap_or_default(),
-        &if figures.is_empty() && !finding.is_empty() { table(finding, language) } else { String::new() },
-        &list("aside", &finding.notes),
-        &section(language.pick("The model's assumptions", "模型的假设"), &list("aside", &finding.assumptions)),
-        &section(language.pick("Checks", "核对"), &checks(finding, language)),
-        &section("SQL", &tag("pre", &finding.sql)),
-        &section(language.pick("Files", "文件"), &tag(r#"p class="aside""#, &finding.files.join(", "))),
-    ];
-    format!("<article>{}</article>\n", parts.concat())
+    let chart = Chart::of(finding, language);
+    let charts = CHART_WIDTHS
+        .iter()
+        .filter_map(|(class, width)| Some(format!(r#"<div class="{class}">{}</div>"#, chart.as_ref()?.html(*width))));
+    let table = if figures.is_empty() && !finding.is_empty() { table(finding, language) } else { String::new() };
+    [
+        figures,
+        sentence,
+        format!(r#"<p class="reading"><span class="badge {status}">{badge} · {route}</span> {reading}</p>"#),
+        list("doubts", doubts),
+        since.map(change).unwrap_or_default(),
+        charts.collect(),
+        table,
+        list("aside", &finding.notes),
+    ]
+    .concat()
+}
+
+fn working(Answer { finding, language, .. }: &Answer) -> String {
+    let Some(finding) = finding else { return String::new() };
+    [
+        (language.pick("The model's assumptions", "模型的假设"), list("aside", &finding.assumptions)),
+        (language.pick("Checks", "核对"), checks(finding, *language)),
+        ("SQL", tag("pre", &finding.sql)),
+        (language.pick("Files", "文件"), tag(r#"p class="aside""#, &finding.files.join(", "))),
+    ]
+    .map(|(title, markup)| wrap("section", &section("h3", title, &markup)))
+    .concat()
 }
 
 fn big_numbers(finding: &Finding, language: Language) -> String {
@@ -133,8 +151,9 @@ fn list<'a>(class: &str, items: impl IntoIterator<Item = &'a String>) -> String 
     wrap(&format!(r#"ul class="{class}""#), &items.into_iter().map(|item| tag("li", item)).collect::<String>())
 }
 
-fn section(title: &str, markup: &str) -> String {
-    if markup.is_empty() { String::new() } else { format!("<section>{}{markup}</section>", tag("h3", title)) }
+/// Markup under a heading, or nothing when there is none.
+fn section(heading: &str, title: &str, markup: &str) -> String {
+    if markup.is_empty() { String::new() } else { tag(heading, title) + markup }
 }
 
 fn amount(name: &str, text: &str) -> String {

@@ -110,12 +110,9 @@ impl Chart {
         let label_share = (widest * LETTER_WIDTH / pixels).min(0.4);
         let margin = last * (label_share / 2.0).max(0.02) / (1.0 - label_share);
         let least_gap = (last + 2.0 * margin) * (label_share + 10.0 / pixels);
-        let mut ticks: Vec<(f64, String)> = Vec::new();
-        for (&day, label) in days.iter().zip(&self.categories) {
-            if ticks.last().is_none_or(|(previous, _)| day - previous >= least_gap) {
-                ticks.push((day, label.clone()));
-            }
-        }
+        let has_room = |&stride: &usize| days.iter().step_by(stride).is_sorted_by(|a, b| **b - **a >= least_gap);
+        let stride = (1..days.len()).find(has_room).unwrap_or(days.len());
+        let ticks = days.iter().copied().zip(self.categories.iter().cloned()).step_by(stride).collect();
         Axis { range: -margin..last + margin, ticks }
     }
 

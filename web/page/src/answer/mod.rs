@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use tieout_analyst::{Answer, Choice, Finding, Piece, Role, Status};
 use tieout_metrics::PlanPart;
 use tieout_report::{Chart, Figure, figures, route_title, status_title};
-use web_sys::{Element, MouseEvent};
+use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 pub use self::export::download_report;
 use crate::app::app;
@@ -101,8 +101,20 @@ impl Card {
             Piece::Computed(text) => view! { <b>{text}</b> }.into_any(),
             Piece::Cell { text, row, column } => {
                 let title = t!("Mark its cell in the result", "在结果中标出它所在的单元格");
-                let mark = move |_| marked.set(Some((row, column)));
-                view! { <button type="button" class="traced" title=title on:click=mark>{text}</button> }.into_any()
+                let mark = move || marked.set(Some((row, column)));
+                let press = move |event: KeyboardEvent| {
+                    if matches!(event.key().as_str(), "Enter" | " ") {
+                        event.prevent_default();
+                        mark();
+                    }
+                };
+                // A line would break between a real button and the bracket before it.
+                view! {
+                    <span role="button" tabindex="0" class="traced" title=title on:click=move |_| mark() on:keydown=press>
+                        {text}
+                    </span>
+                }
+                .into_any()
             }
         };
         let pieces: Vec<_> = self.answer.sentence.0.iter().map(piece).collect();

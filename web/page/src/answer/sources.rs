@@ -17,6 +17,8 @@ use crate::browser::reveal;
 use crate::preferences::language;
 use crate::widgets::{Icon, button, icon_button};
 
+const CLOCK_WORDS: [&str; 4] = ["current_date", "current_timestamp", "now(", "today("];
+
 /// The rows of one aggregate. A ratio has several.
 #[derive(Clone)]
 struct Listing {
@@ -84,6 +86,13 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, 
     let catalog = Catalog { as_of: finding.as_of, ..description.catalog.clone() };
     let drills =
         tieout_metrics::drill(plan, &catalog, &finding.rows.rows[row], column).map_err(|error| error.message)?;
+    let reads_the_clock = |drill: &Drill| CLOCK_WORDS.iter().any(|word| drill.sql.to_lowercase().contains(word));
+    if finding.as_of != description.catalog.as_of && drills.iter().any(reads_the_clock) {
+        return Err(t!(
+            "This figure depends on today's date, and it is from another day. Ask again first.",
+            "这个数字取决于当天日期，而此回答不是今天给出的。请先重新提问。"
+        ));
+    }
     let mut listings = Vec::new();
     for drill in drills {
         let format = catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format);
