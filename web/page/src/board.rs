@@ -11,7 +11,7 @@ use crate::app::{Screen, app};
 use crate::ask::answer_aside;
 use crate::browser::now;
 use crate::preferences::language;
-use crate::widgets::button;
+use crate::widgets::{button, file_input};
 
 /// A pin's answer on the present data.
 #[derive(Clone)]
@@ -57,12 +57,15 @@ pub fn board_screen() -> AnyView {
                         )}
                     </p>
                 </div>
-                <button
-                    type="button" class="primary" hidden=is_empty disabled=move || all().is_none()
-                    on:click=move |_| untrack(all).into_iter().for_each(|all| export(&all))
-                >
-                    {t!("Export the board", "导出看板")}
-                </button>
+                <div class="row" hidden=is_empty>
+                    <label class="button">{t!("Add newer files", "添加更新的文件")}{file_input()}</label>
+                    <button
+                        type="button" class="primary" disabled=move || all().is_none()
+                        on:click=move |_| untrack(all).into_iter().for_each(|all| export(&all))
+                    >
+                        {t!("Export the board", "导出看板")}
+                    </button>
+                </div>
             </div>
             {move || is_empty.get().then(empty)}
             <For each=move || asks.get() key=|ask| serde_json::to_string(ask).unwrap_or_default() children=pin />
