@@ -96,7 +96,7 @@ impl Question {
         for mention in tieout_metrics::mentions(text, catalog) {
             let start = tokens.iter().position(|token| token.span.end > mention.span.start).unwrap_or(tokens.len());
             let mut end = tokens.iter().position(|token| token.span.start >= mention.span.end).unwrap_or(tokens.len());
-            let mut meanings = mention.meanings;
+            let mut meanings = without_implied_counts(mention.meanings, &text[mention.span], catalog);
             if let Some((number, length)) = number_at(&tokens[start..]).filter(|_| meanings.is_empty()) {
                 (meanings, end) = (vec![Meaning::Number(number)], start + length);
             }
@@ -239,4 +239,18 @@ impl Question {
         before.next().is_some_and(|word| word.has(&[Cue::Split]))
             && !before.next().is_some_and(|word| word.has(&[Cue::Sorted]))
     }
+}
+
+/// A table's name also suggests the metric that counts its rows. Only a metric that lists the word is held to it, since
+/// "how many customers ordered" is not the count of all customers.
+fn without_implied_counts(mut meanings: Vec<Meaning>, written: &str, catalog: &Catalog) -> Vec<Meaning> {
+    let stems = |text: &str| tokenize(text).iter().map(|token| stem(&token.text)).collect::<Vec<String>>();
+    let lists_it = |name: &String| {
+        let synonyms = catalog.definitions.metric(name).into_iter().flat_map(|(_, metric)| &metric.synonyms);
+        synonyms.chain([name]).any(|own| stems(own) == stems(written))
+    };
+    if meanings.iter().any(|meaning| matches!(meaning, Meaning::Table(_))) {
+        meanings.retain(|meaning| !matches!(meaning, Meaning::Metric(name) if !lists_it(name)));
+    }
+    meanings
 }
