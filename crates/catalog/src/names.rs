@@ -9,6 +9,12 @@ pub fn unquote(written: &str) -> String {
     }
 }
 
+/// A name for a field that is not SQL, where only an awkward one needs quotes.
+pub fn written(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_plain { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+}
+
 /// The table, if one is written, and the column of `table.column`.
 pub fn split_column(written: &str) -> (Option<String>, String) {
     let mut quoted = false;

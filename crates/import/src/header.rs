@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use csv::StringRecord;
 
-use crate::cell::{self, Kind, is_blank};
+use crate::cell::{self, Kind, is_blank, number};
 use crate::names::{listed, words};
 
 /// How many rows are looked at.
@@ -269,7 +269,9 @@ impl<'a> Sample<'a> {
         let is_unit = |cell: &str| {
             listed(UNITS, cell) || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']))
         };
-        let mut cells = self.rows[row].cells.iter().map(str::trim).filter(|cell| !cell::means_empty(cell));
-        self.is_all_text(row) && cells.all(is_unit) && self.contrasts(row) > 0
+        let mut cells = self.rows[row].cells.iter().map(str::trim);
+        self.is_all_text(row)
+            && cells.clone().all(|cell| is_unit(cell) || cell::means_empty(cell))
+            && (self.contrasts(row) > 0 || cells.any(|cell| !cell.is_empty() && number::SIGNS.contains(cell)))
     }
 }

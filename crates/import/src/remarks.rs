@@ -1,10 +1,11 @@
 //! Lines in and under a table that are no part of it: section headings, page numbers, "End of report".
 
-use crate::ImportError;
 use crate::cell::{self, Kind, is_blank};
 use crate::names::{listed, words};
 use crate::sheet::Grid;
+use crate::{ImportError, totals};
 
+const MOST_FOOTER_ROWS: usize = 10;
 const OPENING_WORDS: &str = "generated exported printed downloaded created prepared page end note notes source report \
     total confidential copyright disclaimer";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
@@ -19,9 +20,14 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     let is_typed = |column: usize| matches!(kinds[column], Kind::Number | Kind::Date);
     let is_lone = |row: usize| grid.lone_cells.binary_search(&row).is_ok();
     let is_detail = |row: usize| {
-        let mut cells = grid.row(row).filter(|cell| !is_blank(cell));
-        cells.next().is_some_and(|label| label.trim_end().ends_with([':', '：']) && reads_as_remark(label))
-            && cells.count() <= 1
+        let mut cells = grid.row(row).enumerate().filter(|(_, cell)| !is_blank(cell));
+        let Some((column, label)) = cells.next().filter(|_| cells.count() <= 1) else { return false };
+        let is_set_off =
+            row > 0 && grid.after_gaps.last().is_some_and(|&gap| gap <= row && rows - gap <= MOST_FOOTER_ROWS);
+        let is_out_of_place =
+            is_set_off && kinds[column] == Kind::Date && cell::kind(label) == Kind::Text && kinds.len() > 2;
+        !totals::says_total(label)
+            && (is_out_of_place || (label.trim_end().ends_with([':', '：']) && reads_as_remark(label)))
     };
     let foot = (0..rows).rev().take_while(|&row| is_lone(row) || is_detail(row)).last().unwrap_or(rows);
     // Where many rows have a single cell, that is just how the data is.

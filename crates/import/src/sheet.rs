@@ -193,7 +193,7 @@ impl Sheet {
     pub fn into_table(mut self, name: &str, options: &Options) -> Result<Table, ImportError> {
         let mut removed = remarks::find(&self.grid)?;
         let totals = totals::find(&self.grid, &removed);
-        self.notes.extend(totals.notes);
+        let doubtful_total = totals.doubtful.map(|row| self.grid.lines[row] as usize);
         let mut reasons: Vec<_> = removed.iter().map(|&row| (row, "Remark")).chain(totals.rows).collect();
         reasons.sort_unstable();
         removed = reasons.iter().map(|&(row, _)| row).collect();
@@ -223,8 +223,16 @@ impl Sheet {
         }
         self.set_aside.sort_by_key(|row| row.line);
         let Self { file, rows_set_aside, set_aside, notes, .. } = self;
-        let receipt =
-            Receipt { file, table: name.to_owned(), rows_kept, rows_set_aside, set_aside, columns: receipts, notes };
+        let receipt = Receipt {
+            file,
+            table: name.to_owned(),
+            rows_kept,
+            rows_set_aside,
+            set_aside,
+            doubtful_total,
+            columns: receipts,
+            notes,
+        };
         Ok(Table { receipt, columns })
     }
 }

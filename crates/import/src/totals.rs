@@ -21,7 +21,8 @@ const MOST_LEVELS: usize = 500;
 #[derive(Default)]
 pub struct Totals {
     pub rows: Vec<(usize, &'static str)>,
-    pub notes: Vec<String>,
+    /// A last row that is labelled as a total, but whose sums disagree.
+    pub doubtful: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +49,10 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
         suspects.retain(|_, sign| *sign == Sign::Labelled);
     }
     let columns = grid.columns.iter().zip(&kinds);
-    let summed = columns.filter(|&(column, &kind)| kind == Kind::Number && !names::is_identifier(&column.name));
+    let numbers = columns.filter(|&(_, &kind)| kind == Kind::Number);
+    let is_stated = |column: &RawColumn| suspects.keys().any(|&row| number::parse(column.texts.get(row)).is_some());
+    let has_measures = numbers.clone().any(|(column, _)| !names::is_identifier(&column.name) && is_stated(column));
+    let summed = numbers.filter(|(column, _)| !has_measures || !names::is_identifier(&column.name));
     let judged = |habit| {
         let ledgers: Vec<_> =
             summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
@@ -61,13 +65,12 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
         (found, false) => found,
     };
 
-    let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), notes: Vec::new() };
-    let kept = suspects.iter().find(|&(row, &sign)| sign == Sign::Labelled && found.binary_search(row).is_err());
-    if let Some(line) = kept.map(|(&row, _)| grid.lines[row]) {
-        totals
-            .notes
-            .push(format!("Line {line} is labelled as a total but is not the sum of other rows, so it was kept."));
-    }
+    let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), doubtful: None };
+    // A supplier called Total has a date and the like, as the row above it does.
+    let is_like_the_others =
+        |row| kinds.iter().filter(|&&kind| kind != Kind::Number).count() > 1 && !lacks_details(grid, row);
+    let is_labelled = |row: &usize| suspects.get(row) == Some(&Sign::Labelled);
+    totals.doubtful = last.filter(|row| is_labelled(row) && found.last() != Some(row) && !is_like_the_others(*row));
     if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
         totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
     }
@@ -166,12 +169,21 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     let beside = neighbours.into_iter().flatten().flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
     let known: BTreeSet<String> =
         beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
-    let lacks_details = row > 0
-        && grid
-            .row(row)
-            .zip(grid.row(row - 1))
-            .any(|(own, above)| is_blank(own) && matches!(cell::kind(above), Kind::Text | Kind::Date));
-    lacks_details || rest.iter().all(|word| known.contains(word))
+    lacks_details(grid, row) || rest.iter().all(|word| known.contains(word))
+}
+
+/// Whether the row is blank where the one above it has a text or a date, or has a text under a date.
+fn lacks_details(grid: &Grid, row: usize) -> bool {
+    let lacks = |(own, above)| match cell::kind(above) {
+        Kind::Text => is_blank(own),
+        Kind::Date => cell::kind(own) != Kind::Date,
+        Kind::Number | Kind::Empty => false,
+    };
+    row > 0 && grid.row(row).zip(grid.row(row - 1)).any(lacks)
+}
+
+pub fn says_total(text: &str) -> bool {
+    words(text).iter().any(|word| listed(LABELS, word)) || CHINESE_LABELS.iter().any(|label| text.contains(label))
 }
 
 fn is_other_summary(grid: &Grid, row: usize) -> bool {
@@ -197,7 +209,7 @@ fn sums_agree(
             *if stated == 0.0 { &mut zeros } else { &mut sums } += usize::from(count >= fewest_rows);
         } else if count < 2 || sign == Sign::LaidOut {
             return false;
-        } else if stated == count as f64 || ledger.spans(stated) {
+        } else if stated == count as f64 || stated == (count + 1) as f64 || ledger.spans(stated) {
             averages += 1;
         } else {
             strangers += 1;

@@ -2,7 +2,9 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{
+    Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, Style, Xlsx, XlsxError,
+};
 use chrono::{NaiveTime, SubsecRound};
 use tieout_protocol::Progress;
 
@@ -35,6 +37,9 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
         if range.width() > MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
         }
+        if let Sheets::Xlsx(workbook) = &mut workbook {
+            restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
+        }
         merged_regions(&mut workbook, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
         match to_sheet(&range) {
             Err(ImportError::Empty) => {}
@@ -65,6 +70,32 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), ImportError> {
             _ => io::copy(&mut entry.take(allowance + 1), &mut io::sink()).map_err(unreadable)?,
         };
         allowance = allowance.checked_sub(size).ok_or(ImportError::UnpacksTooLarge)?;
+    }
+    Ok(())
+}
+
+/// A postal code is often stored as 2134 and shown as 02134, through the format `00000`.
+fn restore_leading_zeros(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &str,
+    range: &mut Range<Data>,
+) -> Result<(), XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let width = |style: &Style| {
+        let code = &style.number_format.as_ref()?.format_code;
+        (code.len() > 1 && code.bytes().all(|byte| byte == b'0')).then_some(code.len())
+    };
+    let widths: Vec<Option<usize>> = cells.styles().iter().map(width).collect();
+    if widths.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    while let Some((row, column, style)) = cells.next_style_id()? {
+        if let (Some(width), Some(&Data::Float(value))) = (widths[style], range.get_value((row, column)))
+            && (0.0..1e15).contains(&value)
+            && value.fract() == 0.0
+        {
+            range.set_value((row, column), Data::String(format!("{value:0width$}")));
+        }
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod blindness;
 mod commands;
 mod doctor;
+mod drafts;
 mod model;
 mod plans;
 mod providers;

@@ -15,6 +15,15 @@ use crate::vector::{NO_ROW, Vector};
 impl Audit<'_> {
     pub(super) fn check_cells(&self) {
         for (table, columns) in self.scans() {
+            if let Some(line) = table.receipt.doubtful_total {
+                let table = table.name();
+                let fault = say!(
+                    self.language,
+                    "Line {line} of {table} looks like a total but is not the sum of the other rows, so it is counted with them.",
+                    "{table} 的第 {line} 行像是合计行，但与其他行之和不符，因此被一并计入。"
+                );
+                self.fail(CheckName::Import, fault);
+            }
             let receipts = columns.iter().filter_map(|(_, name)| table.column_receipt(name));
             for receipt in receipts.filter(|receipt| receipt.unreadable_cells > 0) {
                 let (table, column, count) = (table.name(), &receipt.name, receipt.unreadable_cells);

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 use tieout_catalog::definitions::{Dimension, Format, Metric};
-use tieout_catalog::{DataType, Definitions, Value};
+use tieout_catalog::names::written;
+use tieout_catalog::{DataType, Definitions, Language, Value, say};
 use tieout_import::names;
 use tieout_sql::quote_name;
 
@@ -20,6 +21,9 @@ const AGGREGATES: [(&str, &[&str], &[(&str, &str)]); 4] = [
 /// A bare "price" or "balance" does not ask for a sum, so it names no metric.
 const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
     mean median min max unit per each temperature balance level size limit open close high low";
+/// "Sales last month" asks for an amount, and not for how many rows a file of that name has.
+const SUMS_OF_MONEY: &str = "sale revenue income earning expense spend spending cost payment payout refund fee profit \
+    purchase donation tax salary payroll budget taking receipt deposit charge stock inventory hour";
 const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
 const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
 const LONGEST_LABEL: usize = 80;
@@ -88,7 +92,12 @@ fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
             && profile.key.len() != 1
             && !profile.is_unique(&[position])
     });
-    let mut phrases = vec![format!("number of {many}"), format!("{one} count"), many.clone(), plural(many)];
+    let mut phrases = vec![format!("number of {many}"), format!("{one} count")];
+    if Language::of(many) == Language::Chinese {
+        phrases.splice(0..0, [format!("{many}数量"), format!("{many}数")]);
+    } else if !many.split(' ').any(|word| names::listed(SUMS_OF_MONEY, &singular(word))) {
+        phrases.extend([many.clone(), plural(many)]);
+    }
     let (sql, description) = match repeated_id {
         Some((_, id)) => {
             (format!("COUNT(DISTINCT {})", quote_name(id.name)), Some(format!("different values of {}", id.name)))
@@ -114,8 +123,11 @@ fn distinct_count(profile: &Profile, column: &ColumnProfile) -> Option<Entry<Met
     let description = Some(format!("different values of {}", column.name));
     let definition = Metric { description, format: Some(Format::Integer), ..metric(profile, sql) };
     let qualified = format!("number of {} {}", singular(&profile.phrase), plural(&column.phrase));
-    let counts_things =
-        !column.subject().is_empty() && column.data_type() != DataType::Boolean && !column.has_word("name");
+    let counts_things = !column.subject().is_empty()
+        && !column.phrase.ends_with("by")
+        && column.phrase.is_ascii()
+        && column.data_type() != DataType::Boolean
+        && !column.has_word("name");
     counts_things.then_some(Entry { phrases, qualified, definition })
 }
 
@@ -133,7 +145,7 @@ fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item =
             worded.flat_map(|before| subjects.iter().map(move |subject| format!("{before} {subject}"))).collect();
         if !column.phrase.is_ascii() {
             let in_chinese = chinese.iter().map(|(before, after)| format!("{before}{}{after}", column.phrase));
-            let is_chinese = tieout_catalog::Language::of(&column.phrase) == tieout_catalog::Language::Chinese;
+            let is_chinese = Language::of(&column.phrase) == Language::Chinese;
             phrases.splice(0..0, in_chinese.filter(|_| is_chinese));
         }
         if is_sum && is_added_up {
@@ -148,7 +160,7 @@ fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item =
 }
 
 fn metric(profile: &Profile, sql: String) -> Metric {
-    Metric { table: Some(quote_name(profile.name())), sql: Some(sql), ..Metric::default() }
+    Metric { table: Some(written(profile.name())), sql: Some(sql), ..Metric::default() }
 }
 
 fn dimension(profile: &Profile, position: usize) -> Entry<Dimension> {
@@ -205,7 +217,7 @@ fn name_all<T>(
 fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     const FEW_VALUES: std::ops::RangeInclusive<usize> = 2..=30;
     let Some(profile) = profiles.iter().max_by_key(|profile| profile.table.height()) else { return Vec::new() };
-    let table = Some(quote_name(profile.name()));
+    let table = Some(written(profile.name()));
     let own = |sql: String| {
         let found = definitions
             .metrics
@@ -237,9 +249,11 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     let has_time = dates_are_settled && definitions.table(profile.name()).is_some_and(|table| table.time.is_some());
 
     let headline = sum.as_ref().unwrap_or(&count);
-    let mut questions: Vec<String> =
-        sum.iter().chain([&count]).map(|metric| format!("What is the {metric}?")).collect();
-    questions.extend(has_time.then(|| format!("Show the {headline} by month")));
-    questions.extend(split.map(|(name, _)| format!("Show the {headline} by {}", name.replace('_', " "))));
+    let language = Language::of(headline);
+    let mut questions: Vec<String> = sum.iter().chain([&count]).cloned().collect();
+    questions.extend(has_time.then(|| say!(language, "{headline} by month", "每月{headline}")));
+    let split = split.map(|(name, _)| name.replace('_', " "));
+    questions.extend(split.map(|split| say!(language, "{headline} by {split}", "各{split}的{headline}")));
+    questions.iter_mut().filter_map(|question| question.get_mut(..1)).for_each(str::make_ascii_uppercase);
     questions
 }

@@ -9,9 +9,9 @@ mod structure;
 
 use profile::Profile;
 use tieout_catalog::definitions::TableDefinition;
+use tieout_catalog::names::written;
 use tieout_catalog::{Definitions, same_name};
 use tieout_protocol::ColumnChoice;
-use tieout_sql::quote_name;
 
 use crate::tables::Tables;
 
@@ -23,12 +23,12 @@ pub fn draft(tables: &Tables, choices: &[ColumnChoice]) -> Definitions {
         let chosen = choices.iter().filter(|choice| same_name(&choice.table, profile.name()));
         let chosen = chosen.filter(|choice| profile.table.position(&choice.column).is_some());
         let definition = TableDefinition {
-            key: profile.key.iter().map(|&column| quote_name(profile.columns[column].name)).collect(),
+            key: profile.key.iter().map(|&column| written(profile.columns[column].name)).collect(),
             time: structure::time(&profiles, &links, place),
-            read: chosen.map(|choice| (quote_name(&choice.column), choice.read.clone())).collect(),
+            read: chosen.map(|choice| (written(&choice.column), choice.read.clone())).collect(),
             ..TableDefinition::default()
         };
-        (quote_name(profile.name()), definition)
+        (written(profile.name()), definition)
     };
     let mut definitions = Definitions {
         version: 1,

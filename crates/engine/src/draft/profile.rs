@@ -1,8 +1,8 @@
 //! What a table's and its columns' names say, in words.
 
 use tieout_catalog::DataType;
+use tieout_catalog::names::written;
 use tieout_import::names::{self, listed};
-use tieout_sql::quote_name;
 
 use crate::keys::Groups;
 use crate::tables::Table;
@@ -61,9 +61,9 @@ impl<'a> Profile<'a> {
         self.table.name()
     }
 
-    /// `table.column`, as SQL.
+    /// `table.column`
     pub fn qualified(&self, column: usize) -> String {
-        format!("{}.{}", quote_name(self.name()), quote_name(self.columns[column].name))
+        format!("{}.{}", written(self.name()), written(self.columns[column].name))
     }
 
     /// Whether these words stand for one row of this table: "order" and "ord" do for `orders`.
@@ -115,7 +115,11 @@ pub fn singular(phrase: &str) -> String {
     }
     let keeps_s = ["ss", "us", "is"].iter().any(|ending| phrase.ends_with(ending));
     let drops_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| phrase.ends_with(ending));
-    phrase.strip_suffix(if drops_es { "es" } else { "s" }).filter(|_| !keeps_s).unwrap_or(phrase).to_owned()
+    phrase
+        .strip_suffix(if drops_es { "es" } else { "s" })
+        .filter(|stem| !keeps_s && stem.len() > 1)
+        .unwrap_or(phrase)
+        .to_owned()
 }
 
 pub fn plural(phrase: &str) -> String {

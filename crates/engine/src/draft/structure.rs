@@ -1,8 +1,8 @@
 //! Keys, relationships and time columns: suggested by names, and kept only if the rows bear them out.
 
 use tieout_catalog::definitions::Relationship;
+use tieout_catalog::names::written;
 use tieout_catalog::{DataType, Value};
-use tieout_sql::quote_name;
 
 use super::profile::{ColumnProfile, Profile, singular};
 use crate::keys::orphans;
@@ -115,7 +115,7 @@ pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String
         let mut wholes = parents.filter(|parent| profile.phrase.starts_with(&singular(&parent.phrase)));
         wholes.find_map(|parent| Some(parent.qualified(own_time(parent)?)))
     };
-    own_time(profile).map(|column| quote_name(profile.columns[column].name)).or_else(inherited)
+    own_time(profile).map(|column| written(profile.columns[column].name)).or_else(inherited)
 }
 
 /// Of several dates, the one that says when the row happened.

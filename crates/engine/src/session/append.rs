@@ -50,8 +50,14 @@ pub fn append(earlier: &Table, later: Table, key: &[String]) -> Result<Table, Fa
     let mut files = earlier.files.clone();
     extend_unique(&mut files, [file.clone()]);
     let rows_kept = earlier.height() + later.height();
-    let receipt =
-        Receipt { table: earlier.name().to_owned(), rows_kept, columns: receipts, notes, ..later.receipt.clone() };
+    let receipt = Receipt {
+        table: earlier.name().to_owned(),
+        rows_kept,
+        columns: receipts,
+        notes,
+        doubtful_total: later.receipt.doubtful_total.or(earlier.receipt.doubtful_total),
+        ..later.receipt.clone()
+    };
     let mut table = Table { receipt, columns, files };
     let kept = rows_to_keep(&table, earlier.height(), key).map_err(refuse)?;
     let replaced = rows_kept - kept.len();

@@ -33,7 +33,7 @@ fn keys_relationships_and_time_follow_from_names_and_rows() {
     let table = |name| definitions.table(name).map(|table| (table.key.join(" + "), table.time.as_deref())).unwrap();
     assert_eq!(table("readers"), ("id".into(), None));
     assert_eq!(table("loans"), ("\"Loan No\"".into(), Some("\"Loan Date\"")));
-    assert_eq!(table("loan_items"), ("\"Loan No\" + \"line\"".into(), Some("loans.\"Loan Date\"")));
+    assert_eq!(table("loan_items"), ("\"Loan No\" + line".into(), Some("loans.\"Loan Date\"")));
     let links: Vec<_> =
         definitions.relationships.iter().map(|link| format!("{} > {}", link.from[0], link.to[0])).collect();
     assert_eq!(links, ["loan_items.\"Loan No\" > loans.\"Loan No\"", "loans.ReaderID > readers.id"]);

@@ -41,7 +41,8 @@ impl Numbers {
         let is_identifier = names::is_identifier(&column.name) && seen.currencies.is_empty();
         let is_measure = !is_identifier
             && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
-        let is_dressed_code = is_identifier && (seen.has(Form::Exponent) || seen.has(Form::Grouped));
+        let is_dressed_code = is_identifier
+            && (seen.has(Form::Exponent) || (seen.has(Form::Grouped) && !column.texts.buffer.contains(',')));
         let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
         (!seen.has(Form::Code) && !is_dressed_code && strays_allowed).then_some(numbers)
     }

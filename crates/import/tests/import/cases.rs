@@ -102,6 +102,15 @@ fn the_receipt_accounts_for_every_row() {
 }
 
 #[test]
+fn a_total_that_disagrees_is_kept_and_marked() {
+    let doubtful =
+        |last: &str| read(format!("On,Supplier,Fee\n2025-01-01,a,1\n2025-01-02,b,2\n{last}\n")).receipt.doubtful_total;
+    assert_eq!(doubtful("Total,,9"), Some(4));
+    assert_eq!(doubtful("Total,,3"), None);
+    assert_eq!(doubtful("2025-01-03,Total,9"), None);
+}
+
+#[test]
 fn a_type_is_decided_on_all_rows() {
     let with_last = |header: &str, last: &str| {
         let rows: String = (1..=5000).map(|row| format!("x,{row}\n")).collect();

@@ -7,10 +7,12 @@ use zip::write::SimpleFileOptions;
 
 use crate::{read, read_all, shown};
 
-/// Rows are lines and `|` parts the cells. `'` starts text that looks like a number, and `@` a number shown as a date.
+/// Rows are lines and `|` parts the cells. `'` starts text that looks like a number, `@` a number shown as a date,
+/// and `z` one shown with five digits.
 fn worksheet(rows: &str, merged: &[&str]) -> String {
     let cell = |place: String, text: &str| match text.strip_prefix('@') {
         Some(serial) => format!(r#"<c r="{place}" s="1"><v>{serial}</v></c>"#),
+        None if text.starts_with('z') => format!(r#"<c r="{place}" s="2"><v>{}</v></c>"#, &text[1..]),
         None if text.is_empty() => String::new(),
         None if text.starts_with('#') => format!(r#"<c r="{place}" t="e"><v>{text}</v></c>"#),
         None if text.parse::<f64>().is_ok() => format!(r#"<c r="{place}"><v>{text}</v></c>"#),
@@ -42,6 +44,7 @@ fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
         links += &link(id, "worksheet", &format!("worksheets/sheet{id}.xml"));
         add(&format!("xl/worksheets/sheet{id}.xml"), xml);
     }
+    let styles = r#"<cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/></cellXfs>"#;
     let properties = format!(r#"<workbookPr date1904="{}"/>"#, u8::from(from_1904));
     add("_rels/.rels", &format!("<Relationships>{}</Relationships>", link(1, "officeDocument", "xl/workbook.xml")));
     add(
@@ -49,7 +52,10 @@ fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
         &format!(r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets></workbook>"#),
     );
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{links}</Relationships>"));
-    add("xl/styles.xml", r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>"#);
+    add(
+        "xl/styles.xml",
+        &format!(r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>{styles}</styleSheet>"#),
+    );
     archive.finish().unwrap().into_inner()
 }
 
@@ -107,6 +113,11 @@ fn stored_numbers_keep_their_value_beside_typed_ones() {
         ),
         "Weight:Number | Zip:Text | Card:? | Rate:Number\n1.125 | 01234 | ? | ∅\n2.5 | 60000 | ? | 0.5"
     );
+}
+
+#[test]
+fn digits_shown_with_leading_zeros_keep_them() {
+    assert_eq!(one_sheet("Zip|Qty\nz501|1\nz60000|2", &[]), "Zip:Text | Qty:Integer\n00501 | 1\n60000 | 2");
 }
 
 #[test]

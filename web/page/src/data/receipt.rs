@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::names::unquote;
+use tieout_catalog::names::{unquote, written};
 use tieout_catalog::{DataType, same_name};
 use tieout_protocol::{ColumnChoice, ColumnReceipt, Description, Failure, Query, Receipt};
 use tieout_sql::quote_name;
@@ -37,6 +37,9 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             Some(add),
         )
     });
+    let kept_total = receipt.doubtful_total.map(|line| {
+ warning(t!("Line {line} looks like a total but is not the sum of the other rows, so it was kept and is counted. If it is a total, delete it from the file.", "第 {line} 行像是合计行，但与其他行之和不符，因此被保留并计入。如果它确是合计行，请从文件中删除。"), None)
+});
     let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view();
     view! {
         <section class="card stack" aria-label=table.clone()>
@@ -50,7 +53,7 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             <p class="muted">
                 {t!("{file}: {read} rows read = {kept} kept + {aside} set aside", "{file}：读取 {read} 行 = 保留 {kept} 行 + 搁置 {aside} 行")}
             </p>
-            {denied} {doubts(receipt, description)} {notes} {set_aside(receipt)} {columns(receipt, description)}
+            {denied} {doubts(receipt, description)} {kept_total} {notes} {set_aside(receipt)} {columns(receipt, description)}
         </section>
     }
     .into_any()
@@ -165,7 +168,7 @@ async fn choose(choice: ColumnChoice) -> Result<(), Failure> {
             let mut tables = definitions.tables.iter_mut().flatten();
             if let Some((_, table)) = tables.find(|(name, _)| same_name(&unquote(name), &choice.table)) {
                 table.read.retain(|column, _| !same_name(&unquote(column), &choice.column));
-                table.read.insert(quote_name(&choice.column), choice.read);
+                table.read.insert(written(&choice.column), choice.read);
             }
         })
         .await;

@@ -1,9 +1,8 @@
 //! One part of the definitions, held as the fields of `semantic.yaml` so that one form serves every kind.
 
 use serde_json::{Map, Value, json};
-use tieout_catalog::names::{phrase, unquote};
+use tieout_catalog::names::{phrase, unquote, written};
 use tieout_catalog::{Catalog, Definitions, same_name};
-use tieout_sql::quote_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
@@ -109,7 +108,7 @@ impl Entry {
     pub fn blank(section: Section, catalog: &Catalog) -> Self {
         let mut entry = Self { section, place: None, name: String::new(), fields: Map::new() };
         if let (Section::Metrics | Section::Filters, Some(table)) = (section, catalog.schema.tables.first()) {
-            entry.set_text("table", &quote_name(&table.name));
+            entry.set_text("table", &written(&table.name));
         }
         entry
     }

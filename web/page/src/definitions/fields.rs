@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
-use tieout_catalog::names::unquote;
+use tieout_catalog::names::{unquote, written};
 use tieout_catalog::{Column, Schema, same_name};
 use tieout_protocol::Receipt;
 use tieout_sql::{quote_name, quote_text};
@@ -124,7 +124,7 @@ impl Fields {
         let columns = schema.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
         let option = |(table, column): (&tieout_catalog::Table, &Column)| {
             (
-                json!(format!("{}.{}", quote_name(&table.name), quote_name(&column.name))),
+                json!(format!("{}.{}", written(&table.name), written(&column.name))),
                 format!("{}: {}", table.name, column.name),
             )
         };
@@ -137,7 +137,7 @@ impl Fields {
             .read_value()
             .tables
             .iter()
-            .map(|table| (json!(quote_name(&table.name)), table.name.clone()))
+            .map(|table| (json!(written(&table.name)), table.name.clone()))
             .collect();
         self.choice("table", t!("Table", "表"), tables)
     }
@@ -179,17 +179,17 @@ impl Fields {
     /// A value that the file has and the list lacks, such as a key of two columns, is offered too.
     fn choice(self, name: &'static str, label: String, options: Vec<(Value, String)>) -> AnyView {
         let entry = self.entry.read_untracked();
-        let (written, value) = (entry.text(name), entry.fields.get(name).filter(|value| !value.is_null()).cloned());
+        let (text, value) = (entry.text(name), entry.fields.get(name).filter(|value| !value.is_null()).cloned());
         let mut options: Vec<_> = options.into_iter().map(|(value, label)| (Some(value), label)).collect();
         let listed = options
             .iter()
             .map(|(option, _)| option)
-            .find(|&option| *option == value || *option == Some(json!(written)))
+            .find(|&option| *option == value || *option == Some(json!(text)))
             .cloned();
         let chosen = listed.clone().unwrap_or(value);
         options.insert(0, (None, String::new()));
         if listed.is_none() && chosen.is_some() {
-            options.push((chosen.clone(), written));
+            options.push((chosen.clone(), text));
         }
         field(label, select(options, chosen, move |value| self.entry.write().set(name, value)))
     }
@@ -211,9 +211,7 @@ impl Fields {
                     ticked.retain(|other| !same_name(other, &own));
                     ticked.extend(event_target_checked(&event).then(|| own.clone()));
                 });
-                self.entry
-                    .write()
-                    .set(name, Some(ticked.read_value().iter().map(|column| quote_name(column)).collect()));
+                self.entry.write().set(name, Some(ticked.read_value().iter().map(|column| written(column)).collect()));
             };
             view! { <label class="tick"><input type="checkbox" prop:checked=is_on on:change=changed />{column}</label> }
         };

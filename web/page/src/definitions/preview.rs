@@ -4,8 +4,10 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use tieout_analyst::{Role, format_cell};
 use tieout_catalog::definitions::Format;
+use tieout_catalog::names::{split_column, unquote};
 use tieout_catalog::{Catalog, MetricPlan};
-use tieout_protocol::Query;
+use tieout_protocol::{FailureKind, Query};
+use tieout_sql::quote_name;
 
 use super::entry::{Entry, Section};
 use crate::app::app;
@@ -51,7 +53,11 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
         Section::Metrics => compile(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() })?,
         Section::Dimensions => compile(MetricPlan { by: vec![name.clone()], ..MetricPlan::default() })?,
         Section::Filters => {
-            format!("SELECT COUNT(*) FILTER (WHERE {}), COUNT(*) FROM {}", entry.text("where"), entry.text("table"))
+            format!(
+                "SELECT COUNT(*) FILTER (WHERE {}), COUNT(*) FROM {}",
+                entry.text("where"),
+                quote_name(&unquote(&entry.text("table")))
+            )
         }
         Section::Relationships => {
             match (matches_query(&entry.text("from"), &entry.text("to")), entry.list("from").len()) {
@@ -65,7 +71,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
     let rows = match workspace::worker().query(Query::unaudited(sql, MEMBERS_SHOWN)).await {
         Ok(result) => result.rows,
         // A filter may name a parent's column, which only a metric's query joins in.
-        Err(failure) if entry.section == Section::Filters && failure.kind == tieout_protocol::FailureKind::Refused => {
+        Err(failure) if entry.section == Section::Filters && failure.kind == FailureKind::Refused => {
             return Ok(String::new());
         }
         Err(failure) => return Err(failure.message),
@@ -90,9 +96,11 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
 
 /// Counts the child's rows that have a parent, and all of them.
 fn matches_query(from: &str, to: &str) -> Option<String> {
-    let table = |column| tieout_catalog::names::split_column(column).0.map(|table| tieout_sql::quote_name(&table));
-    let (child, parent) = (table(from)?, table(to)?);
-    Some(format!(
-        "SELECT (SELECT COUNT(*) FROM {child} WHERE {from} IN (SELECT {to} FROM {parent})), (SELECT COUNT(*) FROM {child})"
-    ))
+    let in_sql = |column| {
+        let (table, column) = split_column(column);
+        Some((quote_name(&table?), quote_name(&column)))
+    };
+    let ((child, from), (parent, to)) = (in_sql(from)?, in_sql(to)?);
+    let matched = format!("SELECT COUNT(*) FROM {child} WHERE {from} IN (SELECT {to} FROM {parent})");
+    Some(format!("SELECT ({matched}), (SELECT COUNT(*) FROM {child})"))
 }

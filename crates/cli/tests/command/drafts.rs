@@ -1,0 +1,53 @@
+//! Files with no definitions, and no model.
+
+use serde_json::json;
+use tieout_catalog::Definitions;
+
+use crate::support::*;
+
+const HIRES: &str = "hireid,courtid,starttime,slots\n1,1,2025-07-31 18:00:00,2\n2,1,2025-08-01 08:00:00,3\n\
+    3,2,2025-08-31 20:30:00,4\n4,2,2025-09-01 09:00:00,1\n";
+
+#[test]
+fn a_total_over_a_period_is_verified_with_no_set_up() {
+    let folder = Folder::with(&[("hires.csv", HIRES), ("courts.csv", "courtid,name\n1,Clay\n2,Grass\n")]);
+    let answers = [
+        ("total slots in August 2025", json!([[7]])),
+        ("How many hires in August 2025?", json!([[2]])),
+        ("average slots for Grass", json!([[2.5]])),
+        ("Top 1 court by slots in August 2025", json!([["Grass", 4]])),
+    ];
+    for (question, rows) in answers {
+        let answer = folder.run("ask", &[question]);
+        assert_eq!((&answer["status"], &answer["rows"]), (&json!("verified"), &rows), "{answer}");
+    }
+}
+
+#[test]
+fn a_draft_does_not_guess_what_a_business_word_means() {
+    let folder = Folder::with(&[("sales.csv", "day,amount,unit price\n2025-08-01,30,3\n2025-08-02,12,4\n")]);
+    for question in ["What was revenue?", "total sales", "What were sales in August 2025?", "unit price"] {
+        let answer = folder.run("ask", &[question]);
+        assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
+    }
+}
+
+#[test]
+fn every_question_that_a_draft_of_a_sample_suggests_is_answered() {
+    for sample in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../data")).unwrap() {
+        let folder = Folder::with(&[]);
+        let files = std::fs::read_dir(sample.unwrap().path()).into_iter().flatten().map(|file| file.unwrap().path());
+        let tables = files.filter(|path| path.extension().is_some_and(|extension| extension == "csv"));
+        if tables.map(|path| std::fs::copy(&path, folder.0.join(path.file_name().unwrap())).unwrap()).sum::<u64>() == 0
+        {
+            continue;
+        }
+        tieout(&["init", "--data", folder.path()]);
+        let draft = Definitions::from_yaml(&std::fs::read_to_string(folder.0.join("semantic.yaml")).unwrap()).unwrap();
+        assert!(draft.suggested.len() > 1);
+        for question in &draft.suggested {
+            let answer = folder.run("ask", &[question]);
+            assert_eq!(answer["status"], "verified", "{answer}");
+        }
+    }
+}
