@@ -30,6 +30,13 @@ fn a_draft_does_not_guess_what_a_business_word_means() {
         let answer = folder.run("ask", &[question]);
         assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
     }
+    assert_eq!(folder.run("ask", &["How many sales?"])["rows"], json!([[2]]));
+}
+
+#[test]
+fn an_export_with_a_row_for_each_line_counts_each_order_once() {
+    let folder = Folder::with(&[("orders_export_1.csv", "Order ID,Qty\n1001,1\n1001,2\n1002,1\n")]);
+    assert_eq!(folder.run("ask", &["How many orders?"])["rows"], json!([[2]]));
 }
 
 #[test]

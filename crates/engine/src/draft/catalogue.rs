@@ -21,9 +21,6 @@ const AGGREGATES: [(&str, &[&str], &[(&str, &str)]); 4] = [
 /// A bare "price" or "balance" does not ask for a sum, so it names no metric.
 const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
     mean median min max unit per each temperature balance level size limit open close high low";
-/// "Sales last month" asks for an amount, and not for how many rows a file of that name has.
-const SUMS_OF_MONEY: &str = "sale revenue income earning expense spend spending cost payment payout refund fee profit \
-    purchase donation tax salary payroll budget taking receipt deposit charge stock inventory hour";
 const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
 const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
 const LONGEST_LABEL: usize = 80;
@@ -92,11 +89,9 @@ fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
             && profile.key.len() != 1
             && !profile.is_unique(&[position])
     });
-    let mut phrases = vec![format!("number of {many}"), format!("{one} count")];
+    let mut phrases = vec![format!("number of {many}"), format!("{one} count"), format!("how many {many}")];
     if Language::of(many) == Language::Chinese {
         phrases.splice(0..0, [format!("{many}数量"), format!("{many}数")]);
-    } else if !many.split(' ').any(|word| names::listed(SUMS_OF_MONEY, &singular(word))) {
-        phrases.extend([many.clone(), plural(many)]);
     }
     let (sql, description) = match repeated_id {
         Some((_, id)) => {

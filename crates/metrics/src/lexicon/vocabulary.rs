@@ -62,6 +62,7 @@ impl Vocabulary {
             let reworded = names.iter().flat_map(|name| WORDS.reworded(name)).map(|words| (words, true));
             let shortened = names.iter().flat_map(|name| endings(name)).map(|words| (words, false));
             for (words, is_whole) in counted.chain(reworded).chain(shortened) {
+                let is_whole = is_whole && !(name.starts_with("number_of_") && is_amount(&words));
                 for key in keys(&words) {
                     *implied.entry(key).or_default().entry(name).or_default() |= is_whole;
                 }
@@ -85,6 +86,14 @@ impl Vocabulary {
             self.names.add(key, sense.clone());
         }
     }
+}
+
+/// "Total sales" does not ask how many rows `sales.csv` has.
+fn is_amount(words: &str) -> bool {
+    const AMOUNTS: &str = "sale revenue income earning expense spend spending cost payment payout refund fee profit \
+        purchase donation tax salary payroll budget taking receipt deposit charge stock inventory hour";
+    let last_word = forms(&words.rsplit(' ').next().unwrap_or_default().to_lowercase());
+    AMOUNTS.split(' ').any(|amount| last_word.iter().any(|form| form == amount))
 }
 
 fn table_names(table: &str, catalog: &Catalog) -> Vec<String> {
