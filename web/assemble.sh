@@ -27,6 +27,6 @@ engine_bytes=$(wc -c <"$parts/tieout-worker_bg.wasm")
 release="{\"folder\":\"$folder\",\"engine_bytes\":$engine_bytes,\"samples\":[$(list "$parts" data)]}"
 mv "$parts" "$site/$folder"
 
-sed -e "s|%FOLDER%|$folder|" -e "s|%RELEASE%|$release|" "$site/index.html" >"$site/index.tmp"
+sed -e /data-trunk/d -e "s|%FOLDER%|$folder|" -e "s|%RELEASE%|$release|" "$site/index.html" >"$site/index.tmp"
 mv "$site/index.tmp" "$site/index.html"
 sed -e "s|%FOLDER%|$folder|" -e "s|\"%FILES%\"|$(list "$site" "$folder")|" web/site/offline.js >"$site/offline.js"
