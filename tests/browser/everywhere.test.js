@@ -10,7 +10,11 @@ async function assertUsable(page, place) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), [], place);
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    [],
+    place,
+  );
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${place} is too wide`);
 }
 
@@ -72,7 +76,8 @@ test("the keyboard alone opens a sample, completes a name and a value, and asks"
 
 test("the theme follows the system until it is chosen", async (t) => {
   const visitor = await visit(t, { colorScheme: "dark" });
-  const brightness = () => visitor.page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+  const brightness = () =>
+    visitor.page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
   assert.ok((await brightness()) < 64);
   await visitor.inSettings((dialog) => dialog.getByLabel("Appearance").selectOption({ label: "Light" }));
   await visitor.reload();
@@ -99,7 +104,11 @@ test("a Chinese browser gets a Chinese interface, and changing language keeps th
 
 test("markup in a cell, a header, a file name, a link or a model's reply stays text", async (t) => {
   const markup = (where) => `<img src=x data-from=${where}>`;
-  const model = await scriptedModel(t, () => ({ action: "clarify", message: markup("reply"), choices: [markup("choice")] }));
+  const model = await scriptedModel(t, () => ({
+    action: "clarify",
+    message: markup("reply"),
+    choices: [markup("choice")],
+  }));
   const visitor = await visit(t, { hash: `#sample=shop&q=${encodeURIComponent(markup("link"))}` });
   const assertText = async (where) => {
     await visitor.page.getByText(markup(where)).first().waitFor({ state: "attached" });

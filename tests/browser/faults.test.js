@@ -24,7 +24,10 @@ function script(question) {
   if (question.startsWith("endless")) return { action: "sql", sql: ENDLESS_SQL };
   if (question.startsWith("greedy")) return { action: "sql", sql: GREEDY_SQL };
   const depot = DEPOTS.find((name) => question.includes(name));
-  return { action: "sql", sql: `SELECT SUM(weight) AS total_weight FROM parcels WHERE depot = '${depot}' AND isodow(sent) > 5` };
+  return {
+    action: "sql",
+    sql: `SELECT SUM(weight) AS total_weight FROM parcels WHERE depot = '${depot}' AND isodow(sent) > 5`,
+  };
 }
 
 async function memory(visitor) {
@@ -59,7 +62,8 @@ test(`${QUESTIONS} questions with kills, timeouts and a bad endpoint give no wro
     assert.ok(text.includes(figure.toLocaleString("en-US")), `${asked.at(-1)}: ${text}`);
   };
   const expectError = async () => assert.equal((await visitor.answer()).status, "error", asked.at(-1));
-  const setLimit = (label) => visitor.inSettings((dialog) => dialog.getByLabel("Stop a query after").selectOption({ label }));
+  const setLimit = (label) =>
+    visitor.inSettings((dialog) => dialog.getByLabel("Stop a query after").selectOption({ label }));
   const stopAt = async (stage) => {
     await visitor.lastTurn.getByText(stage).waitFor();
     await visitor.lastTurn.getByRole("button", { name: "Stop" }).click();
@@ -105,7 +109,9 @@ test(`${QUESTIONS} questions with kills, timeouts and a bad endpoint give no wro
       for (const depot of [first, second]) await type(`total weight for ${depot}`);
       await visitor.button("Stop").first().click();
       await expectFigure(weight(second, version));
-      assert.ok((await page.locator(".turn").nth(-2).textContent()).includes(weight(first, version).toLocaleString("en-US")));
+      assert.ok(
+        (await page.locator(".turn").nth(-2).textContent()).includes(weight(first, version).toLocaleString("en-US")),
+      );
     },
     async replaceTheFile() {
       await read();

@@ -72,7 +72,11 @@ test("the log has a line for each step, and answers how it was done", async (t) 
   await visitor.ask("total fare by station");
   assert.match((await visitor.ask("How did you do that?")).text, /3 rows/);
   const { contents } = await visitor.download(visitor.button("Export log"));
-  const lines = contents.toString().trim().split("\n").map((line) => JSON.parse(line));
+  const lines = contents
+    .toString()
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const run = lines.find(({ step }) => step === "running");
   assert.deepEqual([run.rows, typeof run.milliseconds], [3, "number"]);
   assert.match(run.arguments, /SELECT/);

@@ -47,7 +47,8 @@ test("a release that cannot be fetched whole leaves the cached one in place", as
   publish(visitor.site, first, "release-next", "tieout-worker_bg.wasm");
   await visitor.page.evaluate(async () => {
     const { installing } = await (await navigator.serviceWorker.ready).update();
-    while (installing && installing.state !== "redundant") await new Promise((next) => (installing.onstatechange = next));
+    while (installing && installing.state !== "redundant")
+      await new Promise((next) => (installing.onstatechange = next));
   });
   await answersOffline(visitor);
   assert.ok((await visitor.page.locator("#release").textContent()).includes(first));

@@ -5,8 +5,13 @@ import { listen } from "./support/servers.js";
 import { scriptedModel, visit } from "./support/visitor.js";
 
 const KEY = "sk-test-4f9a1c77e2b04d58";
-const tryToFetch = (url) => fetch(url, { mode: "no-cors" }).then(() => "reached", () => "blocked");
-const stored = (page) => page.evaluate(() => ({ tab: JSON.stringify(sessionStorage), browser: JSON.stringify(localStorage) }));
+const tryToFetch = (url) =>
+  fetch(url, { mode: "no-cors" }).then(
+    () => "reached",
+    () => "blocked",
+  );
+const stored = (page) =>
+  page.evaluate(() => ({ tab: JSON.stringify(sessionStorage), browser: JSON.stringify(localStorage) }));
 
 async function withRides(t, script = () => WEEKEND.reply, options = {}) {
   const model = await scriptedModel(t, script, options);

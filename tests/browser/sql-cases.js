@@ -70,5 +70,8 @@ function judge({ rows = [], ordered = true, error }, { Ok: response, Err: failur
   const cells = response.Queried.rows.rows;
   const got = cells.map((row) => row.map((cell) => (typeof cell === "object" ? Object.values(cell)[0] : null)));
   const isRight = error === undefined && sameRows(rows, got, ordered);
-  return [isRight ? "right" : "wrong", `got ${got.slice(0, 3).join(" | ")}, want ${error ?? rows.slice(0, 3).join(" | ")}`];
+  return [
+    isRight ? "right" : "wrong",
+    `got ${got.slice(0, 3).join(" | ")}, want ${error ?? rows.slice(0, 3).join(" | ")}`,
+  ];
 }

@@ -58,8 +58,14 @@ test("with store-nothing on, nothing but that setting is kept", async (t) => {
   await visitor.connect({ url: visitor.site.origin, key: "sk-kept-nowhere" });
   await visitor.ask("total fare");
   const { origins } = await visitor.page.context().storageState({ indexedDB: true });
-  assert.deepEqual(origins[0].localStorage.map(({ name }) => name), ["tieout.1.preferences"]);
-  assert.deepEqual((origins[0].indexedDB ?? []).flatMap(({ stores }) => stores.flatMap(({ records }) => records)), []);
+  assert.deepEqual(
+    origins[0].localStorage.map(({ name }) => name),
+    ["tieout.1.preferences"],
+  );
+  assert.deepEqual(
+    (origins[0].indexedDB ?? []).flatMap(({ stores }) => stores.flatMap(({ records }) => records)),
+    [],
+  );
   assert.equal(await visitor.page.evaluate(() => sessionStorage.length), 0);
   await visitor.reload();
   await visitor.page.locator(".drop").waitFor();
@@ -73,7 +79,10 @@ test("when two tabs change one workspace, both versions are kept", async (t) => 
   await first.saved();
   await second.ask("average fare");
   await second.notices.getByText("Another tab changed").waitFor();
-  for (const [visitor, last] of [[first, "total minutes"], [second, "average fare"]]) {
+  for (const [visitor, last] of [
+    [first, "total minutes"],
+    [second, "average fare"],
+  ]) {
     await visitor.reload();
     await visitor.box.waitFor();
     assert.deepEqual(await questions(visitor), ["total fare", last]);
@@ -91,7 +100,9 @@ test("a full quota is reported, the page goes on, and what was stored is whole",
   await visitor.ask("total fare");
   await visitor.saved();
 
-  await visitor.pick({ "locks.csv": `lock,weight\n${Array.from({ length: 200_000 }, (_, n) => `lock-${n},2\n`).join("")}` });
+  await visitor.pick({
+    "locks.csv": `lock,weight\n${Array.from({ length: 200_000 }, (_, n) => `lock-${n},2\n`).join("")}`,
+  });
   await visitor.notices.getByText("could not be saved").waitFor();
   assert.match((await visitor.ask("total weight")).text, /400,000/);
   await visitor.reload();

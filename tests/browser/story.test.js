@@ -7,13 +7,20 @@ import { ROOT } from "./support/servers.js";
 import { scriptedModel, visit } from "./support/visitor.js";
 
 function shopTable(name) {
-  const [header, ...rows] = readFileSync(join(ROOT, "data/shop", `${name}.csv`), "utf8").trim().split("\n").map((line) => line.split(","));
+  const [header, ...rows] = readFileSync(join(ROOT, "data/shop", `${name}.csv`), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
   return rows.map((row) => Object.fromEntries(header.map((column, index) => [column, row[index]])));
 }
 
 function netRevenueBySku(first, last) {
   const counts = (order) => order.status !== "cancelled" && order.order_date >= first && order.order_date <= last;
-  const orders = new Set(shopTable("orders").filter(counts).map((order) => order.order_id));
+  const orders = new Set(
+    shopTable("orders")
+      .filter(counts)
+      .map((order) => order.order_id),
+  );
   const sums = new Map();
   for (const item of shopTable("order_items").filter((item) => orders.has(item.order_id))) {
     sums.set(item.sku, (sums.get(item.sku) ?? 0) + item.quantity * item.unit_price - item.discount);
@@ -49,8 +56,12 @@ test("a visitor gets verified answers from the shop with no key, then asks their
   const weekend = await visitor.askAndSend(WEEKEND.question);
   assert.match(weekend.text, /The total is 144 minutes/);
   assert.equal(weekend.status, "verified", weekend.text);
-  for (const summary of await weekend.card.locator("summary").all()) await summary.evaluate((it) => (it.parentElement.open = true));
-  await weekend.card.getByText(/isodow/i).first().waitFor();
+  for (const summary of await weekend.card.locator("summary").all())
+    await summary.evaluate((it) => (it.parentElement.open = true));
+  await weekend.card
+    .getByText(/isodow/i)
+    .first()
+    .waitFor();
   assert.deepEqual([...origins], [visitor.site.origin, model.origin]);
 });
 

@@ -76,7 +76,8 @@ export async function serveModel(script, { cors = true, key } = {}) {
     if (request.url === "/v1/models") return send(200, { data: [{ id: "scripted" }, { id: "other" }] });
     /** @type {{model: string, messages: {role: string, content: string}[]}} */
     const { model, messages } = JSON.parse(body || "{}");
-    if (!["scripted", "other"].includes(model)) return send(404, { error: { message: `The model ${model} does not exist` } });
+    if (!["scripted", "other"].includes(model))
+      return send(404, { error: { message: `The model ${model} does not exist` } });
     const asked = messages.find(({ role }) => role === "user")?.content ?? "";
     const reply = await script(/^Question: (.*)/m.exec(asked)?.[1] ?? "", body);
     const content = typeof reply === "string" ? reply : JSON.stringify(reply);

@@ -97,7 +97,11 @@ export class Visitor {
    * @returns {Promise<void>}
    */
   async pick(files) {
-    const chosen = Object.entries(files).map(([name, contents]) => ({ name, mimeType: "", buffer: Buffer.from(contents) }));
+    const chosen = Object.entries(files).map(([name, contents]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(contents),
+    }));
     await this.page.locator("input[type=file]").first().setInputFiles(chosen);
   }
 
