@@ -116,3 +116,11 @@ test("a query that is stopped or runs out of time ends, and the next one needs n
   assert.match((await visitor.ask("total fare")).text, TOTAL_FARE);
   await visitor.onlyWorker();
 });
+
+test("a file dropped on a sample is the user's own, even under the name of one of the sample's", async (t) => {
+  const visitor = await visit(t);
+  await visitor.openSample("Online shop");
+  await visitor.pick({ "orders.csv": RIDES });
+  await visitor.page.getByText("6 rows").waitFor();
+  assert.match((await visitor.ask("total fare")).text, TOTAL_FARE);
+});
