@@ -20,10 +20,12 @@ use crate::workspace::{Sources, Step};
 /// Reading a large file may take longer than a query may.
 const LOAD_LIMIT: Duration = Duration::from_secs(600);
 
+type Download = Shared<LocalBoxFuture<'static, Result<Program, String>>>;
+
 pub struct Engine {
     /// The share of the engine that has been downloaded.
     pub downloaded: RwSignal<f64>,
-    program: RefCell<Option<Shared<LocalBoxFuture<'static, Result<Program, String>>>>>,
+    program: RefCell<Option<Download>>,
     wanted: RefCell<Sources>,
     /// A call takes the worker out and puts it back when it is answered. So a call that is dropped, as by Stop, drops
     /// the worker with it, and no reply can reach another call.
