@@ -46,6 +46,9 @@ struct Shape<'a> {
     format: Format,
 }
 
+/// A point with the position of its category.
+type Placed = (usize, Option<Point>);
+
 impl Shape<'_> {
     fn lines(&self, time: usize) -> Option<Chart> {
         let days: Vec<NaiveDate> = self.rows.iter().map(|row| day(&row[time])).collect::<Option<_>>()?;
@@ -167,7 +170,7 @@ impl Shape<'_> {
     /// rows would land on one point.
     fn series(&self, places: &[usize], length: usize, columns: &[usize]) -> Option<Vec<Series>> {
         let measures = if columns.is_empty() { self.comparable_measures() } else { vec![self.column] };
-        let mut series = IndexMap::<(String, usize), Vec<(usize, Option<Point>)>>::new();
+        let mut series = IndexMap::<(String, usize), Vec<Placed>>::new();
         let mut taken = HashSet::new();
         for (row, &place) in places.iter().enumerate() {
             let member = self.name(&self.rows[row], columns);
@@ -182,7 +185,7 @@ impl Shape<'_> {
         if series.len().saturating_mul(length) > 500_000 {
             return None;
         }
-        let fill = |((member, measure), placed): ((String, usize), Vec<(usize, Option<Point>)>)| {
+        let fill = |((member, measure), placed): ((String, usize), Vec<Placed>)| {
             let mut points = vec![None; length];
             placed.into_iter().for_each(|(place, point)| points[place] = point);
             Series {

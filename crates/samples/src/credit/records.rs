@@ -31,8 +31,10 @@ const GRADES: [Grade; 4] = [
     Grade { name: "Subprime", weight: 12, yearly_rate: 0.219, miss_percent: 10 },
 ];
 
-/// Name, the least and most lent in hundreds of pounds, and the term in months; then how common it is.
-const PRODUCTS: [((&str, i64, i64, u32), u32); 4] = [
+/// Name, the least and most lent in hundreds of pounds, and the term in months.
+type Product = (&'static str, i64, i64, u32);
+/// Each with how common it is.
+const PRODUCTS: [(Product, u32); 4] = [
     (("Personal", 10, 80, 18), 40),
     (("Car", 60, 220, 48), 28),
     (("Home improvement", 40, 250, 60), 17),
