@@ -42,7 +42,8 @@ pub fn is_calendar_part(name: &str) -> bool {
     words.last().is_some_and(|last| listed(PARTS, last)) && !is_rate && !is_measure(name)
 }
 
-pub(crate) fn is_measure(name: &str) -> bool {
+/// Whether the name is that of an amount or a quantity.
+pub fn is_measure(name: &str) -> bool {
     words(name).iter().any(|word| listed(MEASURE_WORDS, word))
         || CHINESE_MEASURE_WORDS.iter().any(|word| name.contains(word))
 }

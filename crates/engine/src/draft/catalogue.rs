@@ -208,7 +208,7 @@ fn name_all<T>(
     named
 }
 
-/// About the table with the most rows: its first sum and its count, by month and by a column with few values.
+/// About the table with the most rows: its likeliest sum and its count, by month and by a column with few values.
 fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     const FEW_VALUES: std::ops::RangeInclusive<usize> = 2..=30;
     let Some(profile) = profiles.iter().max_by_key(|profile| profile.table.height()) else { return Vec::new() };
@@ -227,7 +227,8 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
         .columns
         .iter()
         .filter(|column| is_settled(column) && (column.has_word("total") || !column.has_word(NOT_ADDED_UP)));
-    let sum = summed.filter_map(|column| own(format!("SUM({})", quote_name(column.name)))).next();
+    let sums = summed.filter_map(|column| own(format!("SUM({})", quote_name(column.name))).map(|sum| (column, sum)));
+    let sum = sums.min_by_key(|(column, _)| !names::is_measure(column.name)).map(|(_, sum)| sum);
     let Some(count) = own("COUNT(".into()) else { return Vec::new() };
     let has_few_values = |column: &ColumnProfile| {
         let sample = column.sample();

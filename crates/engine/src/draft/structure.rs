@@ -120,7 +120,7 @@ pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String
 
 /// Of several dates, the one that says when the row happened.
 fn own_time(profile: &Profile) -> Option<usize> {
-    const SIDE_DATES: &str = "birth birthday birthdate dob born due updated modified expiry expires expiration end \
+    const SIDE_DATES: &str = "birth birthday birthdate dob born updated modified expiry expires expiration end \
         termination cancelled canceled deleted last";
     let rank = |column: &ColumnProfile| {
         let bare = ["datetime", "timestamp", "date", "time", "day", " at", " on", "日期", "时间"];
@@ -130,6 +130,8 @@ fn own_time(profile: &Profile) -> Option<usize> {
             0
         } else if column.has_word("created start starttime") {
             1
+        } else if column.has_word("due") {
+            3
         } else {
             2
         }

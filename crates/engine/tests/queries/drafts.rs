@@ -41,6 +41,12 @@ fn keys_relationships_and_time_follow_from_names_and_rows() {
 }
 
 #[test]
+fn the_suggested_questions_are_about_an_amount_and_the_only_date() {
+    let definitions = draft([("bills.csv", "Due,Floor,Amount\n2026-03-01,1,10\n2026-04-02,2,32\n")]);
+    assert_eq!(definitions.suggested, ["Total amount", "Number of bills", "Total amount by month"]);
+}
+
+#[test]
 fn a_name_alone_makes_no_relationship() {
     assert!(draft([LIBRARY[0], ("visits.csv", "reader_id,n\n1,1\n8,1\n9,1\n")]).relationships.is_empty());
 }
