@@ -135,8 +135,10 @@ impl Sheet {
             self.grid.lone_cells.push(place);
         }
         self.grid.lines.push(row.line as u32);
-        let mut cells = cells.iter();
-        self.grid.columns.iter_mut().for_each(|column| column.texts.push(cells.next().unwrap_or_default()));
+        let text = cells.as_slice();
+        for (place, column) in self.grid.columns.iter_mut().enumerate() {
+            column.texts.push_part(text, cells.range(place).unwrap_or_default());
+        }
         Ok(())
     }
 

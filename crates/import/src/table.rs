@@ -1,5 +1,7 @@
 //! A typed table, laid out as Arrow lays out its arrays so that the engine can take the vectors as they are.
 
+use std::ops::Range;
+
 use chrono::{DateTime, NaiveDate};
 use tieout_catalog::{DataType, Value};
 use tieout_protocol::Receipt;
@@ -92,9 +94,25 @@ impl Texts {
         self.offsets.len() - 1
     }
 
-    pub(crate) fn push(&mut self, cell: &str) {
+    fn push(&mut self, cell: &str) {
         self.buffer.push_str(cell);
         self.offsets.push(self.buffer.len() as u32);
+    }
+
+    /// Takes `cell` out of `row`. In WebAssembly a copy of unknown length is a call out to the browser, so a short cell
+    /// is copied as a fixed block and then cut to length.
+    #[inline]
+    pub(crate) fn push_part(&mut self, row: &str, cell: Range<usize>) {
+        const BLOCK: usize = 16;
+        let end = self.buffer.len() + cell.len();
+        match row[cell.start..].get(..BLOCK) {
+            Some(block) if cell.len() <= BLOCK => {
+                self.buffer.push_str(block);
+                self.buffer.truncate(end);
+            }
+            _ => self.buffer.push_str(&row[cell]),
+        }
+        self.offsets.push(end as u32);
     }
 
     /// A copy without these rows, which are in ascending order.

@@ -11,8 +11,10 @@ use super::profile::{ColumnProfile, Profile, plural, singular};
 use super::structure::Link;
 use crate::keys::Groups;
 
-/// Each with its SQL function, the words before the column's name, and the words before and after it in Chinese.
-const AGGREGATES: [(&str, &[&str], &[(&str, &str)]); 4] = [
+/// A SQL function, the words before the column's name, and the words before and after it in Chinese.
+type Aggregate = (&'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
+
+const AGGREGATES: [Aggregate; 4] = [
     ("SUM", &["total", "sum of"], &[("总", ""), ("", "合计")]),
     ("AVG", &["average", "avg", "mean"], &[("平均", "")]),
     ("MIN", &["lowest", "minimum", "min"], &[("最低", ""), ("最小", "")]),

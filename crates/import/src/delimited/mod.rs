@@ -14,7 +14,7 @@ use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
 use crate::{Extent, ImportError};
 
-const ROWS_PER_REPORT: usize = 1 << 16;
+const ROWS_PER_BATCH: usize = 1 << 14;
 /// How much text past the first non-ASCII byte the guess at the encoding sees.
 const ENCODING_SAMPLE: usize = 1 << 20;
 
@@ -37,13 +37,8 @@ pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) ->
     let mut sheet = Sheet::begin(&sample)?;
     if extent == Extent::Everything {
         sheet.reserve(text.len() as f64 / records.consumed().max(1) as f64);
-        let mut rows = 0;
-        while records.read(&mut row)? {
-            sheet.push(&row)?;
-            rows += 1;
-            if rows % ROWS_PER_REPORT == 0 {
-                progress(Progress { done: records.consumed(), total: text.len() });
-            }
+        while read_batch(&mut records, &mut sheet, &mut row)? {
+            progress(Progress { done: records.consumed(), total: text.len() });
         }
     }
     sheet.setting.point_by_default = dialect.separator == b',' || dialect.separator == separator::NONE;
@@ -54,6 +49,19 @@ pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) ->
         sheet.notes.push("Some characters could not be read, and show as \u{FFFD}. Save the file as CSV UTF-8.".into());
     }
     Ok(sheet)
+}
+
+/// False at the end of the text. It is a function of its own because a browser switches to optimized code only
+/// between calls.
+#[inline(never)]
+fn read_batch(records: &mut Records, sheet: &mut Sheet, row: &mut Row) -> Result<bool, ImportError> {
+    for _ in 0..ROWS_PER_BATCH {
+        if !records.read(row)? {
+            return Ok(false);
+        }
+        sheet.push(row)?;
+    }
+    Ok(true)
 }
 
 /// The text of a file, in whichever encoding it was saved.
