@@ -3,6 +3,7 @@
 use tieout_catalog::definitions::{self, OverTime};
 use tieout_catalog::names::unquote;
 use tieout_catalog::{Catalog, Column, DataType, Schema, Table, same_name};
+use tieout_sql::function::AggregateFunction;
 use tieout_sql::quote_name;
 
 use crate::fingerprint::Yardstick;
@@ -99,11 +100,9 @@ impl<'a> Defined<'a> {
         }
         let dates: Vec<&Field> =
             term.measures().flat_map(|measure| &measure.periods).filter_map(|days| days.subject.as_field()).collect();
-        let fitting = self
-            .metrics
-            .iter()
-            .rev()
-            .filter(|metric| term.is_measured() && Yardstick::new(&metric.term, &[]).fits(term));
+        let fitting = self.metrics.iter().rev().filter(|metric| {
+            term.is_measured() && Yardstick::new(&metric.term, &[]).fits(term) && !counts_fewer(term, metric)
+        });
         fitting.max_by_key(|metric| {
             let on_its_time = dates.iter().all(|date| metric.is_dated_by(date));
             (on_its_time, same_name(metric.name, alias), metric.conditions().count())
@@ -254,6 +253,18 @@ impl Metric<'_> {
     pub fn conditions(&self) -> impl Iterator<Item = &Filter> {
         self.term.measures().flat_map(|measure| &measure.filters)
     }
+}
+
+/// The customers found among the orders are not the rows of the customers table.
+fn counts_fewer(term: &Term, metric: &Metric) -> bool {
+    let Some((count, own)) = term.as_measure().zip(metric.term.as_measure()) else { return false };
+    let is_reference = |field: &Field| !same_name(&field.table, &count.counted.thing);
+    let mut dates = count.periods.iter().filter_map(|days| days.subject.as_field());
+    count.function == AggregateFunction::Count
+        && own.counted.witnesses.is_empty()
+        && !count.counted.witnesses.is_empty()
+        && (count.arguments.iter().flat_map(Term::fields).any(is_reference)
+            || dates.any(|date| !metric.is_dated_by(date)))
 }
 
 fn table_sql(written: &str) -> String {

@@ -8,7 +8,7 @@ use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction, WindowFu
 
 use crate::defined::Defined;
 use crate::distinct;
-use crate::query::{Cut, Days, Field, Filter, Measure, Op, Order, Query, Scan, Term, Test};
+use crate::query::{Cut, Days, Field, Filter, Measure, Op, Order, Query, Scan, Term, Test, weekday};
 
 const MAX_LISTED: usize = 8;
 
@@ -299,10 +299,7 @@ impl Wording<'_> {
         let days = self
             .language
             .pick("Sunday Monday Tuesday Wednesday Thursday Friday Saturday", "周日 周一 周二 周三 周四 周五 周六");
-        let day = days
-            .split(' ')
-            .nth(value.rem_euclid(7) as usize)
-            .filter(|_| matches!(part, DatePart::DayOfWeek | DatePart::IsoDayOfWeek));
+        let day = weekday(part, value).and_then(|day| days.split(' ').nth(day));
         day.map_or_else(|| value.to_string(), str::to_owned)
     }
 

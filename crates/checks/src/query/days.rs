@@ -134,6 +134,12 @@ fn range(grain: Option<Grain>, comparison: Comparison, moment: NaiveDateTime) ->
     Some(DateRange { first, last: after.and_then(|after| after.pred_opt()) })
 }
 
+/// The day, counted from Sunday, that has this number. `dayofweek` has no 7, and `isodow` no 0.
+pub(crate) fn weekday(part: DatePart, number: i64) -> Option<usize> {
+    matches!((part, number), (DatePart::DayOfWeek, 0..=6) | (DatePart::IsoDayOfWeek, 1..=7))
+        .then_some(number as usize % 7)
+}
+
 fn part_test(part: DatePart, comparison: Comparison, number: i64) -> Option<Test> {
     let all = match part {
         _ if comparison == Comparison::Equal => return Some(Test::PartAmong(part, vec![number])),

@@ -10,7 +10,7 @@ use tieout_sql::{ColumnId, Expr};
 
 use super::counted::{Counter, Unit};
 use super::walk::{Rows, Walker};
-use super::{Field, Filter, Force, Measure, Op, Term, Test, days};
+use super::{Field, Filter, Force, Hazard, Measure, Op, Term, Test, days};
 use crate::question::Name;
 
 impl Walker<'_> {
@@ -74,12 +74,33 @@ impl Walker<'_> {
         }
         self.query.filters.extend(own.iter().cloned());
 
+        let counts_rows = function == AggregateFunction::Count && arguments.is_empty() && own.is_empty();
         let measure = self.add_measure(function, arguments, aggregate.distinct, own, rows, keys);
+        if counts_rows {
+            self.note_counted_unmatched(&measure, rows);
+        }
         if !is_rate {
             return Some(measure);
         }
         let all = self.add_measure(AggregateFunction::Count, Vec::new(), false, Vec::new(), rows, keys);
         Some(Term::call(Op::Scalar(ScalarFunction::Divide), [measure, all]))
+    }
+
+    fn note_counted_unmatched(&mut self, count: &Term, rows: &Rows) {
+        let Some(table) = count.as_measure().map(|measure| &measure.counted.thing) else { return };
+        let is_tested = |scan: usize| {
+            let mut tests = rows.passed.iter().filter(|passed| passed.only_for.is_none());
+            tests.any(|passed| passed.filter.subject.fields().any(|field| field.scan == scan))
+        };
+        let is_counted = |scan: &usize| self.query.scans[*scan].table.to_lowercase() == *table && !is_tested(*scan);
+        let is_self_join = self.query.scans.iter().filter(|scan| scan.table.to_lowercase() == *table).count() > 1;
+        if self.relations.knows(table)
+            && !is_self_join
+            && rows.optional.len() < rows.units.len()
+            && rows.optional.iter().any(is_counted)
+        {
+            self.query.hazards.push(Hazard::CountedUnmatched(table.clone()));
+        }
     }
 
     fn add_measure(

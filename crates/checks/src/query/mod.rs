@@ -16,7 +16,7 @@ use tieout_catalog::Value;
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
 pub(crate) use self::counted::Counted;
-pub(crate) use self::days::{Days, joined_up};
+pub(crate) use self::days::{Days, joined_up, weekday};
 pub(crate) use self::filter::{Filter, Force, Test};
 pub(crate) use self::term::{Field, Measure, Op, Term};
 
@@ -45,6 +45,8 @@ pub(crate) struct Query {
     pub literals: Vec<Value>,
     /// Some rows are kept for what they lack, so a condition may stand for its opposite.
     pub has_exclusion: bool,
+    /// An outer join, a union or a subquery lets rows through that match nothing.
+    pub keeps_unmatched: bool,
     /// Each EXISTS or IN, with the scans inside it.
     pub subqueries: Vec<(Term, Vec<usize>)>,
     pub hazards: Vec<Hazard>,
@@ -77,6 +79,8 @@ pub(crate) enum Hazard {
     LostDay(Field, NaiveDate),
     /// A condition drops the rows that an outer join kept for having no match in this field's table.
     UndoneOuterJoin(Field),
+    /// `count(*)` gives 1 where an outer join found nothing in this table.
+    CountedUnmatched(String),
     /// Every row of one scan is paired with every row of the other.
     Unjoined(usize, usize),
 }

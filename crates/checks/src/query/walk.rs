@@ -83,6 +83,7 @@ impl Walker<'_> {
                     JoinKind::Right => Some(first_scan..second_scan),
                     JoinKind::Full => Some(first_scan..self.query.scans.len()),
                 };
+                self.query.keeps_unmatched |= optional.is_some();
                 let earlier = std::mem::take(&mut rows.optional);
                 on.iter().try_for_each(|on| self.restrict(on, &mut rows, optional.clone()))?;
                 rows.optional = earlier.into_iter().chain(optional.into_iter().flatten()).collect();
@@ -112,6 +113,7 @@ impl Walker<'_> {
                         if operator == SetOperator::Union { Term::call(Op::Either, sides) } else { self.column(a) };
                     self.terms.insert(*id, bounded(term)?);
                 }
+                self.query.keeps_unmatched = true;
                 self.query.has_exclusion |= operator == SetOperator::Except;
                 self.close(&right);
                 rows.groups.extend(right.groups);
@@ -218,6 +220,7 @@ impl Walker<'_> {
             ExprKind::Cast { input, .. } => return self.term(input),
             ExprKind::Call { function: ScalarFunction::ToDecimal, arguments } => return self.term(&arguments[0]),
             ExprKind::Scalar(plan) => {
+                self.query.keeps_unmatched = true;
                 let rows = self.rows(plan)?;
                 self.close(&rows);
                 return Some(self.column(*plan.columns().first()?));

@@ -8,7 +8,7 @@ use tieout_catalog::words::tokenize;
 
 macro_rules! cues {
     ($($cue:ident),*) => {
-        /// Each is a heading in `lexicon.txt`.
+        /// Each is a heading in `lexicon.txt`, but for `Unmatched`, which several words make together.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Cue { $($cue),* }
 
@@ -20,7 +20,8 @@ cues!(
     Article, And, Each, Who, Why, Only, LeftOut, Positive, Negative, TimeUnit, AnyOrder, Count, Total, Average, Median,
     Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late, Extreme, Ordinal,
     Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
-    AtMost, OrMore, OrLess, English, Foreign, Filler
+    AtMost, OrMore, OrLess, More, Less, Growth, Decline, After, Before, Overdue, Punctual, Lack, Unfinished, Including,
+    Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, English, Foreign, Filler
 );
 
 type Entry = (Vec<String>, Cue);
@@ -42,7 +43,8 @@ static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
 pub(super) fn cues_at(words: &[String]) -> Vec<(Cue, usize)> {
     let matches = |(phrase, cue): &&Entry| {
         // "Orders" is not "ordered", and no word of another language is inflected as English is.
-        let is_exact = matches!(cue, Cue::Foreign | Cue::English | Cue::LeftOut) || phrase[0].starts_with("order");
+        let is_exact = matches!(cue, Cue::Foreign | Cue::English | Cue::LeftOut | Cue::Including | Cue::Pronoun)
+            || phrase[0].starts_with("order");
         let same = |(a, b): (&String, &String)| a == b || !is_exact && stem(a) == stem(b);
         phrase.len() <= words.len() && phrase.iter().zip(words).all(same)
     };

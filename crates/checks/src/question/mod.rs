@@ -2,6 +2,7 @@
 
 mod lexicon;
 mod name;
+mod turns;
 mod word;
 
 use std::ops::Range;
@@ -15,8 +16,6 @@ pub(crate) use self::lexicon::{Cue, stem};
 pub(crate) use self::name::{Name, is_shortening};
 pub(crate) use self::word::{Phrase, Standing, Word};
 
-/// How many of the earlier questions can still justify something.
-const MAX_EARLIER: usize = 8;
 const MAX_WORDS: usize = 1_000;
 
 /// The earlier questions, then this one.
@@ -26,6 +25,10 @@ pub(crate) struct Question {
     pub phrases: Vec<Phrase>,
     /// Some of it was too long to read.
     pub is_cut: bool,
+    /// The first of the earlier questions whose periods and values still bind.
+    first_binding: usize,
+    /// The year that the earlier questions were about.
+    pub year_in_view: Option<i32>,
 }
 
 /// Whether the question says "not" of something.
@@ -38,15 +41,31 @@ pub(crate) enum Polarity {
 
 impl Question {
     pub fn read(question: &str, earlier: &[String], catalog: &Catalog) -> Self {
-        let mut read = Self { language: Language::of(question), words: Vec::new(), phrases: Vec::new(), is_cut: false };
-        for (turn, text) in earlier.iter().enumerate().skip(earlier.len().saturating_sub(MAX_EARLIER)) {
-            read.add(text, Standing::Earlier(turn), catalog);
-        }
+        let mut read = Self::empty(question);
         let question = question.trim().replace('\r', "");
         let (demands, background) = question.split_once("\n\n").unwrap_or((&question, ""));
+        if !earlier.is_empty() {
+            let inherited = turns::inherited(demands, earlier, catalog);
+            read.first_binding = inherited.texts.len() - inherited.binding;
+            read.year_in_view = inherited.year;
+            for (turn, text) in inherited.texts.iter().enumerate() {
+                read.add(text, Standing::Earlier(turn), catalog);
+            }
+        }
         read.add(demands, Standing::Demand, catalog);
         read.add(background, Standing::Background, catalog);
         read
+    }
+
+    fn empty(text: &str) -> Self {
+        Self {
+            language: Language::of(text),
+            words: Vec::new(),
+            phrases: Vec::new(),
+            is_cut: false,
+            first_binding: 0,
+            year_in_view: None,
+        }
     }
 
     fn add(&mut self, text: &str, standing: Standing, catalog: &Catalog) {
@@ -107,6 +126,37 @@ impl Question {
             }
         }
         self.settle_around_numbers(base);
+        self.settle_inclusions(base);
+        self.settle_comparatives(base);
+    }
+
+    /// The "than" of "more stock than" says what "more than" does.
+    fn settle_comparatives(&mut self, first: usize) {
+        const REACH: usize = 6;
+        for at in first..self.words.len() {
+            let is_bare = self.words[at].text == "than"
+                && !self.words[at].has(&[Cue::Above, Cue::Below, Cue::After, Cue::Before, Cue::Negation]);
+            let comparative =
+                self.words[first..at].iter().rev().take(REACH).find(|word| word.has(&[Cue::More, Cue::Less]));
+            let cue = comparative.map(|word| if word.has(&[Cue::More]) { Cue::Above } else { Cue::Below });
+            self.words[at].cues.extend(cue.filter(|_| is_bare));
+        }
+    }
+
+    /// "Including those with no orders" leaves nothing out.
+    fn settle_inclusions(&mut self, first: usize) {
+        const REACH: usize = 6;
+        for at in first..self.words.len() {
+            let is_inclusion = self.words[at].has(&[Cue::Including])
+                && !self.words[at].has(&[Cue::OwnPeriod])
+                && !self.words[..at].last().is_some_and(Word::is_negation);
+            let lacks = |word: &Word| word.is_negation() || ["none", "zero"].contains(&word.text.as_str());
+            if let Some(length) = self.words[at..].iter().take(REACH).position(lacks).filter(|_| is_inclusion) {
+                for at in [at, at + length] {
+                    self.words[at].cues = vec![Cue::Unmatched, Cue::Filler];
+                }
+            }
+        }
     }
 
     /// "5%" asks for no share, and "more than 5" for no comparison of two columns.
@@ -166,6 +216,30 @@ impl Question {
         self.phrases.iter().filter(|phrase| phrase.standing == Standing::Demand)
     }
 
+    /// Those of this question, and those that a follow-up left standing.
+    pub fn binding_phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.phrases.iter().filter(|phrase| match phrase.standing {
+            Standing::Earlier(turn) => turn >= self.first_binding,
+            standing => standing == Standing::Demand,
+        })
+    }
+
+    /// The noun of "how many different customers".
+    pub fn counted_word(&self) -> Option<usize> {
+        let (cue, _) = self.demanding_words().find(|(_, word)| word.has(&[Cue::Count]))?;
+        let is_value = |word: &Word| matches!(word.meanings[..], [Meaning::Value { .. } | Meaning::Filter(_), ..]);
+        let is_noun = |word: &Word| word.table().is_some() || word.names_dimension();
+        let at = (cue..self.words.len())
+            .find(|at| is_noun(&self.words[*at]) || !self.words[*at].is_small() && !is_value(&self.words[*at]))?;
+        let at =
+            self.phrases.iter().find(|phrase| phrase.words.contains(&at)).map_or(at, |phrase| phrase.words.end - 1);
+        // In "customer orders" the first word only says whose.
+        let is_last = self.words[at].text.ends_with('s')
+            && !self.words.get(at + 1).is_some_and(|next| next.text.starts_with('\''));
+        let is_direct = self.words[cue..at].iter().all(|word| word.has(&[Cue::Count]) || !word.has(&[Cue::English]));
+        (is_last && is_direct).then_some(at)
+    }
+
     pub fn meanings(&self) -> impl Iterator<Item = &Meaning> {
         self.phrases.iter().flat_map(|phrase| &phrase.meanings)
     }
@@ -188,6 +262,12 @@ impl Question {
         let is_unit = |word: &&Word| word.kind == TokenKind::Mark && word.cues.is_empty();
         let before = self.words[..number.words.start].iter().rev().find(|word| !is_unit(word));
         let mut after = self.words[number.words.end..].iter().take(2);
+        let range_start = self.words[..number.words.start].iter().rev().filter(|word| !is_unit(word)).take(3);
+        match range_start.map(|word| word.text.as_str()).collect::<Vec<&str>>()[..] {
+            ["between", ..] => return Some(Bound::AtLeast),
+            ["and", _, "between"] => return Some(Bound::AtMost),
+            _ => {}
+        }
         let bounds = [
             (Cue::AtLeast, Bound::AtLeast),
             (Cue::AtMost, Bound::AtMost),

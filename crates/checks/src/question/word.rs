@@ -56,6 +56,10 @@ impl Word {
         meanings!(self, Meaning::Table(name) => name.as_str()).next()
     }
 
+    pub fn period(&self) -> Option<&Period> {
+        meanings!(self, Meaning::Period(period) => period).next()
+    }
+
     pub fn names_dimension(&self) -> bool {
         self.meanings.iter().any(|meaning| matches!(meaning, Meaning::Dimension(_)))
     }
@@ -84,7 +88,8 @@ impl Word {
     /// "Unsubscribed", for a column called `subscribed`.
     pub fn is_opposite_of(&self, column: &str) -> bool {
         let rest = ["un", "in", "non", "dis"].iter().find_map(|prefix| self.text.strip_prefix(prefix));
-        rest.is_some_and(|rest| rest.len() > 3 && column.to_lowercase().contains(&stem(rest)))
+        let column = column.to_lowercase();
+        !column.contains(&self.stem) && rest.is_some_and(|rest| rest.len() > 3 && column.contains(&stem(rest)))
     }
 
     pub fn has(&self, cues: &[Cue]) -> bool {
@@ -109,7 +114,24 @@ impl Word {
 
     /// Neither the definitions nor the lexicon know it.
     pub fn is_unknown(&self) -> bool {
-        self.is_text() && self.meanings.is_empty() && self.cues.iter().all(|cue| *cue == Cue::Foreign)
+        // These words may as well be values: "pending", "absent", "seasonal".
+        let may_be_value = |cue: &Cue| {
+            matches!(
+                cue,
+                Cue::Foreign
+                    | Cue::Unfinished
+                    | Cue::Lack
+                    | Cue::Seasonal
+                    | Cue::Punctual
+                    | Cue::Opener
+                    | Cue::More
+                    | Cue::Less
+                    | Cue::Growth
+                    | Cue::Decline
+                    | Cue::Including
+            )
+        };
+        self.is_text() && self.meanings.is_empty() && self.cues.iter().all(may_be_value)
     }
 }
 

@@ -6,7 +6,7 @@ use tieout_sql::function::AggregateFunction::{Count, Quantile, Sum};
 use tieout_sql::function::ScalarFunction;
 
 use super::Review;
-use crate::query::{Filter, Force, Measure, Op, Term, Test};
+use crate::query::{Field, Filter, Force, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
 
 impl Review<'_> {
@@ -40,6 +40,7 @@ impl Review<'_> {
                     || fields.any(|field| field.data_type.is_numeric() && !Name::new(&field.column).is_identity())
                     || query.uses(|op| matches!(op, Op::Scalar(_) | Op::Rank { .. }))
             }
+            Cue::Total if self.counts_an_amount() => false,
             Cue::Total => {
                 adds_up
                     || query.measures.is_empty()
@@ -55,9 +56,22 @@ impl Review<'_> {
                 let has_two_figures = query.periods.len() > 1 || !query.groups.is_empty() || query.outputs.len() > 1;
                 !self.is_strict
                     || has_two_figures
+                    || query.filters.iter().any(|filter| matches!(filter.test, Test::Against(..)))
                     || query.uses(|op| matches!(op, Op::Window(_) | Op::Either | Op::Scalar(_)))
             }
         }
+    }
+
+    /// `count(quantity)` for "total quantity".
+    fn counts_an_amount(&self) -> bool {
+        let is_totalled = |field: &Field| {
+            let name = Name::new(&field.column);
+            field.data_type.is_numeric()
+                && !name.is_identity()
+                && self.question.words.windows(2).any(|pair| pair[0].has(&[Cue::Total]) && name.is(&pair[1]))
+        };
+        let mut counted = self.query.measures.iter().flat_map(|measure| &measure.arguments).filter_map(Term::as_field);
+        !self.query.aggregates(|function| function != Count) && counted.any(is_totalled)
     }
 
     /// A value or period that confines only some of the rows, or only one part of a formula.
@@ -112,11 +126,15 @@ impl Review<'_> {
             };
             filter.force == Force::Alternative && filter.texts().iter().any(is_apart) && !self.is_defined(filter)
         };
-        let condition = self.say.filter(self.query.filters.iter().filter(|_| self.is_strict).find(is_loose)?);
-        Some(say!(
+        self.query.filters.iter().filter(|_| self.is_strict).find(is_loose).map(|filter| self.only_some_meet(filter))
+    }
+
+    pub fn only_some_meet(&self, filter: &Filter) -> String {
+        let condition = self.say.filter(filter);
+        say!(
             self.language,
             "Only some of the rows are required to meet this: {condition}.",
             "只有部分记录被要求满足：{condition}。"
-        ))
+        )
     }
 }

@@ -35,7 +35,7 @@ impl Review<'_> {
             Test::Resembles(pieces) => self.is_pattern_asked(pieces, filter),
             Test::Bounded(..) => self.is_bound_asked(filter),
             Test::Missing if *negated => self.is_presence_asked(subject),
-            Test::Missing => self.hints(&[Cue::Negation, Cue::Absence]) || self.names(subject),
+            Test::Missing => self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack]) || self.names(subject),
             Test::Holds => self.is_truth_asked(subject, *negated),
             Test::Against(_, other) if let Some(Value::Text(text)) = other.as_value() => self.is_text_limit_asked(text),
             Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),

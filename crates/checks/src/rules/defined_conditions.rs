@@ -11,6 +11,9 @@ use crate::question::{Phrase, Polarity};
 /// What makes a sentence of the notes a rule for every query.
 const RULE_WORDS: [&str; 9] = ["always", "never", "exclude", "ignore", "leave out", "only", "排除", "不计", "始终"];
 
+/// A rule with one of these is no reason to keep only the value that it names.
+const BARRING_WORDS: [&str; 8] = ["never", "exclude", "ignore", "leave out", "only whe", "only if", "排除", "不计"];
+
 impl Review<'_> {
     /// The filter is part of something that the conversation names.
     pub fn is_defined(&self, filter: &Filter) -> bool {
@@ -63,6 +66,7 @@ impl Review<'_> {
     pub fn is_house_rule(&self, filter: &Filter) -> bool {
         let notes = self.defined.catalog.definitions.notes.as_deref().unwrap_or_default().to_lowercase();
         let mut wanted = filter.texts();
+        let keeps_value = !wanted.is_empty() && !filter.negated;
         if wanted.is_empty() {
             wanted.extend(filter.subject.fields().map(|field| field.column.as_str()));
         }
@@ -71,7 +75,8 @@ impl Review<'_> {
         };
         let mut rules = notes
             .split(['.', ';', '\n', '。'])
-            .filter(|sentence| RULE_WORDS.iter().any(|word| sentence.contains(word)));
+            .filter(|sentence| RULE_WORDS.iter().any(|word| sentence.contains(word)))
+            .filter(|sentence| !keeps_value || !BARRING_WORDS.iter().any(|word| sentence.contains(word)));
         !wanted.is_empty()
             && rules.any(|rule| wanted.iter().all(|text| text.len() > 1 && spaced(rule).contains(&spaced(text))))
     }

@@ -3,6 +3,7 @@
 use tieout_catalog::names::phrase;
 use tieout_catalog::{Grain, same_name, say};
 use tieout_protocol::{Check, CheckName};
+use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction;
 
 use super::metrics::NamedMetric;
@@ -11,7 +12,7 @@ use crate::defined::{Dimension, Metric};
 use crate::distinct;
 use crate::fingerprint::Yardstick;
 use crate::query::{Days, Field, Filter, Measure, Term, Test};
-use crate::question::Name;
+use crate::question::{Cue, Name};
 use crate::relations::ColumnName;
 use crate::wording::spoken;
 
@@ -169,20 +170,24 @@ impl Review<'_> {
         let is_time = |term: &Term| term.fields().any(|field| metric.is_dated_by(field));
         let is_one_day =
             |days: &Days| is_time(&days.subject) && days.ranges.iter().all(|range| range.first == range.last);
+        let is_compared = |filter: &Filter| matches!(filter.test, Test::Against(..)) && filter.terms().any(is_time);
+        let picks_date = |filter: &Filter| {
+            let is_first = filter.terms().flat_map(Term::measures).any(|own| own.function == AggregateFunction::Min);
+            is_compared(filter)
+                && (matches!(filter.test, Test::Against(Comparison::Equal, _)) || self.query.has_exclusion)
+                && (!is_first || self.hints(&[Cue::Early, Cue::Change]))
+        };
         let mut orders = self.query.cuts.iter().filter_map(|cut| cut.order.as_ref());
         let takes_one_date = measure.periods.iter().any(is_one_day)
             || measure.keys.iter().any(|key| is_time(key) && key.grain() == Some(Grain::Day))
-            || self
-                .query
-                .filters
-                .iter()
-                .any(|filter| matches!(filter.test, Test::Against(..)) && filter.terms().any(is_time))
+            || self.query.filters.iter().any(picks_date)
             || orders.any(|order| order.descending && is_time(&order.key))
-            || self
-                .query
-                .measures
-                .iter()
-                .any(|other| other.function == AggregateFunction::Max && is_time(&other.arguments[0]));
+            || !self.query.filters.iter().any(is_compared)
+                && self
+                    .query
+                    .measures
+                    .iter()
+                    .any(|other| other.function == AggregateFunction::Max && is_time(&other.arguments[0]));
         let name = phrase(metric.name);
         (metric.is_level && measure.function == AggregateFunction::Sum && !takes_one_date).then(|| {
             say!(

@@ -44,7 +44,9 @@ pub(super) fn named_in<'a>(question: &'a Question, query: &Query, defined: &'a D
                 && question.words_before(named.phrase, 1).iter().any(follows)
                 && !question.words_before(named.phrase, 2).iter().any(|word| word.has(&[Cue::And]))
         };
-        named.filter(|named| !named.metrics.is_empty() && !says_whose(named)).collect()
+        named
+            .filter(|named| !named.metrics.is_empty() && !says_whose(named) && !is_mere_noun(named, question))
+            .collect()
     };
     let own = in_turn(Standing::Demand);
     let starts_afresh = |word: &Word| {
@@ -60,6 +62,33 @@ pub(super) fn named_in<'a>(question: &'a Question, query: &Query, defined: &'a D
         .map(in_turn)
         .find(|named| !named.is_empty())
         .unwrap_or_default()
+}
+
+/// A count's name asks for no count in "customers who placed an order", "a car loan" or "signup date".
+fn is_mere_noun(named: &NamedMetric, question: &Question) -> bool {
+    let (words, span) = (&question.words, &named.phrase.words);
+    let is_count =
+        |metric: &&Metric| metric.term.as_measure().is_some_and(|measure| measure.function == AggregateFunction::Count);
+    let is_indefinite = |word: &Word| ["a", "an"].contains(&word.text.as_str());
+    let lead = words[..span.start].iter().rfind(|word| !matches!(word.meanings[..], [Meaning::Value { .. }, ..]));
+    let is_one = words[span.clone()].iter().chain(lead).any(is_indefinite)
+        && !words[span.clone()].iter().any(|word| ["count", "number", "total"].contains(&word.text.as_str()));
+    let is_date = words.get(span.end).is_some_and(|next| next.stem == "date");
+    // "How many customers placed orders" counts customers.
+    let is_what_they_did =
+        question.counted_word().is_some_and(|at| {
+            at < span.start
+                && words[at].table().is_some()
+                && named.phrase.standing == Standing::Demand
+                && !words[at..span.start]
+                    .iter()
+                    .any(|word| word.has(&[Cue::And, Cue::Count, Cue::Relative, Cue::Above, Cue::Below, Cue::AtLeast]))
+                && named.metrics.iter().flat_map(|metric| metric.term.measures()).all(|own| {
+                    words[at].table().is_some_and(|table| unquote(table).to_lowercase() != own.counted.thing)
+                })
+                && named.metrics.iter().all(|metric| metric.conditions().next().is_none())
+        });
+    named.metrics.iter().all(is_count) && (is_one || is_date || is_what_they_did)
 }
 
 fn is_only_metric(phrase: &Phrase) -> bool {

@@ -1,7 +1,10 @@
 //! The four checks. Each topic has a file, which says both when the query adds to the question and when it falls short.
 
 mod calculations;
+mod comparisons;
 mod conditions;
+mod counts;
+mod cycles;
 mod defined_conditions;
 mod definitions;
 mod groups;
@@ -10,6 +13,7 @@ mod naming;
 mod negation;
 mod numbers;
 mod periods;
+mod presence;
 mod ranking;
 mod shape;
 mod spelling;
@@ -75,14 +79,27 @@ impl<'a> Review<'a> {
             let rules = [
                 Self::dropped_dimension,
                 Self::dropped_grain,
-                Self::dropped_value,
+                Self::merged_periods,
+                Self::dropped_presence,
+                Self::misplaced_limit,
+                Self::ranked_across_groups,
                 Self::dropped_named_filter,
                 Self::dropped_count,
                 Self::dropped_number,
             ];
             faults.extend(rules.iter().filter_map(|rule| rule(self, phrase)));
         }
+        faults.extend(self.question.binding_phrases().filter_map(|phrase| self.dropped_value(phrase)));
         faults.extend(self.dropped_negation());
+        faults.extend(self.reversed_presence());
+        faults.extend(self.reversed_comparison());
+        faults.extend(self.reversed_growth());
+        faults.extend(self.optional_limit());
+        faults.extend(self.either_for_both());
+        faults.extend(self.ranked_by_another_column());
+        faults.extend(self.lost_unmatched());
+        faults.extend(self.miscounted());
+        faults.extend(self.wrong_share());
         faults.extend(self.dropped_direction());
         faults.extend(self.ranked_by_another());
         faults.extend(self.dropped_calculations());

@@ -6,7 +6,7 @@ use tieout_catalog::{DateRange, Grain, Period, Value, say};
 use tieout_sql::function::DatePart;
 
 use super::Review;
-use crate::query::{Days, Filter, Force, Test, joined_up};
+use crate::query::{Days, Filter, Force, Test, joined_up, weekday};
 use crate::question::{Cue, Phrase, Polarity, Word};
 
 /// The words that take in each day, from Sunday.
@@ -36,7 +36,7 @@ impl Review<'_> {
 
     pub fn dropped_periods(&self) -> Vec<String> {
         let mut faults = Vec::new();
-        for phrase in self.question.demanding_phrases().filter(|phrase| !self.is_covered(phrase)) {
+        for phrase in self.question.binding_phrases().filter(|phrase| !self.is_covered(phrase)) {
             let Some(range) = self.range(phrase) else { continue };
             let (written, days) = (&phrase.written, range.in_words(self.language));
             faults.push(match self.query.periods.first().map(|days| self.say.days(days)) {
@@ -64,18 +64,28 @@ impl Review<'_> {
         let names_part =
             self.question.phrases.iter().any(|phrase| !matches!(phrase.period(), None | Some(Period::Year(_))));
         match part {
-            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(values, negated),
+            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => self.asks_weekdays(part, values, negated),
             DatePart::Hour | DatePart::Minute if self.hints(&[Cue::Clock]) => true,
             DatePart::Month | DatePart::Quarter | DatePart::Day | DatePart::Week if names_part => true,
             _ => values.iter().all(|value| self.gives(*value as f64)),
         }
     }
 
-    fn asks_weekdays(&self, values: &[i64], negated: bool) -> bool {
+    fn asks_weekdays(&self, part: DatePart, values: &[i64], negated: bool) -> bool {
         let is_named = |day: &usize| self.names_weekday(*day);
-        let is_kept = |day: &usize| values.iter().any(|value| value.rem_euclid(7) as usize == *day) != negated;
+        let is_kept = |day: &usize| values.iter().any(|value| weekday(part, *value) == Some(*day)) != negated;
         let (kept, others): (Vec<usize>, Vec<usize>) = (0..7).partition(is_kept);
-        if self.query.measures.len() > 1 || self.hints(&[Cue::Negation]) {
+        // Half a weekend is neither the weekend nor the rest of the week.
+        let is_cut = |word: &Word| [&kept, &others].iter().all(|days| days.iter().any(|day| takes_in(word, *day)));
+        if self.question.words.iter().any(is_cut)
+            && self.question.words.iter().all(|word| (0..7).filter(|day| takes_in(word, *day)).count() != 1)
+        {
+            return false;
+        }
+        if self.query.measures.len() > 1
+            || (0..7).all(|day| is_named(&day)) && !self.query.groups.is_empty()
+            || self.hints(&[Cue::Negation])
+        {
             return kept.iter().all(is_named) || others.iter().all(is_named);
         }
         // Both ends will do, as in "Monday to Friday".
@@ -89,9 +99,7 @@ impl Review<'_> {
     }
 
     fn names_weekday(&self, day: usize) -> bool {
-        let is_it =
-            |word: &Word| word.has(&[Cue::Weekday]) && WEEKDAYS[day].split(' ').any(|name| word.text.starts_with(name));
-        self.question.words.iter().any(is_it)
+        self.question.words.iter().any(|word| takes_in(word, day))
     }
 
     fn are_days_asked(&self, days: &Days) -> bool {
@@ -121,6 +129,11 @@ impl Review<'_> {
         if self.hints(&[Cue::Change]) {
             let calendar = self.defined.catalog.calendar();
             allowed.extend(phrases.iter().filter_map(|phrase| phrase.period()?.previous(calendar)));
+            for phrase in phrases {
+                if let Some(Period::Between(from, to)) = phrase.period() {
+                    allowed.extend([from, to].into_iter().filter_map(|end| end.resolve(calendar).ok()));
+                }
+            }
             allowed.extend(own.iter().flat_map(|range| Grain::ALL.map(|grain| range.earlier(1, grain))).flatten());
         }
         // "Never ordered before that year", "ever since".
@@ -137,7 +150,7 @@ impl Review<'_> {
     fn is_covered(&self, phrase: &Phrase) -> bool {
         let Some(asked) = self.range(phrase) else { return true };
         let readings = self.readings(phrase);
-        let is_one_of_several = self.question.demanding_phrases().filter(|other| other.period().is_some()).count() > 1
+        let is_one_of_several = self.question.binding_phrases().filter(|other| other.period().is_some()).count() > 1
             || self.hints(&[Cue::Change]);
         let covers = |days: &Days| {
             let same =
@@ -207,6 +220,10 @@ impl Review<'_> {
             readings.push(DateRange { first: range.last, last: range.last });
         }
         match phrase.period() {
+            // "And in March?" after a question about 2024.
+            Some(Period::Part(part, Year::Unsaid)) if let Some(year) = self.question.year_in_view => {
+                readings.extend(Period::Part(*part, Year::Numbered(year)).resolve(self.defined.catalog.calendar()));
+            }
             Some(Period::Last(count, grain)) if is_loose => {
                 readings.extend(rolling_windows(today, i64::from(*count), *grain))
             }
@@ -252,6 +269,13 @@ impl Review<'_> {
         };
         a.first == b.first && last(a) == last(b)
     }
+}
+
+fn takes_in(word: &Word, day: usize) -> bool {
+    // The 日 of 工作日 is no Sunday.
+    word.has(&[Cue::Weekday])
+        && !word.pairs.iter().any(|pair| pair == "作日")
+        && WEEKDAYS[day].split(' ').any(|name| word.text.starts_with(name))
 }
 
 /// What people also mean by "the past 3 months": counted back from today, or whole ones with or without the current.

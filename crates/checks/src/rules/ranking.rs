@@ -7,7 +7,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
 use super::Review;
 use crate::query::{Cut, Op, Order, Term};
-use crate::question::{Cue, Phrase, Word};
+use crate::question::{Cue, Name, Phrase, Word};
 
 pub(super) const SUPERLATIVES: [Cue; 6] = [Cue::Top, Cue::High, Cue::Low, Cue::Early, Cue::Late, Cue::Extreme];
 /// What "the top products" may be taken to mean.
@@ -109,12 +109,66 @@ impl Review<'_> {
                 || is_excused && !self.query.is_metric_plan
         };
         let mut keys = self.query.cuts.iter().filter_map(|cut| Some(&cut.order.as_ref()?.key));
-        let key = self.say.term(keys.find(|key| !self.metrics.is_empty() && !is_wanted(key))?);
-        Some(say!(
+        keys.find(|key| !self.metrics.is_empty() && !is_wanted(key)).map(|key| self.not_the_ranking(key))
+    }
+
+    fn not_the_ranking(&self, key: &Term) -> String {
+        let key = self.say.term(key);
+        say!(
             self.language,
             "The query ranks by {key}, which is not what you asked to rank by.",
             "查询按{key}排名，与您要求的排名依据不符。"
-        ))
+        )
+    }
+
+    /// "The highest cost" or "the cheapest", ranked by some other column.
+    pub fn ranked_by_another_column(&self) -> Option<String> {
+        let [Cut { order: Some(Order { key, .. }), .. }] = &self.query.cuts[..] else { return None };
+        let field = key.as_field().filter(|field| field.data_type.is_numeric())?;
+        let (name, columns) = (Name::new(&field.column), &self.defined.catalog.schema.table(&field.table)?.columns);
+        let is_passed_over = |(at, word): (usize, &Word)| {
+            if ["cheapest", "expensive", "priciest"].contains(&word.text.as_str()) {
+                let is_price = |column: &str| {
+                    ["price", "cost", "amount", "fare", "fee", "total", "value", "rate"]
+                        .iter()
+                        .any(|own| column.to_lowercase().contains(own))
+                };
+                return !is_price(&field.column) && columns.iter().any(|column| is_price(&column.name));
+            }
+            self.question.word_before(at).is_some_and(|before| before.has(&[Cue::High, Cue::Low]))
+                && columns.iter().any(|column| column.data_type.is_numeric() && Name::new(&column.name).is(word))
+                && !self.question.words[at..].iter().take(3).any(|word| name.suggests(word) || word.text == "of")
+        };
+        self.question.demanding_words().any(is_passed_over).then(|| self.not_the_ranking(key))
+    }
+
+    /// "The top 3 products in each region", cut once for all regions.
+    pub fn ranked_across_groups(&self, phrase: &Phrase) -> Option<String> {
+        let [place, each] = self.question.words_before(phrase, 2) else { return None };
+        let is_it = |term: &Term| {
+            phrase.dimensions().iter().any(|name| self.is_dimension(term, name))
+                || term
+                    .as_field()
+                    .is_some_and(|field| Name::new(&field.column).has(&self.question.words[phrase.words.end - 1]))
+        };
+        let is_across = |cut: &Cut| match cut.order.as_ref().and_then(|order| order.key.measures().next()) {
+            Some(measure) => measure.keys.len() > 1 && measure.keys.iter().any(is_it),
+            None => self.query.measures.is_empty() && self.query.scans.len() == 1,
+        };
+        let mut before = self.question.demanding_words().take_while(|(at, _)| *at < phrase.words.start);
+        let is_asked = each.has(&[Cue::Each])
+            && ["in", "for", "within", "of"].contains(&place.text.as_str())
+            && before.any(|(_, word)| word.has(&SUPERLATIVES))
+            && self.query.shown().any(is_it);
+        let cuts = &self.query.cuts;
+        let written = &phrase.written;
+        (is_asked && !cuts.iter().any(|cut| cut.per_group) && cuts.iter().any(is_across)).then(|| {
+            say!(
+                self.language,
+                "You asked for a ranking within each {written}, but the query ranks them all together.",
+                "您要的是每个{written}之内的排名，但查询把它们放在一起排名。"
+            )
+        })
     }
 
     fn is_count_asked(&self, cut: &Cut) -> bool {

@@ -89,6 +89,11 @@ impl Review<'_> {
                     "查询本想保留在 {table} 中没有对应记录的行，但对{column}的条件又把它们去掉了。该条件应写在连接中。"
                 )
             }
+            Hazard::CountedUnmatched(table) => say!(
+                self.language,
+                "The query counts 1 for a row that has nothing in {table}. It should count a column of {table}.",
+                "在 {table} 中没有对应记录的行被计为 1。应当对 {table} 的某一列计数。"
+            ),
             Hazard::Unjoined(a, b) => {
                 let (first, second) = (&self.query.scans[*a].table, &self.query.scans[*b].table);
                 (self.defined.relations.knows(first) && self.defined.relations.knows(second)).then_some(())?;

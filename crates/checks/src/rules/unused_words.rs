@@ -46,7 +46,8 @@ impl Review<'_> {
         let (words, spelled) = (&self.question.words, self.spelled_words());
         let content = self.question.demanding_words().filter(|(_, word)| word.is_unknown() || is_table(word));
         let (used, unused): (Vec<_>, Vec<_>) = content.partition(|(at, word)| {
-            spelled.iter().any(|place| place.contains(at)) || self.is_in_names(word) && !self.is_means(*at)
+            spelled.iter().any(|place| place.contains(at))
+                || self.is_in_names(word) && !self.is_means(*at) && !self.is_swapped(*at)
         });
         let unread = unused.iter().filter(|(_, word)| self.names_unread_data(word) && !self.is_in_aliases(word));
         let is_far_off = unread.count() * 2 > used.len();
@@ -82,7 +83,12 @@ impl Review<'_> {
         if self.names_unread_data(word) {
             let is_topic = self.question.word_before(at).is_some_and(|word| word.has(&[Cue::Split, Cue::Which]))
                 && !self.is_modifier(at);
-            return self.is_strict || is_far_off || is_topic || word.stands_out || self.qualifies_table(at);
+            return self.is_strict
+                || self.is_swapped(at)
+                || is_far_off
+                || is_topic
+                || word.stands_out
+                || self.qualifies_table(at);
         }
         let is_name = word.stands_out && !self.is_explained_abbreviation(word);
         word.is_unknown() && !self.is_in_aliases(word) && (is_name || !interprets && self.stands_as_value(at))
@@ -151,6 +157,22 @@ impl Review<'_> {
             && is_alone
             && !is_split
             && !self.query.columns().any(|column| Name::new(column).has(&words[at]))
+    }
+
+    /// "Average price" where the table has a price, and the query reads only its cost.
+    fn is_swapped(&self, at: usize) -> bool {
+        let word = &self.question.words[at];
+        let is_figure = self
+            .question
+            .word_before(at)
+            .is_some_and(|word| word.has(&[Cue::Average, Cue::Median, Cue::Total, Cue::High, Cue::Low]));
+        let tables = self.query.scans.iter().filter_map(|scan| self.defined.catalog.schema.table(&scan.table));
+        let mut columns = tables.flat_map(|table| &table.columns);
+        is_figure
+            && self.question.words.get(at + 1).is_none_or(|next| next.text != "of")
+            && !self.is_column_word(word)
+            && !self.is_modifier(at)
+            && columns.any(|column| column.data_type.is_numeric() && Name::new(&column.name).is(word))
     }
 
     fn is_in_aliases(&self, word: &Word) -> bool {

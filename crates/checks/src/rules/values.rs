@@ -1,12 +1,12 @@
 //! Filters on text: each value was asked for, and each value that was asked for is there.
 
-use tieout_catalog::{Value, same_name};
+use tieout_catalog::{Value, same_name, say};
 use tieout_metrics::Meaning;
 
 use super::Review;
 use crate::defined::Dimension;
 use crate::query::{Filter, Term};
-use crate::question::{Cue, Phrase, Polarity};
+use crate::question::{Cue, Phrase, Polarity, Standing};
 
 /// What a yes-or-no column holds.
 const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
@@ -49,13 +49,38 @@ impl Review<'_> {
                     && (filter.texts().iter().any(is_it) || self.is_complement(filter))
             };
             // "Web versus store" is answered by a split.
-            let is_shown = self.hints(&[Cue::Change, Cue::Ratio])
+            let is_shown = (self.hints(&[Cue::Change, Cue::Ratio]) || phrase.standing != Standing::Demand)
                 && self.query.groups.iter().any(|group| self.is_dimension(group, dimension));
             is_shown
                 || self.query.all_filters().any(has_value)
                 || self.defined.dimension(dimension).is_some_and(|own| self.tests_labels_of(own))
         };
         (!phrase.meanings.iter().any(is_kept)).then(|| self.lacks(&phrase.written))
+    }
+
+    /// "Customers who bought both tents and bags", listed as those who bought either.
+    pub fn either_for_both(&self) -> Option<String> {
+        let words = &self.question.words;
+        let (at, both) = self.question.demanding_words().find(|(at, word)| {
+            word.text == "both" && words[..*at].last().is_some_and(|before| !before.has(&[Cue::Place]))
+        })?;
+        let is_either = |filter: &Filter| {
+            let follows_both = |text: &&str| self.places_of(text, &filter.subject).iter().any(|place| place.start > at);
+            let is_only_test =
+                self.query.restrictions().filter(|other| other.subject.is_like(&filter.subject)).count() == 1;
+            !filter.negated && is_only_test && filter.texts().into_iter().filter(follows_both).count() == 2
+        };
+        let written = &both.written;
+        (self.query.measures.is_empty()
+            && !self.query.shown().any(|term| self.query.restrictions().any(|filter| filter.subject.is_like(term)))
+            && self.query.restrictions().any(is_either))
+        .then(|| {
+            say!(
+                self.language,
+                "You said \"{written}\", but the query is content with either.",
+                "您说的是“{written}”，但查询只要求满足其中之一。"
+            )
+        })
     }
 
     /// The query has a condition on what a computed dimension's labels depend on.

@@ -1,0 +1,207 @@
+//! Limits and comparisons: on the column that the question names, and the way round that it says.
+
+use tieout_catalog::plan::Bound;
+use tieout_catalog::{DateRange, say};
+
+use tieout_sql::expr::Comparison;
+use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
+
+use super::Review;
+use crate::distinct;
+use crate::query::{Filter, Force, Op, Term, Test};
+use crate::question::{Cue, Name, Phrase, Word};
+
+/// How many words on either side of "below" may say what is compared.
+const REACH: usize = 6;
+/// In the name of a date that another is late or early for.
+const DEADLINES: [&str; 12] =
+    ["due", "promis", "commit", "deadline", "expect", "plan", "schedul", "target", "requir", "预计", "承诺", "截止"];
+
+/// A filter that puts two terms in order.
+struct Ordered<'a> {
+    filter: &'a Filter,
+    greater: &'a Term,
+    lesser: &'a Term,
+}
+
+impl Review<'_> {
+    /// With several comparisons there is no telling which words are about which.
+    pub fn reversed_comparison(&self) -> Option<String> {
+        let own = self.query.restrictions().filter(|filter| !self.is_defined(filter));
+        let ordered: Vec<Ordered> = own.filter_map(Ordered::of).collect();
+        let [Ordered { filter, greater, lesser }] = ordered[..] else { return None };
+        if self.query.has_exclusion {
+            return None;
+        }
+        let (at, is_right) = if greater.is_temporal() && lesser.is_temporal() {
+            self.agrees_with_words(greater, lesser, &[Cue::After], &[Cue::Before])
+                .or_else(|| self.agrees_with_deadline(greater, lesser))?
+        } else {
+            self.agrees_with_words(greater, lesser, &[Cue::Above, Cue::AtLeast], &[Cue::Below, Cue::AtMost])?
+        };
+        let negations = self.question.demanding_words().filter(|(_, word)| word.is_negation());
+        let is_right = match negations.map(|(not, _)| not).collect::<Vec<usize>>()[..] {
+            [] => is_right,
+            [not] if not + 1 == at => !is_right,
+            _ => return None,
+        };
+        let (written, condition) = (&self.question.words[at].written, self.say.filter(filter));
+        (!is_right).then(|| {
+            say!(
+                self.language,
+                "You said \"{written}\", but the query keeps rows where {condition}, which is the other way round.",
+                "问题中有“{written}”的比较，但查询保留的是{condition}的记录，方向相反。"
+            )
+        })
+    }
+
+    /// A number that the question sets beside one column, and the query beside another.
+    pub fn misplaced_limit(&self, phrase: &Phrase) -> Option<String> {
+        let number = phrase.number()?;
+        let limits: Vec<&Filter> = self.query.restrictions().filter(|filter| filter.numbers() == [number]).collect();
+        let [limit] = limits[..] else { return None };
+        let field = limit.subject.as_field().filter(|_| !self.is_defined(limit))?;
+        let before = self.question.words_before(phrase, REACH).iter().rev();
+        let before = before.take_while(|word| !word.is_number() && !word.has(&[Cue::And]) && word.text != "or");
+        let after = self.question.words[phrase.words.end..].iter().take(2).take_while(|word| !word.has(&[Cue::And]));
+        let near: Vec<&Word> = before.chain(after).filter(|word| word.is_text()).collect();
+        let is_named = |column: &str| near.iter().any(|word| Name::new(column).suggests(word));
+        let is_meant = |column: &str| {
+            near.iter().any(|word| !word.is_small() && Name::of_column(column, &field.table).has(word))
+                && !Name::new(column).is_identity()
+        };
+        let columns = &self.defined.catalog.schema.table(&field.table)?.columns;
+        let is_misplaced = !is_named(&field.column)
+            && columns.iter().any(|column| column.data_type.is_numeric() && is_meant(&column.name));
+        let (written, condition) = (&phrase.written, self.say.filter(limit));
+        is_misplaced.then(|| {
+            say!(
+                self.language,
+                "The query keeps rows where {condition}, but you said {written} of another column.",
+                "查询保留的是{condition}的记录，但您说的 {written} 指的是另一列。"
+            )
+        })
+    }
+
+    /// Growth as the earlier figure less the later one, or over it.
+    pub fn reversed_growth(&self) -> Option<String> {
+        let written = &self
+            .question
+            .demands(&[Cue::Growth])
+            .filter(|_| !self.query.is_metric_plan && !self.hints(&[Cue::Decline]))?
+            .written;
+        let runs_backwards = |term: &Term| match term {
+            Term::Call(Op::Scalar(ScalarFunction::Subtract | ScalarFunction::Divide), sides) => {
+                days_of(&sides[0]).zip(days_of(&sides[1])).is_some_and(|(a, b)| a.last.is_some() && a.last < b.first)
+            }
+            _ => false,
+        };
+        self.query.outputs.iter().flat_map(|(_, term)| term.parts()).any(runs_backwards).then(|| {
+            say!(
+                self.language,
+                "You said \"{written}\", but the query measures from the later period to the earlier.",
+                "您说的是“{written}”，但查询是从较晚的期间算到较早的期间。"
+            )
+        })
+    }
+
+    /// Limits that must all hold, joined by OR.
+    pub fn optional_limit(&self) -> Option<String> {
+        let says = |texts: &[&str]| self.question.words.iter().any(|word| texts.contains(&word.text.as_str()));
+        if says(&["or", "either", "unless", "或"]) || self.hints(&[Cue::Negation]) {
+            return None;
+        }
+        let options = || self.query.filters.iter().filter(|filter| filter.force == Force::Alternative);
+        // "Under 10 and over 100" can only mean either.
+        let is_one_end = |filter: &Filter| {
+            options().filter(|other| other.subject.is_like(&filter.subject)).count() > 1 && !says(&["between"])
+        };
+        let is_loose = |filter: &&Filter| {
+            matches!(filter.test, Test::Bounded(..)) && !is_one_end(filter) && !self.is_defined(filter)
+        };
+        options().find(is_loose).map(|filter| self.only_some_meet(filter))
+    }
+
+    /// Where the question's one comparing word is, and whether the words around it put the terms in this order.
+    fn agrees_with_words(&self, greater: &Term, lesser: &Term, up: &[Cue], down: &[Cue]) -> Option<(usize, bool)> {
+        let words = &self.question.words;
+        let compares = |word: &Word| (word.has(up) || word.has(down)) && !word.has(&[Cue::Trend]);
+        let takes_constant = |next: &Word| {
+            next.is_number() || !next.is_text() && next.text != "-" || greater.is_temporal() && next.period().is_some()
+        };
+        let ends_comparer = |(at, word): &(usize, &Word)| {
+            compares(word) && words.get(at + 1).is_some_and(|next| !compares(next) && !takes_constant(next))
+        };
+        let found: Vec<(usize, &Word)> = self.question.demanding_words().filter(ends_comparer).collect();
+        let [(at, word)] = found[..] else { return None };
+        let start = at - words[..at].iter().rev().take_while(|word| compares(word)).count();
+        let (before, after) = (&words[start.saturating_sub(REACH)..start], &words[at + 1..words.len().min(at + REACH)]);
+        let tells = |side: &[Word], term: &Term, other: &Term| {
+            side.iter().any(|near| {
+                near.sentence == word.sentence && self.refers_to(near, term) && !self.refers_to(near, other)
+            })
+        };
+        // What comes after the word is the surer guide, since the subject may have been named long before.
+        let is_greater_first = [(after, lesser, greater), (before, greater, lesser)]
+            .into_iter()
+            .find_map(|(side, a, b)| (tells(side, a, b) != tells(side, b, a)).then(|| tells(side, a, b)))?;
+        // "No more than" holds "more than".
+        let is_up = if word.has(&[Cue::AtLeast, Cue::AtMost]) { word.has(&[Cue::AtLeast]) } else { word.has(up) };
+        Some((start, is_greater_first == is_up))
+    }
+
+    fn refers_to(&self, word: &Word, term: &Term) -> bool {
+        let averages = |part: &Term| match part {
+            Term::Measure(measure) => measure.function == AggregateFunction::Average,
+            _ => matches!(part, Term::Call(Op::Window(WindowFunction::Aggregate(AggregateFunction::Average)), _)),
+        };
+        match (word.period(), days_of(term)) {
+            (Some(period), Some(days)) => {
+                period.resolve(self.defined.catalog.calendar()).is_ok_and(|own| self.are_same_days(own, days))
+            }
+            // The word loses its cue inside a metric's name.
+            _ if ["average", "avg", "mean", "均"].contains(&word.text.as_str()) => term.parts().any(averages),
+            _ => term.fields().map(|field| Name::new(&field.column)).any(|name| {
+                if word.has(&[Cue::English]) {
+                    word.text.len() > 3 && name.has(word)
+                } else {
+                    word.is_text() && name.suggests(word)
+                }
+            }),
+        }
+    }
+
+    fn agrees_with_deadline(&self, later: &Term, earlier: &Term) -> Option<(usize, bool)> {
+        let is_deadline = |term: &Term| {
+            term.fields().any(|field| DEADLINES.iter().any(|part| field.column.to_lowercase().contains(part)))
+        };
+        let is_late = self.hints(&[Cue::Overdue]);
+        let (at, _) = self.question.demanding_words().find(|(_, word)| word.has(&[Cue::Overdue, Cue::Punctual]))?;
+        let is_clear = is_deadline(later) != is_deadline(earlier)
+            && is_late != self.hints(&[Cue::Punctual])
+            && !self.hints(&[Cue::Ratio, Cue::Derived]);
+        is_clear.then(|| (at, is_deadline(earlier) == is_late))
+    }
+}
+
+/// The one stretch of days that all of the term's figures cover.
+fn days_of(term: &Term) -> Option<DateRange> {
+    let ranges = term.measures().flat_map(|measure| &measure.periods).flat_map(|days| &days.ranges);
+    if let [only] = distinct(ranges)[..] { Some(*only) } else { None }
+}
+
+impl<'a> Ordered<'a> {
+    fn of(filter: &'a Filter) -> Option<Self> {
+        use Comparison::{Greater, GreaterOrEqual, Less, LessOrEqual};
+        let (left, right, is_left_greater) = match (&filter.test, filter.subject.bare()) {
+            (Test::Against(Greater | GreaterOrEqual, other), subject) => (subject, other, true),
+            (Test::Against(Less | LessOrEqual, other), subject) => (subject, other, false),
+            (Test::Bounded(bound, 0.0), Term::Call(Op::Scalar(ScalarFunction::Subtract), sides)) => {
+                (&sides[0], &sides[1], matches!(bound, Bound::Above | Bound::AtLeast))
+            }
+            _ => return None,
+        };
+        let (greater, lesser) = if is_left_greater { (left, right) } else { (right, left) };
+        Some(Self { filter, greater, lesser })
+    }
+}
