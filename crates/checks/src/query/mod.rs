@@ -41,6 +41,8 @@ pub(crate) struct Query {
     pub cuts: Vec<Cut>,
     /// The first key of every sort.
     pub orders: Vec<Order>,
+    /// Each window function that has an order.
+    pub windows: Vec<(WindowFunction, Order)>,
     /// Every constant.
     pub literals: Vec<Value>,
     /// Some rows are kept for what they lack, so a condition may stand for its opposite.

@@ -165,6 +165,7 @@ impl Walker<'_> {
         let partition = self.terms(&window.partition)?;
         self.query.splits.extend(partition);
         let order = self.order(&window.order)?;
+        self.query.windows.extend(order.clone().map(|order| (window.function, order)));
         let term = match window.function {
             WindowFunction::RowNumber | WindowFunction::Rank | WindowFunction::DenseRank => {
                 let descending = order.as_ref().is_some_and(|order| order.descending);

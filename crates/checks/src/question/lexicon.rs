@@ -20,8 +20,8 @@ cues!(
     Article, And, Each, Who, Why, Only, LeftOut, Positive, Negative, TimeUnit, AnyOrder, Count, Total, Average, Median,
     Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late, Extreme, Ordinal,
     Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
-    AtMost, OrMore, OrLess, More, Less, Growth, Decline, After, Before, Overdue, Punctual, Lack, Unfinished, Including,
-    Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, English, Foreign, Filler
+    AtMost, OrMore, OrLess, More, Less, Growth, Decline, Cumulative, After, Before, Overdue, Punctual, Lack,
+    Unfinished, Including, Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, English, Foreign, Filler
 );
 
 type Entry = (Vec<String>, Cue);

@@ -16,17 +16,20 @@ impl Review<'_> {
             let (at, _) =
                 self.question.demanding_words().find(|(_, word)| is_asking(word)).filter(|_| !self.computes(cue))?;
             let length = self.question.words[at..].iter().take_while(|word| word.has(&[cue])).count();
-            let written = self.question.written(at..at + length);
-            Some(say!(
-                self.language,
-                "You said \"{written}\", but the query does not compute that.",
-                "您说的是“{written}”，但查询没有计算它。"
-            ))
+            Some(self.not_computed(&self.question.written(at..at + length)))
         };
         [Cue::Count, Cue::Total, Cue::Average, Cue::Median, Cue::Ratio, Cue::Change]
             .into_iter()
             .filter_map(fault)
             .collect()
+    }
+
+    pub fn not_computed(&self, written: &str) -> String {
+        say!(
+            self.language,
+            "You said \"{written}\", but the query does not compute that.",
+            "您说的是“{written}”，但查询没有计算它。"
+        )
     }
 
     fn computes(&self, cue: Cue) -> bool {

@@ -5,7 +5,7 @@ use tieout_catalog::{Column, DataType, same_name, say};
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
-use crate::query::{Measure, Op, Term, Test};
+use crate::query::{Field, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Word};
 use crate::relations::Link;
 use crate::wording::spoken;
@@ -54,6 +54,37 @@ impl Review<'_> {
                 self.language,
                 "You asked for a share, but the query does not divide the part by the whole.",
                 "您问的是占比，但查询不是用部分除以整体。"
+            )
+        })
+    }
+
+    /// "Average units per order", as an average over order lines.
+    pub fn averaged_over_another(&self) -> Option<String> {
+        let (words, relations) = (&self.question.words, &self.defined.relations);
+        let (at, _) = self.question.demanding_words().find(|(_, word)| word.text == "per" && !word.is_claimed())?;
+        let unit = words.get(at + 1).filter(|_| !self.query.is_metric_plan)?;
+        let table = unquote(unit.table()?);
+        let is_unit = |field: &Field| {
+            same_name(&field.table, &table) && !field.data_type.is_temporal() && Name::new(&field.column).is_identity()
+                || relations.identified_table(field).is_some_and(|own| same_name(&own, &table))
+        };
+        let divisors = self.query.parts().flat_map(|part| match part {
+            Term::Call(Op::Scalar(ScalarFunction::Divide), sides) => sides[1].measures().collect(),
+            Term::Measure(measure) if measure.function == AggregateFunction::Average => vec![&**measure],
+            _ => Vec::new(),
+        });
+        let divisors: Vec<&Measure> = divisors.collect();
+        let is_finer = |measure: &&Measure| {
+            let rows = &measure.counted.thing;
+            measure.function != AggregateFunction::Sum && !same_name(rows, &table) && relations.leads_to(rows, &table)
+        };
+        let rows = spoken(&divisors.first()?.counted.thing);
+        let written = &unit.written;
+        (divisors.iter().all(is_finer) && !self.query.splits.iter().flat_map(Term::fields).any(is_unit)).then(|| {
+            say!(
+                self.language,
+                "You asked for a figure per {written}, but the query divides by the number of {rows}.",
+                "您要的是每个{written}的平均值，但查询除以的是 {rows} 的记录数。"
             )
         })
     }

@@ -2,7 +2,7 @@
 
 use tieout_catalog::{DateRange, Grain, Period, say};
 use tieout_metrics::Meaning;
-use tieout_sql::function::AggregateFunction;
+use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
 use crate::query::{Field, Filter, Op, Term, Test};
@@ -70,7 +70,12 @@ impl Review<'_> {
         let mut names = self.query.columns().chain(self.query.scans.iter().map(|scan| &scan.table));
         let is_in_names =
             names.any(|name| Name::new(name).suggests(word) || name.to_lowercase().contains(grain.name()));
-        let is_rate = self.hints(&[Cue::Average]) && self.query.averages();
+        // The average of a metric's rows is not its average by the month.
+        let is_of_totals = self.named_metrics().any(|metric| {
+            metric.term.as_measure().is_some_and(|own| own.function == AggregateFunction::Sum) && !metric.is_level
+        });
+        let divides = self.query.uses(|op| *op == Op::Scalar(ScalarFunction::Divide));
+        let is_rate = self.hints(&[Cue::Average]) && self.query.averages() && (divides || !is_of_totals);
         (is_asked && !self.query.measures.is_empty() && !is_split && !is_in_names && !is_rate)
             .then(|| self.not_split(phrase))
     }

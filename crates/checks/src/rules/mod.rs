@@ -15,6 +15,7 @@ mod numbers;
 mod periods;
 mod presence;
 mod ranking;
+mod sequences;
 mod shape;
 mod spelling;
 mod unused_words;
@@ -80,6 +81,7 @@ impl<'a> Review<'a> {
                 Self::dropped_dimension,
                 Self::dropped_grain,
                 Self::merged_periods,
+                Self::dated_by_another,
                 Self::dropped_presence,
                 Self::misplaced_limit,
                 Self::ranked_across_groups,
@@ -100,6 +102,8 @@ impl<'a> Review<'a> {
         faults.extend(self.lost_unmatched());
         faults.extend(self.miscounted());
         faults.extend(self.wrong_share());
+        faults.extend(self.averaged_over_another());
+        faults.extend(self.out_of_sequence());
         faults.extend(self.dropped_direction());
         faults.extend(self.ranked_by_another());
         faults.extend(self.dropped_calculations());

@@ -7,7 +7,7 @@ use tieout_sql::function::DatePart;
 
 use super::Review;
 use crate::query::{Days, Filter, Force, Test, joined_up, weekday};
-use crate::question::{Cue, Phrase, Polarity, Word};
+use crate::question::{Cue, Name, Phrase, Polarity, Word};
 
 /// The words that take in each day, from Sunday.
 const WEEKDAYS: [&str; 7] = [
@@ -53,6 +53,30 @@ impl Review<'_> {
             });
         }
         faults
+    }
+
+    /// "Signed up in March", held against the date of an order. A metric's own date is judged with its definition.
+    pub fn dated_by_another(&self, phrase: &Phrase) -> Option<String> {
+        let days = self.query.periods.first().filter(|_| phrase.period().is_some() && self.metrics.is_empty())?;
+        let verb = self
+            .question
+            .words_before(phrase, 3)
+            .iter()
+            .rfind(|word| !word.is_small() || word.text.ends_with("ed"))
+            .filter(|word| word.text.ends_with("ed"))?;
+        let is_verb = |name: &str| Name::new(name).suggests(verb);
+        let mut used = self.query.periods.iter().flat_map(|days| days.subject.fields());
+        let mut columns = self.defined.catalog.schema.tables.iter().flat_map(|table| &table.columns);
+        let is_other = !used.any(|field| is_verb(&field.column) || is_verb(&field.table))
+            && columns.any(|column| column.data_type.is_temporal() && is_verb(&column.name));
+        let (written, date) = (&verb.written, self.say.formula(&days.subject));
+        (is_other && !self.query.is_metric_plan).then(|| {
+            say!(
+                self.language,
+                "You said \"{written}\", but the query goes by {date}.",
+                "您说的是“{written}”，但查询用的日期是{date}。"
+            )
+        })
     }
 
     pub fn range(&self, phrase: &Phrase) -> Option<DateRange> {

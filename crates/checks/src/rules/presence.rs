@@ -1,6 +1,7 @@
 //! Rows that have something against rows that lack it: an empty cell, or no match in another table.
 
 use tieout_catalog::say;
+use tieout_metrics::Meaning;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
@@ -61,7 +62,9 @@ impl Review<'_> {
             }
             _ => false,
         };
-        let is_asked = self.question.demands(&[Cue::Unmatched]).is_some() || self.query.restrictions().any(seeks_them);
+        let is_one_total = self.query.groups.is_empty() && !self.query.measures.is_empty();
+        let is_asked = self.question.demands(&[Cue::Unmatched]).is_some() && !is_one_total
+            || self.query.restrictions().any(seeks_them);
         (is_asked && !self.query.joins.is_empty() && !self.query.keeps_unmatched).then(|| {
             say!(
                 self.language,
@@ -92,7 +95,17 @@ impl Review<'_> {
                 let previous = (0..lack).rfind(is_full).filter(|_| words[lack].has(&[Cue::Lack]));
                 let is_said =
                     next.into_iter().chain(previous).any(names_it) || words[lack].is_opposite_of(&field.column);
-                is_said.then_some(false)
+                // "With a coupon, and not cancelled".
+                let is_about_a_value =
+                    next.is_some_and(|next| matches!(words[next].meanings[..], [Meaning::Value { .. }, ..]));
+                if is_said {
+                    Some(false)
+                } else {
+                    (is_about_a_value
+                        && own.iter().any(|at| *at < lack && names_it(*at))
+                        && !self.hints(&[Cue::Unfinished]))
+                    .then_some(true)
+                }
             }
             _ => None,
         }

@@ -66,7 +66,11 @@ impl Review<'_> {
 
     pub fn dropped_direction(&self) -> Option<String> {
         let directions = self.directions();
-        let by_time = directions.early.or(directions.late).filter(|_| !self.query.cuts.is_empty());
+        let picks_date = self.query.outputs.iter().any(|(_, term)| {
+            term.as_measure().is_some_and(|own| matches!(own.function, AggregateFunction::Min | AggregateFunction::Max))
+                && term.is_temporal()
+        });
+        let by_time = directions.early.or(directions.late).filter(|_| !self.query.cuts.is_empty() || picks_date);
         let word = directions.high.or(directions.low).or(by_time)?;
         let picks_extreme = |op: &Op| match op {
             Op::Window(WindowFunction::Aggregate(function)) => {
