@@ -10,9 +10,9 @@ use tieout_llm::{Client, Completion, ModelError, Prompt, Question, Reply};
 use tieout_protocol::{EditProposal, Failure, FailureKind};
 
 use crate::analyst::Turn;
+use crate::hints::hints;
 use crate::review::{Candidate, Flaw};
 use crate::sentence::has_only_known_figures;
-use crate::terms::terms;
 use crate::{Answer, Ask, Author, Choice, Inquiry, ModelWork, Recipe, SecondQuery, Stage, Status};
 
 const REPAIRS: usize = 2;
@@ -28,7 +28,7 @@ enum Outcome {
 impl Turn<'_> {
     pub async fn consult(&self, client: &Client, text: &str, earlier: &[String]) -> Result<Answer, Failure> {
         let question = Question { text, earlier };
-        let prompt = Prompt::first(self.catalog, question, &terms(text, &self.blind_catalog()));
+        let prompt = Prompt::first(self.catalog, question, &hints(text, &self.blind_catalog()));
         if !self.options.send {
             let words = say!(
                 self.language,

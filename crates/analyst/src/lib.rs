@@ -12,6 +12,7 @@ mod conversation;
 mod evaluate;
 mod explain;
 mod format;
+mod hints;
 mod json;
 mod literals;
 mod present;
@@ -22,7 +23,6 @@ mod run;
 mod sanity;
 mod second_query;
 mod sentence;
-mod terms;
 mod why;
 
 pub use analyst::{Analyst, Observer, Options, Planner};

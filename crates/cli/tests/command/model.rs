@@ -15,6 +15,17 @@ fn a_plan_is_compiled_by_code_and_verified() {
 }
 
 #[test]
+fn defined_terms_are_hinted_in_the_order_of_a_plans_fields_and_only_to_the_first_request() {
+    let server = Server::always(sql(TOTAL));
+    Folder::sales().ask_model(&server, "Last month's top clients by revenue");
+    let hints = r#"Hints: "metrics":["revenue"],"by":["client"],"period":"Last month","rank":"top""#;
+    for seen in server.seen() {
+        let turn = &seen.json()["messages"][1]["content"];
+        assert_eq!(turn.as_str().unwrap().ends_with(hints), !seen.is_second_query(), "{turn}");
+    }
+}
+
+#[test]
 fn a_bad_name_is_answered_with_the_valid_ones() {
     let names = ["turnover", "revenue"];
     let server = Server::model(move |seen| json!({"action": "metrics", "metrics": [names[seen.repairs()]]}));

@@ -38,7 +38,8 @@ const METRICS: &str = r#"## metrics: the first choice, whenever the metrics abov
 "rank":"top"|"bottom" by the first metric, with "limit":N
 "share":true for each group's share of the total
 "compare":"previous period"|"previous year"|another period
-Use "action":"why" with one metric, "period" and "compare" when asked why it changed."#;
+Use "action":"why" with one metric, "period" and "compare" when asked why it changed.
+Hints after a question come from matching its words alone: follow them only where they fit its meaning."#;
 
 const SQL: &str = r#"## sql: for what no other action can say
 {"action":"sql","sql":"SELECT ...","assumptions":[],"summary":""}
@@ -61,27 +62,27 @@ const OTHERWISE: &str = r#"## clarify: when a term or period could mean differen
 /// From a business that is nobody's, so that a small model copies the form and cannot copy the names.
 const EXAMPLES: &str = r#"# Examples, from another business
 Question: How many crossings were there last week?
-Terms: "crossings" is metric crossings; "last week" is a period.
+Hints: "metrics":["crossings"],"period":"last week"
 {"action":"metrics","metrics":["crossings"],"period":"last week"}
 
 Question: What is the average fare per ferry?
-Terms: "average fare" is metric average_fare; "ferry" is dimension ferry.
+Hints: "metrics":["average_fare"],"by":["ferry"]
 {"action":"metrics","metrics":["average_fare"],"by":["ferry"]}
 
 Question: Will fuel cost more next year?
 {"action":"decline","message":"I cannot forecast."}
 
-Question: Weekly passengers on the Eastbank route in 2023
-Terms: "Weekly" is grain week; "passengers" is metric passengers; "Eastbank" is a value of route; "2023" is a period.
-{"action":"metrics","metrics":["passengers"],"grain":"week","period":"2023","filters":[{"dimension":"route","values":["Eastbank"],"exclude":false}]}
+Question: Weekly passengers on the Eastbank route this year
+Hints: "metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"]}]
+{"action":"metrics","metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"],"exclude":false}]}
 
 Question: What is our fuel cost?
-Terms: "fuel cost" is metric fuel_cost.
+Hints: "metrics":["fuel_cost"]
 {"action":"metrics","metrics":["fuel_cost"]}
 
-Question: The 3 piers with the most overbooked crossings
-Terms: "piers" is dimension pier; "most" is rank top; "overbooked" is named filter overbooked; "crossings" is metric crossings.
-{"action":"metrics","metrics":["crossings"],"by":["pier"],"only":["overbooked"],"rank":"top","limit":3}"#;
+Question: The 3 piers with the most overbooked crossings in the last 14 days
+Hints: "metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top"
+{"action":"metrics","metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top","limit":3}"#;
 
 pub(super) const SECOND_QUERY: &str = "Your query will be used to check another analyst's. \
 Work it out from the tables and definitions, and reply with \"action\":\"sql\" only.";

@@ -28,13 +28,12 @@ pub struct Question<'a> {
 }
 
 impl Prompt {
-    /// `terms` are phrases of the question, each with what the definitions or the language make of it.
-    pub fn first(catalog: &Catalog, question: Question, terms: &[(&str, String)]) -> Self {
+    /// `hints` say what the definitions make of the question's words.
+    pub fn first(catalog: &Catalog, question: Question, hints: &[String]) -> Self {
         let visible = Visible::of(catalog);
         let mut turn = ask(catalog, question);
-        if visible.has_metrics() && !terms.is_empty() {
-            let terms: Vec<_> = terms.iter().map(|(phrase, meaning)| format!("\"{phrase}\" is {meaning}")).collect();
-            _ = write!(turn, "\nTerms: {}.", terms.join("; "));
+        if visible.has_metrics() && !hints.is_empty() {
+            _ = write!(turn, "\nHints: {}", hints.join(","));
         }
         Self { system: system(&visible), turns: vec![turn], shape: Shape::of(&visible) }
     }
