@@ -8,7 +8,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 
 use super::Review;
 use crate::distinct;
-use crate::query::{Filter, Force, Op, Term, Test};
+use crate::query::{Filter, Force, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
 
 /// How many words on either side of "below" may say what is compared.
@@ -79,6 +79,38 @@ impl Review<'_> {
                 self.language,
                 "The query keeps rows where {condition}, but you said {written} of another column.",
                 "查询保留的是{condition}的记录，但您说的 {written} 指的是另一列。"
+            )
+        })
+    }
+
+    /// "Customers who spent more than 300", with the limit on each row that goes into the sum.
+    pub fn limit_before_sum(&self, phrase: &Phrase) -> Option<String> {
+        let number = phrase.number()?;
+        let mut before = self.question.words_before(phrase, REACH).iter().rev();
+        let verb =
+            before.find(|word| word.is_text() && !word.has(&[Cue::Above, Cue::AtLeast, Cue::Below, Cue::AtMost]))?;
+        let after = &self.question.words[phrase.words.end..];
+        let is_of_one_row = after.iter().take(REACH).any(|word| {
+            word.table().is_some() || ["single", "one", "once", "each", "per"].contains(&word.text.as_str())
+        });
+        let is_on_summand = |filter: &Filter| {
+            let sums_it = |measure: &Measure| {
+                measure.function == AggregateFunction::Sum
+                    && !measure.keys.is_empty()
+                    && measure.arguments[0].is_like(&filter.subject)
+            };
+            filter.numbers() == [number]
+                && !filter.subject.is_measured()
+                && self.query.measures.iter().any(|measure| sums_it(measure))
+        };
+        let is_of_total = ["spent", "spend", "bought", "sold", "earned", "paid", "totalling", "totaling"]
+            .contains(&verb.text.as_str());
+        let written = &phrase.written;
+        (is_of_total && !is_of_one_row && self.query.restrictions().any(is_on_summand)).then(|| {
+            say!(
+                self.language,
+                "The limit of {written} is on a total, but the query applies it to each row before adding up.",
+                "{written} 是对合计的限制，但查询在求和之前把它用在了每条记录上。"
             )
         })
     }

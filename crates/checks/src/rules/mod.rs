@@ -84,6 +84,7 @@ impl<'a> Review<'a> {
                 Self::dated_by_another,
                 Self::dropped_presence,
                 Self::misplaced_limit,
+                Self::limit_before_sum,
                 Self::ranked_across_groups,
                 Self::dropped_named_filter,
                 Self::dropped_count,
