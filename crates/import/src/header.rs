@@ -177,7 +177,10 @@ impl<'a> Sample<'a> {
         let alike: Vec<usize> = alike.map(|(column, _)| column).collect();
         let is_address =
             |cell: &str| cell.split_once('@').is_some_and(|(_, host)| host.contains('.')) && !cell.contains(' ');
-        (!alike.is_empty() && !self.are_year_headings(row, &alike)) || self.rows[row].cells.iter().any(is_address)
+        let is_flag = |column| (row..self.rows.len()).all(|row| listed("true false", self.cell(row, column)));
+        (!alike.is_empty() && !self.are_year_headings(row, &alike))
+            || self.rows[row].cells.iter().any(is_address)
+            || (0..self.kinds[row].len()).any(is_flag)
     }
 
     /// `Region, 2024, 2025` over amounts that are not years.
@@ -187,7 +190,12 @@ impl<'a> Sample<'a> {
             return false;
         };
         let holds_years = |&column: &usize| (row + 1..self.rows.len()).all(|below| year(below, column).is_some());
-        let is_series = years.len() > 1 && years.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1);
+        let steps: Vec<i32> = years.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let is_series = match steps[..] {
+            [] => false,
+            [step] => step.abs() == 1,
+            [first, ..] => steps.iter().all(|step| step.signum() == first.signum() && (1..=10).contains(&step.abs())),
+        };
         (is_series || self.contrasts(row) > 0) && !columns.iter().any(holds_years)
     }
 
@@ -207,6 +215,7 @@ impl<'a> Sample<'a> {
             let is_no_table = || {
                 all_above(&|above| has_colon(above) || (is_detail(above) && (is_set_off || !self.is_all_text(above))))
                     || (is_narrower && is_apart)
+                    || (all_above(&|above| self.is_prose(above)) && !self.is_prose(row))
                     || ((is_narrower || is_set_off) && !self.is_table(first..row))
             };
             self.rows[row].cells != self.rows[first].cells
@@ -215,6 +224,13 @@ impl<'a> Sample<'a> {
                     || (is_apart && all_above(&has_colon) && !self.cell(first, 1).ends_with(':'))
                     || (is_no_table() && stands_out()))
         })
+    }
+
+    /// A comment, or a title that its commas cut into cells: `Sales report, March 2025`.
+    fn is_prose(&self, row: usize) -> bool {
+        let mut cells = self.rows[row].cells.iter();
+        let first = cells.next().unwrap_or_default();
+        first.starts_with("# ") || (first.contains(' ') && cells.all(|cell| cell.is_empty() || cell.starts_with(' ')))
     }
 
     /// Whether these rows, after any header of their own, are like each other or like the rows further down.

@@ -4,7 +4,7 @@ const IDENTIFIER_ENDINGS: &str = "id ids key code no nr num number ref reference
     barcode zip zipcode postcode phone telephone tel mobile fax ssn uuid guid serial tracking pk fk";
 const CHINESE_IDENTIFIER_ENDINGS: [&str; 8] = ["号", "號", "码", "碼", "邮编", "电话", "手机", "身份证"];
 const MEASURE_WORDS: &str = "amount total price cost revenue sales value balance quantity qty units hours weight \
-    fee tax discount profit salary spend budget sum mass distance volume count score rate debit credit gdp size \
+    fee tax discount profit salary spend budget sum mass distance volume count score rate debit credit gdp \
     betrag preis menge montant prix importe";
 const CHINESE_MEASURE_WORDS: [&str; 7] = ["额", "額", "价", "價", "量", "费", "成本"];
 
@@ -46,6 +46,11 @@ pub fn is_calendar_part(name: &str) -> bool {
 pub fn is_measure(name: &str) -> bool {
     words(name).iter().any(|word| listed(MEASURE_WORDS, word))
         || CHINESE_MEASURE_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// Whether the name is that of a numbering in which 1.10 follows 1.9.
+pub(crate) fn is_numbering(name: &str) -> bool {
+    words(name).last().is_some_and(|last| listed("version ver release firmware section clause wbs 版本 版本号", last))
 }
 
 pub(crate) fn is_date(name: &str) -> bool {

@@ -13,8 +13,9 @@ const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导�
 /// The rows that are remarks, in ascending order. A row with only its first cell filled may also be data, so it takes
 /// more than that.
 pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
+    let rules = rules(grid);
     if grid.lone_cells.is_empty() && grid.after_gaps.is_empty() {
-        return Ok(Vec::new());
+        return Ok(rules);
     }
     let (kinds, rows) = (grid.kinds(), grid.lines.len());
     let is_typed = |column: usize| matches!(kinds[column], Kind::Number | Kind::Date);
@@ -38,7 +39,10 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     let is_remark = |&row: &usize| {
         let Some((column, text)) = grid.row(row).enumerate().find(|(_, cell)| !is_blank(cell)) else { return false };
         let is_set_off = row >= last_gap && (text.trim().contains(' ') || !text.is_ascii());
-        let is_page_number = words(text).first().is_some_and(|word| word == "page") && text.contains(char::is_numeric);
+        let ends_page = grid.lines.get(row + 1).is_none_or(|&next| next > grid.lines[row] + 1);
+        let is_page_number = words(text).first().is_some_and(|word| word == "page")
+            && text.contains(char::is_numeric)
+            && (ends_page || text.contains(" of ") || text.contains('/'));
         let is_sign = !text.contains(char::is_alphanumeric) && text.len() != 1 || text == "\u{1A}";
         Some(column) == first_used
             && (cell::kind(text) == Kind::Text || is_sign)
@@ -46,7 +50,9 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     };
     let mut remarks: Vec<usize> = grid.lone_cells.iter().copied().filter(is_remark).collect();
     remarks.extend((foot..rows).filter(|&row| !is_lone(row)));
+    remarks.extend(rules);
     remarks.sort_unstable();
+    remarks.dedup();
 
     // After a gap, a row of new names over every number and date column.
     let typed: Vec<usize> = (0..kinds.len()).filter(|&column| is_typed(column)).collect();
@@ -65,6 +71,15 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
         Some(row) => Err(ImportError::SecondTable { line: grid.lines[row] as usize }),
         None => Ok(remarks),
     }
+}
+
+/// Rows of dashes under the header and around the total.
+fn rules(grid: &Grid) -> Vec<usize> {
+    let is_line = |cell: &str| !cell.is_empty() && cell.trim().bytes().all(|byte| matches!(byte, b'-' | b'='));
+    let rows = grid.lines.len();
+    let ends = (0..rows.min(1)).chain(rows.saturating_sub(MOST_FOOTER_ROWS).max(1)..rows);
+    let is_rule = |&row: &usize| grid.row(row).all(is_line) && grid.row(row).any(|cell| cell.len() > 2);
+    ends.filter(|_| grid.columns.len() > 1).filter(is_rule).collect()
 }
 
 fn reads_as_remark(text: &str) -> bool {

@@ -11,8 +11,11 @@ const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsum
 const CHINESE_LABELS: [&str; 10] = ["合计", "总计", "小计", "共计", "汇总", "总和", "合計", "總計", "小計", "総計"];
 /// Words that go with a label without making it a name, as "Total Wine" is.
 const COMPANIONS: &str = "grand sub overall net gross for of all the page report period year month quarter week ytd \
-    general général sales amount due rows items records q1 q2 q3 q4 january february march april may june july august \
+    general général sous sales amount due rows items records q1 q2 q3 q4 january february march april may june july august \
     september october november december jan feb mar apr jun jul aug sep oct nov dec";
+/// "Total expenses" and the like.
+const SUMMED_THINGS: &str =
+    "revenue revenues income expenses expense cost costs spend spent paid payments fees balance";
 const OTHER_SUMMARIES: &str = "average avg mean count min max minimum maximum median 平均 平均值";
 const LONGEST_LABEL: usize = 80;
 /// How many earlier totals a higher total is tried against.
@@ -71,6 +74,16 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
         |row| kinds.iter().filter(|&&kind| kind != Kind::Number).count() > 1 && !lacks_details(grid, row);
     let is_labelled = |row: &usize| suspects.get(row) == Some(&Sign::Labelled);
     totals.doubtful = last.filter(|row| is_labelled(row) && found.last() != Some(row) && !is_like_the_others(*row));
+    // `Total,30` under a wider table has its sum in the wrong column.
+    let has_misplaced_sum = |row: &mut usize| {
+        let mut figures = grid.row(*row).zip(&kinds).filter_map(|(text, kind)| Some((number::parse(text)?, kind)));
+        let (Some((figure, Kind::Text | Kind::Date)), None) = (figures.next(), figures.next()) else { return false };
+        summed.clone().any(|(column, _)| {
+            let (sum, _) = Ledger::new(column, &suspects, remarks, Convention::First).sum(0, suspects.len());
+            (figure.meaning.preferring(Convention::First) - sum).abs() < 0.005
+        })
+    };
+    totals.rows.extend(totals.doubtful.take_if(has_misplaced_sum).map(|row| (row, "Total")));
     if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
         totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
     }
@@ -120,7 +133,7 @@ fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
         let first = if *kind == Kind::Text || place < 2 { 0 } else { rows.saturating_sub(5) };
         for row in first..rows {
             let text = column.texts.get(row);
-            if may_be_label(text) && is_label(grid, row, text, *kind) {
+            if may_be_label(text) && is_label(grid, row, text, *kind) && !is_record(grid, row, place) {
                 suspects.insert(row, Sign::Labelled);
             }
         }
@@ -159,7 +172,9 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
         }
     };
     rest.retain(|word| {
-        !listed(COMPANIONS, word) && !word.chars().all(char::is_numeric) && !listed("本页 本月 本年 总", word)
+        let is_companion =
+            [COMPANIONS, SUMMED_THINGS, "本页 本月 本年 总 万元 人民币"].iter().any(|list| listed(list, word));
+        !is_companion && !word.chars().all(char::is_numeric) && !number::is_currency(word)
     });
     if rest.is_empty() || column_kind != Kind::Text {
         return true;
@@ -170,6 +185,32 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     let known: BTreeSet<String> =
         beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
     lacks_details(grid, row) || rest.iter().all(|word| known.contains(word))
+}
+
+/// Whether the row is a sale to a customer called Total: it has a date and a further text of its own, or an id of its
+/// own and rows after it.
+fn is_record(grid: &Grid, row: usize, label_column: usize) -> bool {
+    let is_own_text = |(column, (own, above)): (usize, (&str, &str))| {
+        column != label_column
+            && own != above
+            && cell::kind(own) == Kind::Text
+            && !says_total(own)
+            && !words(own).iter().any(|word| listed("all 全部", word) || word.chars().all(char::is_numeric))
+    };
+    // A column that only numbers the lines numbers the totals too.
+    let has_own_id = |column: &RawColumn| {
+        let [above, own, below] = [row - 1, row, row + 1].map(|row| column.texts.get(row));
+        own != above
+            && own != below
+            && cell::kind(own) == Kind::Number
+            && words(&column.name).last().is_some_and(|last| last == "id")
+    };
+    if row == 0 || lacks_details(grid, row) {
+        return false;
+    }
+    let is_dated = grid.row(row).any(|own| cell::kind(own) == Kind::Date);
+    (is_dated && grid.row(row).zip(grid.row(row - 1)).enumerate().any(is_own_text))
+        || (row + 1 < grid.lines.len() && grid.columns.iter().any(has_own_id))
 }
 
 /// Whether the row is blank where the one above it has a text or a date, or has a text under a date.

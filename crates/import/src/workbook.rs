@@ -1,11 +1,14 @@
 //! Excel and OpenDocument workbooks. Their cells are written out as text, so that one set of rules reads every file.
 
+use std::error::Error;
 use std::io::{self, Cursor, Read};
 
 use calamine::{
     Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, Style, Xlsx, XlsxError,
 };
 use chrono::{NaiveTime, SubsecRound};
+use quick_xml::XmlVersion;
+use quick_xml::events::Event;
 use tieout_protocol::Progress;
 
 use crate::cell::number;
@@ -40,7 +43,7 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
         if let Sheets::Xlsx(workbook) = &mut workbook {
             restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
         }
-        merged_regions(&mut workbook, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
+        merged_regions(&mut workbook, bytes, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
         match to_sheet(&range) {
             Err(ImportError::Empty) => {}
             Err(error) => return Err(error),
@@ -100,12 +103,44 @@ fn restore_leading_zeros(
     Ok(())
 }
 
-fn merged_regions(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Dimensions>, ImportError> {
+fn merged_regions(workbook: &mut Workbook, bytes: &[u8], sheet: &str) -> Result<Vec<Dimensions>, ImportError> {
     match workbook {
         Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
         Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
         Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
-        Sheets::Ods(_) => Ok(Vec::new()),
+        Sheets::Ods(_) => ods_merged_regions(bytes, sheet).map_err(unreadable),
+    }
+}
+
+/// The first column of each region that spans rows. `calamine` does not report them for OpenDocument.
+fn ods_merged_regions(bytes: &[u8], sheet: &str) -> Result<Vec<Dimensions>, Box<dyn Error>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let content = io::read_to_string(archive.by_name("content.xml")?)?;
+    let mut reader = quick_xml::Reader::from_str(&content);
+    let (mut regions, mut is_sought) = (Vec::new(), false);
+    let (mut row, mut next_row, mut column) = (0_u32, 0_u32, 0_u32);
+    loop {
+        let tag = match reader.read_event()? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Ok(regions),
+            _ => continue,
+        };
+        let attribute = |name: &str| tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok();
+        let count = |name| attribute(name).and_then(|count| count.parse::<u32>().ok()).unwrap_or(1);
+        match tag.name().as_ref() {
+            "table:table" => (is_sought, next_row) = (attribute("table:name").as_deref() == Some(sheet), 0),
+            "table:table-row" => {
+                (row, column) = (next_row, 0);
+                next_row = row.saturating_add(count("table:number-rows-repeated"));
+            }
+            "table:table-cell" | "table:covered-table-cell" if is_sought => {
+                if let spanned @ 2.. = count("table:number-rows-spanned") {
+                    regions.push(Dimensions { start: (row, column), end: (row.saturating_add(spanned - 1), column) });
+                }
+                column = column.saturating_add(count("table:number-columns-repeated"));
+            }
+            _ => {}
+        }
     }
 }
 
@@ -121,7 +156,9 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
         let mut headings = above.filter_map(|cell| if let Data::String(text) = cell { Some(text) } else { None });
         match column == start.1 {
             true => !headings.any(|name| names::is_measure(name)),
-            false => headings.any(|name| names::is_identifier(name) || names::is_calendar_part(name)),
+            false => headings.any(|name| {
+                names::is_identifier(name) || names::is_calendar_part(name) || names::listed("order ticket 订单", name)
+            }),
         }
     };
     let is_amount = number::parse(&text(&value)).is_some_and(|written| written.form != number::Form::Code);

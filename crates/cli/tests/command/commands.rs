@@ -115,3 +115,16 @@ questions:
     assert_has(&folder.run("eval", &["--gold"])["error"]["message"], "rows: disputed.");
     assert_eq!(folder.run("eval", &["--gold", "--only", "total"]), json!({"passed": ["total"]}));
 }
+
+#[test]
+fn a_last_total_whose_sums_disagree_fails_the_import_check() {
+    let asked = |total: u32| {
+        let fees = format!("day,item,amount\n2026-01-05,Pen,10\n2026-01-06,Cup,20\n,Total,{total}\n");
+        Folder::with(&[("fees.csv", &fees)]).run("ask", &["Total amount"])
+    };
+    let (agreeing, disagreeing) = (asked(30), asked(45));
+    assert_eq!((&agreeing["status"], &agreeing["rows"]), (&json!("verified"), &json!([[30]])), "{agreeing}");
+    assert_eq!(check(&disagreeing, "import")["passed"], false, "{disagreeing}");
+    assert_has(&check(&disagreeing, "import")["detail"], "Line 4 of fees");
+    assert_eq!((&disagreeing["status"], &disagreeing["rows"]), (&json!("unverified"), &json!([[75]])));
+}

@@ -7,7 +7,7 @@ use crate::names::listed;
 
 pub const MICROS_PER_SECOND: i64 = 1_000_000;
 pub const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
-const MAX_LENGTH: usize = 64;
+const MAX_LENGTH: usize = 96;
 
 /// English, German, French, Spanish, Italian, Portuguese and Dutch.
 const MONTHS: [&str; 12] = [
@@ -65,7 +65,10 @@ pub fn parse(cell: &str) -> Option<Written> {
     match parse_iso_day(cell.as_bytes()) {
         Some(date) if cell.len() == 10 => Some(Written { day: Day::Known(date), time: None, offset: None }),
         _ if cell.len() > MAX_LENGTH => None,
-        _ => parse_spelled(&plain(cell)),
+        _ => {
+            let cell = plain(cell);
+            parse_spelled(&cell).or_else(|| parse_spelled(&with_usual_clock(&cell)?))
+        }
     }
 }
 
@@ -110,6 +113,28 @@ fn parse_spelled(cell: &str) -> Option<Written> {
         time: Some(time),
         offset: parse_zone(rest)?,
     })
+}
+
+/// Rewrites the rarer ways to give a time of day.
+fn with_usual_clock(cell: &str) -> Option<String> {
+    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    if cell.contains(['时', '時']) {
+        return Some(cell.replace(['时', '時', '分', '秒'], ":").trim_end_matches(':').to_owned());
+    }
+    if let Some((moment, _zone_name)) = cell.split_once(" (") {
+        return moment.contains("GMT").then(|| moment.to_owned());
+    }
+    match cell.split_whitespace().collect::<Vec<_>>().as_slice() {
+        [_weekday, month, day, clock, zone @ .., year] if clock.contains(':') && year.len() == 4 => {
+            Some(format!("{month} {day} {year} {clock} {}", zone.concat()))
+        }
+        [day, clock, rest @ ..] if clock.matches('.').count() >= 2 => {
+            Some(format!("{day} {} {}", clock.replacen('.', ":", 2), rest.join(" ")))
+        }
+        _ => None,
+    }
 }
 
 /// `9:05`, `09:05:30` or `09:05:30.25`, and what follows it.
@@ -204,7 +229,9 @@ fn parse_day(text: &str) -> Option<Day> {
             // `1.2.10` is a version, and `1-2-10` a code.
             let is_unpadded = numbers.iter().any(|number| number.len() == 1) && is_short(2) && marks[0] != Some('/');
             let is_date = calendar_day(last, first, second).or(calendar_day(last, second, first)).is_some();
-            (is_date && !is_unpadded).then_some(Day::Numbers { parts, dotted })
+            // `10-11-4711` is a part number. The year 9999 stands for "no end".
+            let is_likely_year = matches!(last, 0..100 | 1700..2200 | 2999 | 9999);
+            (is_date && is_likely_year && !is_unpadded).then_some(Day::Numbers { parts, dotted })
         }
         _ => None,
     }

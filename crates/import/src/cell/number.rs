@@ -1,6 +1,7 @@
 //! Numbers as people write them: grouped, with either decimal mark, a currency, a percent sign or brackets.
 
 use super::{Convention, Meaning, plain};
+use crate::names::listed;
 
 /// The most digits that a spreadsheet or a float keeps.
 const MAX_DIGITS: usize = 15;
@@ -180,12 +181,20 @@ fn undress(cell: &str) -> Option<(&str, Dress)> {
         body = body.trim();
         let bracketed = body.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let minus = body.strip_prefix(['-', '△', '▲']).or(body.strip_suffix('-'));
+        // `65+` is a range, and `65.00+` an amount.
+        let has_cents = |rest: &&str| matches!(rest.as_bytes(), [.., b'.' | b',', _, _]);
+        let plus = body.strip_prefix('+').or(body.strip_suffix('+').filter(has_cents));
         let is_bare = |end: Option<char>| end.is_some_and(|c| c.is_ascii_digit());
         if is_bare(body.chars().next()) && is_bare(body.chars().next_back()) {
             return Some((body, dress));
+        } else if let Some(rest) = strip_no_cents(body) {
+            body = rest;
+        } else if body.starts_with("'-") {
+            // Exports put an apostrophe before whatever a spreadsheet might run as a formula.
+            body = &body[1..];
         } else if let Some(rest) = bracketed.or(minus).filter(|_| !dress.signed) {
             (body, dress.signed, dress.negative) = (rest, true, true);
-        } else if let Some(rest) = body.strip_prefix('+').filter(|_| !dress.signed) {
+        } else if let Some(rest) = plus.filter(|_| !dress.signed) {
             (body, dress.signed) = (rest, true);
         } else if let Some(rest) = body.strip_suffix('%').filter(|_| !dress.percent) {
             (body, dress.percent) = (rest, true);
@@ -201,6 +210,16 @@ fn undress(cell: &str) -> Option<(&str, Dress)> {
             return body.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',').then_some((body, dress));
         }
     }
+}
+
+/// The dash in `12,-` stands for no cents, and is no minus.
+fn strip_no_cents(body: &str) -> Option<&str> {
+    let rest = body.strip_suffix('-')?.trim_end_matches('-');
+    matches!(rest.as_bytes(), [.., b'0'..=b'9', b'.' | b',']).then_some(rest)
+}
+
+pub fn is_currency(word: &str) -> bool {
+    listed(CODES, word) || listed(SYMBOLS, word)
 }
 
 fn strip_entry(body: &str) -> Option<(&str, Entry)> {

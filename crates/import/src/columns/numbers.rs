@@ -1,5 +1,7 @@
 //! A column of numbers: its decimal mark, its currencies, and ids that only look like numbers.
 
+use std::net::Ipv4Addr;
+
 use tieout_catalog::DataType;
 use tieout_catalog::definitions::ReadChoice;
 
@@ -18,6 +20,8 @@ pub struct Numbers {
     scan: Scan<f64>,
     seen: Seen,
     chosen: Option<(DataType, Option<Convention>)>,
+    /// The decimal mark that the currency implies: `$1,200` is never one dollar twenty.
+    implied: Option<Convention>,
 }
 
 /// What the cells showed, other than their values.
@@ -42,9 +46,16 @@ impl Numbers {
         let is_measure = !is_identifier
             && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
         let is_dressed_code = is_identifier
-            && (seen.has(Form::Exponent) || (seen.has(Form::Grouped) && !column.texts.buffer.contains(',')));
+            && (seen.has(Form::Exponent)
+                || column.texts.buffer.starts_with('(')
+                || (seen.has(Form::Grouped) && !column.texts.buffer.contains(',')));
+        let is_address = |cell: &str| cell.is_empty() || cell.parse::<Ipv4Addr>().is_ok();
+        let are_dots_text = seen.currencies.is_empty()
+            && (seen.has(Form::Fraction) || seen.has(Form::Grouped))
+            && !names::is_measure(&column.name)
+            && (names::is_numbering(&column.name) || column.texts.iter().all(is_address));
         let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
-        (!seen.has(Form::Code) && !is_dressed_code && strays_allowed).then_some(numbers)
+        (!seen.has(Form::Code) && !is_dressed_code && !are_dots_text && strays_allowed).then_some(numbers)
     }
 
     pub fn chosen(column: &RawColumn, choice: &ReadChoice) -> Option<Self> {
@@ -69,7 +80,10 @@ impl Numbers {
         if let Some((_, Some(convention))) = chosen {
             scan.settle(convention);
         }
-        Some(Self { scan, seen, chosen })
+        let groups_by_comma = matches!(seen.currencies[..], ["$" | "US$" | "£" | "¥" | "元" | "円"])
+            && scan.is_ambiguous()
+            && !column.texts.buffer.contains('.');
+        Some(Self { scan, seen, chosen, implied: groups_by_comma.then_some(Convention::First) })
     }
 
     pub fn evidence(&self) -> Evidence {
@@ -97,7 +111,7 @@ impl Numbers {
     /// `habit` is the decimal mark that the rest of the file shows, or that its kind implies.
     pub fn finish(mut self, name: &str, habit: Option<Convention>) -> Typed {
         let evidence = self.evidence();
-        let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit) };
+        let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
         let contradicts_choice = matches!((self.chosen, evidence.verdict()), (Some((_, Some(a))), Some(b)) if a != b);
         let choice = |label: &str, data_type, format: Option<&str>| {
             (label.to_owned(), ReadChoice { data_type, format: format.map(str::to_owned) })

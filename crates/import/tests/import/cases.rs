@@ -120,5 +120,6 @@ fn a_type_is_decided_on_all_rows() {
     assert_eq!(with_last("Hours", "2.5"), ("1".into(), "2.5".into(), 0));
     assert_eq!(with_last("Bay", "007"), ("1".into(), "007".into(), 0));
     assert_eq!(with_last("Bay", "12B"), ("1".into(), "12B".into(), 0));
+    assert_eq!(with_last("Size", "XL"), ("1".into(), "XL".into(), 0));
     assert_eq!(with_last("Amount", "ask Jo"), ("1".into(), "∅".into(), 1));
 }

@@ -127,3 +127,45 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused() {
     bytes[directory + 24..][..4].copy_from_slice(&(MAX_UNPACKED_BYTES as u32 + 1).to_le_bytes());
     assert_eq!(read_all(bytes, &Options::default()), Err(ImportError::UnpacksTooLarge));
 }
+
+#[test]
+fn a_merged_order_number_fills_its_rows() {
+    assert!(one_sheet("Shop|Order|Qty\nQuay|71|1\nQuay||2", &["B2:B3"]).ends_with("Quay | 71 | 1\nQuay | 71 | 2"));
+}
+
+/// The file has a merged title, a merged label, dates from 1904 and a total.
+#[test]
+fn an_excel_97_workbook_is_read_like_a_newer_one() {
+    assert_eq!(
+        shown(&read(include_bytes!("../cases/excel-97.xls"))),
+        "R:Text | D:Date | V:Number\nNö | 2025-03-02 | 2.5\nNö | 2025-03-03 | 3.5"
+    );
+}
+
+#[test]
+fn an_open_document_sheet_has_its_dates_and_merged_labels() {
+    let text = |text: &str, more: &str| {
+        format!(r#"<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>"#)
+    };
+    let day = r#"<table:table-cell office:value-type="date" office:date-value="2025-03-02"/>"#;
+    let margin = r#"<table:table-cell table:number-columns-repeated="2"/>"#;
+    let rows = [
+        text("Area", "") + &text("On", ""),
+        text("North", r#"table:number-rows-spanned="2""#) + day,
+        format!("<table:covered-table-cell/>{day}"),
+        format!("<table:table-cell/>{day}"),
+    ];
+    let rows = rows.map(|cells| format!("<table:table-row>{margin}{cells}</table:table-row>")).concat();
+    let gap = format!(r#"<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>"#);
+    let content = format!(r#"<table:table table:name="P &amp; L">{gap}{rows}</table:table>"#);
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let kind = "application/vnd.oasis.opendocument.spreadsheet";
+    for (name, part) in [("mimetype", kind), ("META-INF/manifest.xml", "<manifest/>"), ("content.xml", &content)] {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(part.as_bytes()).unwrap();
+    }
+    assert_eq!(
+        shown(&read(archive.finish().unwrap().into_inner())),
+        "Area:Text | On:Date\nNorth | 2025-03-02\nNorth | 2025-03-02\n∅ | 2025-03-02"
+    );
+}
