@@ -61,9 +61,8 @@ impl Shape {
         let variant = |action: &Action| {
             let mut fields = vec![("action", one_of(action.names.iter().copied()))];
             fields.extend(action.fields.clone());
-            // A list that is there has an item: a small model otherwise leaves the required one empty.
-            for (_, schema) in fields.iter_mut().filter(|(_, schema)| schema["type"] == "array") {
-                schema["minItems"] = json!(1);
+            for (field, schema) in fields.iter_mut().filter(|(_, schema)| schema["type"] == "array") {
+                schema["minItems"] = json!(usize::from(*field == "metrics"));
                 schema["maxItems"] = json!(MOST_ITEMS);
             }
             object(action.required + 1, fields)
