@@ -27,7 +27,10 @@ pub(crate) fn concat(left: Expr, right: Expr) -> Result<Expr> {
 pub(crate) fn negate(operand: Expr) -> Result<Expr> {
     match operand.data_type {
         Null => Ok(Expr::null(Integer)),
-        data_type @ (Integer | Number | Interval) => Ok(fold::call(Negate, vec![operand], data_type)),
+        data_type @ (Integer | Number | Interval) => {
+            let scale = decimal::shared_scale([&operand]);
+            Ok(decimal::keep(fold::call(Negate, vec![operand], data_type), scale))
+        }
         other => Err(Refusal::mistyped(format!("A {} cannot be negated.", other.sql_name()))),
     }
 }
@@ -38,6 +41,12 @@ pub(crate) fn arithmetic(function: ScalarFunction, left: Expr, right: Expr) -> R
         return arithmetic(Subtract, coerce::clock_timestamp(left)?, coerce::clock_timestamp(right)?);
     }
     let (a, b) = (operand_type(&left, &right), operand_type(&right, &left));
+    if matches!((function, b), (Add | Subtract, Interval)) && coerce::is_time_of_day(&left) {
+        return coerce::time_of_day(arithmetic(function, coerce::clock_timestamp(left)?, right)?);
+    }
+    if (function, a) == (Add, Date) && coerce::is_time_of_day(&right) {
+        return cast(concat(concat(left, Expr::text(" "))?, right)?, Timestamp);
+    }
     let (left_type, right_type, result) = match (function, a, b) {
         (Add, Integer | Interval, Date | Timestamp) | (Multiply, Integer | Number, Interval) => {
             return arithmetic(function, right, left);
@@ -58,7 +67,9 @@ pub(crate) fn arithmetic(function: ScalarFunction, left: Expr, right: Expr) -> R
         Multiply => Some(left + right),
         _ => None,
     });
-    Ok(decimal::settle(fold::call(function, vec![cast(left, left_type)?, cast(right, right_type)?], result), scale))
+    let whole_scale = decimal::shared_scale([&left, &right]).filter(|_| scale == Some(0));
+    let value = fold::call(function, vec![cast(left, left_type)?, cast(right, right_type)?], result);
+    Ok(decimal::keep(decimal::settle(value, scale), whole_scale))
 }
 
 /// A text literal is whatever it can be read as, and a bare NULL whatever suits the other operand.

@@ -64,7 +64,11 @@ pub(crate) fn text_to_query(sql: &str) -> Result<ast::Query> {
 
 /// For the definitions in the function table.
 pub(crate) fn text_to_expression(sql: &str) -> Result<ast::Expr> {
-    Parser::new(&Grammar::default()).with_tokens_with_locations(tokenize(sql)?).parse_expr().map_err(syntax)
+    let dialect = Grammar::default();
+    let mut parser = Parser::new(&dialect).with_tokens_with_locations(respell(tokenize(sql)?));
+    let expression = parser.parse_expr().map_err(syntax)?;
+    parser.expect_token(&Token::EOF).map_err(syntax)?;
+    Ok(expression)
 }
 
 /// Every token, spaces and comments included.
@@ -93,6 +97,8 @@ fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
             vec![Token::Caret]
         } else if is_word(&token, "ISNULL") && !matches!(next, Some(Token::LParen | Token::Period)) && !after_name {
             vec![Token::make_keyword("IS"), Token::make_keyword("NULL")]
+        } else if let Token::EscapedStringLiteral(text) = token {
+            vec![Token::SingleQuotedString(text)]
         } else if token == Token::LParen && after_filter && !next.is_some_and(|next| is_word(next, "WHERE")) {
             vec![token, Token::make_keyword("WHERE")]
         } else if let Token::Word(word) = &token

@@ -92,7 +92,8 @@ fn round_number(number: f64, digits: i64, function: ScalarFunction) -> f64 {
 
 fn to_decimal(number: f64, precision: i64, scale: i64) -> Result<f64> {
     let power = 10_f64.powi(scale as i32);
-    let scaled = (number * power).round();
+    // Adding zero turns -0 into 0.
+    let scaled = (number * power).round() + 0.0;
     if scaled.is_nan() || scaled.abs() >= 10_f64.powi(precision as i32) {
         return Err(bad_value(format!(
             "{number} does not fit in DECIMAL({precision}, {scale}). Cast to a wider type."

@@ -39,7 +39,7 @@ impl Binder<'_> {
         let name = ident.value.to_lowercase();
         let bound = match name.as_str() {
             "unnest" => self.unnested_column(&plain_arguments(call)?),
-            _ => self.listed_call(&name, call),
+            _ => self.list_call(&name, call).transpose().unwrap_or_else(|| self.listed_call(&name, call)),
         };
         // A place inside a definition would mean nothing to the reader.
         bound.map_err(|refusal| if self.expansion.is_some() { refusal } else { refusal.at(ident.span) })
@@ -53,6 +53,18 @@ impl Binder<'_> {
 
     pub(super) fn apply_by_name(&mut self, name: &str, arguments: Vec<Expr>) -> Result<Expr> {
         self.apply(name, arguments, Modifiers::default())
+    }
+
+    /// Binds an expression in SQL over these parameters.
+    pub(super) fn define(&mut self, definition: &str, parameters: Vec<(String, Expr)>) -> Result<Expr> {
+        self.expand(definition, Expansion { parameters, modifiers: Modifiers::default() })
+    }
+
+    fn expand(&mut self, definition: &str, expansion: Expansion) -> Result<Expr> {
+        let outer = self.expansion.replace(expansion);
+        let bound = parse::text_to_expression(definition).and_then(|definition| self.expr(&definition));
+        self.expansion = outer;
+        bound
     }
 
     fn listed_call(&mut self, name: &str, call: &ast::Function) -> Result<Expr> {
@@ -122,14 +134,26 @@ impl Binder<'_> {
                 {
                     Expr::text(&part.value)
                 }
-                expr => self.expr(expr)?,
+                expr if function.is_aggregate() => self.expr(expr)?,
+                expr => self.scaled(expr)?,
             });
         }
         Ok(arguments)
     }
 
-    fn apply(&mut self, name: &str, arguments: Vec<Expr>, mut modifiers: Modifiers) -> Result<Expr> {
-        let (function, mut arguments) = functions::choose(name, &arguments)?;
+    fn apply(&mut self, name: &str, arguments: Vec<Expr>, modifiers: Modifiers) -> Result<Expr> {
+        let (function, fitted) = functions::choose(name, &arguments)?;
+        let value = self.apply_fitted(name, function, fitted, modifiers)?;
+        Ok(decimal::keep(value, function.result_scale(&arguments)))
+    }
+
+    fn apply_fitted(
+        &mut self,
+        name: &str,
+        function: &Function,
+        mut arguments: Vec<Expr>,
+        mut modifiers: Modifiers,
+    ) -> Result<Expr> {
         let data_type = function.result_type(&arguments);
         let is_modified = modifiers.distinct || modifiers.filter.is_some() || !modifiers.order.is_empty();
         if !function.is_aggregate() && is_modified {
@@ -149,10 +173,7 @@ impl Binder<'_> {
             Body::Today => Ok(Expr::literal(Value::Date(self.as_of))),
             Body::Sql(definition) | Body::AggregateSql(definition) => {
                 let parameters = function.parameter_names().map(str::to_owned).zip(arguments).collect();
-                let outer = self.expansion.replace(Expansion { parameters, modifiers });
-                let bound = parse::text_to_expression(definition).and_then(|definition| self.expr(&definition));
-                self.expansion = outer;
-                bound
+                self.expand(definition, Expansion { parameters, modifiers })
             }
             Body::Aggregate(aggregate) => self.aggregate_call(aggregate, arguments, modifiers, data_type),
             Body::Quantile { discrete } => {
@@ -176,11 +197,8 @@ impl Binder<'_> {
         modifiers: Modifiers,
         data_type: DataType,
     ) -> Result<Expr> {
-        let keeps_scale = matches!(function, AggregateFunction::Sum | AggregateFunction::Min | AggregateFunction::Max);
-        let scale = arguments.first().filter(|_| keeps_scale).and_then(decimal::scale);
         if modifiers.over.is_some() {
-            let column = self.window(WindowFunction::Aggregate(function), arguments, modifiers, data_type)?;
-            return Ok(decimal::settle(column, scale));
+            return self.window(WindowFunction::Aggregate(function), arguments, modifiers, data_type);
         }
         let Modifiers { distinct, filter, order, .. } = modifiers;
         let aggregate = Aggregate { function, arguments, distinct, filter, order };
@@ -197,7 +215,7 @@ impl Binder<'_> {
         }
         let id = self.new_column(data_type);
         let id = collect(&mut self.levels[owner].aggregates, id, aggregate);
-        Ok(decimal::settle(self.column(id), scale))
+        Ok(self.column(id))
     }
 
     fn window(
@@ -208,7 +226,8 @@ impl Binder<'_> {
         data_type: DataType,
     ) -> Result<Expr> {
         let Modifiers { distinct, filter, order: own_order, ignore_nulls, over } = modifiers;
-        let Some(Over { partition, order, frame }) = over.filter(|_| own_order.is_empty()) else {
+        let over = if own_order.is_empty() { over } else { over.and_then(|over| over.whole_in_order(own_order)) };
+        let Some(Over { partition, order, frame }) = over else {
             return Err(
                 Refusal::unsupported("ORDER BY among the arguments of a window function").advising("Put it in OVER.")
             );

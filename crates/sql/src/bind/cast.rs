@@ -43,6 +43,12 @@ impl Binder<'_> {
 }
 
 fn cast_to_named(input: Expr, to: &Named, lenient: bool) -> Result<Expr> {
+    let largest = match to {
+        Named::TinyInt(_) => Some(i8::MAX.into()),
+        Named::SmallInt(_) | Named::Int2(_) => Some(i16::MAX.into()),
+        Named::Int(_) | Named::Integer(_) | Named::Int4(_) | Named::Int32 | Named::Signed => Some(i32::MAX.into()),
+        _ => None,
+    };
     let to = match to {
         Named::Bool | Named::Boolean => DataType::Boolean,
         Named::TinyInt(_) | Named::SmallInt(_) | Named::Int(_) | Named::Integer(_) | Named::BigInt(_) => {
@@ -73,11 +79,19 @@ fn cast_to_named(input: Expr, to: &Named, lenient: bool) -> Result<Expr> {
         (Some(text), DataType::Integer) if text.contains('.') => coerce::convert(input, DataType::Number, lenient)?,
         _ => input,
     };
-    if to == DataType::Number && decimal::scale(&input).is_some_and(|scale| scale > 0) {
-        // The node marks where exact arithmetic ends.
-        return Ok(Expr { kind: ExprKind::Cast { input: Box::new(input), lenient }, data_type: to });
-    }
-    coerce::convert(input, to, lenient)
+    let value = coerce::convert(input, to, lenient)?;
+    Ok(match largest {
+        Some(largest) if lenient => null_beyond(value, largest),
+        _ if to == DataType::Number => decimal::to_double(value),
+        _ => value,
+    })
+}
+
+/// NULL for a whole number that a narrow type would not hold.
+fn null_beyond(value: Expr, largest: i64) -> Expr {
+    let above = Expr::compare(Comparison::GreaterOrEqual, value.clone(), Expr::integer(-largest - 1));
+    let below = Expr::compare(Comparison::LessOrEqual, value.clone(), Expr::integer(largest));
+    Expr::choose(Expr::condition(ExprKind::And(vec![above, below])), value, Expr::null(DataType::Integer))
 }
 
 fn to_decimal(input: Expr, size: &ExactNumberInfo, lenient: bool) -> Result<Expr> {
@@ -92,6 +106,9 @@ fn to_decimal(input: Expr, size: &ExactNumberInfo, lenient: bool) -> Result<Expr
     let precision = precision as i64;
     let mut number = match decimal::scale(&input) {
         Some(exact) if exact > scale => decimal::round(input, exact, scale),
+        _ if input.data_type == DataType::Text => {
+            decimal::round_as_written(coerce::convert(input, DataType::Number, lenient)?, scale)
+        }
         _ => coerce::convert(input, DataType::Number, lenient)?,
     };
     if lenient {

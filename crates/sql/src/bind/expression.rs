@@ -3,12 +3,12 @@
 use sqlparser::ast::{self, BinaryOperator, Expr as Ast, UnaryOperator};
 use tieout_catalog::{DataType, Value};
 
-use super::Binder;
 use super::predicate::comparison;
+use super::{Binder, list};
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;
 use crate::refusal::{Result, excerpt, refuse_present};
-use crate::{Expr, ExprKind, Refusal, coerce, operator};
+use crate::{Expr, ExprKind, Refusal, coerce, decimal, operator};
 
 impl Binder<'_> {
     pub(super) fn expr(&mut self, expr: &Ast) -> Result<Expr> {
@@ -18,6 +18,15 @@ impl Binder<'_> {
 
     pub(super) fn exprs(&mut self, exprs: &[Ast]) -> Result<Vec<Expr>> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// An operand whose scale counts: `1.50` has two decimals, although its value has one.
+    pub(super) fn scaled(&mut self, expr: &Ast) -> Result<Expr> {
+        let bound = self.expr(expr)?;
+        let Ast::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) = expr else {
+            return Ok(bound);
+        };
+        Ok(decimal::padded(bound, digits))
     }
 
     pub(super) fn condition(&mut self, expr: &Ast) -> Result<Expr> {
@@ -80,6 +89,7 @@ impl Binder<'_> {
             Ast::Trim { trim_where, trim_what, expr, trim_characters } => {
                 self.trim(expr, trim_where.as_ref(), trim_what.as_deref(), trim_characters.as_deref())
             }
+            Ast::CompoundFieldAccess { root, access_chain } => self.subscript(root, access_chain),
             other => Err(unsupported(other)),
         }
     }
@@ -100,17 +110,26 @@ impl Binder<'_> {
                     links.push((op, right));
                     first = left;
                 }
-                operand => break self.expr(operand)?,
+                operand => break self.operand(links.last().map(|(operator, _)| *operator), operand)?,
             }
         };
         for (operator, right) in links.into_iter().rev() {
-            let right = self.expr(right)?;
+            let right = self.operand(Some(operator), right)?;
             result = self.binary(operator, result, right)?;
             if !matches!(operator, BinaryOperator::And | BinaryOperator::Or) {
                 result = self.admit(result)?;
             }
         }
         Ok(result)
+    }
+
+    fn operand(&mut self, operator: Option<&BinaryOperator>, operand: &Ast) -> Result<Expr> {
+        use BinaryOperator::{Minus, Multiply, Plus, StringConcat};
+        if matches!(operator, Some(Plus | Minus | Multiply | StringConcat)) {
+            self.scaled(operand)
+        } else {
+            self.expr(operand)
+        }
     }
 
     fn binary(&mut self, symbol: &BinaryOperator, left: Expr, right: Expr) -> Result<Expr> {
@@ -151,16 +170,15 @@ impl Binder<'_> {
                 Some(operand) => operator::compare(Comparison::Equal, self.copy(operand)?, self.expr(condition)?)?,
                 None => self.condition(condition)?,
             });
-            results.push(self.expr(result)?);
+            results.push(self.scaled(result)?);
         }
-        results.insert(0, otherwise.map_or(Ok(Expr::null(DataType::Null)), |otherwise| self.expr(otherwise))?);
+        results.insert(0, otherwise.map_or(Ok(Expr::null(DataType::Null)), |otherwise| self.scaled(otherwise))?);
+        let scale = decimal::shared_scale(&results);
         let mut results = coerce::unify(results)?;
         let otherwise = Box::new(results.remove(0));
         let data_type = otherwise.data_type;
-        Ok(Expr {
-            kind: ExprKind::Case { branches: conditions.into_iter().zip(results).collect(), otherwise },
-            data_type,
-        })
+        let kind = ExprKind::Case { branches: conditions.into_iter().zip(results).collect(), otherwise };
+        Ok(decimal::keep(Expr { kind, data_type }, scale))
     }
 
     fn scalar_subquery(&mut self, query: &ast::Query) -> Result<Expr> {
@@ -169,7 +187,8 @@ impl Binder<'_> {
             let count = relation.outputs.len();
             return Err(Refusal::invalid(format!("A subquery used as a value must have one column, not {count}.")));
         };
-        Ok(Expr { data_type: self.type_of(output.column), kind: ExprKind::Scalar(Box::new(relation.plan)) })
+        let (data_type, scale) = (self.type_of(output.column), decimal::column_scale(&relation.plan, output.column));
+        Ok(decimal::keep(Expr { data_type, kind: ExprKind::Scalar(Box::new(relation.plan)) }, scale))
     }
 
     fn extract(&mut self, field: &ast::DateTimeField, from: &Ast) -> Result<Expr> {
@@ -205,10 +224,11 @@ pub(super) fn negated_if(negated: bool) -> impl Fn(Expr) -> Expr {
 }
 
 pub(super) fn literal(ast::ValueWithSpan { value, span }: &ast::ValueWithSpan) -> Result<Expr> {
-    Ok(Expr::literal(match value {
+    let has_exponent = matches!(value, ast::Value::Number(digits, _) if digits.contains(['e', 'E']));
+    let literal = Expr::literal(match value {
         ast::Value::Null => Value::Null,
         ast::Value::Boolean(boolean) => Value::Boolean(*boolean),
-        ast::Value::SingleQuotedString(text) | ast::Value::EscapedStringLiteral(text) => Value::Text(text.clone()),
+        ast::Value::SingleQuotedString(text) => Value::Text(text.clone()),
         ast::Value::DollarQuotedString(quoted) => Value::Text(quoted.value.clone()),
         ast::Value::Number(digits, long) => {
             refuse_present(&[(*long, "The suffix L")])?;
@@ -221,7 +241,8 @@ pub(super) fn literal(ast::ValueWithSpan { value, span }: &ast::ValueWithSpan) -
             number.ok_or_else(|| Refusal::invalid(format!("The number {} is too large.", excerpt(digits))).at(*span))?
         }
         other => return Err(Refusal::unsupported(format!("The literal {other}")).at(*span)),
-    }))
+    });
+    Ok(if has_exponent { decimal::to_double(literal) } else { literal })
 }
 
 /// AND if `all`, and otherwise OR, kept flat.
@@ -241,8 +262,7 @@ fn unsupported(expr: &Ast) -> Refusal {
             Refusal::unsupported("AT TIME ZONE").advising("Timestamps have no zone here; add an INTERVAL to shift one.")
         }
         Ast::Collate { .. } => Refusal::unsupported("COLLATE").advising("Use lower() or strip_accents()."),
-        Ast::Array(_) | Ast::CompoundFieldAccess { .. } => Refusal::unsupported("A list, subscript or method call")
-            .advising("For a part of a text, use split_part() or substring()."),
+        Ast::Array(_) => list::unsupported(),
         Ast::Tuple(_) => Refusal::unsupported("A row value").advising("It can stand only beside IN, = or <>."),
         other => Refusal::unsupported(other),
     }

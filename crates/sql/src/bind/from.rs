@@ -11,7 +11,7 @@ use crate::expr::Comparison;
 use crate::function::ScalarFunction;
 use crate::plan::JoinKind;
 use crate::refusal::{Result, excerpt, refuse_present};
-use crate::{Expr, ExprKind, Plan, Refusal, RefusalKind, coerce, operator, quote_name};
+use crate::{Expr, ExprKind, Plan, Refusal, RefusalKind, coerce, decimal, operator, quote_name};
 
 const MAX_JOINED_TABLES: usize = 64;
 
@@ -51,7 +51,7 @@ impl Binder<'_> {
                 repeats += 1;
                 name = format!("{}_{repeats}", output.name);
             }
-            let expr = self.column(output.column);
+            let expr = decimal::keep(self.column(output.column), decimal::column_scale(&relation.plan, output.column));
             columns.push(ScopeColumn::new(table, name, expr));
         }
         let tables = table.map(|name| ScopeTable { name: name.to_owned(), has_denied_columns: false });
@@ -145,8 +145,16 @@ impl Binder<'_> {
     }
 
     fn table(&mut self, name: &ast::ObjectName, alias: Option<&ast::TableAlias>) -> Result<Rows> {
-        let Some(ident) = single_name(name) else { return Err(self.unknown_table(name)) };
-        if let Some(relation) = self.use_cte(&ident.value)? {
+        let ident = match &name.0[..] {
+            [schema, table] if schema.as_ident().is_some_and(|schema| same_name(&schema.value, "main")) => {
+                table.as_ident()
+            }
+            _ => single_name(name),
+        };
+        let Some(ident) = ident else { return Err(self.unknown_table(name)) };
+        if name.0.len() == 1
+            && let Some(relation) = self.use_cte(&ident.value)?
+        {
             return self.aliased(relation, Some(&ident.value), alias);
         }
         let table = self.schema.table(&ident.value).ok_or_else(|| self.unknown_table(name).at(ident.span))?;

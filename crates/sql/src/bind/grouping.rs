@@ -74,7 +74,7 @@ impl Binder<'_> {
         for expr in later {
             read_keys(expr, &keys);
             if let Some(id) = expr.free_columns().intersection(&ungrouped).next() {
-                let column = level.scope.columns.iter().find(|column| column.expr.as_column() == Some(*id));
+                let column = level.scope.columns.iter().find(|column| column.expr.free_columns().contains(id));
                 let name = column.map(|column| column.written(level.scope.tables.len() > 1)).unwrap_or_default();
                 return Err(Refusal::invalid(format!(
                     "The column {name} must be in GROUP BY, or inside an aggregate such as sum() or any_value()."

@@ -6,6 +6,7 @@ mod copy;
 mod expression;
 mod from;
 mod grouping;
+mod list;
 mod predicate;
 mod projection;
 mod query;

@@ -8,7 +8,7 @@ use super::{Binder, Relation};
 use crate::parse::not_a_select;
 use crate::plan::SetOperator;
 use crate::refusal::{Result, refuse_present};
-use crate::{Expr, Plan, Refusal, coerce};
+use crate::{Expr, Plan, Refusal, coerce, decimal};
 
 pub(super) struct Cte {
     name: String,
@@ -106,7 +106,19 @@ impl Binder<'_> {
             return Err(Refusal::mistyped("A NULL that starts a recursive query needs a type: CAST(NULL AS ...)."));
         }
         same_width(&seed, &step)?;
-        let (seed, step) = (Box::new(self.conform(seed, &types)?), Box::new(self.conform(step, &types)?));
+        let scales: Vec<_> =
+            seed.outputs.iter().map(|output| decimal::column_scale(&seed.plan, output.column)).collect();
+        let (seed, mut step) = (Box::new(self.conform(seed, &types)?), Box::new(self.conform(step, &types)?));
+        if scales.iter().any(Option::is_some) {
+            // Each round is cast to the seed's types, its decimals too.
+            let columns = step.columns().into_iter().map(|id| self.column(id)).zip(scales);
+            let rounded = columns.map(|(column, scale)| match scale {
+                Some(scale) => decimal::keep(decimal::round_as_written(column, scale), Some(scale)),
+                None => column,
+            });
+            let rounded = rounded.collect();
+            *step = self.project(*step, rounded);
+        }
         let columns = types.iter().map(|data_type| self.new_column(*data_type)).collect();
         let all = *set_quantifier == SetQuantifier::All;
         Ok(Some(Relation::new(Plan::Recursive { id, all, seed, step, columns }, names)))

@@ -47,8 +47,7 @@ impl Binder<'_> {
 
     /// `unnest(...)` in the select list.
     pub(super) fn unnested_column(&mut self, lists: &[&ast::Expr]) -> Result<Expr> {
-        let plan = self.unnest(lists)?;
-        let column = self.column(plan.columns()[0]);
+        let (plan, column) = self.elements(lists)?;
         match self.level().unnested.replace(plan) {
             Some(_) => Err(Refusal::unsupported("More than one unnest in a SELECT").advising("Put them in FROM.")),
             None => Ok(column),
@@ -56,6 +55,23 @@ impl Binder<'_> {
     }
 
     pub(super) fn unnest(&mut self, lists: &[&ast::Expr]) -> Result<Plan> {
+        let (plan, element) = self.elements(lists)?;
+        Ok(if element.as_column().is_some() { plan } else { self.project(plan, vec![element]) })
+    }
+
+    /// A row for each element of the list, and the element.
+    fn elements(&mut self, lists: &[&ast::Expr]) -> Result<(Plan, Expr)> {
+        if let [list] = lists
+            && let Some(parts) = self.split_rows(list)?
+        {
+            return Ok(parts);
+        }
+        let plan = self.listed_rows(lists)?;
+        let element = self.column(plan.columns()[0]);
+        Ok((plan, element))
+    }
+
+    fn listed_rows(&mut self, lists: &[&ast::Expr]) -> Result<Plan> {
         if let [ast::Expr::Array(ast::Array { elem, named: _ })] = lists {
             let rows = self.exprs(elem)?.into_iter().map(|element| vec![element]).collect();
             return self.literal_rows(rows);
@@ -66,7 +82,8 @@ impl Binder<'_> {
         {
             return self.series(&function, &plain_arguments(call)?);
         }
-        Err(Refusal::unsupported("This unnest").advising("It takes generate_series(...), range(...) or a list [a, b]."))
+        Err(Refusal::unsupported("This unnest")
+            .advising("It takes generate_series(...), range(...), string_split(...) or a list [a, b]."))
     }
 
     fn series(&mut self, function: &str, arguments: &[&ast::Expr]) -> Result<Plan> {

@@ -15,6 +15,15 @@ pub(super) struct Over {
     pub frame: Frame,
 }
 
+impl Over {
+    /// The same window with its rows in this order, if it is the whole partition.
+    pub fn whole_in_order(self, order: Vec<SortKey>) -> Option<Self> {
+        let frame = Frame { unit: FrameUnit::Rows, start: FrameBound::Unbounded, end: FrameBound::Unbounded };
+        let is_whole = self.frame == frame || self.order.is_empty() && self.frame.unit == FrameUnit::Range;
+        is_whole.then_some(Self { order, frame, ..self })
+    }
+}
+
 impl Binder<'_> {
     pub(super) fn over(&mut self, over: &ast::WindowType) -> Result<Over> {
         let defined = self.level().named_windows.len();

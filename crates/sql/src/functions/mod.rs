@@ -10,9 +10,9 @@ use tieout_catalog::DataType;
 
 use self::parameter::Parameter;
 use self::table::GROUPS;
-use crate::function::{AggregateFunction, ScalarFunction, WindowFunction};
+use crate::function::{AggregateFunction, Math, ScalarFunction, WindowFunction};
 use crate::refusal::{Result, excerpt, near_matches};
-use crate::{Expr, Refusal, RefusalKind};
+use crate::{Expr, Refusal, RefusalKind, decimal};
 
 /// One way to call a function. The first whose parameters fit the arguments is taken.
 pub(crate) struct Function {
@@ -46,7 +46,7 @@ pub(crate) enum Body {
 /// What to write in place of functions that models often try.
 const ALTERNATIVES: [(&str, &str); 7] = [
     ("array_agg list array_to_string list_aggregate", "There are no lists; use string_agg(value, ', ')."),
-    ("string_split str_split split string_to_array", "There are no lists; use split_part(text, separator, n)."),
+    ("string_split str_split split string_to_array", "Use it inside unnest() or len(), or use split_part()."),
     ("generate_series range", "Use it in FROM, or as unnest(generate_series(...))."),
     ("random uuid gen_random_uuid", "A query must give the same answer each time."),
     ("date_format format_date", "Use strftime(moment, '%Y-%m-%d')."),
@@ -136,6 +136,25 @@ impl Function {
 
     pub fn result_type(&self, arguments: &[Expr]) -> DataType {
         self.result.or(arguments.first().map(|first| first.data_type)).unwrap_or(DataType::Null)
+    }
+
+    /// The result's scale, if the function keeps a DECIMAL one. The arguments are as written, before any cast.
+    pub fn result_scale(&self, arguments: &[Expr]) -> Option<i64> {
+        use AggregateFunction::{ArgMax, ArgMin, First, Last, Max, Min, Mode, Sum};
+        use ScalarFunction::{Abs, Coalesce, Greatest, Least};
+        use WindowFunction::{FirstValue, Lag, LastValue, Lead, NthValue};
+        match self.body {
+            Body::Scalar(Abs | Coalesce | Greatest | Least) | Body::Window(Lag | Lead) => {
+                decimal::shared_scale(arguments)
+            }
+            Body::Aggregate(Sum | Min | Max | First | Last | ArgMin | ArgMax | Mode)
+            | Body::Quantile { discrete: true }
+            | Body::Window(FirstValue | LastValue | NthValue) => decimal::shared_scale(arguments.first()),
+            Body::Scalar(ScalarFunction::Math(Math::Floor | Math::Ceiling)) => {
+                decimal::shared_scale(arguments).and(Some(0))
+            }
+            _ => None,
+        }
     }
 
     fn names(&self) -> impl Iterator<Item = &'static str> {

@@ -5,7 +5,7 @@ use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Number, T
 use super::{Body, Function, text, time, to_char};
 use crate::function::{AggregateFunction as Agg, Math, ScalarFunction as Op, WindowFunction as Win};
 use crate::refusal::Result;
-use crate::{Expr, decimal};
+use crate::{Expr, decimal, operator};
 
 pub(super) const GROUPS: [(&str, &[Function]); 6] = [
     ("Aggregates", AGGREGATES),
@@ -66,9 +66,9 @@ const AGGREGATES: &[Function] = &[
     aggregate("count", "x: any", Some(Integer), Agg::Count),
     over_groups("count_if countif", "condition: bool", "sum(condition::BIGINT)"),
     over_groups("approx_count_distinct", "x: any", "count(DISTINCT x)"),
-    aggregate("sum fsum", "x: N", SAME, Agg::Sum),
-    aggregate("sum fsum", "x: span", SAME, Agg::Sum),
-    over_groups("sum fsum", "x: bool", "sum(x::BIGINT)"),
+    aggregate("sum fsum kahan_sum", "x: N", SAME, Agg::Sum),
+    aggregate("sum fsum kahan_sum", "x: span", SAME, Agg::Sum),
+    over_groups("sum fsum kahan_sum", "x: bool", "sum(x::BIGINT)"),
     aggregate("avg mean", "x: num", SAME, Agg::Average),
     aggregate("avg mean", "x: span", SAME, Agg::Average),
     aggregate("avg mean", "x: ts", SAME, Agg::Average),
@@ -100,12 +100,15 @@ const AGGREGATES: &[Function] = &[
     statistic("stddev_pop", Agg::StandardDeviation { sample: false }),
     statistic("variance var_samp", Agg::Variance { sample: true }),
     statistic("var_pop", Agg::Variance { sample: false }),
+    over_groups("sem", "x: num", "stddev_pop(x) / sqrt(count(x))"),
     statistic("skewness", Agg::Skewness),
     statistic("kurtosis", Agg::Kurtosis),
     aggregate("corr", PAIR, SAME, Agg::Correlation),
     aggregate("covar_samp", PAIR, SAME, Agg::Covariance { sample: true }),
     aggregate("covar_pop", PAIR, SAME, Agg::Covariance { sample: false }),
     over_groups("regr_count", PAIR, "count(y + x)"),
+    over_groups("regr_avgx", PAIR, "avg(x + 0 * y)"),
+    over_groups("regr_avgy", PAIR, "avg(y + 0 * x)"),
     over_groups("regr_slope", PAIR, "covar_pop(y, x) / var_pop(x + 0 * y)"),
     over_groups("regr_intercept", PAIR, "avg(y + 0 * x) - regr_slope(y, x) * avg(x + 0 * y)"),
     over_groups("regr_r2", PAIR,
@@ -151,6 +154,7 @@ const DATES: &[Function] = &[
     built("minute", "moment: any", time::named_part),
     built("second", "moment: any", time::named_part),
     built("millisecond", "moment: any", time::named_part),
+    built("microsecond", "moment: any", time::named_part),
     built("epoch", "moment: any", time::named_part),
     sql("dayname", "moment: ts", "strftime(moment, '%A')"),
     sql("monthname", "moment: ts", "strftime(moment, '%B')"),
@@ -168,13 +172,16 @@ const DATES: &[Function] = &[
     scalar("make_date", "year: int, month: int, day: int", Some(Date), Op::MakeDate),
     sql("make_timestamp", "y: int, m: int, d: int, h: int, mi: int, s: num",
         "make_date(y, m, d) + to_hours(h) + to_minutes(mi) + to_seconds(s)"),
+    sql("make_time", "h: int, mi: int, s: int", "printf('%02d:%02d:%02d', h, mi, s)::TIME"),
     built("to_years", "n: num", time::named_interval),
+    built("to_quarters", "n: num", time::named_interval),
     built("to_months", "n: num", time::named_interval),
     built("to_weeks", "n: num", time::named_interval),
     built("to_days", "n: num", time::named_interval),
     built("to_hours", "n: num", time::named_interval),
     built("to_minutes", "n: num", time::named_interval),
     built("to_seconds", "n: num", time::named_interval),
+    built("to_milliseconds", "n: num", time::named_interval),
     built("strftime", "moment: ts, format: const", time::with_format),
     sql("strftime", "format: const, moment: ts", "strftime(moment, format)"),
     built("strptime", "text, format: const", time::with_format),
@@ -185,6 +192,7 @@ const DATES: &[Function] = &[
     built("to_timestamp", "text, pattern: const", to_char::read),
     sql("epoch_ms", "milliseconds: int", "to_timestamp(milliseconds / 1000)"),
     sql("epoch_ms", "moment: ts", "round(epoch(moment) * 1000)::BIGINT"),
+    sql("julian", "moment: ts", "julianday(moment) + 0.5"),
     built("julianday", "moment: any", time::julian_day),
 ];
 
@@ -218,7 +226,8 @@ const TEXT: &[Function] = &[
     built("concat_ws", "separator: text, x: any...", text::concat_separated),
     built("format", "template: const, x: any...", text::format),
     built("printf", "template: const, x: any...", text::printf),
-    scalar("ascii unicode ord", "text", Some(Integer), Op::CodePoint),
+    scalar("ascii", "text", Some(Integer), Op::CodePoint),
+    sql("unicode ord", "t: text", "if(t = '', -1, ascii(t))"),
     scalar("chr", "code: int", Some(Text), Op::Character),
     scalar("levenshtein editdist3", "a: text, b: text", Some(Integer), Op::Levenshtein),
     built("regexp_matches regexp_like", "text, pattern: text, options: const = ''", text::regex_test),
@@ -232,7 +241,7 @@ const NUMBERS: &[Function] = &[
     scalar("sign", "x: N", Some(Integer), Op::Sign),
     built("round", "x: N, digits: int = 0", round),
     scalar("round_even roundbankers", "x: N, digits: int = 0", SAME, Op::RoundEven),
-    scalar("trunc", "x: N, digits: int = 0", SAME, Op::Truncate),
+    built("trunc", "x: N, digits: int = 0", truncate),
     math("floor", Math::Floor),
     math("ceil ceiling", Math::Ceiling),
     sql("mod", "a: N, b: N", "a % b"),
@@ -256,6 +265,7 @@ const NUMBERS: &[Function] = &[
     math("atan", Math::Atan),
     scalar("atan2", PAIR, SAME, Op::Atan2),
     sql("isnan", "x: num", "x = 'NaN'::DOUBLE"),
+    sql("isinf", "x: num", "abs(x) = 'Infinity'::DOUBLE"),
     sql("isfinite", "x: num", "abs(x) < 'Infinity'::DOUBLE"),
 ];
 
@@ -266,6 +276,19 @@ const CONDITIONS: &[Function] = &[
     scalar("greatest", "x: T...", SAME, Op::Greatest),
     scalar("least", "x: T...", SAME, Op::Least),
 ];
+
+/// An exact number is scaled exactly, since 0.29 times 100 is a little under 29 in floating point.
+fn truncate(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
+    let data_type = arguments[0].data_type;
+    let (Some(scale @ 1..), Some(digits @ 0..)) = (decimal::scale(&arguments[0]), arguments[1].as_integer()) else {
+        return Ok(Expr::call(Op::Truncate, arguments, data_type));
+    };
+    let (number, digits) = (arguments.remove(0), digits.min(scale));
+    let power = Expr::integer(10_i64.pow(digits as u32));
+    let whole = vec![operator::arithmetic(Op::Multiply, number, power.clone())?, Expr::integer(0)];
+    let cut = operator::arithmetic(Op::Divide, Expr::call(Op::Truncate, whole, Number), power)?;
+    Ok(decimal::keep(cut, Some(digits)))
+}
 
 fn round(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
     let data_type = arguments[0].data_type;
