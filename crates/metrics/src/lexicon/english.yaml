@@ -22,7 +22,7 @@ cues:
     specifically, basis, a figure for, the answer, one row, one line, with one row, with one line, stack up,
     stacked up, shaping up, turn out, turned out, work out to, came out at, come out at, come in at, came in at,
     the months of, the years, time period, timeframe, time frame, how big, how large, how high, corresponding, still,
-    respective, shown, listed, displayed]
+    respective, shown, listed, displayed, show me how, tell me how, see how]
   stop: [
     is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you,
     please]
@@ -37,7 +37,9 @@ cues:
     account for, accounts for, accounted for, perform, performed, performing, located, based, belong, belongs, process,
     processed, handle, handled, log, logged, pull in, pulled in, rack up, racked up, end up with, ended up with,
     happen, happened, occur, occurred, take place, took place, get through, got through, land, manage, managed,
-    collect, collected, turn over, turned over, incur, incurred]
+    collect, collected, turn over, turned over, incur, incurred, go through, went through, gone through,
+    come through, came through, put through, earn us, earned us, make us, made us, bring us, brought us, live, lives,
+    living, residing]
   trade: [move, moved, shift, shifted, sell, sells, sold, selling, buy, buys, bought, purchased, ordered, spend, spent]
   joined: [join, joined, sign up, signed up, register, registered, enrol, enroll, enrolled, hire, hired, created, added]
   beyond: [
@@ -58,7 +60,7 @@ cues:
     with, whose, where, where it, "where it's", where they, when it, "when it's", included, contain, contained,
     containing, involved, involving]
   both: [both]
-  all: [all, all of, any, everything, everyone, whole, entire]
+  all: [all, all of, any, everything, anything, everyone, whole, entire]
   only: [only, just, alone, solely, counting only, only counting, including only, only including, only include]
   how_many: [how many, number of, count of, count, no. of, "# of", count the number of]
   how_much: [how much, amount of, how much money]
@@ -77,7 +79,7 @@ cues:
   per: [per]
   breakdown: [
     breakdown, break down, break out, split out, broken out, breakdown of, break, split, group, broken down, wise,
-    distribution, mix, level]
+    distribution, mix, level, splits, breaks down]
   separately: [separately, respectively, individually, side by side]
   what: [what]
   which: [which, which of, which one, which ones]
@@ -108,7 +110,8 @@ cues:
     aside from, leaving out, leave out, ignoring, ignore, omitting, omit, outside, outside of, "isn't", "aren't",
     "wasn't", "weren't", with the exception of, "don't count", do not count, "don't include", do not include,
     without counting, anything but, anything except, excepting, minus, barring, save for, besides, skipping,
-    leaving aside, setting aside, disregarding, neither, everything but, all but, all except]
+    leaving aside, setting aside, disregarding, neither, everything but, all but, all except,
+    anything other than]
   without: [without]
   not_after: [excluded, excepted, aside, left out]
   above: [
@@ -225,6 +228,16 @@ hints:
   joining: [join, sign, regist, enrol, hire, creat, crtd]
   sizing: [largest, biggest, longest, smallest, shortest]
   counting: [count, number]
+  vintage: [year, vintage, cohort, season]
+  income: [revenue, sales, turnover, income, profit, takings]
+  charge: [
+    fee, fees, commission, commissions, tax, taxes, cost, costs, spend, expense, expenses, freight, interest, rent,
+    salary, salaries, wages, payroll, maintenance, refunds]
+  # The rest are looked for in the question, and are idle only beside the right kind of metric.
+  booking: [book, booked, post, posted]
+  paying: [pay, pays, paid, charge, charged, spend, spent]
+  gaining: [gain, gained, acquire, acquired, onboard, onboarded, opened]
+  praising: [popular, used, valuable, important, successful, productive]
 # Other ways to say a metric's name. They count only where no definition has that name itself.
 rewordings:
   … count: […]

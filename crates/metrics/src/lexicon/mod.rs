@@ -166,11 +166,11 @@ impl<'a> Question<'a> {
             let key = key(&ahead[..length]);
             // "Shares of" is not one word where shares are a metric.
             let starts_with_name = senses.iter().any(|(own, sense)| *own < length && matches!(sense, Sense::Metric(_)));
-            let cues = WORDS
-                .cues
-                .get(&key)
-                .iter()
-                .filter(|sense| !(starts_with_name || length == 1 && self.is_code(start, sense)));
+            let is_own_word = |sense: &Sense| match length {
+                1 => self.is_code(start, sense),
+                _ => self.swallows_name(start + length - 1, sense, vocabulary),
+            };
+            let cues = WORDS.cues.get(&key).iter().filter(|sense| !(starts_with_name || is_own_word(sense)));
             // Headers often run their words together: "guest cost" is `guestcost`.
             let run_together = key.rsplit_once(' ').filter(|(before, last)| {
                 last.len() > 2 && before.rsplit(' ').next().is_some_and(|word| word.len() > 2)
@@ -199,13 +199,30 @@ impl<'a> Question<'a> {
         phrases
     }
 
+    /// The last word of a cue is not always part of it: "show US sales", or "we spend" where spend is a metric.
+    fn swallows_name(&self, last: usize, sense: &Sense, vocabulary: &Vocabulary) -> bool {
+        let word = &self.tokens[last].text;
+        match sense {
+            Sense::Cue(Cue::Filler | Cue::Verb) => word != "i" && self.is_in_capitals(last),
+            Sense::Cue(Cue::Beyond) => {
+                WORDS.hints(Hint::Paying, word)
+                    && vocabulary.names.get(word).iter().any(|sense| matches!(sense, Sense::Metric(_)))
+            }
+            _ => false,
+        }
+    }
+
     /// "US", "IT" and "IN" are names, not small words, unless the whole question is in capitals.
     fn is_code(&self, index: usize, sense: &Sense) -> bool {
         let written = self.written(&(index..index + 1));
-        self.tokens[index].kind == TokenKind::Word
-            && matches!(sense, Sense::Cue(cue) if cue.is_glue() && !cue.is_conjunction() && *cue != Cue::Filler)
+        matches!(sense, Sense::Cue(cue) if cue.is_glue() && !cue.is_conjunction() && *cue != Cue::Filler)
             && (written.len() > 1 || index > 0 && written != "I")
-            && written.chars().all(char::is_uppercase)
+            && self.is_in_capitals(index)
+    }
+
+    fn is_in_capitals(&self, index: usize) -> bool {
+        self.tokens[index].kind == TokenKind::Word
+            && self.written(&(index..index + 1)).chars().all(char::is_uppercase)
             && self.text.chars().any(char::is_lowercase)
     }
 }

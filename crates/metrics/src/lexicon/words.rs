@@ -215,6 +215,19 @@ pub enum Hint {
     /// In a question: it picks by each thing's size, not by how many there are.
     Sizing,
     Joining,
+    /// Its values are years.
+    Vintage,
+    Income,
+    /// Money that one side owes the other.
+    Charge,
+    /// In a question: a verb that is said of `Income`.
+    Booking,
+    /// In a question: a verb that is said of a `Charge`.
+    Paying,
+    /// In a question: a verb that is said of those who join.
+    Gaining,
+    /// In a question: what comes after "most", where "by" then says what is meant.
+    Praising,
 }
 
 #[derive(Default, Deserialize)]

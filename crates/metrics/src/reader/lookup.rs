@@ -23,6 +23,10 @@ pub async fn values_in(
     for (tokens, may_guess) in stretches(question, phrases) {
         let written = question.written(&tokens);
         searched.push((tokens.clone(), written.to_owned(), may_guess));
+        // Exports often write "credit card" as `credit_card`.
+        if may_guess && written.contains(' ') {
+            searched.push((tokens.clone(), written.replace(' ', "_"), false));
+        }
         let (before, last) =
             written.split_at(question.tokens[tokens.end - 1].span.start - question.span(&tokens).start);
         if may_guess && is_plural(last) {

@@ -55,7 +55,13 @@ pub async fn read(
     // The data is searched only when the definitions' own words do not settle it.
     let is_doubtful =
         |phrase: &Phrase| phrase.can_be(Cue::may_be_value) && !question.written(&phrase.tokens).contains(' ');
-    let is_settled = matches!(reading, Reading::Plan { .. }) && !phrases.iter().any(is_doubtful);
+    let is_named_number = |pair: &[Phrase]| {
+        pair[0].senses.iter().any(|sense| matches!(sense, Sense::Dimension(_)))
+            && pair[1].senses.iter().any(|sense| matches!(sense, Sense::Number(_)))
+    };
+    let is_settled = matches!(reading, Reading::Plan { .. })
+        && !phrases.iter().any(is_doubtful)
+        && !phrases.windows(2).any(is_named_number);
     if !is_settled && question.tokens.len() <= MAX_TOKENS {
         let found = lookup::values_in(&question, &phrases, &reader.model, worker).await?;
         phrases = question.phrases(&vocabulary, &found);
@@ -117,6 +123,12 @@ impl Reader<'_> {
                 "I found nothing in the definitions or the data for {unknown}, and I won't answer with words left out.",
                 "定义和数据里都找不到{unknown}，我不会略过任何词来作答。"
             )
+        } else if let Some(things) = self.uncounted(phrases, &stuck) {
+            say!(
+                language,
+                "No metric counts \"{things}\". Add one to the definitions, or ask for a list of them.",
+                "没有统计“{things}”数量的指标。可以在定义里添加一个，或者让我列出它们。"
+            )
         } else if !stuck.is_empty() {
             say!(
                 language,
@@ -132,6 +144,15 @@ impl Reader<'_> {
         };
         let choices = self.respelled(phrases).into_iter().chain(suggestions(self.judge.catalog, language)).collect();
         Reading::Unread(Reply { text, choices })
+    }
+
+    /// What "how many" asks about, where the question names no metric.
+    fn uncounted(&self, phrases: &[Phrase], stuck: &str) -> Option<&str> {
+        let written = |phrase: &Phrase| self.question.written(&phrase.tokens);
+        let is_metric = |sense: &Sense| matches!(sense, Sense::Metric(_) | Sense::LikelyMetric(_));
+        let pair = phrases.windows(2).find(|pair| pair[0].has(Cue::HowMany) && written(&pair[0]) == stuck)?;
+        let is_dimension = pair[1].senses.iter().any(|sense| matches!(sense, Sense::Dimension(_)));
+        (is_dimension && !phrases.iter().flat_map(|phrase| &phrase.senses).any(is_metric)).then(|| written(&pair[1]))
     }
 
     /// The question again, if each unknown word is a slip away from a name.

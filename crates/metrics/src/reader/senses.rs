@@ -4,7 +4,7 @@ use tieout_catalog::words::TokenKind;
 use tieout_catalog::{Catalog, MetricPlan};
 
 use super::clause::{Clause, Draft, Item, Stuck};
-use crate::lexicon::{Cue, Phrase, Question, Sense};
+use crate::lexicon::{Candidate, Cue, Phrase, Question, Sense};
 use crate::model::Model;
 
 const MAX_WAYS: usize = 2_000;
@@ -62,11 +62,18 @@ fn strain(phrases: &[Phrase], index: usize, choice: usize) -> usize {
     let shapes = has(|sense| matches!(sense, Sense::Period(_)))
         || phrase.can_be(|cue| !cue.may_be_value())
         || is_grain && !expects_value;
+    // In "by model year 2023" the year is as likely a value as a period.
+    let follows_its_name = |candidates: &[Candidate]| {
+        let is_its_name = |found: &Candidate| {
+            previous.is_some_and(|previous| previous.senses.contains(&Sense::Dimension(found.dimension.clone())))
+        };
+        has(|sense| matches!(sense, Sense::Period(_))) && candidates.iter().any(is_its_name)
+    };
     match phrase.senses.get(choice) {
         Some(Sense::Table(_)) => 1,
         Some(Sense::LikelyMetric(_)) => 2,
         Some(Sense::Values(candidates)) if candidates.iter().all(|candidate| !candidate.exact) => 4,
-        Some(Sense::Values(_)) => usize::from(is_named || shapes),
+        Some(Sense::Values(candidates)) => usize::from((is_named || shapes) && !follows_its_name(candidates)),
         Some(Sense::Cue(cue)) if has(|sense| matches!(sense, Sense::Values(_))) => {
             usize::from(expects_value && cue.may_be_value())
         }

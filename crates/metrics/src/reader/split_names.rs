@@ -78,7 +78,11 @@ impl Joiner<'_> {
         if is_taken || is_listed || crosses_list {
             return None;
         }
-        self.metrics_named(&self.words(&phrases[noun..=noun]), &self.words(&phrases[stray.clone()]))
+        let (noun, stray) = (self.words(&phrases[noun..=noun]), self.words(&phrases[stray.clone()]));
+        // "On the lot" is the end of "cars on lot".
+        let is_article = |word: &String| WORDS.cues.get(word).contains(&Sense::Cue(Cue::Article));
+        let bare: Vec<_> = stray.iter().filter(|word| stray.len() == 1 || !is_article(word)).cloned().collect();
+        self.metrics_named(&noun, &stray).or_else(|| self.metrics_named(&noun, &bare))
     }
 
     fn words(&self, phrases: &[Phrase]) -> Vec<String> {

@@ -1,10 +1,10 @@
 //! Each file in `cases` has lines of `= expected`, each followed by wordings. `A >> B` asks B after A.
 
 use futures::executor::block_on;
-use tieout_catalog::{Catalog, Language, MetricPlan};
+use tieout_catalog::{Catalog, Column, DataType, Definitions, Language, MetricPlan};
 use tieout_metrics::{Next, Reading, compile, read};
 
-use crate::wholesaler::{Values, catalog};
+use crate::wholesaler::{Values, YAML, catalog};
 
 fn ask(questions: &str, catalog: &Catalog) -> Reading {
     let mut readings: Vec<Reading> = Vec::new();
@@ -163,4 +163,35 @@ fn a_table_name_counts_those_who_joined_only_when_the_question_says_so() {
     let is_answered = |question| matches!(ask(question, &catalog), Reading::Plan { .. });
     assert!(is_answered("How many dealers do we have?") && is_answered("How many dealers joined in March?"));
     assert!(!is_answered("How many dealers did we have in March?"));
+}
+
+/// The wholesaler with more definitions, each written before the line that it is paired with.
+fn catalog_with(additions: &[(&str, &str)]) -> Catalog {
+    let add = |yaml: String, (line, more): &(&str, &str)| yaml.replacen(line, &format!("{more}\n{line}"), 1);
+    let yaml = additions.iter().fold(YAML.to_owned(), add);
+    Catalog { definitions: Definitions::from_yaml(&yaml).unwrap(), ..catalog() }
+}
+
+#[test]
+fn a_year_beside_something_with_a_year_of_its_own_is_not_taken_for_the_period() {
+    let mut catalog = catalog_with(&[("filters:", "  model_year: {column: products.model_year}")]);
+    let products = catalog.schema.tables.iter_mut().find(|table| table.name == "products").unwrap();
+    products.columns.push(Column { name: "model_year".into(), data_type: DataType::Integer });
+    let is_answered = |question| matches!(ask(question, &catalog), Reading::Plan { .. });
+    assert!(is_answered("2025 revenue by model year") && is_answered("revenue for model year 2025"));
+    assert!(!is_answered("revenue by model year 2025") && !is_answered("revenue for 2025 helmets"));
+}
+
+#[test]
+fn what_we_spend_is_read_only_where_spend_is_a_metric() {
+    let question = "How much did we spend last month?";
+    let with_spend = catalog_with(&[("saved:", "  spend: {table: orders, sql: sum(freight), format: currency}")]);
+    assert!(matches!(ask(question, &with_spend), Reading::Plan { plan, .. } if plan.metrics == ["spend"]));
+    assert!(!matches!(ask(question, &catalog()), Reading::Plan { .. }));
+}
+
+#[test]
+fn a_count_that_no_metric_gives_is_said_to_be_missing() {
+    let Reading::Unread(reply) = ask("number of products", &catalog()) else { panic!("it was read") };
+    assert!(reply.text.starts_with("No metric counts \"products\""), "{}", reply.text);
 }

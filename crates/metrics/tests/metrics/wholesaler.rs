@@ -19,15 +19,16 @@ const TABLES: [(&str, &str); 8] = [
     ("tickets", "id:int dealer_id:int severity opened_on:date closed_on:date"),
 ];
 
-const VALUES: [(&str, &str); 10] = [
+const VALUES: [(&str, &str); 11] = [
     ("countries.name", "GERMANY|FRANCE|SPAIN|US|UNITED KINGDOM|UNITED ARAB EMIRATES|中国|日本"),
     ("dealers.name", "Vélo Café|Spokes and Sons|Top Gear|Ride On|Ride On|Bike Barn North|Bike Barn South|Dealer#0042"),
     ("dealers.tier", "1|2|3"),
-    ("lines.carrier", "AIR|EXPRESS AIR|RAIL|TRUCK|SHIP"),
+    ("lines.carrier", "AIR|EXPRESS AIR|RAIL|TRUCK|SHIP|cargo_bike"),
     ("makers.name", "Aldgate Works|Nordrad|April|Sales|Annual"),
     ("orders.channel", "Web|Phone|Fair"),
     ("orders.status", "O|D|C"),
     ("products.category", "Helmet|Road Bikes|Spare parts|SPARE PARTS|A|Display|山地车"),
+    ("products.model_year", "2024|2025"),
     ("products.name", "City Cruiser 26 in|City Cruiser 28 in|All Weather Light|May Day Bell"),
     ("tickets.severity", "S1|S2|S3"),
 ];

@@ -58,7 +58,7 @@ impl<'a> Clause<'a> {
         Ok(())
     }
 
-    fn candidates(&self, index: usize) -> &'a [Candidate] {
+    pub(super) fn candidates(&self, index: usize) -> &'a [Candidate] {
         if let Some(Sense::Values(candidates)) = self.sense(index) { candidates } else { &[] }
     }
 
@@ -128,10 +128,10 @@ impl<'a> Clause<'a> {
     /// "Inactive accounts", where the dimension is the account status.
     fn attach_part_of_name(&mut self, run: &mut Run) {
         let place = run.extent.end() + 1;
-        let Some(word) = self.items.get(place).filter(|item| item.sense.is_none()).map(|item| WORDS.stem(&item.key))
-        else {
-            return;
-        };
+        let has_metric = (0..place).any(|index| matches!(self.sense(index), Some(Sense::Metric(_))));
+        let is_spare = |sense: &Sense| has_metric && matches!(sense, Sense::LikelyMetric(_));
+        let Some(item) = self.items.get(place).filter(|item| item.sense.is_none_or(is_spare)) else { return };
+        let word = WORDS.stem(&item.key);
         let has_word = |name: &String| {
             self.dimension_names(name)
                 .iter()
@@ -160,7 +160,13 @@ impl<'a> Clause<'a> {
         }
         for place in [after, before].into_iter().flatten() {
             let Some(table) = self.table_at(place) else { continue };
-            let fitting: Vec<_> = run.dimensions.iter().filter(|name| self.describes(name, table)).cloned().collect();
+            let fits = |name: &&String| match self.dimension_at(place).map(|noun| self.stops(noun)) {
+                // "Senders in Spain" are in the country that is reached the way that senders are.
+                Some(way @ [_, ..]) if self.stops(name).starts_with(way) => true,
+                Some([_, ..]) if run.dimensions.len() > 1 => false,
+                _ => self.describes(name, table),
+            };
+            let fitting: Vec<_> = run.dimensions.iter().filter(fits).cloned().collect();
             if fitting.is_empty() && !self.filter_describes(run.places[0], table) {
                 continue;
             }
@@ -336,11 +342,13 @@ impl<'a> Clause<'a> {
             .map_or_else(Vec::new, |(name, dimension)| names_of(name, &dimension.synonyms))
     }
 
+    fn stops(&self, dimension: &str) -> &'a [String] {
+        self.catalog.definitions.dimension(dimension).map_or(&[], |(_, dimension)| &dimension.via)
+    }
+
     /// Where "country" means the customer's and the supplier's is "supplier country", so does the name of a country.
     fn usual_dimension(&self, dimensions: &[String]) -> Option<String> {
         // So is a member a member, and not the one who recommended a member.
-        let stops =
-            |name: &str| self.catalog.definitions.dimension(name).map_or(&[][..], |(_, dimension)| &dimension.via);
         let is_direct = |name: &str, other: &str| {
             let [own, other] = [name, other].map(|name| self.model.attribute(name).ok());
             own.zip(other).is_some_and(|(own, other)| {
@@ -358,14 +366,14 @@ impl<'a> Clause<'a> {
         let usual = dimensions.iter().find(|name| {
             dimensions.iter().all(|other| other == *name || is_plainer(name, other) || is_direct(name, other))
         })?;
-        let mut others_stops = dimensions.iter().filter(|name| *name != usual).flat_map(|name| stops(name));
+        let mut others_stops = dimensions.iter().filter(|name| *name != usual).flat_map(|name| self.stops(name));
         let is_mentioned = |stop: &String| {
             (0..self.items.len()).any(|index| {
                 self.table_at(index).is_some_and(|table| same_name(table, &unquote(stop)))
-                    || self.dimension_at(index).is_some_and(|name| stops(name).contains(stop))
+                    || self.dimension_at(index).is_some_and(|name| self.stops(name).contains(stop))
             })
         };
-        (!others_stops.any(|stop| !stops(usual).contains(stop) && is_mentioned(stop))).then(|| usual.clone())
+        (!others_stops.any(|stop| !self.stops(usual).contains(stop) && is_mentioned(stop))).then(|| usual.clone())
     }
 
     /// "Germany versus France" and "which is higher, A or B" show each value on its own.

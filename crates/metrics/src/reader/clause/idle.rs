@@ -4,7 +4,7 @@ use tieout_catalog::definitions::Format;
 use tieout_catalog::names::split_column;
 use tieout_catalog::period::Part;
 use tieout_catalog::words::tokenize;
-use tieout_catalog::{Period, same_name};
+use tieout_catalog::{Grain, Period, same_name};
 
 use super::{Clause, OpenPeriod, Step};
 use crate::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
@@ -37,7 +37,12 @@ impl Clause<'_> {
                 Some(Sense::Cue(Cue::AtEnd | Cue::AtEndAfter)) => self.at_end(index, &aggregates),
                 Some(Sense::Cue(Cue::Now)) => self.now(index, &aggregates),
                 Some(Sense::Table(_)) => self.is_own_rows(index, &aggregates),
-                None => self.echoes(index, &measures) || self.leads_to_its_value(index, &aggregates),
+                None => {
+                    self.echoes(index, &measures)
+                        || self.leads_to_its_value(index, &aggregates)
+                        || self.is_usual_verb(index, &measures)
+                        || self.is_spelled_out(index)
+                }
                 _ => false,
             };
             self.claimed[index] = is_idle;
@@ -154,6 +159,9 @@ impl Clause<'_> {
         let is_free = self.draft.plan.period.is_none() && self.draft.plan.grain.is_none();
         if is_free && !aggregates.iter().all(is_state) {
             self.draft.open_period = Some(OpenPeriod::Vague(self.items[index].written.into()));
+        } else if is_free && !aggregates.is_empty() && aggregates.iter().all(|aggregate| aggregate.is_level) {
+            // The table's last date may lie after `as_of`.
+            self.draft.plan.period = Some(Period::Through(Period::This(Grain::Day).into()));
         }
         is_free
     }
@@ -219,6 +227,46 @@ impl Clause<'_> {
                         .iter()
                         .any(|name| name.split(' ').any(|own| WORDS.is_past(own) && WORDS.stem(own) == stem))
             })
+    }
+
+    /// The verb that goes with a kind of metric: revenue is booked, fees are paid, members are gained.
+    fn is_usual_verb(&self, index: usize, measures: &[Measure]) -> bool {
+        let word = &self.items[index].key;
+        let aggregates: Vec<_> = measures.iter().flat_map(Measure::aggregates).collect();
+        let are_all = |hint| {
+            measures.iter().all(|measure| self.metric_names(measure.name).iter().any(|name| WORDS.hints(hint, name)))
+        };
+        // Where rows have a status or a date of payment, the verb may pick some of them.
+        let stem = WORDS.stem(word);
+        let may_pick_rows = aggregates.iter().any(|aggregate| {
+            let time = aggregate.time.map(|time| split_column(time).1).unwrap_or_default();
+            let others = aggregate.table.columns.iter().filter(|column| !same_name(&column.name, &time));
+            others.map(|column| column.name.to_lowercase()).any(|name| {
+                name.contains("status") || name.contains("paid") || name.contains(&stem) && !name.ends_with("id")
+            })
+        });
+        let is_of_money = !aggregates.iter().any(|aggregate| aggregate.is_count())
+            && !may_pick_rows
+            && (WORDS.hints(Hint::Booking, word) && are_all(Hint::Income)
+                || WORDS.hints(Hint::Paying, word) && are_all(Hint::Charge));
+        let is_of_joining = WORDS.hints(Hint::Gaining, word) && self.is_dated_by_joining(&aggregates);
+        let is_verb = if WORDS.is_past(word) {
+            (0..index).any(|index| self.metric_at(index).is_some())
+        } else {
+            self.has_auxiliary
+        };
+        let is_governed = self.passes(index.checked_sub(1), |cue| cue.is_preposition() || cue.is_negation());
+        !measures.is_empty() && is_verb && !is_governed && (is_of_money || is_of_joining)
+    }
+
+    /// "The most popular products by units sold"
+    fn is_spelled_out(&self, index: usize) -> bool {
+        let metric = self.after(index + 2, |index| self.is(index, &QUANTIFIERS));
+        WORDS.hints(Hint::Praising, &self.items[index].key)
+            && self.is(index.checked_sub(1), &[Cue::Most, Cue::Least])
+            && self.subject == Some(index + 1)
+            && self.is(index + 2, &[Cue::By])
+            && self.metric_at(metric).is_some()
     }
 
     /// A verb that only says which dimension the value is of: "paid by card", where that is a payment method.

@@ -2,11 +2,11 @@
 
 use tieout_catalog::period::Year;
 use tieout_catalog::words::tokenize;
-use tieout_catalog::{Grain, Period};
+use tieout_catalog::{Grain, Period, Table};
 use tieout_sql::quote_text;
 
 use super::{Clause, OpenFilter, Step, Stuck};
-use crate::lexicon::{Cue, forms, key};
+use crate::lexicon::{Cue, Hint, WORDS, forms, key};
 use crate::model::Aggregate;
 use crate::model::expression::Nature;
 
@@ -40,6 +40,7 @@ impl Clause<'_> {
                     .any(|name| forms(&key(&tokenize(name))).contains(&self.items[index].key));
                 self.require(is_own_name || self.has(&[Cue::Joined]) || !self.is_table_name(index), index)?;
             }
+            self.require(!self.may_date_its_noun(index, aggregates), index)?;
             // In a draft, "average amount per month" may be the average of the months' totals.
             if self.is(index, &[Cue::Per]) && self.passes(index + 1, |cue| matches!(cue, Cue::Unit(_))) {
                 self.require(!self.catalog.drafted || all_add_up, index)?;
@@ -56,11 +57,40 @@ impl Clause<'_> {
     }
 
     fn is_table_name(&self, index: usize) -> bool {
-        self.catalog
-            .schema
-            .tables
-            .iter()
-            .any(|table| forms(&key(&tokenize(&table.name))).contains(&self.items[index].key))
+        self.catalog.schema.tables.iter().any(|table| self.spells(index, table))
+    }
+
+    fn spells(&self, index: usize, table: &Table) -> bool {
+        forms(&key(&tokenize(&table.name))).contains(&self.items[index].key)
+    }
+
+    /// "2022 cars" may be of that model year, and "July members" may have joined in July.
+    fn may_date_its_noun(&self, period: usize, aggregates: &[&Aggregate]) -> bool {
+        let noun = period + 1;
+        if !self.is_period(period) || noun == self.items.len() || !self.items[noun].follows_word {
+            return false;
+        }
+        let definitions = &self.catalog.definitions;
+        let is_about = |table: &Table| {
+            self.spells(noun, table)
+                || self
+                    .candidates(noun)
+                    .iter()
+                    .any(|found| self.model.attribute(&found.dimension).is_ok_and(|own| own.table.name == table.name))
+        };
+        let mut years = definitions.dimensions.keys().filter(|name| self.is_year(name));
+        let has_own_year = self.items[period].key.parse::<u16>().is_ok()
+            && years.any(|name| self.model.attribute(name).is_ok_and(|year| is_about(year.table)));
+        let has_own_time = |table: &Table| {
+            definitions.table(&table.name).is_some_and(|own| own.time.is_some())
+                && aggregates.iter().any(|aggregate| aggregate.table.name != table.name)
+        };
+        let mut named = self.catalog.schema.tables.iter().filter(|table| self.spells(noun, table));
+        has_own_year || self.is_condition(noun) && named.any(has_own_time)
+    }
+
+    fn is_year(&self, dimension: &str) -> bool {
+        self.dimension_names(dimension).iter().any(|name| WORDS.hints(Hint::Vintage, name))
     }
 
     /// An order has many lines, so "with air and rail" or "only by air" may speak of all of them together.
