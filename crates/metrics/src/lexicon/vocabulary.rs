@@ -6,7 +6,7 @@ use tieout_catalog::names::{phrase, split_column, unquote};
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Catalog, same_name};
 
-use super::{Candidate, Cue, Dictionary, Sense, WORDS, forms, key};
+use super::{Candidate, Cue, Dictionary, Hint, Sense, WORDS, forms, is_plural, key};
 
 pub struct Vocabulary {
     pub names: Dictionary,
@@ -49,6 +49,30 @@ impl Vocabulary {
         vocabulary
     }
 
+    /// A count's name also stands for the rows that it counts: "fees on AAPL trades", "fees on failed trades".
+    pub fn with_counted_rows(mut self, catalog: &Catalog) -> Self {
+        for (name, metric) in &catalog.definitions.metrics {
+            let Some(table) = catalog.schema.tables.iter().find(|table| counts_rows_of(metric, &table.name)) else {
+                continue;
+            };
+            let mut nouns = names_of(name, &metric.synonyms);
+            nouns.retain(|noun| is_plural(noun) && !WORDS.hints(Hint::Counting, noun));
+            match &metric.condition {
+                None => {
+                    // "New accounts" and "signups" are every account only when they are counted by date.
+                    nouns.retain(|noun| !noun.contains(' ') && !WORDS.hints_within(Hint::Joining, noun));
+                    self.add(&nouns, &Sense::Table(table.name.clone()));
+                }
+                Some(condition) => {
+                    if let Some(candidate) = tested_value(condition, &table.name, catalog) {
+                        self.add(&nouns, &Sense::Values(vec![candidate]));
+                    }
+                }
+            }
+        }
+        self
+    }
+
     /// Phrases that no metric has as a name. One that says a metric in other words is as good as its name, unless it
     /// could also be short for another.
     fn add_implied_metrics(&mut self, catalog: &Catalog) {
@@ -86,6 +110,20 @@ impl Vocabulary {
             self.names.add(key, sense.clone());
         }
     }
+}
+
+/// The value in a condition that is no more than `column = 'value'`, on a dimension of that table.
+fn tested_value(condition: &str, table: &str, catalog: &Catalog) -> Option<Candidate> {
+    let (tested, text) = condition.split_once('=')?;
+    let value = text.trim().strip_prefix('\'')?.strip_suffix('\'').filter(|value| !value.contains('\''))?;
+    let is_tested = |dimension: &Dimension| {
+        dimension.via.is_empty()
+            && dimension.column.as_deref().map(split_column).is_some_and(|(owner, column)| {
+                owner.is_some_and(|owner| same_name(&owner, table)) && same_name(&column, &unquote(tested.trim()))
+            })
+    };
+    let (name, _) = catalog.definitions.dimensions.iter().find(|(_, dimension)| is_tested(dimension))?;
+    Some(Candidate { dimension: name.clone(), value: value.into(), exact: true })
 }
 
 /// "Total sales" does not ask how many rows `sales.csv` has.

@@ -37,7 +37,7 @@ pub async fn read(
     worker: &dyn Worker,
 ) -> Result<Reading, Failure> {
     let (question, language) = (Question::new(text), Language::of(text));
-    let vocabulary = Vocabulary::of(catalog);
+    let vocabulary = Vocabulary::of(catalog).with_counted_rows(catalog);
     let mut phrases = question.phrases(&vocabulary, &[]);
     let request = requests::saved(&question, &phrases, &vocabulary, catalog)
         .or_else(|| requests::about_itself(&phrases))

@@ -93,12 +93,17 @@ fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'
     });
     let is_letter = written.len() == 1 && !written.starts_with(char::is_uppercase);
     let is_number = phrase.senses.iter().any(|sense| matches!(sense, Sense::Number(_)));
+    // "With failed trades" may ask for that metric too, while "on failed trades" can only narrow.
+    let is_governed = previous.is_some_and(|previous| {
+        previous.can_be(|cue| matches!(cue, Cue::Preposition | Cue::From | Cue::Of | Cue::Not | Cue::Without))
+    });
+    let is_metric = phrase.tokens.len() > 1 && phrase.senses.iter().any(|sense| matches!(sense, Sense::Metric(_)));
     let before = &question.text[..span.start];
     Item {
         sense: None,
         written,
         key: question.key(&phrase.tokens),
-        weak: is_small || is_letter || is_number,
+        weak: is_small || is_letter || is_number || is_metric && !is_governed,
         after_minus: before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)),
         follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han
             && previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),

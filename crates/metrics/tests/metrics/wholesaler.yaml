@@ -57,7 +57,8 @@ metrics:
   signed_dealers: {table: dealers, sql: count(*), format: integer}
   stock_level: {synonyms: [stock on hand, 库存], table: stock, sql: sum(units), over_time: last, format: integer}
   list_price: {synonyms: [price], table: products, sql: avg(price), format: currency}
-  ticket_volume: {synonyms: [case count, 报修人数], table: tickets, sql: count(*), format: integer}
+  days_to_close: {table: tickets, sql: avg(closed_on - opened_on), format: number}
+  ticket_volume: {synonyms: [case count, complaints, 报修人数], table: tickets, sql: count(*), format: integer}
 saved:
   - question: Which dealers have gone quiet?
     also: [quiet dealers]

@@ -140,6 +140,7 @@ impl<'a> Clause<'a> {
         if run.dimensions.iter().any(has_word) {
             run.dimensions.retain(has_word);
             run.extent = *run.extent.start()..=place;
+            self.items[place].sense = None;
             self.claim([place]);
         }
     }

@@ -189,7 +189,9 @@ impl Clause<'_> {
         let is_narrowed =
             self.is_condition(next) || self.is_condition(index.checked_sub(1)) || self.dimension_at(next).is_some();
         let is_parent = aggregates.iter().any(|aggregate| !same_name(&aggregate.table.name, table));
-        !(is_narrowed && is_parent)
+        // "Revenue over orders" is a quotient.
+        let divides = index > 0 && self.items[index - 1].key == "over";
+        !(is_narrowed && is_parent || divides)
             && self.is(lead, &[Cue::From, Cue::Of, Cue::Preposition])
             && follows_metric
             && !aggregates.is_empty()
