@@ -21,7 +21,8 @@ cues!(
     Ratio, Percent, Change, Trend, Derived, Split, Which, Sorted, Top, High, Low, Early, Late, Extreme, Ordinal,
     Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
     AtMost, OrMore, OrLess, More, Less, Growth, Decline, Cumulative, After, Before, Overdue, Punctual, Lack,
-    Unfinished, Including, Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, English, Foreign, Filler
+    Unfinished, Including, Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, Vague, English, Foreign,
+    Filler
 );
 
 type Entry = (Vec<String>, Cue);
@@ -43,8 +44,9 @@ static ENTRIES: LazyLock<HashMap<String, Vec<Entry>>> = LazyLock::new(|| {
 pub(super) fn cues_at(words: &[String]) -> Vec<(Cue, usize)> {
     let matches = |(phrase, cue): &&Entry| {
         // "Orders" is not "ordered", and no word of another language is inflected as English is.
-        let is_exact = matches!(cue, Cue::Foreign | Cue::English | Cue::LeftOut | Cue::Including | Cue::Pronoun)
-            || phrase[0].starts_with("order");
+        let is_exact =
+            matches!(cue, Cue::Foreign | Cue::English | Cue::LeftOut | Cue::Including | Cue::Pronoun | Cue::Vague)
+                || phrase[0].starts_with("order");
         let same = |(a, b): (&String, &String)| a == b || !is_exact && stem(a) == stem(b);
         phrase.len() <= words.len() && phrase.iter().zip(words).all(same)
     };

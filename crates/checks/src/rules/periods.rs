@@ -35,7 +35,7 @@ impl Review<'_> {
     }
 
     pub fn dropped_periods(&self) -> Vec<String> {
-        let mut faults = Vec::new();
+        let mut faults = Vec::from_iter(self.vague_period());
         for phrase in self.question.binding_phrases().filter(|phrase| !self.is_covered(phrase)) {
             let Some(range) = self.range(phrase) else { continue };
             let (written, days) = (&phrase.written, range.in_words(self.language));
@@ -53,6 +53,21 @@ impl Review<'_> {
             });
         }
         faults
+    }
+
+    /// Whichever days a query takes for "lately" are a guess, unless the question also says which.
+    fn vague_period(&self) -> Option<String> {
+        self.question.demands(&[Cue::Vague])?;
+        let is_superlative =
+            self.question.words.windows(2).any(|pair| pair[1].text == "recently" && pair[0].text == "most");
+        let is_defined = self.question.phrases.iter().any(|phrase| phrase.period().is_some());
+        (!is_superlative && !is_defined).then(|| {
+            say!(
+                self.language,
+                "The question names no exact period. Say which days you mean, such as the last 30.",
+                "问题没有给出确切的期间。请说明是哪些天，例如最近 30 天。"
+            )
+        })
     }
 
     /// "Signed up in March", held against the date of an order. A metric's own date is judged with its definition.
