@@ -114,6 +114,16 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The columns that name a row. SQL often lists an id before the name that goes with it, which then comes first.
+    pub fn naming_columns(&self) -> Vec<usize> {
+        let names_a_row = |at: &usize| matches!(self.columns[*at].role, Role::Label | Role::Time(_));
+        let mut names: Vec<usize> = (0..self.columns.len()).filter(names_a_row).collect();
+        if self.plan.is_none() {
+            names.sort_by_key(|&at| self.rows.columns[at].data_type.is_numeric());
+        }
+        names
+    }
+
     /// No rows, or the one row of NULLs that a total of no rows gives.
     pub fn is_empty(&self) -> bool {
         !self.rows.truncated

@@ -16,7 +16,7 @@ const COUNT: Role = Role::Measure(Format::Integer);
 /// `compared_with` names the period of a plan's comparison.
 pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, language: Language) -> Sentence {
     let mut writer = Writer::new(finding, language);
-    let names = writer.columns(|role| matches!(role, Role::Label | Role::Time(_)));
+    let names = finding.naming_columns();
     let figures = writer.columns(|role| matches!(role, Role::Measure(_) | Role::Change(_)));
     let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some());
     match (finding.rows.rows.len(), names.as_slice()) {

@@ -31,6 +31,13 @@ fn code_words_each_shape_of_result() {
 }
 
 #[test]
+fn rows_of_sql_are_called_by_their_names_rather_than_their_ids() {
+    let server = Server::always(sql("SELECT id, client FROM sales WHERE amount > 110 ORDER BY id"));
+    let answer = Folder::sales().ask_model(&server, "Which sales have an amount above 110?");
+    assert_eq!(answer["text"], "2 found: Birch Hall and Café Nord.");
+}
+
+#[test]
 fn a_change_is_traced_to_members_that_add_up_to_it() {
     let answer = Folder::sales().run("ask", &["Why did revenue drop in February compared with January?"]);
     assert_eq!(

@@ -9,7 +9,7 @@ use tieout_catalog::definitions::Format;
 use tieout_catalog::period::Calendar;
 use tieout_catalog::{Grain, Language, Period, Value, say};
 
-use super::{Chart, Kind, Moment, Point, Series, is_amount, measures};
+use super::{Chart, Kind, Moment, Point, Series, measures};
 
 const MOST_SERIES: usize = 6;
 const MOST_CATEGORIES: usize = 15;
@@ -60,7 +60,7 @@ impl Shape<'_> {
             return None;
         }
         let places: Vec<usize> = days.iter().map(|day| distinct.partition_point(|other| other < day)).collect();
-        let others: Vec<usize> = self.naming_columns().into_iter().filter(|&column| column != time).collect();
+        let others: Vec<usize> = self.finding.naming_columns().into_iter().filter(|&column| column != time).collect();
         let mut series = self.series(&places, distinct.len(), &others)?;
         if series.iter().all(|series| series.points.iter().flatten().count() < 2) {
             return None;
@@ -101,7 +101,7 @@ impl Shape<'_> {
     }
 
     fn bars(&self) -> Option<Chart> {
-        let names = self.naming_columns();
+        let names = self.finding.naming_columns();
         let (first, rest) = names.split_at_checked(1)?;
         let is_groupable = self.distinct(first).len() < self.rows.len() && self.distinct(rest).len() <= MOST_SERIES;
         let (category_columns, series_columns) = match is_groupable {
@@ -129,7 +129,7 @@ impl Shape<'_> {
         let columns = &self.finding.columns;
         let (earlier, _) = measures(self.finding).nth(1)?;
         let change = columns.iter().position(|column| matches!(column.role, Role::Change(_)))?;
-        let member = *self.naming_columns().first()?;
+        let member = *self.finding.naming_columns().first()?;
         let sum = |value: f64, role| Point { value, text: self.show(&Value::Number(value), role), cell: None };
         let total =
             |column: usize| sum(self.rows.iter().filter_map(|row| row[column].as_f64()).sum(), columns[column].role);
@@ -227,11 +227,7 @@ impl Shape<'_> {
     }
 
     fn time_column(&self) -> Option<usize> {
-        self.naming_columns().into_iter().find(|&column| day(&self.rows[0][column]).is_some())
-    }
-
-    fn naming_columns(&self) -> Vec<usize> {
-        (0..self.finding.columns.len()).filter(|&column| !is_amount(self.finding.columns[column].role)).collect()
+        self.finding.naming_columns().into_iter().find(|&column| day(&self.rows[0][column]).is_some())
     }
 
     fn distinct(&self, columns: &[usize]) -> IndexSet<String> {
