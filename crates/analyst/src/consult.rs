@@ -43,6 +43,11 @@ impl Turn<'_> {
         let outcome = match client.endpoint().provider.is_local() {
             true => first.await,
             false => match select(first, second.as_mut()).await {
+                // Seen through even when the SQL is refused, so that what was sent does not depend on timing.
+                Either::Left((Err(failure), second)) if failure.kind == FailureKind::Refused => {
+                    second.await;
+                    Err(failure)
+                }
                 Either::Left((outcome, _)) => outcome,
                 Either::Right((_, first)) => first.await,
             },
