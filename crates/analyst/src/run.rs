@@ -51,8 +51,9 @@ impl Turn<'_> {
         if plan.explain.is_some() {
             return self.explain_change(recipe, plan, notes).await;
         }
-        let compared_with = self.compile(&plan)?.earlier.map(|days| days.label(self.language));
-        let mut finding = self.find_plan(&recipe, &plan).await?;
+        let compiled = self.compile(&plan)?;
+        let compared_with = compiled.earlier.map(|days| days.label(self.language));
+        let mut finding = self.find_plan(&recipe, &plan, compiled).await?;
         finding.notes.splice(..0, notes);
         let sentence = describe_result(&finding, compared_with.as_deref(), self.language);
         let choices = self.like_for_like(&finding).into_iter().collect();
@@ -78,8 +79,7 @@ impl Turn<'_> {
         tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)
     }
 
-    pub async fn find_plan(&self, recipe: &Recipe, plan: &MetricPlan) -> Result<Finding, Failure> {
-        let compiled = self.compile(plan)?;
+    pub async fn find_plan(&self, recipe: &Recipe, plan: &MetricPlan, compiled: Compiled) -> Result<Finding, Failure> {
         let mut finding = self.find(recipe, compiled.sql).await?;
         let metrics;
         (finding.columns, metrics) = present::of_plan(compiled.columns);

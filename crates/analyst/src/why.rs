@@ -14,6 +14,7 @@ const OTHERS_NAMED: usize = 3;
 /// One way to split the change, and the member that moved most in its direction.
 struct Breakdown {
     plan: MetricPlan,
+    compiled: Compiled,
     dimension: String,
     member: Value,
     part: f64,
@@ -31,7 +32,7 @@ impl Turn<'_> {
         let language = self.language;
         let whole_plan = MetricPlan { by: Vec::new(), rank: None, explain: None, ..plan.clone() };
         let compiled = self.compile(&whole_plan)?;
-        let whole = self.find_plan(&recipe, &whole_plan).await?;
+        let whole = self.find_plan(&recipe, &whole_plan, compiled.clone()).await?;
         let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
             let sentence = describe_result(&whole, None, language);
             return self.conclude(whole, sentence);
@@ -42,7 +43,7 @@ impl Turn<'_> {
         }
         breakdowns.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
         let mut finding = match breakdowns.first() {
-            Some(best) => self.find_plan(&recipe, &best.plan).await?,
+            Some(best) => self.find_plan(&recipe, &best.plan, best.compiled.clone()).await?,
             None => whole.clone(),
         };
         finding.explains_change = !breakdowns.is_empty();
@@ -108,6 +109,7 @@ impl Turn<'_> {
                 part: part(row),
                 surprise: share(part(row), total) - share(row[earlier].as_f64().unwrap_or(0.0), whole.before),
                 plan,
+                compiled,
             }
         }))
     }
