@@ -36,6 +36,11 @@ impl Groups {
     }
 }
 
+/// How many different keys the rows have. NULL is a key like any other.
+pub fn distinct(key: &[Vector], rows: usize) -> usize {
+    Codes::of(key, rows).first_rows().len()
+}
+
 /// How many rows have a key without NULLs that no row of the parent has.
 pub fn orphans(child: &[Vector], parent: &[Vector]) -> usize {
     let parents = first_matches(parent, child);

@@ -13,6 +13,7 @@ pub mod names;
 mod remarks;
 mod sheet;
 mod table;
+mod texts;
 mod totals;
 mod workbook;
 
@@ -23,8 +24,12 @@ pub use columns::{Options, read_value};
 pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 pub use sheet::Sheet;
-pub use table::{Cells, Table, Texts, Values};
+pub use table::{Cells, Table, Values};
+pub use texts::Texts;
 use tieout_protocol::{MAX_FILE_BYTES, Progress, SourceFile};
+
+/// A long loop is cut into calls of this many rows, because a browser switches to optimized code only between calls.
+const ROWS_PER_CALL: usize = 1 << 12;
 
 /// How much of a file is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

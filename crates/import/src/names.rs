@@ -65,5 +65,5 @@ pub(crate) fn is_date(name: &str) -> bool {
 
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }

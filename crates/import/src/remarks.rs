@@ -2,7 +2,7 @@
 
 use crate::cell::{self, Kind, is_blank};
 use crate::names::{listed, words};
-use crate::sheet::Grid;
+use crate::sheet::{Grid, RawColumn};
 use crate::{ImportError, totals};
 
 const MOST_FOOTER_ROWS: usize = 10;
@@ -58,13 +58,17 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     let typed: Vec<usize> = (0..kinds.len()).filter(|&column| is_typed(column)).collect();
     let starts_table = |&row: &usize| {
         let own: Vec<Kind> = grid.row(row).map(cell::kind).collect();
-        let changes_kind = |(cell, &usual)| ![usual, Kind::Empty].contains(&cell::kind(cell));
+        // One odd cell is no change: a column of names may hold a "7".
+        let changes_kind = |(column, &usual): (&RawColumn, &Kind)| {
+            let mut below = (row + 1..foot).take(8).map(|row| cell::kind(column.texts.get(row)));
+            below.clone().any(|kind| kind != Kind::Empty) && below.all(|kind| kind != usual || kind == Kind::Empty)
+        };
         let has_values = |row| grid.row(row).any(|cell| matches!(cell::kind(cell), Kind::Number | Kind::Date));
         own.iter().filter(|&&kind| kind == Kind::Text).count() > 1
             && !has_values(row)
             && (row + 1 < foot && has_values(row + 1))
             && (typed.iter().filter(|&&column| own[column] == Kind::Text).count() > 1
-                || grid.row(row + 1).zip(&kinds).any(changes_kind))
+                || grid.columns.iter().zip(&kinds).any(changes_kind))
     };
     let past_headings = grid.after_gaps.iter().filter_map(|&gap| (gap..rows).take(3).find(|&row| !is_lone(row)));
     match past_headings.filter(|&row| row > 0).find(starts_table) {

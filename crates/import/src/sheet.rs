@@ -1,6 +1,7 @@
 //! A table whose cells are still text, gathered column by column.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use csv::StringRecord;
 use tieout_protocol::{Receipt, SetAsideRow};
@@ -8,7 +9,8 @@ use tieout_protocol::{Receipt, SetAsideRow};
 use crate::cell::{Kind, is_blank, kind};
 use crate::columns::{self, Options, Setting};
 use crate::header::{self, Row};
-use crate::table::{Table, Texts};
+use crate::table::Table;
+use crate::texts::Texts;
 use crate::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, remarks, totals};
 
 /// How many of the rows set aside a receipt shows.
@@ -24,6 +26,8 @@ pub struct Sheet {
     pub(crate) notes: Vec<String>,
     /// The title and header rows, which a paged export repeats.
     heading: Vec<StringRecord>,
+    /// For each column, the bits of the characters that its cells in those rows start with.
+    heading_initials: Vec<u64>,
     has_header: bool,
     set_aside: Vec<SetAsideRow>,
     rows_set_aside: usize,
@@ -88,6 +92,8 @@ impl Sheet {
             sheet.notes.push("The first row looks like data, so the columns are numbered.".into());
         }
         sheet.grid.columns = layout.names.into_iter().map(|name| RawColumn { name, ..RawColumn::default() }).collect();
+        sheet.heading_initials =
+            (0..sheet.grid.columns.len()).map(|column| sheet.initials_of_heading(column)).collect();
         sheet.follows_gap = false;
         rows[header_end + has_units..].iter().try_for_each(|row| sheet.push(row))?;
         if let Some(last) = sample.last() {
@@ -98,13 +104,52 @@ impl Sheet {
 
     /// Makes room for a file this many times as long as what was taken in, so that few columns have to grow.
     pub(crate) fn reserve(&mut self, factor: f64) {
-        let scaled = |size: usize| (size as f64 * (factor - 1.0) * 1.02) as usize;
-        let rows = scaled(self.grid.lines.len()).min(MAX_CELLS / self.grid.columns.len().max(1));
+        let rows = (self.grid.lines.len() as f64 * (factor - 1.0) * 1.02) as usize;
+        let rows = rows.min(MAX_CELLS / self.grid.columns.len().max(1));
         self.grid.lines.reserve_exact(rows);
-        for RawColumn { texts, .. } in &mut self.grid.columns {
-            texts.offsets.reserve_exact(rows);
-            texts.buffer.reserve_exact(scaled(texts.buffer.len()));
+        self.grid.columns.iter_mut().for_each(|column| column.texts.reserve(rows));
+    }
+
+    fn initials_of_heading(&self, column: usize) -> u64 {
+        let initials = self.heading.iter().filter_map(|row| unmarked(row.get(column)?).bytes().next());
+        initials.fold(0, |bits, initial| bits | initial_bit(initial))
+    }
+
+    /// Whether a glance shows that [`Self::push`] would only add the cells of this row: it has two filled ones, and one
+    /// that no heading has.
+    #[inline]
+    pub(crate) fn is_ordinary(&self, text: &str, row: &[Range<usize>]) -> bool {
+        let (mut filled, mut is_new) = (usize::from(row.len() == 1), false);
+        for (cell, initials) in row.iter().zip(&self.heading_initials) {
+            let initial = text.as_bytes()[cell.start];
+            if !cell.is_empty() && initial.is_ascii_graphic() {
+                filled += 1;
+                is_new |= initials & initial_bit(initial) == 0;
+                if filled > 1 && is_new {
+                    return !self.follows_gap;
+                }
+            }
         }
+        false
+    }
+
+    /// Takes the cells of ordinary rows, which are parts of `text`.
+    #[inline(never)]
+    pub(crate) fn push_ordinary(
+        &mut self,
+        text: &str,
+        cells: &[Range<usize>],
+        lines: Range<usize>,
+    ) -> Result<(), ImportError> {
+        let width = self.grid.columns.len();
+        if (self.grid.lines.len() + lines.len()) * width > MAX_CELLS {
+            return Err(ImportError::TooManyCells);
+        }
+        self.grid.lines.extend(lines.start as u32..lines.end as u32);
+        for (place, column) in self.grid.columns.iter_mut().enumerate().take(cells.len()) {
+            column.texts.extend(text, &cells[place..], width);
+        }
+        Ok(())
     }
 
     pub(crate) fn push(&mut self, row: &Row) -> Result<(), ImportError> {
@@ -145,7 +190,7 @@ impl Sheet {
     /// In a list of one column, a cell that equals the header may well be data.
     fn repeats_heading(&self, cells: &StringRecord) -> bool {
         let repeats = |heading: &StringRecord| {
-            let same = |(a, b): (&str, &str)| a.trim_start_matches('\u{FEFF}').trim().eq_ignore_ascii_case(b.trim());
+            let same = |(a, b): (&str, &str)| unmarked(a).eq_ignore_ascii_case(unmarked(b));
             let (shared, longer) =
                 if heading.len() < cells.len() { (heading.len(), cells) } else { (cells.len(), heading) };
             cells.iter().zip(heading).all(same) && longer.iter().skip(shared).all(is_blank)
@@ -237,6 +282,16 @@ impl Sheet {
         };
         Ok(Table { receipt, columns })
     }
+}
+
+/// One for both cases of a letter.
+fn initial_bit(initial: u8) -> u64 {
+    1 << (initial.to_ascii_uppercase() % 64)
+}
+
+/// Files that were joined end to end have a byte-order mark before each header.
+fn unmarked(cell: &str) -> &str {
+    cell.trim_start_matches('\u{FEFF}').trim()
 }
 
 fn check_lengths(row: &Row) -> Result<(), ImportError> {

@@ -1,10 +1,11 @@
 //! A typed table, laid out as Arrow lays out its arrays so that the engine can take the vectors as they are.
 
-use std::ops::Range;
-
 use chrono::{DateTime, NaiveDate};
 use tieout_catalog::{DataType, Value};
 use tieout_protocol::Receipt;
+
+use crate::ROWS_PER_CALL;
+use crate::texts::Texts;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table {
@@ -32,14 +33,6 @@ pub enum Values {
     Date(Vec<i32>),
     /// Microseconds since 1970-01-01.
     Timestamp(Vec<i64>),
-}
-
-/// Row `i` is `buffer[offsets[i]..offsets[i + 1]]`.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Texts {
-    pub buffer: String,
-    /// Starts with 0, so there is one more than there are rows.
-    pub offsets: Vec<u32>,
 }
 
 impl Cells {
@@ -73,60 +66,30 @@ impl Cells {
             }
         }
     }
-}
 
-impl Default for Texts {
-    fn default() -> Self {
-        Self { buffer: String::new(), offsets: vec![0] }
-    }
-}
-
-impl<'a> FromIterator<&'a str> for Texts {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(cells: I) -> Self {
-        let mut texts = Self::default();
-        cells.into_iter().for_each(|cell| texts.push(cell));
-        texts
-    }
-}
-
-impl Texts {
-    pub(crate) fn rows(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    fn push(&mut self, cell: &str) {
-        self.buffer.push_str(cell);
-        self.offsets.push(self.buffer.len() as u32);
-    }
-
-    /// Takes `cell` out of `row`. In WebAssembly a copy of unknown length is a call out to the browser, so a short cell
-    /// is copied as a fixed block and then cut to length.
-    #[inline]
-    pub(crate) fn push_part(&mut self, row: &str, cell: Range<usize>) {
-        const BLOCK: usize = 16;
-        let end = self.buffer.len() + cell.len();
-        match row[cell.start..].get(..BLOCK) {
-            Some(block) if cell.len() <= BLOCK => {
-                self.buffer.push_str(block);
-                self.buffer.truncate(end);
-            }
-            _ => self.buffer.push_str(&row[cell]),
+    /// From a cell for each entry of a column to one for each row. Text has its rows already.
+    pub(crate) fn spread(self, codes: &[u16]) -> Self {
+        #[inline(never)]
+        fn extend<T: Copy>(rows: &mut Vec<T>, entries: &[T], codes: &[u16]) {
+            rows.extend(codes.iter().map(|&code| entries[usize::from(code)]));
         }
-        self.offsets.push(end as u32);
-    }
-
-    /// A copy without these rows, which are in ascending order.
-    pub(crate) fn without(&self, rows: &[usize]) -> Self {
-        let mut rows = rows.iter().peekable();
-        self.iter().enumerate().filter(|(row, _)| rows.next_if_eq(&row).is_none()).map(|(_, cell)| cell).collect()
-    }
-
-    pub fn get(&self, row: usize) -> &str {
-        &self.buffer[self.offsets[row] as usize..self.offsets[row + 1] as usize]
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.offsets.windows(2).map(|ends| &self.buffer[ends[0] as usize..ends[1] as usize])
+        fn spread<T: Copy>(entries: &[T], codes: &[u16]) -> Vec<T> {
+            let mut rows = Vec::with_capacity(codes.len());
+            codes.chunks(ROWS_PER_CALL).for_each(|codes| extend(&mut rows, entries, codes));
+            rows
+        }
+        let byte =
+            |codes: &[u16]| codes.iter().rfold(0, |bits, &code| bits << 1 | u8::from(self.is_filled(code.into())));
+        let validity = self.validity.as_ref().map(|_| codes.chunks(8).map(byte).collect());
+        let values = match self.values {
+            Values::Boolean(values) => Values::Boolean(spread(&values, codes)),
+            Values::Integer(values) => Values::Integer(spread(&values, codes)),
+            Values::Number(values) => Values::Number(spread(&values, codes)),
+            Values::Date(values) => Values::Date(spread(&values, codes)),
+            Values::Timestamp(values) => Values::Timestamp(spread(&values, codes)),
+            Values::Text(_) => return self,
+        };
+        Self { values, validity }
     }
 }
 

@@ -121,17 +121,22 @@ fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
     if describing.is_empty() {
         describing.extend(grid.columns.first());
     }
-    let is_bare = |&row: &usize| describing.iter().all(|column| is_blank(column.texts.get(row)));
-    let mut suspects: BTreeMap<_, _> = (0..grid.lines.len()).filter(is_bare).map(|row| (row, Sign::LaidOut)).collect();
+    let fewest_entries = describing.iter().min_by_key(|column| column.texts.entries().len());
+    let mut bare = fewest_entries.map(|column| column.texts.rows_where(is_blank)).unwrap_or_default();
+    bare.retain(|&row| describing.iter().all(|column| is_blank(column.texts.get(row))));
+    let mut suspects: BTreeMap<_, _> = bare.into_iter().map(|row| (row, Sign::LaidOut)).collect();
     // Where that is common it is no layout, only missing text.
     if suspects.len() * 2 > grid.lines.len() {
         suspects.clear();
     }
     for (place, (column, kind)) in grid.columns.iter().zip(kinds).enumerate() {
         // Among numbers or dates a label stands at the left, or beside the sums of the last row.
-        let rows = grid.lines.len();
-        let first = if *kind == Kind::Text || place < 2 { 0 } else { rows.saturating_sub(5) };
-        for row in first..rows {
+        let rows = match *kind == Kind::Text || place < 2 {
+            true if !has_letters(&column.texts.buffer) => continue,
+            true => column.texts.rows_where(may_be_label),
+            false => (grid.lines.len().saturating_sub(5)..grid.lines.len()).collect(),
+        };
+        for row in rows {
             let text = column.texts.get(row);
             if may_be_label(text) && is_label(grid, row, text, *kind) && !is_record(grid, row, place) {
                 suspects.insert(row, Sign::Labelled);
@@ -141,8 +146,13 @@ fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
     suspects
 }
 
+/// Digits and the marks between them all come before the letters.
+fn has_letters(text: &str) -> bool {
+    text.as_bytes().chunks(1 << 12).any(|bytes| bytes.iter().fold(0, |all, byte| all | byte) >= b'@')
+}
+
 /// A quick look at a cell's ends, since every cell of text passes here.
-#[inline]
+#[inline(never)]
 fn may_be_label(text: &str) -> bool {
     if !(3..=LONGEST_LABEL).contains(&text.len()) {
         return false;

@@ -9,7 +9,7 @@ use tieout_sql::quote_name;
 
 use super::profile::{ColumnProfile, Profile, plural, singular};
 use super::structure::Link;
-use crate::keys::Groups;
+use crate::keys::distinct;
 
 /// A SQL function, the words before the column's name, and the words before and after it in Chinese.
 type Aggregate = (&'static str, &'static [&'static str], &'static [(&'static str, &'static str)]);
@@ -234,8 +234,8 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     let Some(count) = own("COUNT(".into()) else { return Vec::new() };
     let has_few_values = |column: &ColumnProfile| {
         let sample = column.sample();
-        let distinct = Groups::of(std::slice::from_ref(&sample), sample.len()).firsts.len();
-        FEW_VALUES.contains(&distinct) && distinct < sample.len()
+        let values = distinct(std::slice::from_ref(&sample), sample.len());
+        FEW_VALUES.contains(&values) && values < sample.len()
     };
     let mut splits: Vec<(usize, &ColumnProfile)> =
         profile.columns.iter().enumerate().filter(|(_, column)| has_few_values(column)).collect();

@@ -4,7 +4,7 @@ use tieout_catalog::DataType;
 use tieout_catalog::names::written;
 use tieout_import::names::{self, listed};
 
-use crate::keys::Groups;
+use crate::keys::distinct;
 use crate::tables::Table;
 use crate::vector::Vector;
 
@@ -75,7 +75,7 @@ impl<'a> Profile<'a> {
 
     pub fn is_unique(&self, columns: &[usize]) -> bool {
         let values: Vec<Vector> = columns.iter().map(|&column| self.columns[column].values.clone()).collect();
-        let are_distinct = |values: &[Vector]| Groups::of(values, values[0].len()).firsts.len() == values[0].len();
+        let are_distinct = |values: &[Vector]| distinct(values, values[0].len()) == values[0].len();
         self.table.height() > 0
             && values.iter().all(|column| column.null_count() == 0)
             && are_distinct(&values.iter().map(sample).collect::<Vec<_>>())

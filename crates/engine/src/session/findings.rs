@@ -5,7 +5,7 @@ use tieout_catalog::definitions::Relationship;
 use tieout_catalog::names::split_column;
 
 use super::key_of;
-use crate::keys::{Groups, orphans};
+use crate::keys::{distinct, orphans};
 use crate::tables::{Table, Tables};
 use crate::vector::Vector;
 
@@ -21,7 +21,7 @@ fn key_finding(table: &Table, key: &[String]) -> Option<String> {
     let columns = table.columns_named(key).filter(|columns| !columns.is_empty())?;
     let (name, key) = (table.name(), key.join(", "));
     let gaps = columns.iter().map(Vector::null_count).max()?;
-    let repeats = table.height() - Groups::of(&columns, table.height()).firsts.len();
+    let repeats = table.height() - distinct(&columns, table.height());
     match (gaps, repeats) {
         (0, 0) => None,
         (0, _) => Some(format!("The key of {name} ({key}) is not unique: it repeats in {}.", rows(repeats))),
@@ -44,7 +44,7 @@ fn relationship_finding(relationship: &Relationship, definitions: &Definitions, 
             .then(|| format!("{from} and {to} are of different types. Choose one type for both."));
     }
     let is_checked_as_key = key_of(Some(definitions), parent_table.name()) == parent_names;
-    let repeats = || parent_table.height() - Groups::of(&parent, parent_table.height()).firsts.len();
+    let repeats = || parent_table.height() - distinct(&parent, parent_table.height());
     if !is_checked_as_key && repeats() > parent[0].null_count().saturating_sub(1) {
         return Some(format!("{to} is not unique, so a row of {from} can have several parents."));
     }

@@ -6,7 +6,6 @@
 use std::borrow::{Borrow, Cow};
 
 use chrono::{DateTime, NaiveDate};
-use foldhash::HashMap;
 use polars::prelude::{DataType as Physical, *};
 use polars_arrow::array::{BooleanArray, Utf8ViewArray, View};
 use polars_arrow::bitmap::Bitmap;
@@ -17,9 +16,6 @@ use tieout_import::{Cells, Texts, Values};
 use super::Vector;
 
 pub const MICROS_PER_DAY: i64 = 86_400_000_000;
-
-/// Text with more distinct values than this is stored plainly.
-const MAX_DICTIONARY_ENTRIES: usize = 4096;
 
 const UNNAMED: PlSmallStr = PlSmallStr::EMPTY;
 
@@ -37,8 +33,8 @@ impl Vector {
             Values::Number(values) => primitive::<Float64Type>(values, validity),
             Values::Date(values) => primitive::<Int32Type>(values, validity),
             Values::Text(texts) => {
-                let validity = validity(texts.iter().len());
-                return coded_text(&texts, validity.as_ref()).unwrap_or_else(|| plain_text(texts, validity));
+                let validity = validity(texts.rows());
+                return coded_text(&texts).unwrap_or_else(|| plain_text(texts, validity));
             }
         };
         let vector = Self::new(data_type, series);
@@ -83,28 +79,22 @@ fn primitive<T: PolarsNumericType>(values: Vec<T::Native>, validity: impl FnOnce
     ChunkedArray::<T>::from_vec_validity(UNNAMED, values, validity).into_series()
 }
 
-fn coded_text(texts: &Texts, validity: Option<&Bitmap>) -> Option<Vector> {
-    let most_entries = MAX_DICTIONARY_ENTRIES.min(texts.iter().len() / 2);
-    let (mut entries, mut code_of) = (Vec::new(), HashMap::default());
-    let mut codes = Vec::with_capacity(texts.iter().len());
-    for (row, text) in texts.iter().enumerate() {
-        let text = validity.is_none_or(|validity| validity.get_bit(row)).then_some(text);
-        codes.push(*code_of.entry(text).or_insert_with(|| {
-            entries.push(text);
-            entries.len() as u32 - 1
-        }));
-        if entries.len() > most_entries {
-            return None;
-        }
-    }
-    let entries: StringChunked = entries.into_iter().collect();
+/// The importer's dictionary, if it is much shorter than the column.
+fn coded_text(texts: &Texts) -> Option<Vector> {
+    let codes = texts.codes().filter(|codes| texts.entries().len() <= codes.len() / 2)?;
+    let codes: Vec<u32> = codes.iter().map(|&code| code.into()).collect();
+    let entries: StringChunked = texts.entries().map(|text| Some(text).filter(|text| !text.is_empty())).collect();
     Some(Vector::new(DataType::Text, entries.into_series()).coded_by(codes.into()))
 }
 
 /// Long values stay where they are, in the importer's buffer.
 fn plain_text(texts: Texts, validity: Option<Bitmap>) -> Vector {
-    let starts = texts.iter().zip(&texts.offsets);
-    let views: Vec<View> = starts.map(|(text, &start)| View::new_from_bytes(text.as_bytes(), 0, start)).collect();
+    let view =
+        |ends: &[u32]| View::new_from_bytes(&texts.buffer.as_bytes()[ends[0] as usize..ends[1] as usize], 0, ends[0]);
+    let mut views: Vec<View> = texts.offsets.windows(2).map(view).collect();
+    if let Some(codes) = texts.codes() {
+        views = codes.iter().map(|&code| views[usize::from(code)]).collect();
+    }
     let buffers = if views.iter().all(View::is_inline) { vec![] } else { vec![texts.buffer.into_bytes().into()] };
     let array = Utf8ViewArray::try_new(ArrowDataType::Utf8View, views.into(), buffers.into(), validity);
     let array = array.expect("the views point at whole strings");

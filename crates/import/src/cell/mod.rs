@@ -70,8 +70,9 @@ pub fn kind(cell: &str) -> Kind {
     }
 }
 
+#[inline]
 pub fn is_blank(cell: &str) -> bool {
-    cell.chars().all(char::is_whitespace)
+    !cell.as_bytes().first().is_some_and(u8::is_ascii_graphic) && cell.chars().all(char::is_whitespace)
 }
 
 /// The usual spellings of empty. They count only among numbers or dates.

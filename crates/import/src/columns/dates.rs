@@ -9,7 +9,8 @@ use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
 use crate::cell::date::{self, Day, MICROS_PER_DAY, MICROS_PER_SECOND, calendar_day};
 use crate::cell::{Convention, Meaning};
-use crate::table::{Texts, Values};
+use crate::table::Values;
+use crate::texts::Texts;
 
 /// A spreadsheet's serial number for 1970-01-01.
 const EPOCH_SERIAL: f64 = 25_569.0;

@@ -15,7 +15,8 @@ use tieout_protocol::{ColumnReceipt, Doubt};
 use crate::cell::{self, Convention};
 use crate::names;
 use crate::sheet::RawColumn;
-use crate::table::{Cells, Texts, Validity, Values};
+use crate::table::{Cells, Validity, Values};
+use crate::texts::Texts;
 
 /// What the user has said about how a table is read.
 #[derive(Debug, Clone, Default)]
@@ -43,6 +44,7 @@ pub struct Typed {
     doubt: Option<Doubt>,
 }
 
+/// Of a column's entries, until its codes spread them over its rows.
 enum Survey {
     Numbers(Numbers),
     Dates(Dates),
@@ -52,7 +54,7 @@ enum Survey {
 pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -> Vec<(String, Typed)> {
     let surveys: Vec<_> = columns.into_iter().map(|column| (column.name.clone(), survey(column, options))).collect();
     let (mut marks, mut orders) = (Evidence::default(), dates::evidence_in(&setting.titles));
-    for (_, survey) in &surveys {
+    for (_, (survey, _)) in &surveys {
         match survey {
             Survey::Numbers(numbers) => marks = marks.and(numbers.evidence()),
             Survey::Dates(dates) => orders = orders.and(dates.evidence()),
@@ -60,12 +62,15 @@ pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -
         }
     }
     let mark = marks.verdict().or(setting.point_by_default.then_some(Convention::First));
-    let finish = |(name, survey): (String, Survey)| {
-        let typed = match survey {
-            Survey::Numbers(numbers) => numbers.finish(&name, mark),
+    let finish = |(name, (survey, codes)): (String, (Survey, Option<Vec<u16>>))| {
+        let mut typed = match survey {
+            Survey::Numbers(numbers) => numbers.finish(&name, mark, codes.as_deref()),
             Survey::Dates(dates) => dates.finish(&name, orders.verdict()),
             Survey::Settled(typed) => typed,
         };
+        if let Some(codes) = codes {
+            typed.cells = typed.cells.spread(&codes);
+        }
         (name, typed)
     };
     surveys.into_iter().map(finish).collect()
@@ -80,7 +85,11 @@ pub fn read_value(text: &str, data_type: DataType) -> Option<Value> {
     (typed.doubt.is_none() && typed.tally.strays + typed.tally.errors == 0).then(|| typed.cells.get(0))
 }
 
-fn survey(column: RawColumn, options: &Options) -> Survey {
+fn survey(mut column: RawColumn, options: &Options) -> (Survey, Option<Vec<u16>>) {
+    // There, the same text may mean one thing in one row and another in the next.
+    if !column.stored_fractions.is_empty() {
+        column.texts.spell_out();
+    }
     let zone = options.time_zone;
     let choice = options.read.iter().find(|(name, _)| same_name(name, &column.name)).map(|(_, choice)| choice);
     let survey = match choice.map(|choice| (choice.data_type, choice)) {
@@ -92,7 +101,10 @@ fn survey(column: RawColumn, options: &Options) -> Survey {
         Some(_) => None,
         None => guess(&column, zone),
     };
-    survey.unwrap_or_else(|| Survey::Settled(text(column.texts)))
+    match survey {
+        Some(survey) => (survey, column.texts.into_codes()),
+        None => (Survey::Settled(text(column.texts)), None),
+    }
 }
 
 fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
@@ -104,23 +116,23 @@ fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
         return Some(dates.map_or(Survey::Numbers(numbers), Survey::Dates));
     }
     let is_boolean = |cell: &str| cell.is_empty() || names::listed("true false", cell.trim());
-    if !texts.buffer.is_empty() && texts.iter().all(is_boolean) {
+    if !texts.buffer.is_empty() && texts.entries().all(is_boolean) {
         return Some(Survey::Settled(booleans(texts)));
     }
     Dates::guess(texts, zone, false).map(Survey::Dates)
 }
 
 fn booleans(texts: &Texts) -> Typed {
-    let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
-    let read = |(row, text): (usize, &str)| {
+    let (mut validity, mut tally) = (Validity::all(texts.entries().len()), Tally::default());
+    let read = |(entry, text): (usize, &str)| {
         let is_true = names::listed("true t yes y 1 是", text.trim());
         if !is_true && !names::listed("false f no n 0 否", text.trim()) {
-            validity.clear(row);
-            *if cell::means_empty(text) { &mut tally.empty } else { &mut tally.strays } += 1;
+            validity.clear(entry);
+            *if cell::means_empty(text) { &mut tally.empty } else { &mut tally.strays } += texts.uses(entry);
         }
         is_true
     };
-    let values = texts.iter().enumerate().map(read).collect();
+    let values = texts.entries().enumerate().map(read).collect();
     Typed::new(Values::Boolean(values), validity, tally)
 }
 
@@ -129,13 +141,14 @@ fn text(mut texts: Texts) -> Typed {
     fn unwrap(cell: &str) -> Option<&str> {
         cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).filter(|inner| !inner.contains('"'))
     }
-    if texts.buffer.starts_with('=') && texts.iter().all(|cell| cell.is_empty() || unwrap(cell).is_some()) {
+    if texts.buffer.starts_with('=') && texts.entries().all(|cell| cell.is_empty() || unwrap(cell).is_some()) {
         texts = texts.iter().map(|cell| unwrap(cell).unwrap_or_default()).collect();
     }
     let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
-    for (row, _) in texts.offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]) {
-        validity.clear(row);
-        tally.empty += 1;
+    if texts.offsets.windows(2).any(|ends| ends[0] == ends[1]) {
+        let empty = texts.rows_where(str::is_empty);
+        empty.iter().for_each(|&row| validity.clear(row));
+        tally.empty = empty.len();
     }
     Typed::new(Values::Text(texts), validity, tally)
 }

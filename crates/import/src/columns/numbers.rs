@@ -30,8 +30,10 @@ struct Seen {
     /// Indexed by [`Form`].
     forms: [usize; 6],
     currencies: Vec<&'static str>,
+    /// The entries with that mark.
     credits: Vec<usize>,
     debits: Vec<usize>,
+    credit_rows: usize,
 }
 
 impl Numbers {
@@ -53,7 +55,7 @@ impl Numbers {
         let are_dots_text = seen.currencies.is_empty()
             && (seen.has(Form::Fraction) || seen.has(Form::Grouped))
             && !names::is_measure(&column.name)
-            && (names::is_numbering(&column.name) || column.texts.iter().all(is_address));
+            && (names::is_numbering(&column.name) || column.texts.entries().all(is_address));
         let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
         (!seen.has(Form::Code) && !is_dressed_code && !are_dots_text && strays_allowed).then_some(numbers)
     }
@@ -67,16 +69,17 @@ impl Numbers {
     fn scan(column: &RawColumn, mode: Mode, chosen: Option<(DataType, Option<Convention>)>) -> Option<Self> {
         let mut seen = Seen::default();
         let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
-        let mut scan = Scan::of(&column.texts, mode, |row, text| {
+        let mut scan = Scan::of(&column.texts, mode, |entry, text| {
             let written = number::parse(text)?;
-            seen.add(row, &written);
+            seen.add(entry, &written);
             // A workbook's own numbers are written out with a point, whatever its cells of text use.
-            if column.stored_fractions.binary_search(&(row as u32)).is_ok() {
+            if column.stored_fractions.binary_search(&(entry as u32)).is_ok() {
                 return Some(Meaning::Sure(written.meaning.preferring(Convention::First)));
             }
             // Past 2^53 a float cannot hold every whole number.
             Some(written.meaning).filter(|meaning| !wants_whole || meaning.preferring(Convention::First).abs() < 9e15)
         })?;
+        seen.credit_rows = seen.credits.iter().map(|&entry| column.texts.uses(entry)).sum();
         if let Some((_, Some(convention))) = chosen {
             scan.settle(convention);
         }
@@ -109,7 +112,7 @@ impl Numbers {
     }
 
     /// `habit` is the decimal mark that the rest of the file shows, or that its kind implies.
-    pub fn finish(mut self, name: &str, habit: Option<Convention>) -> Typed {
+    pub fn finish(mut self, name: &str, habit: Option<Convention>, codes: Option<&[u16]>) -> Typed {
         let evidence = self.evidence();
         let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
         let contradicts_choice = matches!((self.chosen, evidence.verdict()), (Some((_, Some(a))), Some(b)) if a != b);
@@ -143,20 +146,20 @@ impl Numbers {
             notes.push(format!("\"{name}\" has decimal commas."));
         }
         let currencies = number::distinct_currencies(&self.seen.currencies);
-        let values = self.take_values();
+        let values = self.take_values(codes);
         Typed { doubt, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
     }
 
     /// Where both marks occur, or every amount has one, a debit is negative. A lone `CR` marks a refund.
     fn sign_entries(&mut self, name: &str) -> Option<String> {
-        let Seen { credits, debits, .. } = &self.seen;
-        let marks_refunds = debits.is_empty() && credits.len() < self.scan.tally.read;
-        let (rows, mark) = if marks_refunds { (credits, "CR") } else { (debits, "DR") };
-        rows.iter().for_each(|&row| self.scan.values[row] = 0.0 - self.scan.values[row]);
-        (!rows.is_empty()).then(|| format!("In \"{name}\", amounts marked {mark} are negative."))
+        let Seen { credits, debits, credit_rows, .. } = &self.seen;
+        let marks_refunds = debits.is_empty() && *credit_rows < self.scan.tally.read;
+        let (entries, mark) = if marks_refunds { (credits, "CR") } else { (debits, "DR") };
+        entries.iter().for_each(|&entry| self.scan.values[entry] = 0.0 - self.scan.values[entry]);
+        (!entries.is_empty()).then(|| format!("In \"{name}\", amounts marked {mark} are negative."))
     }
 
-    fn take_values(&mut self) -> Values {
+    fn take_values(&mut self, codes: Option<&[u16]>) -> Values {
         let values = std::mem::take(&mut self.scan.values);
         let is_whole = |value: f64| value as i64 as f64 == value;
         let are_whole = match self.chosen {
@@ -170,10 +173,12 @@ impl Numbers {
             return Values::Number(values);
         }
         if self.chosen.is_some() {
-            for (row, _) in values.iter().enumerate().filter(|&(_, &value)| !is_whole(value)) {
-                self.scan.validity.clear(row);
-                self.scan.tally.strays += 1;
-            }
+            let fractions = values.iter().enumerate().filter(|&(_, &value)| !is_whole(value));
+            self.scan.tally.strays += match codes {
+                Some(codes) => codes.iter().filter(|&&code| !is_whole(values[usize::from(code)])).count(),
+                None => fractions.clone().count(),
+            };
+            fractions.for_each(|(entry, _)| self.scan.validity.clear(entry));
         }
         Values::Integer(values.into_iter().map(|value| value as i64).collect())
     }
@@ -181,14 +186,14 @@ impl Numbers {
 
 impl Seen {
     #[inline]
-    fn add(&mut self, row: usize, written: &number::Written) {
+    fn add(&mut self, entry: usize, written: &number::Written) {
         self.forms[written.form as usize] += 1;
         if let Some(currency) = written.currency.filter(|currency| !self.currencies.contains(currency)) {
             self.currencies.push(currency);
         }
         match written.entry {
-            Some(Entry::Credit) => self.credits.push(row),
-            Some(Entry::Debit) => self.debits.push(row),
+            Some(Entry::Credit) => self.credits.push(entry),
+            Some(Entry::Debit) => self.debits.push(entry),
             None => {}
         }
     }

@@ -1,20 +1,26 @@
-//! One pass over a column that reads each cell as a number or a date, and counts the evidence for each convention.
+//! One pass over a column's entries that reads each as a number or a date, and counts the evidence for each convention.
 
+use std::ops::Range;
+
+use crate::ROWS_PER_CALL;
 use crate::cell::{self, Convention, Meaning};
-use crate::table::{Texts, Validity};
+use crate::table::Validity;
+use crate::texts::Texts;
 
-/// After this many cells of another kind, and fewer of the kind sought, the rest need not be looked at.
+/// After this many entries of another kind, and fewer of the kind sought, the rest need not be looked at.
 const HOPELESS_STRAYS: usize = 200;
 
 pub struct Scan<T> {
-    /// Under the first convention, until `settle`.
+    /// For each entry. Under the first convention, until `settle`.
     pub values: Vec<T>,
     pub validity: Validity,
     pub tally: Tally,
-    /// The rows that read otherwise under the second convention.
+    /// The entries that read otherwise under the second convention.
     alternatives: Vec<(u32, T)>,
+    stray_entries: usize,
 }
 
+/// Numbers of rows.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tally {
     pub read: usize,
@@ -25,7 +31,7 @@ pub struct Tally {
     pub evidence: Evidence,
 }
 
-/// How many cells make sense under only the first, and only the second convention.
+/// How many entries make sense under only the first, and only the second convention.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Evidence([usize; 2]);
 
@@ -40,14 +46,29 @@ pub enum Mode {
 
 impl<T: Copy + Default + PartialEq> Scan<T> {
     pub fn of(texts: &Texts, mode: Mode, mut parse: impl FnMut(usize, &str) -> Option<Meaning<T>>) -> Option<Self> {
-        let (mut values, mut alternatives) = (Vec::new(), Vec::new());
-        let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
-        for (row, text) in texts.iter().enumerate() {
-            // A column of text is given up before it costs any memory.
-            if row == 2 * HOPELESS_STRAYS {
-                values.reserve_exact(texts.rows() - row);
-            }
-            let meaning = if text.is_empty() { None } else { parse(row, text) };
+        let entries = texts.entries().len();
+        let (validity, tally) = (Validity::all(entries), Tally::default());
+        let mut scan = Self { values: Vec::new(), validity, tally, alternatives: Vec::new(), stray_entries: 0 };
+        for start in (0..entries).step_by(ROWS_PER_CALL) {
+            scan.read(texts, start..entries.min(start + ROWS_PER_CALL), mode, &mut parse)?;
+            // Not before, so that a column of text is given up before it costs any memory.
+            scan.values.reserve_exact(entries - scan.values.len());
+        }
+        (scan.tally.read > 0 || matches!(mode, Mode::Chosen(_))).then_some(scan)
+    }
+
+    #[inline(never)]
+    fn read(
+        &mut self,
+        texts: &Texts,
+        entries: Range<usize>,
+        mode: Mode,
+        parse: &mut impl FnMut(usize, &str) -> Option<Meaning<T>>,
+    ) -> Option<()> {
+        let Self { values, validity, tally, alternatives, stray_entries } = self;
+        for entry in entries {
+            let text = texts.entry(entry);
+            let meaning = if text.is_empty() { None } else { parse(entry, text) };
             let value = match meaning {
                 Some(Meaning::Sure(value)) => Some(value),
                 Some(Meaning::Only(convention, value)) => {
@@ -55,23 +76,26 @@ impl<T: Copy + Default + PartialEq> Scan<T> {
                     (!matches!(mode, Mode::Chosen(Some(chosen)) if chosen != convention)).then_some(value)
                 }
                 Some(Meaning::Either(first, second)) => {
-                    alternatives.push((row as u32, second));
+                    alternatives.push((entry as u32, second));
                     Some(first)
                 }
                 None => None,
             };
             values.push(value.unwrap_or_default());
             if value.is_some() {
-                tally.read += 1;
+                tally.read += texts.uses(entry);
                 continue;
             }
-            validity.clear(row);
-            tally.count_unread(text);
-            if matches!(mode, Mode::Guessing(most) if tally.strays > most.min(HOPELESS_STRAYS + tally.read)) {
+            validity.clear(entry);
+            let strays = tally.strays;
+            tally.count_unread(text, texts.uses(entry));
+            *stray_entries += usize::from(tally.strays > strays);
+            if matches!(mode, Mode::Guessing(most) if tally.strays > most || *stray_entries > HOPELESS_STRAYS + tally.read)
+            {
                 return None;
             }
         }
-        (tally.read > 0 || matches!(mode, Mode::Chosen(_))).then_some(Self { values, validity, tally, alternatives })
+        Some(())
     }
 
     pub fn is_ambiguous(&self) -> bool {
@@ -79,22 +103,22 @@ impl<T: Copy + Default + PartialEq> Scan<T> {
     }
 
     pub fn settle(&mut self, convention: Convention) {
-        for (row, value) in std::mem::take(&mut self.alternatives) {
+        for (entry, value) in std::mem::take(&mut self.alternatives) {
             if convention == Convention::Second {
-                self.values[row as usize] = value;
+                self.values[entry as usize] = value;
             }
         }
     }
 }
 
 impl Tally {
-    fn count_unread(&mut self, text: &str) {
+    fn count_unread(&mut self, text: &str, rows: usize) {
         if text.is_empty() || cell::means_empty(text) {
-            self.empty += 1;
+            self.empty += rows;
         } else if cell::is_error(text) {
-            self.errors += 1;
+            self.errors += rows;
         } else {
-            self.strays += 1;
+            self.strays += rows;
         }
     }
 

@@ -1,9 +1,11 @@
 //! Text with a separator between its cells.
 
+mod plain;
 mod records;
 mod separator;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -14,11 +16,17 @@ use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
 use crate::{Extent, ImportError};
 
-const ROWS_PER_BATCH: usize = 1 << 14;
-/// How much text past the first non-ASCII byte the guess at the encoding sees.
+/// So few that their text is still in the processor's cache when each column takes its share.
+const CELLS_PER_BATCH: usize = 1 << 14;
+const BYTES_PER_PROGRESS: usize = 1 << 17;
+/// Of a text whose headers alone are wanted.
+const OPENING_BYTES: usize = 8 << 20;
+/// How much text before and after the first non-ASCII byte the guess at the encoding sees.
+const ENCODING_CONTEXT: usize = 16;
 const ENCODING_SAMPLE: usize = 1 << 20;
 
 pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) -> Result<Sheet, ImportError> {
+    let bytes = if extent == Extent::Headers { &bytes[..bytes.len().min(OPENING_BYTES)] } else { bytes };
     let (text, encoding, is_damaged) = guess_encoding(bytes).decode(bytes);
     refuse_other_kinds(&text)?;
     let (text, dialect, first_line) = match separator::declared(&text) {
@@ -37,8 +45,13 @@ pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) ->
     let mut sheet = Sheet::begin(&sample)?;
     if extent == Extent::Everything {
         sheet.reserve(text.len() as f64 / records.consumed().max(1) as f64);
-        while read_batch(&mut records, &mut sheet, &mut row)? {
-            progress(Progress { done: records.consumed(), total: text.len() });
+        let mut cells = vec![0..0; CELLS_PER_BATCH];
+        let mut reported = 0;
+        while read_batch(&mut records, &mut sheet, &mut cells, &mut row)? {
+            if records.consumed() > reported + BYTES_PER_PROGRESS.max(text.len() / 100) {
+                reported = records.consumed();
+                progress(Progress { done: reported, total: text.len() });
+            }
         }
     }
     sheet.setting.point_by_default = dialect.separator == b',' || dialect.separator == separator::NONE;
@@ -51,17 +64,26 @@ pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) ->
     Ok(sheet)
 }
 
-/// False at the end of the text. It is a function of its own because a browser switches to optimized code only
-/// between calls.
+/// A run of plain rows, and the row that ended it. False at the end of the text.
 #[inline(never)]
-fn read_batch(records: &mut Records, sheet: &mut Sheet, row: &mut Row) -> Result<bool, ImportError> {
-    for _ in 0..ROWS_PER_BATCH {
-        if !records.read(row)? {
-            return Ok(false);
-        }
+fn read_batch(
+    records: &mut Records,
+    sheet: &mut Sheet,
+    cells: &mut [Range<usize>],
+    row: &mut Row,
+) -> Result<bool, ImportError> {
+    let (text, width) = (records.text, sheet.grid.columns.len());
+    let lines = records.read_plain(cells.chunks_exact_mut(width), |row| sheet.is_ordinary(text, row));
+    let rows = lines.len();
+    sheet.push_ordinary(text, &cells[..rows * width], lines)?;
+    if rows == cells.len() / width {
+        return Ok(true);
+    }
+    let has_row = records.read(row)?;
+    if has_row {
         sheet.push(row)?;
     }
-    Ok(true)
+    Ok(has_row)
 }
 
 /// The text of a file, in whichever encoding it was saved.
@@ -70,9 +92,12 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE);
+    // A fold over a block is compiled to vector instructions, and a search is not.
+    let is_ascii = |block: &&[u8]| block.iter().fold(0, |all, byte| all | byte).is_ascii();
+    let ascii: usize = bytes.chunks(1 << 10).take_while(is_ascii).map(<[u8]>::len).sum();
+    let sample = ascii.saturating_sub(ENCODING_CONTEXT)..bytes.len().min(ascii + ENCODING_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..sample], sample == bytes.len());
+    detector.feed(&bytes[sample.clone()], sample.end == bytes.len());
     detector.guess(None, Utf8Detection::Allow)
 }
 

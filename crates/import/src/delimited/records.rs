@@ -1,8 +1,12 @@
 //! Rows with their line numbers. The `csv` crate accepts any quoting, so a quote left open is caught here, before it
 //! swallows the rows that follow.
 
+use std::io::{Cursor, SeekFrom};
+use std::ops::Range;
+
 use memchr::{memchr, memchr_iter, memchr2};
 
+use super::plain;
 use crate::ImportError;
 use crate::header::Row;
 
@@ -61,9 +65,9 @@ enum Quoting {
 }
 
 pub struct Records<'a> {
-    text: &'a str,
+    pub text: &'a str,
     dialect: Dialect,
-    reader: csv::Reader<&'a [u8]>,
+    reader: csv::Reader<Cursor<&'a str>>,
     /// Where the last row's text ended, and on which line.
     end: usize,
     line: usize,
@@ -77,13 +81,33 @@ impl<'a> Records<'a> {
             .flexible(true)
             .delimiter(dialect.separator)
             .escape(dialect.backslashes.then_some(b'\\'))
-            .buffer_capacity(1 << 16)
-            .from_reader(text.as_bytes());
+            // Small, since it is filled anew after each run of plain rows.
+            .buffer_capacity(1 << 10)
+            .from_reader(Cursor::new(text));
         Self { text, dialect, reader, end: 0, line: first_line }
     }
 
     pub fn consumed(&self) -> usize {
         self.end
+    }
+
+    /// Splits the rows that come next into `cells`, as far as they are plain and `is_wanted`. Gives their lines.
+    pub fn read_plain(
+        &mut self,
+        cells: std::slice::ChunksExactMut<Range<usize>>,
+        is_wanted: impl Fn(&[Range<usize>]) -> bool,
+    ) -> Range<usize> {
+        let mut rows = 0;
+        if !self.dialect.backslashes {
+            (rows, self.end) = plain::split(self.text.as_bytes(), self.end, self.dialect.separator, cells, is_wanted);
+        }
+        if rows > 0 {
+            let mut position = csv::Position::new();
+            position.set_byte(self.end as u64);
+            self.reader.seek_raw(SeekFrom::Start(position.byte()), position).expect("text in memory can be sought");
+        }
+        self.line += rows;
+        self.line + 1 - rows..self.line + 1
     }
 
     /// False at the end of the text.

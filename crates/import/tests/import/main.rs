@@ -2,6 +2,7 @@
 
 mod cases;
 mod choices;
+mod long_files;
 mod properties;
 mod refusals;
 mod workbooks;
