@@ -15,6 +15,7 @@ mod format;
 mod hints;
 mod json;
 mod literals;
+mod patterns;
 mod present;
 mod recipe;
 mod review;

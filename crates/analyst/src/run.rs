@@ -106,6 +106,8 @@ impl Turn<'_> {
         finding.checks.push(sanity::check(&finding, &metrics, &catalog.definitions, language));
         let mut sentence = describe_result(&finding, None, language);
         if let Some(work) = recipe.model_work() {
+            let patterns = tieout_checks::guessed_patterns(&plan, &recipe.question, &work.earlier, &catalog);
+            self.check_patterns(&patterns, &mut finding.checks).await?;
             let second_query = self.cross_check(&finding.sql, &finding.rows, &work.second).await?;
             finding.checks.push(second_query);
             match work.summary.as_ref().map(|summary| fill_summary(summary, &recipe.question, &finding, language)) {

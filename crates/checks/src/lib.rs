@@ -23,6 +23,7 @@ use tieout_protocol::Check;
 use tieout_sql::CheckedPlan;
 
 use crate::defined::Defined;
+pub use crate::query::Pattern;
 use crate::query::Query;
 use crate::question::Question;
 use crate::wording::Wording;
@@ -37,6 +38,15 @@ pub fn check_sql(plan: &CheckedPlan, question: &str, earlier: &[String], catalog
 pub fn check_plan(plan: &MetricPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
     let defined = Defined::of(catalog);
     rules::check(Some(Query::of_metric_plan(plan, &defined)), &Question::read(question, earlier, catalog), &defined)
+}
+
+/// The patterns with wildcards that nobody asked for. Only the data can tell whether they take in too much.
+pub fn guessed_patterns(plan: &CheckedPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Pattern> {
+    let defined = Defined::of(catalog);
+    match Query::of(plan, &defined.relations).filter(|query| !query.patterns.is_empty()) {
+        Some(query) => rules::guessed_patterns(&query, &Question::read(question, earlier, catalog), &defined),
+        None => Vec::new(),
+    }
 }
 
 /// What the query does, in plain words.

@@ -148,9 +148,10 @@ fn catalog(defined: bool) -> Catalog {
     let column = |name: &str| {
         let data_type = match name {
             "active" => DataType::Boolean,
+            "month_end" => DataType::Date,
             "placed_at" => DataType::Timestamp,
-            "price" | "list_price" | "discount" | "postage" => DataType::Number,
-            "quantity" | "on_hand" => DataType::Integer,
+            "price" | "list_price" | "discount" | "postage" | "owed" => DataType::Number,
+            "quantity" | "on_hand" | "days_behind" => DataType::Integer,
             _ if name.ends_with("id") => DataType::Integer,
             _ if name.ends_with("_on") => DataType::Date,
             _ => DataType::Text,
@@ -159,9 +160,10 @@ fn catalog(defined: bool) -> Catalog {
     };
     let tables = [
         ("countries", "code name"),
-        ("customers", "id name country_code active"),
+        ("credit", "customer_id month_end owed days_behind"),
+        ("customers", "id name country_code active city"),
         ("lines", "order_id sku quantity price discount flag shipped_on promised_on"),
-        ("makers", "id name country_code"),
+        ("makers", "id name country_code city"),
         ("orders", "id customer_id placed_at status channel shipping source postage"),
         ("products", "sku name category list_price maker_id"),
         ("stock", "sku counted_on on_hand"),

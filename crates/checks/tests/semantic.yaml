@@ -13,7 +13,9 @@ tables:
   countries: {key: [code]}
   products: {key: [sku]}
   stock: {key: [sku, counted_on], time: counted_on}
+  credit: {key: [customer_id, month_end], time: month_end}
 relationships:
+  - {from: credit.customer_id, to: customers.id}
   - {from: lines.order_id, to: orders.id}
   - {from: lines.sku, to: products.sku}
   - {from: orders.customer_id, to: customers.id}
@@ -32,7 +34,9 @@ dimensions:
   price_band: {table: products, sql: "CASE WHEN list_price < 50 THEN 'Budget' ELSE 'Premium' END"}
 filters:
   rush: {table: orders, where: "shipping = 'express'", synonyms: [rushed]}
+  behind: {table: credit, where: days_behind > 0, synonyms: [in arrears]}
 metrics:
+  credit_owed: {table: credit, sql: sum(owed), over_time: last}
   net_revenue:
     description: After discounts.
     synonyms: [revenue, sales, takings, 净收入, 销售额]
@@ -45,6 +49,7 @@ metrics:
   units_shipped: {table: lines, sql: sum(quantity), time: shipped_on}
   postage: {table: orders, sql: sum(postage)}
   order_count: {synonyms: [orders, number of orders, 订单数], table: orders, sql: count(*)}
+  cancellations: {table: orders, sql: count(*), where: "status = 'C'"}
   buyers: {table: orders, sql: count(DISTINCT customer_id)}
   accounts: {table: customers, sql: count(*)}
   repeat_buyers: {table: orders, per: customer_id, having: count(*) >= 2}

@@ -5,6 +5,7 @@ mod days;
 mod filter;
 mod measure;
 mod metric_plan;
+mod pattern;
 mod restrict;
 mod term;
 mod walk;
@@ -18,6 +19,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 pub(crate) use self::counted::Counted;
 pub(crate) use self::days::{Days, joined_up, weekday};
 pub(crate) use self::filter::{Filter, Force, Test};
+pub use self::pattern::Pattern;
 pub(crate) use self::term::{Field, Measure, Op, Term};
 
 #[derive(Default)]
@@ -43,6 +45,7 @@ pub(crate) struct Query {
     pub orders: Vec<Order>,
     /// Each window function that has an order.
     pub windows: Vec<(WindowFunction, Order)>,
+    pub patterns: Vec<Pattern>,
     /// Every constant.
     pub literals: Vec<Value>,
     /// Some rows are kept for what they lack, so a condition may stand for its opposite.

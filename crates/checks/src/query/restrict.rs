@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use chrono::NaiveTime;
 use tieout_catalog::plan::Bound;
-use tieout_catalog::{DataType, Value};
+use tieout_catalog::{DataType, Value, same_name};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::ScalarFunction;
 use tieout_sql::{Expr, ExprKind};
 
 use super::counted::Unit;
 use super::walk::{Passed, Rows, Walker};
-use super::{Cut, Filter, Force, Hazard, Op, Order, Term, Test};
+use super::{Cut, Field, Filter, Force, Hazard, Op, Order, Term, Test};
 
 impl Walker<'_> {
     pub fn restrict(&mut self, condition: &Expr, rows: &mut Rows, only_for: Option<Range<usize>>) -> Option<()> {
@@ -36,11 +36,27 @@ impl Walker<'_> {
                 self.query.has_exclusion |= finds_none
                     || is_zero
                     || filter.negated && filter.test == Test::Holds && filter.subject.as_field().is_none();
+                if finds_none && filter.force == Force::Firm {
+                    self.note_anti_join(&filter.subject, rows);
+                }
                 self.query.filters.push(filter.clone());
                 rows.passed.push(Passed { filter, only_for: only_for.clone(), measured: false });
             }
         }
         Some(())
+    }
+
+    /// An outer join that keeps only the rows without a match is a NOT EXISTS: its optional table adds no rows.
+    fn note_anti_join(&mut self, missing: &Term, rows: &mut Rows) {
+        let is_key = |field: &&Field| {
+            self.query.is_joined_on(field)
+                || self.relations.key(&field.table).iter().any(|key| same_name(key, &field.column))
+        };
+        let Some(scan) = missing.as_field().filter(is_key).map(|field| field.scan) else { return };
+        rows.units.retain(|unit| !matches!(unit, Unit::Scan(own) if *own == scan));
+        let is_inside = |passed: &&Passed| passed.only_for.as_ref().is_some_and(|scans| scans.contains(&scan));
+        let inside = Rows { passed: rows.passed.iter().filter(is_inside).cloned().collect(), ..Rows::default() };
+        self.close(&inside);
     }
 
     fn note_join(&mut self, filter: &Filter) -> bool {

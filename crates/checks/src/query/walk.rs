@@ -10,7 +10,7 @@ use tieout_sql::plan::{JoinKind, SetOperator};
 use tieout_sql::{CheckedPlan, ColumnId, Expr, ExprKind, Plan};
 
 use super::counted::Unit;
-use super::{Cut, Field, Filter, Op, Order, Query, Scan, Term, days};
+use super::{Cut, Field, Filter, Op, Order, Pattern, Query, Scan, Term, days};
 use crate::relations::Relations;
 
 /// Writing out aliases of aliases can double a term at each step.
@@ -188,7 +188,7 @@ impl Walker<'_> {
     }
 
     /// Records the periods of rows that no aggregate will read.
-    fn close(&mut self, rows: &Rows) {
+    pub fn close(&mut self, rows: &Rows) {
         let open = rows.passed.iter().filter(|passed| !passed.measured).map(|passed| passed.filter.clone());
         self.query.periods.extend(days::of(&open.collect::<Vec<Filter>>()));
     }
@@ -236,7 +236,9 @@ impl Walker<'_> {
             ExprKind::InList { .. } => Op::In,
             ExprKind::Case { .. } => Op::Case,
         };
-        bounded(Term::call(op, self.terms(expr.children())?))
+        let term = Term::call(op, self.terms(expr.children())?);
+        self.query.patterns.extend(Pattern::of(&term));
+        bounded(term)
     }
 
     /// EXISTS, IN or ANY, and the rows of its subquery.

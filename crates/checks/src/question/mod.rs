@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use tieout_catalog::plan::Bound;
 use tieout_catalog::words::{TokenKind, number_at, tokenize};
-use tieout_catalog::{Catalog, Language};
+use tieout_catalog::{Catalog, Language, Period};
 use tieout_metrics::Meaning;
 
 pub(crate) use self::lexicon::{Cue, stem};
@@ -126,6 +126,7 @@ impl Question {
             }
         }
         self.settle_around_numbers(base);
+        self.settle_spans(base);
         self.settle_inclusions(base);
         self.settle_comparatives(base);
     }
@@ -140,6 +141,17 @@ impl Question {
                 self.words[first..at].iter().rev().take(REACH).find(|word| word.has(&[Cue::More, Cue::Less]));
             let cue = comparative.map(|word| if word.has(&[Cue::More]) { Cue::Above } else { Cue::Below });
             self.words[at].cues.extend(cue.filter(|_| is_bare));
+        }
+    }
+
+    /// The "over" of "over the last 3 months" compares nothing.
+    fn settle_spans(&mut self, first: usize) {
+        for at in first..self.words.len() {
+            let next = self.words[at + 1..].iter().find(|word| !word.has(&[Cue::Article]));
+            let is_span = next.and_then(Word::period).is_some_and(|period| !matches!(period, Period::Ago(..)));
+            if is_span && self.words[at].text == "over" {
+                self.words[at].cues = vec![Cue::Filler];
+            }
         }
     }
 
@@ -291,6 +303,14 @@ impl Question {
             let is_lacked = before.first().is_some_and(|word| word.has(&[Cue::Absence]));
             return if is_trailed || is_lacked { Polarity::Unclear } else { Polarity::Plain };
         };
+        // "Excluding phone in Peru" is about Peru.
+        let moves_on = |pair: &[&Word]| {
+            ["in", "for"].contains(&pair[0].text.as_str())
+                && matches!(pair[1].meanings[..], [Meaning::Value { .. }, ..])
+        };
+        if before[..distance].windows(2).any(moves_on) {
+            return Polarity::Plain;
+        }
         // A negation reaches over small words and the names of things, but not into the next part of the sentence.
         let is_object = |word: &Word| !word.is_small() && word.table().is_none() && !word.names_dimension();
         let mut past_object = before[..distance].iter().rev().skip_while(|word| !is_object(word));

@@ -96,6 +96,11 @@ impl Name {
         self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own)
     }
 
+    /// As `ship_city` and `city` do.
+    pub fn ends_like(&self, other: &Self) -> bool {
+        self.words.last() == other.words.last()
+    }
+
     /// As in the values `not specified` and `unpaid`.
     pub fn has_negation(&self) -> bool {
         self.words

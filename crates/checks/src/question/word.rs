@@ -8,6 +8,9 @@ use tieout_metrics::Meaning;
 
 use super::{Cue, stem};
 
+/// In the name of a column that takes something off a price.
+const REDUCTIONS: [&str; 7] = ["discount", "coupon", "promo", "markdown", "rebate", "折扣", "优惠"];
+
 pub(crate) struct Word {
     /// In lower case and without accents.
     pub text: String,
@@ -85,11 +88,13 @@ impl Word {
         self.is_text() && !self.has(&[Cue::English]) && (!self.is_claimed() || self.table().is_some())
     }
 
-    /// "Unsubscribed", for a column called `subscribed`.
+    /// "Unsubscribed" for a column called `subscribed`, or the noun of "full price" for one called `discount`.
     pub fn is_opposite_of(&self, column: &str) -> bool {
         let rest = ["un", "in", "non", "dis"].iter().find_map(|prefix| self.text.strip_prefix(prefix));
         let column = column.to_lowercase();
-        !column.contains(&self.stem) && rest.is_some_and(|rest| rest.len() > 3 && column.contains(&stem(rest)))
+        let is_reduction = REDUCTIONS.iter().any(|name| column.contains(name));
+        is_reduction && self.has(&[Cue::FullPrice]) && ["price", "价"].contains(&self.stem.as_str())
+            || !column.contains(&self.stem) && rest.is_some_and(|rest| rest.len() > 3 && column.contains(&stem(rest)))
     }
 
     pub fn has(&self, cues: &[Cue]) -> bool {
@@ -129,6 +134,7 @@ impl Word {
                     | Cue::Growth
                     | Cue::Decline
                     | Cue::Including
+                    | Cue::FullPrice
             )
         };
         self.is_text() && self.meanings.is_empty() && self.cues.iter().all(may_be_value)

@@ -6,6 +6,7 @@ use tieout_sql::function::AggregateFunction::{Count, Quantile, Sum};
 use tieout_sql::function::ScalarFunction;
 
 use super::Review;
+use crate::defined::Metric;
 use crate::query::{Field, Filter, Force, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
 
@@ -98,6 +99,7 @@ impl Review<'_> {
                 .iter()
                 .flat_map(|measure| &measure.filters)
                 .find(is_uneven)
+                .or_else(|| self.value_of_others_only(metric))
                 .map(|filter| filter.texts().join(", "));
             let name = phrase(metric.name);
             faults.extend(period.or(value).map(|written| {
@@ -110,6 +112,28 @@ impl Review<'_> {
         }
         faults.extend(self.unbracketed_or());
         faults
+    }
+
+    /// "Revenue and units for tents", where only the units are those of tents.
+    fn value_of_others_only(&self, metric: &Metric) -> Option<&Filter> {
+        let [computation] = self.computations(metric)[..] else { return None };
+        let (relations, end) = (&self.defined.relations, self.metrics.last()?.phrase.words.end);
+        let escapes = |measure: &Measure, filter: &Filter, field: &Field| {
+            // Totals for each id may be joined to a table that is filtered afterwards.
+            let is_id =
+                |key: &Field| relations.identified_table(key).is_some_and(|own| relations.leads_to(&own, &field.table));
+            relations.leads_to(&measure.counted.thing, &field.table)
+                && !measure.filters.iter().any(|own| own.is_like(filter))
+                && !measure.keys.iter().filter_map(Term::as_field).any(is_id)
+        };
+        self.query.restrictions().filter(|filter| self.say.is_partial(filter) && !self.is_defined(filter)).find(
+            |filter| {
+                let mut places = filter.texts().into_iter().flat_map(|text| self.places_of(text, &filter.subject));
+                let field = filter.subject.as_field();
+                places.any(|place| place.start >= end)
+                    && field.is_some_and(|field| computation.measures().any(|own| escapes(own, filter, field)))
+            },
+        )
     }
 
     fn uneven_period(&self, measures: &[&Measure]) -> Option<String> {

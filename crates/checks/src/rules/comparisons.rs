@@ -1,4 +1,4 @@
-//! Limits and comparisons: on the column that the question names, and the way round that it says.
+//! Limits and comparisons: at the stage that the question means, and the way round that it says.
 
 use tieout_catalog::plan::Bound;
 use tieout_catalog::{DateRange, say};
@@ -9,7 +9,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 use super::Review;
 use crate::distinct;
 use crate::query::{Filter, Force, Measure, Op, Term, Test};
-use crate::question::{Cue, Name, Phrase, Word};
+use crate::question::{Cue, Name, Phrase, Polarity, Word};
 
 /// How many words on either side of "below" may say what is compared.
 const REACH: usize = 6;
@@ -55,32 +55,36 @@ impl Review<'_> {
         })
     }
 
-    /// A number that the question sets beside one column, and the query beside another.
-    pub fn misplaced_limit(&self, phrase: &Phrase) -> Option<String> {
-        let number = phrase.number()?;
-        let limits: Vec<&Filter> = self.query.restrictions().filter(|filter| filter.numbers() == [number]).collect();
-        let [limit] = limits[..] else { return None };
-        let field = limit.subject.as_field().filter(|_| !self.is_defined(limit))?;
-        let before = self.question.words_before(phrase, REACH).iter().rev();
-        let before = before.take_while(|word| !word.is_number() && !word.has(&[Cue::And]) && word.text != "or");
-        let after = self.question.words[phrase.words.end..].iter().take(2).take_while(|word| !word.has(&[Cue::And]));
-        let near: Vec<&Word> = before.chain(after).filter(|word| word.is_text()).collect();
-        let is_named = |column: &str| near.iter().any(|word| Name::new(column).suggests(word));
-        let is_meant = |column: &str| {
-            near.iter().any(|word| !word.is_small() && Name::of_column(column, &field.table).has(word))
-                && !Name::new(column).is_identity()
+    /// "Overdue", with no condition that could be a missed deadline.
+    pub fn dropped_lateness(&self) -> Option<String> {
+        let (at, word) = self.question.demanding_words().find(|(_, word)| word.has(&[Cue::Overdue]))?;
+        // "Late 2025" and "late evening" are times.
+        let is_time =
+            |next: &Word| next.period().is_some() || next.has(&[Cue::Clock, Cue::TimeUnit]) || next.text == "in";
+        let is_plain = self.question.polarity(&(at..at + 1)) == Polarity::Plain && !self.hints(&[Cue::Ratio]);
+        let could_be_it = |filter: &Filter| match &filter.test {
+            Test::During(ranges) => {
+                let is_passed = filter.negated || ranges.iter().all(|range| range.last.is_some());
+                is_deadline(&filter.subject) && (is_passed || !is_plain || filter.force == Force::Label)
+            }
+            Test::Against(..) => true,
+            _ => {
+                is_deadline(&filter.subject)
+                    || filter.subject.as_field().is_none()
+                    || filter
+                        .texts()
+                        .iter()
+                        .any(|text| self.places_of(text, &filter.subject).iter().any(|place| place.contains(&at)))
+            }
         };
-        let columns = &self.defined.catalog.schema.table(&field.table)?.columns;
-        let is_misplaced = !is_named(&field.column)
-            && columns.iter().any(|column| column.data_type.is_numeric() && is_meant(&column.name));
-        let (written, condition) = (&phrase.written, self.say.filter(limit));
-        is_misplaced.then(|| {
-            say!(
-                self.language,
-                "The query keeps rows where {condition}, but you said {written} of another column.",
-                "查询保留的是{condition}的记录，但您说的 {written} 指的是另一列。"
-            )
-        })
+        let is_kept = self.question.words.get(at + 1).is_some_and(is_time) && word.text == "late"
+            || self.query.all_filters().any(could_be_it)
+            || self.is_column_word(word)
+            || self.query.terms().any(|term| term.as_field().is_none() && is_deadline(term))
+            || self
+                .query
+                .uses(|op| matches!(op, Op::Scalar(ScalarFunction::Subtract | ScalarFunction::BoundariesBetween(_))));
+        (!is_kept).then(|| self.lacks(&word.written))
     }
 
     /// "Customers who spent more than 300", with the limit on each row that goes into the sum.
@@ -204,9 +208,6 @@ impl Review<'_> {
     }
 
     fn agrees_with_deadline(&self, later: &Term, earlier: &Term) -> Option<(usize, bool)> {
-        let is_deadline = |term: &Term| {
-            term.fields().any(|field| DEADLINES.iter().any(|part| field.column.to_lowercase().contains(part)))
-        };
         let is_late = self.hints(&[Cue::Overdue]);
         let (at, _) = self.question.demanding_words().find(|(_, word)| word.has(&[Cue::Overdue, Cue::Punctual]))?;
         let is_clear = is_deadline(later) != is_deadline(earlier)
@@ -214,6 +215,10 @@ impl Review<'_> {
             && !self.hints(&[Cue::Ratio, Cue::Derived]);
         is_clear.then(|| (at, is_deadline(earlier) == is_late))
     }
+}
+
+fn is_deadline(term: &Term) -> bool {
+    term.fields().any(|field| DEADLINES.iter().any(|part| field.column.to_lowercase().contains(part)))
 }
 
 /// The one stretch of days that all of the term's figures cover.

@@ -35,7 +35,9 @@ impl Review<'_> {
             Test::Resembles(pieces) => self.is_pattern_asked(pieces, filter),
             Test::Bounded(..) => self.is_bound_asked(filter),
             Test::Missing if *negated => self.is_presence_asked(subject),
-            Test::Missing => self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack]) || self.names(subject),
+            Test::Missing => {
+                self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack]) || self.names(subject) || self.opposes(subject)
+            }
             Test::Holds => self.is_truth_asked(subject, *negated),
             Test::Against(_, other) if let Some(Value::Text(text)) = other.as_value() => self.is_text_limit_asked(text),
             Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),
@@ -65,14 +67,23 @@ impl Review<'_> {
             // A subquery that carries conditions of its own is a join by another name, and those are judged.
             Term::Call(Op::Exists(tables), _) => {
                 let mut fields = self.named_metrics().flat_map(|metric| metric.term.fields());
-                self.query.restrictions().count() + self.query.cuts.len() > 1
+                let subqueries = self.query.subqueries.iter().filter(|(test, _)| test == subject);
+                let inside: Vec<&usize> = subqueries.flat_map(|(_, scans)| scans).collect();
+                let may_be_inside = |filter: &&Filter| {
+                    !self.is_strict
+                        || filter.subject.is_measured()
+                        || filter.terms().flat_map(Term::fields).any(|field| inside.contains(&&field.scan))
+                };
+                self.query
+                    .restrictions()
+                    .filter(|filter| filter.subject != *subject)
+                    .any(|filter| may_be_inside(&filter))
+                    || !self.query.cuts.is_empty()
                     || tables.iter().any(|table| self.names_table(table))
                     || fields.any(|field| tables.contains(&field.table))
             }
             _ if negated => {
-                let is_opposed =
-                    |field: &Field| self.question.free_words().any(|word| word.is_opposite_of(&field.column));
-                subject.fields().any(is_opposed)
+                self.opposes(subject)
                     || self.names(subject) && self.hints(&[Cue::Negation, Cue::Absence, Cue::Ratio, Cue::Sign])
             }
             _ => self.names(subject),
@@ -93,17 +104,20 @@ impl Review<'_> {
         };
         if is_extreme(subject) || is_extreme(other) {
             return self.named_metrics().any(|metric| metric.is_level)
+                || self.is_snapshot_date(subject) && other.measures().any(|measure| measure.function == Max)
                 || self.hints(&SUPERLATIVES)
                 || self.names(subject);
         }
         let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
         let is_equality = comparison == Comparison::Equal;
         let is_join = is_equality && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
+        // An aggregate counts as named, so two of them need some word that sets one against the other.
+        let may_weigh_figures = !(self.is_strict && subject.is_measured() && other.is_measured()) || self.is_derived();
         is_join
             || subject.is_like(other)
             || is_equality && self.hints(&[Cue::Same, Cue::Absence])
             || self.hints(&[Cue::Relative, Cue::Change, Cue::Trend])
-            || self.names(subject) && self.names(other)
+            || self.names(subject) && self.names(other) && may_weigh_figures
     }
 
     /// Equalities between two tables that are joined anyway, such as a customer's country being the supplier's.

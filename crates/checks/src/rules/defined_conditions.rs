@@ -1,11 +1,14 @@
 //! Conditions that come from the definitions: a metric's `where`, a named filter, a computed dimension, or the notes.
 
+use std::ops::Range;
+
+use tieout_catalog::plan::Bound;
 use tieout_catalog::{same_name, say};
 use tieout_metrics::Meaning;
 
 use super::Review;
 use crate::defined::Metric;
-use crate::query::{Filter, Op, Term};
+use crate::query::{Filter, Op, Term, Test};
 use crate::question::{Phrase, Polarity};
 
 /// What makes a sentence of the notes a rule for every query.
@@ -51,7 +54,12 @@ impl Review<'_> {
         let Term::Call(Op::Case, operands) = dimension else { return false };
         let is_named = |labels: &[Term], unless: Polarity| {
             let mut places = labels.iter().filter_map(Term::as_text).flat_map(|text| self.places_of(text, dimension));
-            places.any(|place| self.question.polarity(&place) != unless)
+            // A note may name two labels in one sentence, which makes neither a word for the other.
+            let is_rival = |place: &Range<usize>| {
+                let others = operands.iter().filter(|other| !labels.contains(other)).filter_map(Term::as_text);
+                others.flat_map(|text| self.spelled(text)).any(|other| other == *place)
+            };
+            places.any(|place| self.question.polarity(&place) != unless && !is_rival(&place))
         };
         (0..operands.len() - 1).step_by(2).any(|at| {
             let (own, later) = (&operands[at + 1..at + 2], &operands[at + 2..]);
@@ -87,11 +95,19 @@ impl Review<'_> {
         phrases.any(|phrase| !negated || self.question.polarity(&phrase.words) != Polarity::Plain)
     }
 
+    /// "Customers with a cancelled order" asks for no count, but still for the rows that the count's name stands for.
+    pub fn dropped_count_condition(&self, phrase: &Phrase) -> Option<String> {
+        let [Meaning::Metric(name)] = &phrase.meanings[..] else { return None };
+        let is_judged = self.named_metrics().any(|metric| metric.name == name);
+        let is_met = |condition: &Filter| self.query.all_filters().any(|filter| filter.implies(condition));
+        (!is_judged && !self.defined.metric(name)?.conditions().all(is_met)).then(|| self.lacks(&phrase.written))
+    }
+
     pub fn dropped_named_filter(&self, phrase: &Phrase) -> Option<String> {
         let [Meaning::Filter(name)] = &phrase.meanings[..] else { return None };
         let polarity = self.question.polarity(&phrase.words);
         let applies = |filter: &Filter, condition: &Filter| match polarity {
-            Polarity::Plain => filter.implies(condition),
+            Polarity::Plain => filter.implies(condition) || tightens(filter, condition),
             _ if !filter.terms().any(|term| term.is_like(&condition.subject)) => false,
             Polarity::Negated => self.query.has_exclusion || !filter.is_like(condition),
             Polarity::Unclear => true,
@@ -115,4 +131,15 @@ impl Review<'_> {
             )
         })
     }
+}
+
+/// "More than 60 days overdue", where overdue is more than 0. Whether the 60 was asked for is judged with the numbers.
+fn tightens(filter: &Filter, condition: &Filter) -> bool {
+    use Bound::{Above, AtLeast, AtMost, Below};
+    filter.subject.is_like(&condition.subject)
+        && match (&filter.test, &condition.test) {
+            (Test::Bounded(Above | AtLeast, own), Test::Bounded(Above | AtLeast, defined)) => own > defined,
+            (Test::Bounded(Below | AtMost, own), Test::Bounded(Below | AtMost, defined)) => own < defined,
+            _ => false,
+        }
 }

@@ -1,9 +1,8 @@
 //! Definitions: a metric that the question names is computed as it is defined.
 
 use tieout_catalog::names::phrase;
-use tieout_catalog::{Grain, same_name, say};
+use tieout_catalog::{same_name, say};
 use tieout_protocol::{Check, CheckName};
-use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction;
 
 use super::metrics::NamedMetric;
@@ -11,8 +10,8 @@ use super::{Review, outcome};
 use crate::defined::{Dimension, Metric};
 use crate::distinct;
 use crate::fingerprint::Yardstick;
-use crate::query::{Days, Field, Filter, Measure, Term, Test};
-use crate::question::{Cue, Name};
+use crate::query::{Field, Filter, Measure, Term};
+use crate::question::{Name, Word};
 use crate::relations::ColumnName;
 use crate::wording::spoken;
 
@@ -146,7 +145,8 @@ impl Review<'_> {
             measure.periods.iter().map(|days| &days.subject).filter(|subject| !subject.is_measured()).chain(grouped);
         let is_asked = |field: &Field| {
             let name = Name::of_column(&field.column, &field.table);
-            self.question.words.iter().any(|word| word.is_unknown() && name.suggests(word))
+            let is_verb = |word: &Word| word.is_free() && word.text.ends_with("ed") && name.has(word);
+            self.question.words.iter().any(|word| word.is_unknown() && name.suggests(word) || is_verb(word))
         };
         let date = dated
             .flat_map(Term::fields)
@@ -163,38 +163,6 @@ impl Review<'_> {
                 "By its definition, {name} has no date, but the query goes by {used}.",
                 "按定义，{name}没有日期，但查询用了{used}。"
             ),
-        })
-    }
-
-    fn added_over_time(&self, metric: &Metric, measure: &Measure) -> Option<String> {
-        let is_time = |term: &Term| term.fields().any(|field| metric.is_dated_by(field));
-        let is_one_day =
-            |days: &Days| is_time(&days.subject) && days.ranges.iter().all(|range| range.first == range.last);
-        let is_compared = |filter: &Filter| matches!(filter.test, Test::Against(..)) && filter.terms().any(is_time);
-        let picks_date = |filter: &Filter| {
-            let is_first = filter.terms().flat_map(Term::measures).any(|own| own.function == AggregateFunction::Min);
-            is_compared(filter)
-                && (matches!(filter.test, Test::Against(Comparison::Equal, _)) || self.query.has_exclusion)
-                && (!is_first || self.hints(&[Cue::Early, Cue::Change]))
-        };
-        let mut orders = self.query.cuts.iter().filter_map(|cut| cut.order.as_ref());
-        let takes_one_date = measure.periods.iter().any(is_one_day)
-            || measure.keys.iter().any(|key| is_time(key) && key.grain() == Some(Grain::Day))
-            || self.query.filters.iter().any(picks_date)
-            || orders.any(|order| order.descending && is_time(&order.key))
-            || !self.query.filters.iter().any(is_compared)
-                && self
-                    .query
-                    .measures
-                    .iter()
-                    .any(|other| other.function == AggregateFunction::Max && is_time(&other.arguments[0]));
-        let name = phrase(metric.name);
-        (metric.is_level && measure.function == AggregateFunction::Sum && !takes_one_date).then(|| {
-            say!(
-                self.language,
-                "By its definition, {name} is a level taken on the last date, but the query adds it up over dates.",
-                "按定义，{name}取最后一天的数值，但查询把各天的数值加在了一起。"
-            )
         })
     }
 

@@ -6,7 +6,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
 use crate::query::{Field, Filter, Op, Term, Test};
-use crate::question::{Cue, Name, Phrase};
+use crate::question::{Cue, Name, Phrase, Word};
 
 impl Review<'_> {
     pub fn added_groups(&self) -> Vec<String> {
@@ -39,10 +39,12 @@ impl Review<'_> {
         // "Revenue per customer" may be one average.
         let is_divided =
             self.query.averages() && self.query.aggregates(|function| function == AggregateFunction::Count);
+        if self.is_agent(phrase) {
+            return None;
+        }
         if self.question.is_split_by(phrase) && !is_divided && !(is_qualifier && phrase.table().is_some()) {
-            let is_filtered =
-                self.query.filters.iter().any(|filter| is_it(&filter.subject) && !filter.texts().is_empty());
-            return (!is_filtered).then(|| self.not_split(phrase));
+            let picks_one = |filter: &Filter| is_it(&filter.subject) && !filter.negated && filter.texts().len() == 1;
+            return (!self.query.filters.iter().any(picks_one)).then(|| self.not_split(phrase));
         }
         let mut before = self.question.words[..phrase.words.start].iter().rev().filter(|word| !word.is_number());
         let is_ranked = before.next().is_some_and(|word| word.has(&[Cue::Top, Cue::Low]))
@@ -53,6 +55,27 @@ impl Review<'_> {
             || joined.any(|term| is_it(&term))
             || phrase.table().is_some_and(|table| self.reads_table(table));
         (is_ranked || !is_used).then(|| self.lacks(&phrase.written))
+    }
+
+    /// "Orders placed by customers in Peru" says whose orders, and asks for no row for each customer.
+    fn is_agent(&self, phrase: &Phrase) -> bool {
+        let [verb, by] = self.question.words_before(phrase, 2) else { return false };
+        let is_verb = verb.text.ends_with("ed")
+            || ["made", "sold", "bought", "paid", "sent", "spent", "given"].contains(&verb.text.as_str());
+        let is_figure = self.metrics.iter().any(|named| named.phrase.words.end + 1 == phrase.words.start);
+        let goes_on =
+            |next: &Word| ["in", "from", "with", "who", "whose", "that", "outside"].contains(&next.text.as_str());
+        let narrows = |label: &Field| {
+            let is_on_them = |field: &Field| self.defined.relations.leads_to(&label.table, &field.table);
+            let mut own = self.query.restrictions().filter(|filter| !matches!(filter.test, Test::During(_)));
+            Name::new(&label.column).is_identity() && own.any(|filter| filter.subject.fields().any(is_on_them))
+        };
+        let mut dimensions = phrase.dimensions().into_iter().filter_map(|name| self.defined.dimension(name));
+        by.text == "by"
+            && (is_verb || !is_figure)
+            && phrase.written.ends_with('s')
+            && self.question.words.get(phrase.words.end).is_some_and(goes_on)
+            && dimensions.any(|dimension| dimension.term.as_field().is_some_and(narrows))
     }
 
     pub fn dropped_grain(&self, phrase: &Phrase) -> Option<String> {
@@ -155,12 +178,17 @@ impl Review<'_> {
     fn identifies_listed_thing(&self, field: &Field) -> bool {
         let is_identity =
             Name::new(&field.column).is_identity() || self.defined.relations.identified_table(field).is_some();
+        // "By product type" lists no products.
+        let says_whose = |at: usize| {
+            let mut dimensions = self.question.phrases.iter().filter(|phrase| !phrase.dimensions().is_empty());
+            dimensions.any(|phrase| phrase.words.contains(&at) && phrase.words.contains(&(at + 1)))
+        };
         let is_listed = |table: &String| {
             self.question
                 .words
                 .iter()
                 .enumerate()
-                .any(|(at, word)| self.is_table_word(word, table) && !self.is_lumped(at))
+                .any(|(at, word)| self.is_table_word(word, table) && !self.is_lumped(at) && !says_whose(at))
         };
         is_identity
             && (self.hints(&[Cue::Who]) || self.referred_tables(field).iter().chain([&field.table]).any(is_listed))

@@ -64,14 +64,16 @@ pub(super) fn named_in<'a>(question: &'a Question, query: &Query, defined: &'a D
         .unwrap_or_default()
 }
 
-/// A count's name asks for no count in "customers who placed an order", "a car loan" or "signup date".
+/// A count's name asks for no count in "customers who placed an order", "with no orders" or "signup date".
 fn is_mere_noun(named: &NamedMetric, question: &Question) -> bool {
     let (words, span) = (&question.words, &named.phrase.words);
     let is_count =
         |metric: &&Metric| metric.term.as_measure().is_some_and(|measure| measure.function == AggregateFunction::Count);
     let is_indefinite = |word: &Word| ["a", "an"].contains(&word.text.as_str());
     let lead = words[..span.start].iter().rfind(|word| !matches!(word.meanings[..], [Meaning::Value { .. }, ..]));
-    let is_one = words[span.clone()].iter().chain(lead).any(is_indefinite)
+    let is_any = matches!(&words[..span.start], [.., least, one] if least.text == "least" && one.text == "one")
+        || lead.is_some_and(|word| ["no", "any", "without"].contains(&word.text.as_str()));
+    let is_one = (is_any || words[span.clone()].iter().chain(lead).any(is_indefinite))
         && !words[span.clone()].iter().any(|word| ["count", "number", "total"].contains(&word.text.as_str()));
     let is_date = words.get(span.end).is_some_and(|next| next.stem == "date");
     // "How many customers placed orders" counts customers.
@@ -88,7 +90,9 @@ fn is_mere_noun(named: &NamedMetric, question: &Question) -> bool {
                 })
                 && named.metrics.iter().all(|metric| metric.conditions().next().is_none())
         });
-    named.metrics.iter().all(is_count) && (is_one || is_date || is_what_they_did)
+    // Nor does any metric's in "including those with no sales".
+    question.words_before(named.phrase, 1).iter().any(|word| word.has(&[Cue::Unmatched]) && word.text == "no")
+        || named.metrics.iter().all(is_count) && (is_one || is_date || is_what_they_did)
 }
 
 fn is_only_metric(phrase: &Phrase) -> bool {

@@ -8,10 +8,13 @@ mod cycles;
 mod defined_conditions;
 mod definitions;
 mod groups;
+mod levels;
+mod limits;
 mod metrics;
 mod naming;
 mod negation;
 mod numbers;
+mod patterns;
 mod periods;
 mod presence;
 mod ranking;
@@ -27,7 +30,7 @@ use tieout_protocol::{Check, CheckName};
 use self::metrics::NamedMetric;
 use crate::defined::{Defined, Dimension};
 use crate::distinct;
-use crate::query::{Query, Term};
+use crate::query::{Pattern, Query, Term};
 use crate::question::{Cue, Question};
 use crate::wording::Wording;
 
@@ -52,10 +55,7 @@ pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined
         let reason = language.pick("The query is too intricate to be checked.", "查询过于复杂，无法核对。");
         return on_words.into_iter().chain([CheckName::Shape]).map(|name| Check::not_run(name, reason)).collect();
     };
-    let metrics = metrics::named_in(question, query, defined);
-    let is_strict = query.is_metric_plan || !metrics.is_empty();
-    let review =
-        Review { query, question, defined, language, say: Wording { query, defined, language }, metrics, is_strict };
+    let review = Review::new(query, question, defined);
     let mut checks = match review.why_unreadable() {
         Some(reason) => on_words.map(|name| Check::not_run(name, reason)).into(),
         None => vec![review.nothing_added(), review.nothing_dropped(), review.definitions()],
@@ -64,7 +64,17 @@ pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined
     checks
 }
 
+pub(crate) fn guessed_patterns(query: &Query, question: &Question, defined: &Defined) -> Vec<Pattern> {
+    Review::new(query, question, defined).guessed_patterns()
+}
+
 impl<'a> Review<'a> {
+    fn new(query: &'a Query, question: &'a Question, defined: &'a Defined<'a>) -> Self {
+        let (language, metrics) = (question.language, metrics::named_in(question, query, defined));
+        let is_strict = query.is_metric_plan || !metrics.is_empty();
+        Self { query, question, defined, language, say: Wording { query, defined, language }, metrics, is_strict }
+    }
+
     fn nothing_added(&self) -> Check {
         let faults = [self.added_conditions(), self.added_periods(), self.added_groups(), self.added_cuts()];
         let all_clear = self.language.pick(
@@ -87,6 +97,7 @@ impl<'a> Review<'a> {
                 Self::limit_before_sum,
                 Self::ranked_across_groups,
                 Self::dropped_named_filter,
+                Self::dropped_count_condition,
                 Self::dropped_count,
                 Self::dropped_number,
             ];
@@ -96,6 +107,9 @@ impl<'a> Review<'a> {
         faults.extend(self.dropped_negation());
         faults.extend(self.reversed_presence());
         faults.extend(self.reversed_comparison());
+        faults.extend(self.dropped_lateness());
+        faults.extend(self.misshapen_pattern());
+        faults.extend(self.of_another_table());
         faults.extend(self.reversed_growth());
         faults.extend(self.optional_limit());
         faults.extend(self.either_for_both());

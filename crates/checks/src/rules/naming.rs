@@ -16,6 +16,11 @@ impl Review<'_> {
             || term.fields().any(|field| self.names_column(field))
     }
 
+    /// "Unsubscribed" or "full price", of a column called `subscribed` or `discount`.
+    pub fn opposes(&self, term: &Term) -> bool {
+        term.fields().any(|field| self.question.free_words().any(|word| word.is_opposite_of(&field.column)))
+    }
+
     pub fn names_column(&self, field: &Field) -> bool {
         let (name, table) = (Name::of_column(&field.column, &field.table), Name::new(&field.table));
         let description = Name::new(self.defined.description(field).unwrap_or_default());

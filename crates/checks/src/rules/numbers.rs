@@ -3,7 +3,7 @@
 use chrono::Datelike;
 use tieout_catalog::plan::Bound;
 use tieout_catalog::{Value, same_name, say};
-use tieout_sql::function::ScalarFunction;
+use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
 use crate::query::{Field, Filter, Op, Term};
@@ -15,13 +15,15 @@ impl Review<'_> {
     pub fn gives(&self, number: f64) -> bool {
         let digits =
             self.question.words.iter().filter(|word| !self.is_strict || !word.is_claimed()).filter_map(Word::as_number);
-        digits.chain(self.question.phrases.iter().filter_map(Phrase::number)).any(|given| is_same_amount(given, number))
+        digits
+            .chain(self.question.phrases.iter().filter_map(Phrase::number))
+            .any(|given| self.is_same_amount(given, number))
     }
 
     pub fn is_exact_number_asked(&self, number: f64, subject: &Term) -> bool {
         let is_implied = match subject.is_measured() {
             true => self.hints(&[Cue::Several, Cue::Only, Cue::Negation, Cue::Absence]),
-            false => (number == 0.0 || number == 1.0) && self.names(subject),
+            false => (number == 0.0 || number == 1.0) && self.names(subject) || number == 0.0 && self.opposes(subject),
         };
         is_implied || self.gives(number) || self.is_named_year(number)
     }
@@ -47,7 +49,7 @@ impl Review<'_> {
                 .into_iter()
                 .map(|(_, used)| used)
                 .chain(filter.numbers())
-                .any(|used| is_same_amount(number, used))
+                .any(|used| self.is_same_amount(number, used))
         };
         let (limits, written): (Vec<&Filter>, _) =
             (self.query.restrictions().filter(has_it).collect(), &phrase.written);
@@ -58,7 +60,7 @@ impl Review<'_> {
         let asked = self.question.bound_of(phrase)?;
         let may_be_reversed = self.query.has_exclusion || self.question.polarity(&phrase.words) != Polarity::Plain;
         let agrees = |(bound, used): (Bound, f64)| {
-            is_same_amount(number, used) && (bound == asked || may_be_reversed && bound == opposite(asked))
+            self.is_same_amount(number, used) && (bound == asked || may_be_reversed && bound == opposite(asked))
         };
         let condition = self.say.filter(first);
         (!limits.iter().flat_map(|filter| filter.bounds()).any(agrees)).then(|| {
@@ -81,11 +83,12 @@ impl Review<'_> {
         let in_literal = |literal: &Value| match (literal, literal.as_f64()) {
             (Value::Text(text), _) => in_text(text) || counts_time && text.contains(':'),
             // A rise of 5% may be written 1.05, and a fall 0.95.
-            (_, Some(used)) => [used, 1.0 - used, used + 1.0].into_iter().any(|used| is_same_amount(number, used)),
+            (_, Some(used)) => [used, 1.0 - used, used + 1.0].into_iter().any(|used| self.is_same_amount(number, used)),
             _ => counts_time,
         };
-        // "One of", "the two tables".
-        let is_idiom = number <= 1.0 || number == 2.0 && written != "2" && self.query.cuts.is_empty();
+        // "One of" and "the two tables", but not "Room 1".
+        let ends_name = written == "1" && self.question.words_before(phrase, 1).iter().any(|word| word.stands_out);
+        let is_idiom = number <= 1.0 && !ends_name || number == 2.0 && written != "2" && self.query.cuts.is_empty();
         is_idiom
             || self.query.literals.iter().any(in_literal)
             || self.query.filters.iter().flat_map(Filter::texts).any(in_text)
@@ -103,7 +106,15 @@ impl Review<'_> {
     /// Beside a metric a limit is on the metric, unless the question names the column or the rows that it is on.
     fn may_limit(&self, subject: &Term) -> bool {
         let names_rows = |field: &Field| {
-            self.question.words.iter().filter_map(Word::table).any(|table| same_name(table, &field.table))
+            let counts = self.named_metrics().filter_map(|metric| metric.term.as_measure());
+            let counted =
+                counts.filter(|own| own.function == AggregateFunction::Count).map(|own| own.counted.thing.as_str());
+            self.question
+                .words
+                .iter()
+                .filter_map(Word::table)
+                .chain(counted)
+                .any(|table| same_name(table, &field.table))
         };
         !self.is_strict || self.names(subject) || subject.fields().any(names_rows)
     }
@@ -123,11 +134,12 @@ impl Review<'_> {
         };
         !is_other_side && (self.names(subject) || self.query.parts().any(divides_by_it))
     }
-}
 
-/// `given` is the question's number.
-fn is_same_amount(given: f64, used: f64) -> bool {
-    [given, given / 100.0].into_iter().any(|given| (given - used.abs()).abs() <= 1e-9 * given)
+    /// `given` is the question's number, which a percent sign lets the query write as a fraction.
+    fn is_same_amount(&self, given: f64, used: f64) -> bool {
+        let fraction = self.hints(&[Cue::Percent, Cue::Ratio]).then_some(given / 100.0);
+        fraction.into_iter().chain([given]).any(|given| (given - used.abs()).abs() <= 1e-9 * given)
+    }
 }
 
 fn opposite(bound: Bound) -> Bound {

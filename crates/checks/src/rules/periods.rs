@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 use tieout_catalog::period::{Part, Year};
-use tieout_catalog::{DateRange, Grain, Period, Value, say};
+use tieout_catalog::{DateRange, Grain, Period, Table, Value, say};
 use tieout_sql::function::DatePart;
 
 use super::Review;
@@ -70,18 +70,21 @@ impl Review<'_> {
         })
     }
 
-    /// "Signed up in March", held against the date of an order. A metric's own date is judged with its definition.
+    /// "Signed up in March", held against the date of an order.
     pub fn dated_by_another(&self, phrase: &Phrase) -> Option<String> {
-        let days = self.query.periods.first().filter(|_| phrase.period().is_some() && self.metrics.is_empty())?;
+        let days = self.query.periods.first().filter(|_| phrase.period().is_some())?;
         let verb = self
             .question
             .words_before(phrase, 3)
             .iter()
             .rfind(|word| !word.is_small() || word.text.ends_with("ed"))
-            .filter(|word| word.text.ends_with("ed"))?;
+            .filter(|word| word.text.ends_with("ed") && (self.metrics.is_empty() || !word.is_claimed()))?;
         let is_verb = |name: &str| Name::new(name).suggests(verb);
         let mut used = self.query.periods.iter().flat_map(|days| days.subject.fields());
-        let mut columns = self.defined.catalog.schema.tables.iter().flat_map(|table| &table.columns);
+        // A metric has a date of its own, which only another of the same table can replace.
+        let is_rival =
+            |table: &&Table| self.metrics.is_empty() || days.subject.fields().any(|own| own.table == table.name);
+        let mut columns = self.defined.catalog.schema.tables.iter().filter(is_rival).flat_map(|table| &table.columns);
         let is_other = !used.any(|field| is_verb(&field.column) || is_verb(&field.table))
             && columns.any(|column| column.data_type.is_temporal() && is_verb(&column.name));
         let (written, date) = (&verb.written, self.say.formula(&days.subject));
@@ -205,8 +208,7 @@ impl Review<'_> {
         let is_an_end = is_one_of_several && before.iter().any(|word| word.has(&[Cue::OwnPeriod]));
         let starts_range = matches!(phrase.period(), Some(Period::Ago(..))) && self.hints(&[Cue::Relative]);
         self.query.periods.iter().any(covers)
-            || (is_an_end || starts_range) && !self.query.periods.is_empty()
-            || is_negated && (self.query.has_exclusion || !self.query.periods.is_empty())
+            || (is_an_end || starts_range || is_negated) && !self.query.periods.is_empty()
             || labels
             || self.query.literals.iter().any(|literal| self.is_reference_day(literal, asked))
     }

@@ -1,5 +1,6 @@
 //! Rows that have something against rows that lack it: an empty cell, or no match in another table.
 
+use tieout_catalog::plan::Bound;
 use tieout_catalog::say;
 use tieout_metrics::Meaning;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
@@ -9,18 +10,18 @@ use crate::query::{Field, Filter, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
 
 impl Review<'_> {
-    /// `IS NULL` for "with a coupon", or `IS NOT NULL` for "without one".
+    /// `IS NULL` for "with a coupon", `IS NOT NULL` for "without one", or `discount > 0` for "undiscounted".
     pub fn reversed_presence(&self) -> Option<String> {
         let may_be_complement = self.query.uses(|op| *op == Op::Scalar(ScalarFunction::Subtract))
             || self.query.outputs.iter().filter(|(_, term)| term.is_measured()).count() > 1;
         let is_reversed = |filter: &&Filter| {
             let is_alone =
                 self.query.restrictions().filter(|other| other.subject.is_like(&filter.subject)).count() == 1;
-            filter.test == Test::Missing
+            let wanted = filter.subject.as_field().and_then(|field| self.wants_filled(field));
+            self.keeps_filled(filter).zip(wanted).is_some_and(|(kept, wanted)| kept != wanted)
                 && is_alone
                 && !self.is_defined(filter)
                 && !(self.say.is_partial(filter) && may_be_complement)
-                && filter.subject.as_field().and_then(|field| self.wants_filled(field)) == Some(!filter.negated)
         };
         let condition =
             self.say.filter(self.query.restrictions().filter(|_| !self.query.has_exclusion).find(is_reversed)?);
@@ -72,6 +73,18 @@ impl Review<'_> {
                 "您问到了没有对应记录的行，但查询的连接把它们去掉了。应当使用外连接。"
             )
         })
+    }
+
+    /// An amount of zero counts as an empty one, unless the question speaks of the figure itself.
+    fn keeps_filled(&self, filter: &Filter) -> Option<bool> {
+        match filter.test {
+            Test::Missing => Some(filter.negated),
+            _ if filter.numbers() != [0.0] || self.gives(0.0) || self.hints(&[Cue::Sign, Cue::Absence]) => None,
+            _ if filter.subject.fields().any(|field| Name::new(&field.column).is_identity()) => None,
+            Test::Among(_) => Some(filter.negated),
+            Test::Bounded(Bound::Above, _) => Some(true),
+            _ => None,
+        }
     }
 
     /// `None` unless the question plainly says which.

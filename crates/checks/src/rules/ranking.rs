@@ -177,7 +177,7 @@ impl Review<'_> {
 
     fn is_count_asked(&self, cut: &Cut) -> bool {
         let is_given = self.question.phrases.iter().any(|phrase| phrase.number() == Some(cut.count as f64));
-        let is_ranking = self.hints(&SUPERLATIVES);
+        let is_ranking = (0..self.question.words.len()).any(|at| self.picks_extreme(at));
         if is_given || cut.count != 1 {
             let is_left_open = is_ranking && !self.asks_for_one() || cut.order.is_none() && self.hints(&[Cue::Sample]);
             return is_given || is_left_open && self.ranking_counts().is_empty() && USUAL_COUNTS.contains(&cut.count);
@@ -186,6 +186,21 @@ impl Review<'_> {
             && self.named_metrics().any(|metric| metric.is_level);
         let has_one_row = self.query.splits.is_empty() && self.query.outputs.iter().all(|(_, term)| term.is_measured());
         is_ranking || takes_last_level || has_one_row
+    }
+
+    /// A superlative that does more than give an order, as those of "highest first" and "from most to least" do.
+    fn picks_extreme(&self, at: usize) -> bool {
+        let words = &self.question.words;
+        let is_superlative = |at: usize| words.get(at).is_some_and(|word| word.has(&SUPERLATIVES));
+        let says = |at: usize, text: &str| words.get(at).is_some_and(|word| word.text == text);
+        let starts_order = |at: usize| {
+            is_superlative(at) && says(at + 1, "first") && words.get(at + 2).is_none_or(|next| !next.is_text())
+        };
+        let starts_range = |at: usize| is_superlative(at) && says(at + 1, "to") && is_superlative(at + 2);
+        is_superlative(at)
+            && !words[at].has(&[Cue::Sorted])
+            && !(at.saturating_sub(1)..=at).any(starts_order)
+            && !(at.saturating_sub(2)..=at + 1).any(starts_range)
     }
 
     /// "Which brand", "the best customer": the thing ranked is named in the singular.

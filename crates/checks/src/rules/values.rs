@@ -1,12 +1,14 @@
 //! Filters on text: each value was asked for, and each value that was asked for is there.
 
-use tieout_catalog::{Value, same_name, say};
+use tieout_catalog::names::unquote;
+use tieout_catalog::{Column, Value, same_name, say};
 use tieout_metrics::Meaning;
 
 use super::Review;
 use crate::defined::Dimension;
 use crate::query::{Filter, Term};
-use crate::question::{Cue, Phrase, Polarity, Standing};
+use crate::question::{Cue, Name, Phrase, Polarity, Standing};
+use crate::wording::spoken;
 
 /// What a yes-or-no column holds.
 const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
@@ -22,6 +24,18 @@ impl Review<'_> {
             (_, Some(number)) => self.is_exact_number_asked(number, &filter.subject),
             _ => self.names(&filter.subject),
         };
+        // "The meeting rooms" may be all of "Meeting Room 1" and "Meeting Room 2", but not just one.
+        let is_one_of_many = |text: &str| {
+            let places = self.places_of(text, &filter.subject);
+            let mut ends = places.iter().map(|place| &self.question.words[place.end - 1]);
+            text.ends_with(|c: char| c.is_ascii_digit())
+                && !places.is_empty()
+                && ends.all(|last| last.text.ends_with('s') && !last.is_claimed())
+        };
+        let alike = self.query.restrictions().filter(|other| other.subject.is_like(&filter.subject));
+        if matches!(crate::distinct(alike.flat_map(Filter::texts))[..], [only] if is_one_of_many(only)) {
+            return false;
+        }
         self.is_complement(filter) || values.iter().all(is_asked) && self.is_role_asked(&filter.subject)
     }
 
@@ -80,6 +94,33 @@ impl Review<'_> {
                 "You said \"{written}\", but the query is content with either.",
                 "您说的是“{written}”，但查询只要求满足其中之一。"
             )
+        })
+    }
+
+    /// "Patients in Ohio", held against the doctor's state where patients have a state of their own.
+    pub fn of_another_table(&self) -> Option<String> {
+        self.query.restrictions().find_map(|filter| {
+            let field = filter.subject.as_field().filter(|field| !Name::new(&field.column).is_identity())?;
+            let text = *filter.texts().first()?;
+            let [place] = &crate::distinct(self.places_of(text, &filter.subject))[..] else { return None };
+            let [.., owner, link] = &self.question.words[..place.start] else { return None };
+            let table = self.defined.catalog.schema.table(&unquote(owner.table()?))?;
+            let is_alike = |column: &Column| Name::new(&column.name).ends_like(&Name::new(&field.column));
+            let is_its_own = |other: &Filter| {
+                other.texts().contains(&text) && other.subject.fields().any(|own| own.table == table.name)
+            };
+            let is_misplaced = ["in", "from"].contains(&link.text.as_str())
+                && !self.defined.relations.leads_to(&table.name, &field.table)
+                && table.columns.iter().any(is_alike)
+                && !self.query.restrictions().any(is_its_own);
+            let (written, used) = (&owner.written, spoken(&field.table));
+            is_misplaced.then(|| {
+                say!(
+                    self.language,
+                    "You said \"{text}\" of {written}, but the query looks for it in {used}.",
+                    "您说的“{text}”指的是{written}，但查询是在 {used} 中查找的。"
+                )
+            })
         })
     }
 

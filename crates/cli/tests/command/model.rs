@@ -58,6 +58,29 @@ fn a_mistake_that_the_model_repeats_is_not_verified() {
 }
 
 #[test]
+fn a_wildcard_that_takes_in_another_value_is_not_verified() {
+    let visits = "id,gender,days\n1,Male,Mon\n2,Female,\"Mon,Tue\"\n3,Female,Tue\n";
+    let folder = Folder::with(&[("visits.csv", visits)]);
+    let ask = |question: &str, condition: &str| {
+        folder.ask_model(&Server::always(sql(&format!("SELECT count(*) FROM visits WHERE {condition}"))), question)
+    };
+    for condition in ["gender ILIKE '%male%'", "contains(lower(gender), 'male')"] {
+        let answer = ask("How many male visits?", condition);
+        assert_eq!(answer["status"], "unverified");
+        assert_has(&check(&answer, "values")["detail"], "also takes \"Female\"");
+    }
+    for (question, condition, count) in [
+        ("How many male visits?", "gender LIKE '%Male%'", 1),
+        ("How many female visits?", "gender ILIKE '%female%'", 2),
+        ("How many visits have a gender that contains 'male'?", "gender ILIKE '%male%'", 3),
+        ("How many visits have the day 'Mon'?", "days LIKE '%Mon%'", 2),
+    ] {
+        let answer = ask(question, condition);
+        assert_eq!((&answer["status"], &answer["rows"]), (&json!("verified"), &json!([[count]])), "{answer}");
+    }
+}
+
+#[test]
 fn the_second_query_is_asked_for_alongside_the_first_and_does_not_see_it() {
     let both_have_arrived = Barrier::new(2);
     let server = Server::model(move |seen| {
