@@ -32,7 +32,7 @@ impl ThreadWorker {
     fn load(&self) -> Result<Line, Failure> {
         let ((requests, inbox), (outbox, responses)) = (channel(), channel());
         let serve = move || {
-            let mut session = Session::default();
+            let mut session = Session::in_locale(&std::env::var("LANG").unwrap_or_default());
             inbox.iter().try_for_each(|request| outbox.send(session.handle(request)).map_err(drop))
         };
         std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(serve).map_err(|_| crashed())?;

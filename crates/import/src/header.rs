@@ -36,7 +36,7 @@ pub struct Layout {
 pub fn find(rows: &[Row]) -> Layout {
     let sample = Sample::new(rows);
     let first_full = (0..rows.len().min(MOST_TITLE_ROWS)).find(|&row| sample.is_full(row)).unwrap_or(0);
-    let mut start = sample.header_after_details(first_full).unwrap_or(first_full);
+    let mut start = sample.header_of_list().or_else(|| sample.header_after_details(first_full)).unwrap_or(first_full);
     let mut header_rows = usize::from(!sample.is_data(start));
     if header_rows == 0 {
         // The rows above may be sparse data, under a header that names only some columns.
@@ -49,7 +49,7 @@ pub fn find(rows: &[Row]) -> Layout {
         {
             (start, header_rows) = (start - 1, 1);
         }
-    } else if sample.continues_header(start + 1) {
+    } else if sample.continues_header(start + 1) || sample.is_over_values_alone(start + 1) {
         header_rows = 2;
     } else if start > 0
         && sample.is_joined(start)
@@ -178,9 +178,28 @@ impl<'a> Sample<'a> {
         let is_address =
             |cell: &str| cell.split_once('@').is_some_and(|(_, host)| host.contains('.')) && !cell.contains(' ');
         let is_flag = |column| (row..self.rows.len()).all(|row| listed("true false", self.cell(row, column)));
+        let lacks_value = |(column, _)| listed("n/a #n/a null nan", self.cell(row, column));
         (!alike.is_empty() && !self.are_year_headings(row, &alike))
             || self.rows[row].cells.iter().any(is_address)
-            || (0..self.kinds[row].len()).any(is_flag)
+            || (0..self.kinds[row].len()).any(|column| is_flag(column) || self.is_code_like_those_below(row, column))
+            || (self.contrasts(row) == 0 && self.typed_below(row).any(lacks_value))
+    }
+
+    /// `A-1001` over `B-1002`, or `09:30` over `10:45`.
+    fn is_code_like_those_below(&self, row: usize, column: usize) -> bool {
+        let class = |byte: u8| {
+            if byte.is_ascii_digit() {
+                b'9'
+            } else if byte.is_ascii_alphabetic() {
+                b'a'
+            } else {
+                byte
+            }
+        };
+        let shape = |row| self.cell(row, column).bytes().map(class);
+        self.kind(row, column) == Kind::Text
+            && shape(row).filter(|&class| class == b'9').count() > 2
+            && (row + 1..self.rows.len()).all(|below| shape(below).eq(shape(row)))
     }
 
     /// `Region, 2024, 2025` over amounts that are not years.
@@ -197,6 +216,20 @@ impl<'a> Sample<'a> {
             [first, ..] => steps.iter().all(|step| step.signum() == first.signum() && (1..=10).contains(&step.abs())),
         };
         (is_series || self.contrasts(row) > 0) && !columns.iter().any(holds_years)
+    }
+
+    /// In a file of one column, the header under comments, or the one between a title and numbers or dates.
+    fn header_of_list(&self) -> Option<usize> {
+        if self.rows.iter().any(|row| row.cells.len() > 1) {
+            return None;
+        }
+        let uncommented = (0..self.rows.len()).find(|&row| !self.cell(row, 0).starts_with("# "))?;
+        let last_text = (0..self.rows.len()).rfind(|&row| self.kind(row, 0) == Kind::Text)?;
+        let ends_titles = self.rows[last_text].empty_lines_before > 0
+            && last_text + 1 < self.rows.len()
+            && (0..last_text).all(|row| self.kind(row, 0) == Kind::Text);
+        // A lone "# of units" is a header itself.
+        if ends_titles { Some(last_text) } else { Some(uncommented).filter(|&row| row > 1) }
     }
 
     /// A header further down, when what comes first is a block of details such as `Account, 12345`.
@@ -270,6 +303,19 @@ impl<'a> Sample<'a> {
             && self.rows[row].cells != self.rows[row - 1].cells
             && self.contrasts(row) > 1
             && !self.is_units(row)
+    }
+
+    /// Whether the row has a different text over each column, and nothing but numbers and dates are below.
+    fn is_over_values_alone(&self, row: usize) -> bool {
+        row + 1 < self.rows.len()
+            && self.is_joined(row)
+            && self.is_all_text(row)
+            && self.filled[row] > 1
+            && self.rows[row].cells != self.rows[row - 1].cells
+            && !self.is_units(row)
+            && self.contrasts(row) == self.kinds[row].len()
+            && !has_repeats(self.rows[row].cells.iter())
+            && self.kinds[row + 1..].iter().flatten().all(|&kind| kind != Kind::Text)
     }
 
     /// Whether the row holds what the header below it lacks: the groups of repeated names, or names left blank.

@@ -40,14 +40,21 @@ pub enum Extent {
 }
 
 /// Finds the tables of a file, telling its kind by content. [`Sheet::into_table`] then gives the columns their types.
-pub fn open(file: SourceFile, extent: Extent, progress: &mut dyn FnMut(Progress)) -> Result<Vec<Sheet>, ImportError> {
+///
+/// `locale` is the user's, such as `pl-PL`, or empty. It tips the guess at the encoding of a text that is not Unicode.
+pub fn open(
+    file: SourceFile,
+    extent: Extent,
+    locale: &str,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<Sheet>, ImportError> {
     if file.bytes.len() > MAX_FILE_BYTES {
         return Err(ImportError::FileTooLarge);
     }
     let mut sheets = if workbook::is_workbook(&file.bytes) {
         workbook::read(&file.bytes, progress)?
     } else {
-        vec![delimited::read(&file.bytes, extent, progress)?]
+        vec![delimited::read(&file.bytes, extent, locale, progress)?]
     };
     if let [only] = sheets.as_mut_slice() {
         only.name = stem(&file.name).to_owned();

@@ -1,5 +1,7 @@
 //! Lines in and under a table that are no part of it: section headings, page numbers, "End of report".
 
+use csv::StringRecord;
+
 use crate::cell::{self, Kind, is_blank};
 use crate::names::{listed, words};
 use crate::sheet::{Grid, RawColumn};
@@ -8,16 +10,16 @@ use crate::{ImportError, totals};
 const MOST_FOOTER_ROWS: usize = 10;
 const OPENING_WORDS: &str = "generated exported printed downloaded created prepared page end note notes source report \
     total confidential copyright disclaimer";
+const STAMPS: &str = "generated exported printed downloaded";
+const BALANCES: &str = "balance saldo solde kontostand anfangssaldo endsaldo 期初余额 期末余额 余额";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
 
 /// The rows that are remarks, in ascending order. A row with only its first cell filled may also be data, so it takes
 /// more than that.
 pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
-    let rules = rules(grid);
-    if grid.lone_cells.is_empty() && grid.after_gaps.is_empty() {
-        return Ok(rules);
-    }
     let (kinds, rows) = (grid.kinds(), grid.lines.len());
+    let mut rules = rules(grid, &kinds);
+    rules.extend(balances(grid, &kinds));
     let is_typed = |column: usize| matches!(kinds[column], Kind::Number | Kind::Date);
     let is_lone = |row: usize| grid.lone_cells.binary_search(&row).is_ok();
     let is_detail = |row: usize| {
@@ -27,8 +29,13 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
             row > 0 && grid.after_gaps.last().is_some_and(|&gap| gap <= row && rows - gap <= MOST_FOOTER_ROWS);
         let is_out_of_place =
             is_set_off && kinds[column] == Kind::Date && cell::kind(label) == Kind::Text && kinds.len() > 2;
+        // "Received: 3 items, 9.50" under a line that closes the table.
+        let closed = grid.lone_cells.iter().any(|&lone| lone < row && rows - lone <= MOST_FOOTER_ROWS);
+        let is_undated = |(cell, &kind): (&str, &Kind)| kind == Kind::Date && cell::kind(cell) != Kind::Date;
+        let is_tally =
+            closed && kinds.len() > 3 && label.contains([':', '：']) && grid.row(row).zip(&kinds).any(is_undated);
         !totals::says_total(label)
-            && (is_out_of_place || (label.trim_end().ends_with([':', '：']) && reads_as_remark(label)))
+            && (is_out_of_place || is_tally || (label.trim_end().ends_with([':', '：']) && reads_as_remark(label)))
     };
     let foot = (0..rows).rev().take_while(|&row| is_lone(row) || is_detail(row)).last().unwrap_or(rows);
     // Where many rows have a single cell, that is just how the data is.
@@ -77,13 +84,42 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     }
 }
 
-/// Rows of dashes under the header and around the total.
-fn rules(grid: &Grid) -> Vec<usize> {
-    let is_line = |cell: &str| !cell.is_empty() && cell.trim().bytes().all(|byte| matches!(byte, b'-' | b'='));
+/// `Printed on March 3, 2025, by Ann`, whose commas would put 2025 into a column.
+pub fn is_cut_sentence(cells: &StringRecord, follows_gap: bool) -> bool {
+    let mut rest = cells.iter().skip(1).filter(|cell| !cell.is_empty()).peekable();
+    let is_cut = rest.peek().is_some() && rest.all(|cell| cell.starts_with(' ') && !cell.starts_with("  "));
+    is_cut
+        && cells[0].trim().contains(' ')
+        && reads_as_remark(cells.as_slice())
+        && (follows_gap || words(&cells[0]).first().is_some_and(|word| listed(STAMPS, word)))
+}
+
+/// Rows of dashes under the header and around totals.
+fn rules(grid: &Grid, kinds: &[Kind]) -> Vec<usize> {
+    let is_drawn = |cell: &str| cell.bytes().all(|byte| matches!(byte, b'-' | b'=' | b'_' | b':' | b' '));
+    let is_rule = |&row: &usize| {
+        let is_long = grid.row(row).any(|cell| cell.trim().len() > 2);
+        let says_total = |row: usize| row < grid.lines.len() && grid.row(row).any(totals::says_total);
+        if grid.row(row).any(is_blank) {
+            is_long && grid.row(row).zip(kinds).all(|(cell, &kind)| is_blank(cell) || kind == Kind::Number)
+        } else {
+            // Elsewhere, a dash in every cell may be a record of which nothing is known.
+            is_long || row == 0 || says_total(row + 1)
+        }
+    };
+    let columns = grid.columns.iter().filter(|_| grid.columns.len() > 1);
+    let Some(quickest) = columns.min_by_key(|column| column.texts.entries().len()) else { return Vec::new() };
+    let drawn = quickest.texts.rows_where(is_drawn).into_iter().filter(|&row| grid.row(row).all(is_drawn));
+    drawn.filter(is_rule).collect()
+}
+
+/// A statement's opening and closing balances, where their labels stand in place of a date.
+fn balances(grid: &Grid, kinds: &[Kind]) -> impl Iterator<Item = usize> {
     let rows = grid.lines.len();
     let ends = (0..rows.min(1)).chain(rows.saturating_sub(MOST_FOOTER_ROWS).max(1)..rows);
-    let is_rule = |&row: &usize| grid.row(row).all(is_line) && grid.row(row).any(|cell| cell.len() > 2);
-    ends.filter(|_| grid.columns.len() > 1).filter(is_rule).collect()
+    let is_label =
+        |(cell, &kind): (&str, &Kind)| kind == Kind::Date && words(cell).iter().any(|word| listed(BALANCES, word));
+    ends.filter(move |&row| grid.row(row).zip(kinds).any(is_label))
 }
 
 fn reads_as_remark(text: &str) -> bool {

@@ -43,6 +43,8 @@ pub struct Grid {
     pub after_gaps: Vec<usize>,
     /// The rows with one filled cell, in a table of several columns.
     pub lone_cells: Vec<usize>,
+    /// The rows, ascending, where a workbook's formula adds up its own column.
+    pub summing_rows: Vec<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +53,8 @@ pub struct RawColumn {
     pub texts: Texts,
     /// The rows, ascending, where a workbook stores a number that would be ambiguous as text.
     pub stored_fractions: Vec<u32>,
+    /// The rows that are empty because a workbook saved no value with their formula.
+    pub unsaved: Vec<u32>,
 }
 
 impl Sheet {
@@ -165,6 +169,10 @@ impl Sheet {
             self.set_aside(row.line, "Repeated header", cells.iter());
             return Ok(());
         }
+        if remarks::is_cut_sentence(cells, self.follows_gap) {
+            self.set_aside(row.line, "Remark", cells.iter());
+            return Ok(());
+        }
         if cells.len() > width && cells.iter().skip(width).any(|cell| !is_blank(cell)) {
             return Err(ImportError::TooManyCellsInRow { line: row.line, cells: cells.len(), columns: width });
         }
@@ -263,7 +271,9 @@ impl Sheet {
             column.name = name;
         }
         let (mut receipts, mut columns) = (Vec::new(), Vec::new());
-        for (name, mut typed) in columns::read_all(kept, &self.setting, options) {
+        let unsaved: Vec<usize> = kept.iter().map(|column| column.unsaved.len()).collect();
+        for ((name, mut typed), unsaved) in columns::read_all(kept, &self.setting, options).into_iter().zip(unsaved) {
+            typed.count_unsaved(&name, unsaved);
             receipts.push(typed.receipt(name));
             self.notes.append(&mut typed.notes);
             columns.push(typed.cells);
@@ -333,5 +343,6 @@ impl RawColumn {
         let moved =
             |&row: &u32| rows.binary_search(&(row as usize)).err().map(|removed_above| row - removed_above as u32);
         self.stored_fractions = self.stored_fractions.iter().filter_map(moved).collect();
+        self.unsaved = self.unsaved.iter().filter_map(moved).collect();
     }
 }

@@ -7,11 +7,13 @@ use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
 use crate::names::{self, listed, words};
 use crate::sheet::{Grid, RawColumn};
 
-const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsumme zwischensumme totale totaal totaux";
-const CHINESE_LABELS: [&str; 10] = ["合计", "总计", "小计", "共计", "汇总", "总和", "合計", "總計", "小計", "総計"];
+const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsumme zwischensumme ergebnis gesamtergebnis \
+    insgesamt totale totales totais totaal totaux totalt subtotaal subtotale suma summa somme soma";
+const CHINESE_LABELS: [&str; 14] =
+    ["合计", "总计", "小计", "共计", "累计", "汇总", "总和", "总额", "总金额", "合計", "總計", "小計", "累計", "総計"];
 /// Words that go with a label without making it a name, as "Total Wine" is.
 const COMPANIONS: &str = "grand sub overall net gross for of all the page report period year month quarter week ytd \
-    general général sous sales amount due rows items records q1 q2 q3 q4 january february march april may june july august \
+    general général generale geral complessivo ttc ht sous to date ending ended sales amount due rows items records q1 q2 q3 q4 january february march april may june july august \
     september october november december jan feb mar apr jun jul aug sep oct nov dec";
 /// "Total expenses" and the like.
 const SUMMED_THINGS: &str =
@@ -60,7 +62,7 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
         let ledgers: Vec<_> =
             summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
         let is_guess = ledgers.iter().any(|ledger| ledger.is_guess);
-        (judge(ledgers, &suspects, opens, closes), is_guess)
+        (judge(ledgers, &suspects, &grid.summing_rows, opens, closes), is_guess)
     };
     // Where no cell shows the decimal mark, the sums may agree under either.
     let found = match judged(Convention::First) {
@@ -90,8 +92,15 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     totals
 }
 
-/// The suspects whose sums agree. `opens` and `closes` say whether the table's first and last rows are suspects.
-fn judge(mut ledgers: Vec<Ledger>, suspects: &BTreeMap<usize, Sign>, opens: bool, closes: bool) -> Vec<usize> {
+/// The suspects whose sums agree, as those of the `summing` rows do whatever value was saved with them. `opens` and
+/// `closes` say whether the table's first and last rows are suspects.
+fn judge(
+    mut ledgers: Vec<Ledger>,
+    suspects: &BTreeMap<usize, Sign>,
+    summing: &[usize],
+    opens: bool,
+    closes: bool,
+) -> Vec<usize> {
     let mut found = Vec::new();
     // The stretches at which a sum may start: the first, and the one after each total.
     let mut starts = vec![0];
@@ -102,7 +111,7 @@ fn judge(mut ledgers: Vec<Ledger>, suspects: &BTreeMap<usize, Sign>, opens: bool
         let agrees = |from, to| sums_agree(&ledgers, place, from..=to, sign, fewest_rows);
         let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).any(|&start| agrees(start, place));
         let sums_below = opens && sign == Sign::Labelled && (agrees(place + 1, place + 1) || agrees(0, suspects.len()));
-        if sums_above || sums_below {
+        if sums_above || sums_below || summing.binary_search(&row).is_ok() {
             found.push(row);
             starts.push(place + 1);
         } else {
@@ -164,8 +173,11 @@ fn may_be_label(text: &str) -> bool {
     };
     let lower = |three: &[u8]| [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
     end >= start + 2
-        && (matches!(&lower(&bytes[start..]), b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi")
-            || matches!(&lower(&bytes[end - 2..]), b"tal" | b"als")
+        && (matches!(
+            &lower(&bytes[start..]),
+            b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi" | b"som" | b"ins" | b"erg"
+        ) || matches!(&lower(&bytes[end - 2..]), b"tal" | b"als" | b"nis")
+            || (text.ends_with(')') && text.contains("otal"))
             || (!text.is_ascii() && text.contains(['计', '計', '总'])))
 }
 
@@ -181,6 +193,12 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
             rest
         }
     };
+    // "Total for the north", "Total, all shops" and "Total (3 shops)" are no names.
+    let is_explained = matches!(words(text).as_slice(), [label, word, ..] if listed("total subtotal", label) && listed("for of all", word));
+    let before_brackets = text.split_once('(').map(|(before, _)| before).filter(|before| says_total(before));
+    if is_explained || before_brackets.is_some_and(|before| is_label(grid, row, before, column_kind)) {
+        return true;
+    }
     rest.retain(|word| {
         let is_companion =
             [COMPANIONS, SUMMED_THINGS, "本页 本月 本年 总 万元 人民币"].iter().any(|list| listed(list, word));
@@ -190,8 +208,9 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
         return true;
     }
     // "North total" names a group beside it, and "Total hours" a column.
-    let neighbours = [row.checked_sub(1), Some(row + 1).filter(|&next| next < grid.lines.len())];
-    let beside = neighbours.into_iter().flatten().flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
+    // A rule may stand between.
+    let neighbours = row.saturating_sub(2)..grid.lines.len().min(row + 2);
+    let beside = neighbours.filter(|&other| other != row).flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
     let known: BTreeSet<String> =
         beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
     lacks_details(grid, row) || rest.iter().all(|word| known.contains(word))

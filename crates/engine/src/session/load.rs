@@ -18,8 +18,8 @@ impl Session {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
         let file_name = file.name.clone();
-        let sheets =
-            tieout_import::open(file, Extent::Everything, progress).map_err(|error| error.in_file(&file_name))?;
+        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, progress)
+            .map_err(|error| error.in_file(&file_name))?;
         let is_alone = sheets.len() == 1;
         let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
         for sheet in sheets {
@@ -101,8 +101,8 @@ impl Session {
     /// For each table of the file, the loaded table that it is most like, if it is like any.
     pub(super) fn recognise(&self, file: SourceFile) -> Result<Vec<Recognition>, Failure> {
         let file_name = file.name.clone();
-        let sheets =
-            tieout_import::open(file, Extent::Headers, &mut |_| {}).map_err(|error| error.in_file(&file_name))?;
+        let sheets = tieout_import::open(file, Extent::Headers, &self.locale, &mut |_| {})
+            .map_err(|error| error.in_file(&file_name))?;
         let recognise = |sheet: &Sheet| {
             let columns = sheet.column_names();
             let sourced = self.sourced_by(&file_name, &sheet.name).filter(|_| sheets.len() == 1);

@@ -24,6 +24,7 @@ use crate::{audit, draft, execute};
 
 #[derive(Default)]
 pub struct Session {
+    locale: String,
     definitions: Option<Definitions>,
     as_of: NaiveDate,
     choices: Vec<ColumnChoice>,
@@ -36,6 +37,11 @@ pub struct Session {
 }
 
 impl Session {
+    /// The user's locale, such as `pl-PL`, tips the guess at a file's encoding. The default is a Western one.
+    pub fn in_locale(locale: &str) -> Self {
+        Self { locale: locale.to_owned(), ..Self::default() }
+    }
+
     pub fn handle(&mut self, request: Request) -> Result<Response, Failure> {
         self.handle_with_progress(request, &mut |_| {})
     }

@@ -25,7 +25,9 @@ const MONTHS: [&str; 12] = [
     "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
 ];
 const FILLERS: &str = "mon monday tue tues tuesday wed wednesday thu thur thurs thursday fri friday sat saturday sun \
-    sunday st nd rd th of de at t";
+    sunday montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi \
+    dimanche lunes martes miércoles jueves viernes sábado domingo st nd rd th er of de del at à um t";
+const WEEKDAYS: [&str; 2] = ["星期", "周"];
 /// Hours east of Greenwich. `CST`, `IST` and `BST` each name several zones, so they give no offset.
 const ZONES: [(&str, Option<i32>); 11] = [
     ("z utc gmt", Some(0)),
@@ -123,6 +125,13 @@ fn with_usual_clock(cell: &str) -> Option<String> {
     if cell.contains(['时', '時']) {
         return Some(cell.replace(['时', '時', '分', '秒'], ":").trim_end_matches(':').to_owned());
     }
+    if let Some(moment) = cell
+        .strip_suffix(" Uhr")
+        .or(cell.strip_suffix(']').and_then(|cell| Some(cell.split_once('[')?.0)))
+        .filter(|moment| moment.contains(':'))
+    {
+        return Some(moment.to_owned());
+    }
     if let Some((moment, _zone_name)) = cell.split_once(" (") {
         return moment.contains("GMT").then(|| moment.to_owned());
     }
@@ -130,6 +139,19 @@ fn with_usual_clock(cell: &str) -> Option<String> {
         [_weekday, month, day, clock, zone @ .., year] if clock.contains(':') && year.len() == 4 => {
             Some(format!("{month} {day} {year} {clock} {}", zone.concat()))
         }
+        [weekday, rest @ ..]
+            if listed("mo di mi do fr sa so", weekday.trim_end_matches(['.', ','])) && weekday.len() > 2 =>
+        {
+            Some(rest.join(" "))
+        }
+        [day, clock, offset, zone]
+            if offset.starts_with(['+', '-']) && zone.bytes().all(|byte| byte.is_ascii_uppercase()) =>
+        {
+            Some(format!("{day} {clock} {offset}"))
+        }
+        [day, hour, half] if hour.len() <= 2 && listed("am pm", half) => Some(format!("{day} {hour}:00 {half}")),
+        [clock, day] if clock.contains(':') => Some(format!("{day} {clock}")),
+        [day, clock] if clock.contains('h') => Some(format!("{day} {}", clock.replace('h', ":"))),
         [day, clock, rest @ ..] if clock.matches('.').count() >= 2 => {
             Some(format!("{day} {} {}", clock.replacen('.', ":", 2), rest.join(" ")))
         }
@@ -198,7 +220,7 @@ fn parse_day(text: &str) -> Option<Day> {
             (word, rest) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
             match (word, count) {
                 ("年" | "년", 1) | ("月" | "월", 2) | ("日" | "号" | "일", 3) => year_first = true,
-                _ if listed(FILLERS, word) => {}
+                _ if listed(FILLERS, word) || (count == 3 && WEEKDAYS.iter().any(|start| word.starts_with(start))) => {}
                 _ if month.is_none() => month = Some(month_named(word)?),
                 _ => return None,
             }

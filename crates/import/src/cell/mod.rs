@@ -77,8 +77,8 @@ pub fn is_blank(cell: &str) -> bool {
 
 /// The usual spellings of empty. They count only among numbers or dates.
 pub fn means_empty(cell: &str) -> bool {
-    const SPELLINGS: &str =
-        r"na n/a n.a. n.a #n/a <na> null (null) nil none nan nat \n (blank) ? . / 无 暂无 空 0000-00-00";
+    const SPELLINGS: &str = "na n/a n.a. n.a #n/a <na> null (null) nil none nan nat \\n (blank) (empty) ? . .. ... … / \
+        n/d n.d. s/d #n/d k.a. n.v. n/v #nv 无 暂无 空 0000-00-00 00/00/0000 00.00.0000 00.01.1900 00/01/1900 1/0/1900";
     let cell = cell.trim();
     // An accounting format writes `$ -`.
     let dashes = cell.trim_matches(|c: char| c.is_whitespace() || number::SIGNS.contains(c));
@@ -89,7 +89,8 @@ pub fn means_empty(cell: &str) -> bool {
 
 /// What a spreadsheet or a program leaves where it could not give a value.
 pub fn is_error(cell: &str) -> bool {
-    const ERRORS: &str = "#div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! inf -inf infinity -infinity";
+    const ERRORS: &str = "#div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! inf -inf infinity -infinity \
+        #wert! #bezug! #zahl! #valeur! #nom? #nombre! #valor! #¡valor! #¡div/0! #¡ref! #¿nombre? #nome? #valore! #rif!";
     let cell = cell.trim();
     listed(ERRORS, cell) || (cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'))
 }

@@ -10,10 +10,10 @@ pub const SIGNS: &str = "$€£¥₹₩₽₺₪₫₱฿₴₦";
 /// Longer ones come before those that they start or end with.
 const SYMBOLS: &str = "US$ CA$ AU$ NZ$ HK$ NT$ MX$ CN¥ JP¥ R$ A$ C$ S$ $ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₫ ₱ ฿ ₴ ₦ 元 円 zł Kč";
 const CODES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF RON BRL MXN \
-    ZAR TRY RUB AED SAR ILS THB MYR IDR PHP VND kr. kr Fr. Rs. Rs";
+    ZAR TRY RUB AED SAR ILS THB MYR IDR PHP VND TL Euro euro lei руб. kr. kr Fr. Rs. Rs";
 
 /// Each code with the other ways to write it.
-const SPELLINGS: [&str; 20] = [
+const SPELLINGS: [&str; 23] = [
     "USD US$ $",
     "CAD CA$ C$ $",
     "AUD AU$ A$ $",
@@ -23,12 +23,15 @@ const SPELLINGS: [&str; 20] = [
     "TWD NT$ $",
     "MXN MX$ $",
     "BRL R$",
-    "EUR €",
+    "EUR € Euro euro",
     "GBP £",
     "CNY RMB CN¥ 元 ¥",
     "JPY JP¥ 円 ¥",
     "INR ₹ Rs. Rs",
     "CHF Fr.",
+    "TRY ₺ TL",
+    "RON lei",
+    "RUB ₽ руб.",
     "PLN zł",
     "CZK Kč",
     "SEK kr. kr",

@@ -172,6 +172,17 @@ impl Typed {
         Self { cells, tally, notes: Vec::new(), currencies: Vec::new(), doubt: None }
     }
 
+    /// Formulas without a saved value were read as empty, which they are not.
+    pub fn count_unsaved(&mut self, name: &str, cells: usize) {
+        if cells > 0 {
+            (self.tally.empty, self.tally.errors) = (self.tally.empty.saturating_sub(cells), self.tally.errors + cells);
+            self.notes.push(format!(
+                "\"{name}\" has formulas that were saved without their values. Open the workbook in a spreadsheet, \
+                 save it, and add it again."
+            ));
+        }
+    }
+
     pub fn receipt(&self, name: String) -> ColumnReceipt {
         ColumnReceipt {
             name,

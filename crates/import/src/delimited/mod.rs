@@ -25,9 +25,14 @@ const OPENING_BYTES: usize = 8 << 20;
 const ENCODING_CONTEXT: usize = 16;
 const ENCODING_SAMPLE: usize = 1 << 20;
 
-pub fn read(bytes: &[u8], extent: Extent, progress: &mut dyn FnMut(Progress)) -> Result<Sheet, ImportError> {
+pub fn read(
+    bytes: &[u8],
+    extent: Extent,
+    locale: &str,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Sheet, ImportError> {
     let bytes = if extent == Extent::Headers { &bytes[..bytes.len().min(OPENING_BYTES)] } else { bytes };
-    let (text, encoding, is_damaged) = guess_encoding(bytes).decode(bytes);
+    let (text, encoding, is_damaged) = guess_encoding(bytes, locale).decode(bytes);
     refuse_other_kinds(&text)?;
     let (text, dialect, first_line) = match separator::declared(&text) {
         Some((separator, rest)) => (rest, Dialect::new(separator, rest), 2),
@@ -88,17 +93,26 @@ fn read_batch(
 
 /// The text of a file, in whichever encoding it was saved.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    guess_encoding(bytes).decode(bytes).0
+    guess_encoding(bytes, "").decode(bytes).0
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+fn guess_encoding(bytes: &[u8], locale: &str) -> &'static Encoding {
     // A fold over a block is compiled to vector instructions, and a search is not.
     let is_ascii = |block: &&[u8]| block.iter().fold(0, |all, byte| all | byte).is_ascii();
     let ascii: usize = bytes.chunks(1 << 10).take_while(is_ascii).map(<[u8]>::len).sum();
     let sample = ascii.saturating_sub(ENCODING_CONTEXT)..bytes.len().min(ascii + ENCODING_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[sample.clone()], sample.end == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(Some(&country(locale)), Utf8Detection::Allow)
+}
+
+/// The hint that `chardetng` takes. With none it reads a `£` as the Polish `Ł`, so the default is a Western one.
+fn country(locale: &str) -> [u8; 2] {
+    const HOMES: &str = "cs-cz el-gr et-ee he-il ja-jp ko-kr sl-si uk-ua vi-vn zh-cn";
+    let locale = locale.to_ascii_lowercase();
+    let locale = HOMES.split(' ').find(|home| home[..2] == locale).unwrap_or(&locale);
+    let mut codes = locale.rsplit(|c: char| !c.is_ascii_alphanumeric());
+    codes.find_map(|code| code.as_bytes().try_into().ok()).unwrap_or(*b"uk")
 }
 
 fn refuse_other_kinds(text: &str) -> Result<(), ImportError> {

@@ -1,7 +1,7 @@
 //! Which character separates the cells.
 
 use super::records::{Dialect, Records};
-use crate::cell::{is_blank, number};
+use crate::cell::{Kind, is_blank, kind, number};
 use crate::header::{Row, SAMPLE_ROWS, commonest};
 
 /// For a file of one column: the unit separator, which ordinary text never holds.
@@ -31,10 +31,15 @@ pub fn detect(text: &str) -> Dialect {
 
 fn evenness(sample: &str, dialect: Dialect) -> usize {
     let (mut records, mut row) = (Records::new(sample, dialect, 1), Row::default());
-    let mut widths = Vec::new();
-    while widths.len() < SAMPLE_ROWS && records.read(&mut row).unwrap_or(false) {
-        widths.extend(Some(row.cells.len()).filter(|&width| width > 1 || !is_blank(row.cells.as_slice())));
+    let (mut rows, mut has_gap) = (Vec::<Row>::new(), false);
+    while rows.len() < SAMPLE_ROWS && records.read(&mut row).unwrap_or(false) {
+        let is_filled = row.cells.len() > 1 || !is_blank(row.cells.as_slice());
+        if !has_gap && !rows.is_empty() && (!is_filled || row.empty_lines_before > 0) {
+            has_gap = rows.iter().all(|row| row.cells.len() == 1);
+        }
+        rows.extend(is_filled.then(|| row.clone()));
     }
+    let widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
     let Some(usual) = commonest(widths.iter().copied().filter(|&width| width > 1)) else { return 0 };
     let split = widths.iter().filter(|&&width| width > 1).count();
     let even = widths.iter().filter(|&&width| width == usual).count();
@@ -42,7 +47,37 @@ fn evenness(sample: &str, dialect: Dialect) -> usize {
     // A list in which a few entries hold the character is still one column.
     let from_first_split = widths.iter().skip_while(|&&width| width == 1).count();
     let is_incidental = widths[0] == 1 && longest_run < 3 && (split == 1 || split * 2 <= from_first_split);
-    if is_incidental { 0 } else { split + even + 2 * longest_run }
+    let is_list = widths[0] == 1 && !has_gap && dialect.separator != b'\t' && is_list(&rows, usual, dialect.separator);
+    if is_incidental || is_list { 0 } else { split + even + 2 * longest_run }
+}
+
+/// Whether the first row, which the separator does not cut, is the header of one column whose cells hold that
+/// character. Otherwise it is a title over a table.
+fn is_list(rows: &[Row], usual_width: usize, separator: u8) -> bool {
+    let is_split = |row: &Row| row.cells.len() > 1;
+    let (Some(first), Some(last)) = (rows.iter().position(is_split), rows.iter().rposition(is_split)) else {
+        return true;
+    };
+    let split = &rows[first..=last];
+    let even: Vec<&Row> = split.iter().filter(|row| row.cells.len() == usual_width).collect();
+    let is_value = |cell: &str| matches!(kind(cell), Kind::Number | Kind::Date);
+    let is_typed = |&column: &usize| even.iter().filter(|row| is_value(&row.cells[column])).count() * 2 >= even.len();
+    let typed = (0..usual_width).filter(is_typed).count();
+    // A header would be a row of names over values.
+    if typed > 0 && split.iter().any(|row| is_split(row) && !row.cells.iter().any(is_value)) {
+        return false;
+    }
+    let is_ragged = (split.len() - even.len()) * 5 > split.len();
+    if typed > 0 {
+        return is_ragged && typed == usual_width;
+    }
+    let is_prose = split.iter().all(|row| row.cells.iter().skip(1).all(|cell| cell.starts_with(' ')));
+    let (names, below) = (&split[0].cells, split[1..].iter().filter(|row| row.cells != split[0].cells));
+    let has_recurring_name =
+        below.flat_map(|row| &row.cells).any(|cell| !is_blank(cell) && names.iter().any(|name| name == cell));
+    // A program quotes a cell that holds a comma, and leaves one with a semicolon as it is.
+    let is_one_word = separator != b',' && first == 1 && !rows[0].cells.as_slice().trim().contains(' ');
+    first == 1 && (is_prose || has_recurring_name || is_one_word) || is_ragged
 }
 
 /// One header over numbers with decimal commas.
@@ -66,6 +101,8 @@ pub fn without_padding(text: &str, separator: u8) -> Option<String> {
                     copied = at + 2;
                 }
                 Some(b'\r' | b'\n') | None => {}
+                // A space before a quote would spoil it for most readers, so careful writers leave that one out.
+                Some(b'"') if memchr::memchr2(b'\r', b'\n', &text.as_bytes()[..at]).is_some() && copied > 0 => {}
                 Some(_) => return None,
             }
         }

@@ -80,6 +80,27 @@ fn every_usual_encoding_gives_the_same_table() {
 }
 
 #[test]
+fn the_locale_tips_the_guess_at_an_encoding() {
+    let saved = [
+        (encoding_rs::WINDOWS_1252, &["", "C.UTF-8", "en-US", "en_GB.UTF-8", "de"][..], "Save £5 now"),
+        (encoding_rs::WINDOWS_1252, &["", "fr-FR"], "Crème"),
+        (encoding_rs::WINDOWS_1250, &["pl", "pl-PL", "cs"], "Wrocław"),
+        (encoding_rs::WINDOWS_1254, &["tr_TR.UTF-8"], "Muğla"),
+        (encoding_rs::GBK, &["zh", "zh-Hans-CN"], "张三"),
+    ];
+    for (encoding, locales, cell) in saved {
+        for locale in locales {
+            let bytes = encoding.encode(&format!("Name,Fee\n{cell},1\n")).0.into();
+            let file = tieout_protocol::SourceFile { name: "t.csv".into(), bytes };
+            let mut sheets = tieout_import::open(file, tieout_import::Extent::Everything, locale, &mut |_| {}).unwrap();
+            let table = sheets.remove(0).into_table("t", &Default::default()).unwrap();
+            assert_eq!(text(&table.columns[0].get(0)), cell, "{locale}");
+        }
+    }
+    assert_eq!(shown(&read(b"Item,Fee\nPen,\xA312.50\n")), "Item:Text | Fee:Number\nPen | 12.5");
+}
+
+#[test]
 fn the_receipt_accounts_for_every_row() {
     let receipt =
         read("Weekly takings\n\nDay,Sum\nMon,$4\nTue,€5\n,\nDay,Sum\nWed,#REF!\nThu,n/a\nTotal,9\nPage 1 of 1\n")

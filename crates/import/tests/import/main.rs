@@ -13,7 +13,7 @@ use tieout_protocol::SourceFile;
 
 fn read_all(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Vec<Table>, ImportError> {
     let file = SourceFile { name: "export.csv".into(), bytes: bytes.into() };
-    let sheets = tieout_import::open(file, Extent::Everything, &mut |_| {})?.into_iter();
+    let sheets = tieout_import::open(file, Extent::Everything, "", &mut |_| {})?.into_iter();
     sheets.map(|sheet| (sheet.name.clone(), sheet)).map(|(name, sheet)| sheet.into_table(&name, options)).collect()
 }
 

@@ -8,11 +8,16 @@ use zip::write::SimpleFileOptions;
 use crate::{read, read_all, shown};
 
 /// Rows are lines and `|` parts the cells. `'` starts text that looks like a number, `@` a number shown as a date,
-/// and `z` one shown with five digits.
+/// and `z` one shown with five digits. `=` starts a formula, and `>` the value saved with it.
 fn worksheet(rows: &str, merged: &[&str]) -> String {
     let cell = |place: String, text: &str| match text.strip_prefix('@') {
         Some(serial) => format!(r#"<c r="{place}" s="1"><v>{serial}</v></c>"#),
         None if text.starts_with('z') => format!(r#"<c r="{place}" s="2"><v>{}</v></c>"#, &text[1..]),
+        None if text.starts_with('=') => {
+            let (formula, value) = text[1..].split_once('>').unwrap_or((&text[1..], ""));
+            let kind = if formula.contains('"') { "str" } else { "n" };
+            format!(r#"<c r="{place}" t="{kind}"><f>{formula}</f><v>{value}</v></c>"#)
+        }
         None if text.is_empty() => String::new(),
         None if text.starts_with('#') => format!(r#"<c r="{place}" t="e"><v>{text}</v></c>"#),
         None if text.parse::<f64>().is_ok() => format!(r#"<c r="{place}"><v>{text}</v></c>"#),
@@ -49,7 +54,9 @@ fn workbook(sheets: &[(&str, String)], from_1904: bool) -> Vec<u8> {
     add("_rels/.rels", &format!("<Relationships>{}</Relationships>", link(1, "officeDocument", "xl/workbook.xml")));
     add(
         "xl/workbook.xml",
-        &format!(r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets></workbook>"#),
+        &format!(
+            r#"<workbook xmlns:r="{SCHEMA}">{properties}<sheets>{listed}</sheets><calcPr fullCalcOnLoad="1"/></workbook>"#
+        ),
     );
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{links}</Relationships>"));
     add(
@@ -113,6 +120,32 @@ fn stored_numbers_keep_their_value_beside_typed_ones() {
         ),
         "Weight:Number | Zip:Text | Card:? | Rate:Number\n1.125 | 01234 | ? | ∅\n2.5 | 60000 | ? | 0.5"
     );
+}
+
+#[test]
+fn a_total_s_formula_shows_that_its_sums_agree() {
+    for saved in ["", ">0", ">99"] {
+        let rows = "Area|Fee\nN|1\nN|2\nN total|=SUM(B2:B3)*\nS|4\nS|5\nS total|=SUBTOTAL(9,B5:B6)*\nTotal|=$B$4+B7*";
+        let table = read(workbook(&[(r#"name="S""#, worksheet(&rows.replace('*', saved), &[]))], false));
+        assert_eq!(shown(&table), "Area:Text | Fee:Integer\nN | 1\nN | 2\nS | 4\nS | 5");
+        assert_eq!((table.receipt.doubtful_total, table.receipt.columns[1].unreadable_cells), (None, 0));
+    }
+    let supplier = one_sheet("Name|A|B|Both\nEsso|1|2|=SUM(B2:C2)>3\nTotal|5|1|=SUM(B3:C3)>6", &[]);
+    assert!(supplier.ends_with("Total | 5 | 1 | 6"), "{supplier}");
+}
+
+#[test]
+fn a_formula_without_its_value_is_unreadable_rather_than_empty_or_zero() {
+    let amounts = |first: &str, second: &str| {
+        let rows = format!("|Item|Qty|Amount\n|a|1|{first}\n|b|2|{second}\n|c|3|7");
+        let table = read(workbook(&[(r#"name="S""#, worksheet(&rows, &[]))], false));
+        let column = &table.receipt.columns[2];
+        (crate::text(&table.columns[2].get(0)), column.empty_cells, column.unreadable_cells)
+    };
+    assert_eq!(amounts("=C2*2", "=C3*2"), ("∅".into(), 0, 2));
+    assert_eq!(amounts("=C2*2>0", "=C3*2>0"), ("∅".into(), 0, 2));
+    assert_eq!(amounts("=C2-1>0", "=C3-1>1"), ("0".into(), 0, 0));
+    assert_eq!(amounts(r#"=IF(C2=1,"",2)"#, "5"), ("∅".into(), 1, 0));
 }
 
 #[test]

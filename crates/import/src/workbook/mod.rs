@@ -1,5 +1,7 @@
 //! Excel and OpenDocument workbooks. Their cells are written out as text, so that one set of rules reads every file.
 
+mod formulas;
+
 use std::error::Error;
 use std::io::{self, Cursor, Read};
 
@@ -7,6 +9,7 @@ use calamine::{
     Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, Style, Xlsx, XlsxError,
 };
 use chrono::{NaiveTime, SubsecRound};
+use formulas::Formulas;
 use quick_xml::XmlVersion;
 use quick_xml::events::Event;
 use tieout_protocol::Progress;
@@ -40,7 +43,9 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
         if range.width() > MAX_COLUMNS {
             return Err(ImportError::TooManyColumns);
         }
+        let mut formulas = Formulas::default();
         if let Sheets::Xlsx(workbook) = &mut workbook {
+            formulas = Formulas::read(workbook, bytes, &listed.name, &mut range).map_err(unreadable)?;
             restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
         }
         merged_regions(&mut workbook, bytes, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
@@ -49,6 +54,7 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
             Err(error) => return Err(error),
             Ok(mut sheet) => {
                 listed.name.trim().clone_into(&mut sheet.name);
+                formulas.mark(&mut sheet, range.start().map_or(0, |(_, column)| column));
                 sheets.push(sheet);
             }
         }

@@ -1,0 +1,76 @@
+//! Formulas are not worked out. But they show which rows add up the others, and which values a program that wrote the
+//! workbook left for a spreadsheet to fill in.
+
+use std::io::{self, Cursor};
+
+use calamine::{Data, DataRef, Range, Xlsx, XlsxError};
+
+use crate::sheet::Sheet;
+
+#[derive(Default)]
+pub struct Formulas {
+    /// The rows with a formula that adds up cells of its own column.
+    summing: Vec<u32>,
+    /// The row and column of each formula without a saved value.
+    unsaved: Vec<(u32, u32)>,
+}
+
+impl Formulas {
+    /// Also empties the cells of `range` whose zero only stands in for a value.
+    pub fn read(
+        workbook: &mut Xlsx<Cursor<&[u8]>>,
+        bytes: &[u8],
+        sheet: &str,
+        range: &mut Range<Data>,
+    ) -> Result<Self, XlsxError> {
+        let (mut found, mut zeros, mut has_values) = (Self::default(), Vec::new(), false);
+        let mut cells = workbook.worksheet_cells_reader(sheet)?;
+        while let Some(cell) = cells.next_cell_with_formula()? {
+            let Some(formula) = cell.formula else { continue };
+            if adds_up_column(&formula, cell.pos.1) {
+                found.summing.push(cell.pos.0);
+            }
+            match cell.value {
+                DataRef::Empty => found.unsaved.push(cell.pos),
+                DataRef::Float(0.0) => zeros.push(cell.pos),
+                DataRef::DateTime(moment) if moment.as_f64() == 0.0 => zeros.push(cell.pos),
+                _ => has_values = true,
+            }
+        }
+        if !has_values && !zeros.is_empty() && asks_to_be_calculated(bytes) {
+            zeros.iter().for_each(|&place| range.set_value(place, Data::Empty));
+            found.unsaved.extend(zeros);
+        }
+        Ok(found)
+    }
+
+    pub fn mark(&self, sheet: &mut Sheet, first_column: u32) {
+        let grid = &mut sheet.grid;
+        let place = |row: u32| grid.lines.binary_search(&(row + 1)).ok();
+        grid.summing_rows = self.summing.iter().filter_map(|&row| place(row)).collect();
+        grid.summing_rows.sort_unstable();
+        for &(row, column) in &self.unsaved {
+            let column = column.checked_sub(first_column).and_then(|column| grid.columns.get_mut(column as usize));
+            if let (Some(column), Some(row)) = (column, place(row)) {
+                column.unsaved.push(row as u32);
+            }
+        }
+    }
+}
+
+fn asks_to_be_calculated(bytes: &[u8]) -> bool {
+    let settings = || io::read_to_string(zip::ZipArchive::new(Cursor::new(bytes))?.by_name("xl/workbook.xml")?);
+    settings().is_ok_and(|xml| xml.contains("fullCalcOnLoad=\"1\"") || xml.contains("fullCalcOnLoad=\"true\""))
+}
+
+/// `SUM(C2:C9)` or `C5+C9` in column C, or any `SUBTOTAL`.
+fn adds_up_column(formula: &str, column: u32) -> bool {
+    let formula = formula.replace(['$', ' ', '='], "").to_ascii_uppercase();
+    let is_in_column = |reference: &str| {
+        let letters = reference.trim_end_matches(|c: char| c.is_ascii_digit());
+        let number = || letters.bytes().fold(0, |number, letter| number * 26 + u32::from(letter - b'A') + 1);
+        letters.len() <= 3 && letters.bytes().all(|letter| letter.is_ascii_uppercase()) && number() == column + 1
+    };
+    let terms = formula.split(['(', ')', '+', ',', ':']).filter(|term| !["", "SUM"].contains(term));
+    formula.starts_with("SUBTOTAL(") || (terms.clone().count() > 1 && terms.clone().all(is_in_column))
+}
