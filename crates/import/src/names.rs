@@ -1,7 +1,7 @@
 //! What a column's name suggests about its cells.
 
 const IDENTIFIER_ENDINGS: &str = "id ids key code no nr num number ref reference sku upc ean gtin isbn imei iban \
-    barcode zip zipcode postcode phone telephone tel mobile fax ssn uuid guid serial tracking pk fk";
+    barcode zip zipcode postcode plz blz cep phone telephone tel mobile fax ssn uuid guid serial tracking pk fk";
 const CHINESE_IDENTIFIER_ENDINGS: [&str; 8] = ["号", "號", "码", "碼", "邮编", "电话", "手机", "身份证"];
 const MEASURE_WORDS: &str = "amount total price cost revenue sales value balance quantity qty units hours weight \
     fee tax discount profit salary spend budget sum mass distance volume count score rate debit credit gdp \
@@ -36,7 +36,7 @@ pub fn is_identifier(name: &str) -> bool {
 
 /// Whether the name is that of a part of a date, such as a year: a number that is never added up.
 pub fn is_calendar_part(name: &str) -> bool {
-    const PARTS: &str = "year yr fy quarter month week weekday day hour 年 年份 年度 季度 月 月份";
+    const PARTS: &str = "year yr fy quarter month week weekday day hour jahr monat woche kw année mois año ano mes mês 年 年份 年度 季度 月 月份";
     let words = words(name);
     let is_rate = words.iter().any(|word| word == "per");
     words.last().is_some_and(|last| listed(PARTS, last)) && !is_rate && !is_measure(name)

@@ -210,7 +210,8 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     // "North total" names a group beside it, and "Total hours" a column.
     // A rule may stand between.
     let neighbours = row.saturating_sub(2)..grid.lines.len().min(row + 2);
-    let beside = neighbours.filter(|&other| other != row).flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
+    let beside =
+        neighbours.filter(|&other| other != row).flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
     let known: BTreeSet<String> =
         beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
     lacks_details(grid, row) || rest.iter().all(|word| known.contains(word))

@@ -3,11 +3,12 @@
 use indexmap::IndexMap;
 use tieout_catalog::definitions::{Dimension, Format, Metric};
 use tieout_catalog::names::written;
-use tieout_catalog::{DataType, Definitions, Language, Value, say};
+use tieout_catalog::{DataType, Definitions, Language, say};
 use tieout_import::names;
 use tieout_sql::quote_name;
 
 use super::profile::{ColumnProfile, Profile, plural, singular};
+use super::roles::{is_added_up, is_label, is_measure, is_running_balance};
 use super::structure::Link;
 use crate::keys::distinct;
 
@@ -20,12 +21,6 @@ const AGGREGATES: [Aggregate; 4] = [
     ("MIN", &["lowest", "minimum", "min"], &[("最低", ""), ("最小", "")]),
     ("MAX", &["highest", "maximum", "max"], &[("最高", ""), ("最大", "")]),
 ];
-/// A bare "price" or "balance" does not ask for a sum, so it names no metric.
-const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
-    mean median min max unit per each temperature balance level size limit open close high low";
-const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
-const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
-const LONGEST_LABEL: usize = 80;
 
 /// A metric or dimension before it has a name: the first of its phrases that no other has.
 struct Entry<T> {
@@ -59,27 +54,6 @@ pub fn fill(definitions: &mut Definitions, profiles: &[Profile], links: &[Link])
     definitions.suggested = suggestions(definitions, profiles);
 }
 
-fn is_measure(column: &ColumnProfile) -> bool {
-    let is_count = column.phrase.starts_with("number of") || column.phrase.starts_with("no of");
-    let names_a_person = column.phrase.ends_with(" by") || column.phrase.ends_with("edby");
-    column.data_type().is_numeric()
-        && (!column.is_identifier || is_count)
-        && !names::is_calendar_part(column.name)
-        && !names_a_person
-        && !column.has_word(NOT_MEASURES)
-}
-
-fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
-    let is_long = |value: Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_LABEL);
-    // "By month" means the calendar's, wherever there is a date.
-    let is_calendar = names::listed("year quarter month week day date", &column.phrase)
-        && profile.columns.iter().any(|other| other.data_type().is_temporal());
-    matches!(column.data_type(), DataType::Text | DataType::Boolean | DataType::Integer)
-        && !is_calendar
-        && !column.has_word(FREE_TEXT)
-        && !column.sample().values().any(is_long)
-}
-
 /// A file of orders may have a row for each line of an order, and then its rows are not the number of orders.
 fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
     let (one, many) = (singular(&profile.phrase), &profile.phrase);
@@ -95,13 +69,20 @@ fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
     if Language::of(many) == Language::Chinese {
         phrases.splice(0..0, [format!("{many}数量"), format!("{many}数")]);
     }
+    // Each row is what its key stands for.
+    if let Some(thing) = profile.key_subject().filter(|thing| singular(thing) != one && is_only_table) {
+        phrases.extend(match Language::of(thing) {
+            Language::Chinese => [format!("{thing}数"), format!("{thing}数量")],
+            _ => [format!("number of {}", plural(thing)), format!("{thing} count")],
+        });
+    }
     let (sql, description) = match repeated_id {
         Some((_, id)) => {
             (format!("COUNT(DISTINCT {})", quote_name(id.name)), Some(format!("different values of {}", id.name)))
         }
         None => {
             phrases.extend(
-                ["number of rows", "row count", "rows", "records"]
+                ["number of rows", "row count", "rows", "records", "记录数"]
                     .map(String::from)
                     .into_iter()
                     .filter(|_| is_only_table),
@@ -132,28 +113,30 @@ fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item =
     let table = singular(&profile.phrase);
     let mut subjects =
         vec![column.phrase.clone(), names::words(column.name).join(" "), format!("{table} {}", column.phrase)];
+    subjects.extend(profile.short_phrase(column));
     subjects.retain(|subject| !subject.is_empty());
-    let says_total = column.has_word("total");
-    let is_added_up = says_total || !column.has_word(NOT_ADDED_UP);
-    AGGREGATES.into_iter().map(move |(function, befores, chinese)| {
-        let is_sum = function == "SUM";
-        let worded = befores.iter().filter(|&&before| !(says_total && before == "total"));
-        let mut phrases: Vec<String> =
-            worded.flat_map(|before| subjects.iter().map(move |subject| format!("{before} {subject}"))).collect();
-        if !column.phrase.is_ascii() {
-            let in_chinese = chinese.iter().map(|(before, after)| format!("{before}{}{after}", column.phrase));
-            let is_chinese = Language::of(&column.phrase) == Language::Chinese;
-            phrases.splice(0..0, in_chinese.filter(|_| is_chinese));
-        }
-        if is_sum && is_added_up {
-            let place = if says_total && column.phrase != "total" { 0 } else { phrases.len() };
-            phrases.splice(place..place, subjects.iter().cloned());
-        }
-        let is_whole = column.data_type() == DataType::Integer && function != "AVG";
-        let format = Some(if is_whole { Format::Integer } else { Format::Number });
-        let definition = Metric { format, ..metric(profile, format!("{function}({})", quote_name(column.name))) };
-        Entry { phrases, qualified: format!("{} {table} {}", befores[0], column.phrase), definition }
-    })
+    let (says_total, is_added_up) = (column.has_word("total"), is_added_up(column));
+    let own_phrases: Vec<String> = [column.phrase.clone()].into_iter().chain(profile.short_phrase(column)).collect();
+    AGGREGATES.into_iter().skip(usize::from(is_running_balance(profile, column))).map(
+        move |(function, befores, chinese)| {
+            let is_sum = function == "SUM";
+            let worded = befores.iter().filter(|&&before| !(says_total && before == "total"));
+            let mut phrases: Vec<String> =
+                worded.flat_map(|before| subjects.iter().map(move |subject| format!("{before} {subject}"))).collect();
+            if Language::of(&column.phrase) == Language::Chinese {
+                let worded = |phrase| chinese.iter().map(move |(before, after)| format!("{before}{phrase}{after}"));
+                phrases.splice(0..0, own_phrases.iter().flat_map(worded));
+            }
+            if is_sum && is_added_up {
+                let place = if says_total && column.phrase != "total" { 0 } else { phrases.len() };
+                phrases.splice(place..place, subjects.iter().cloned());
+            }
+            let is_whole = column.data_type() == DataType::Integer && function != "AVG";
+            let format = Some(if is_whole { Format::Integer } else { Format::Number });
+            let definition = Metric { format, ..metric(profile, format!("{function}({})", quote_name(column.name))) };
+            Entry { phrases, qualified: format!("{} {table} {}", befores[0], column.phrase), definition }
+        },
+    )
 }
 
 fn metric(profile: &Profile, sql: String) -> Metric {
@@ -212,35 +195,43 @@ fn name_all<T>(
 
 /// About the table with the most rows: its likeliest sum and its count, by month and by a column with few values.
 fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
+    const MONEY: &str = "amount total revenue sales";
     const FEW_VALUES: std::ops::RangeInclusive<usize> = 2..=30;
     let Some(profile) = profiles.iter().max_by_key(|profile| profile.table.height()) else { return Vec::new() };
     let table = Some(written(profile.name()));
     let own = |sql: String| {
-        let found = definitions
-            .metrics
-            .iter()
-            .find(|(_, metric)| metric.table == table && metric.sql.as_ref().is_some_and(|own| own.starts_with(&sql)));
-        found.map(|(name, _)| name.replace('_', " "))
+        let mut metrics = definitions.metrics.iter();
+        metrics
+            .find(|(_, metric)| metric.table == table && metric.sql.as_ref().is_some_and(|own| own.starts_with(&sql)))
     };
     let is_settled = |column: &ColumnProfile| {
         profile.table.column_receipt(column.name).is_some_and(|receipt| receipt.doubt.is_none())
     };
-    let summed = profile
-        .columns
-        .iter()
-        .filter(|column| is_settled(column) && (column.has_word("total") || !column.has_word(NOT_ADDED_UP)));
-    let sums = summed.filter_map(|column| own(format!("SUM({})", quote_name(column.name))).map(|sum| (column, sum)));
-    let sum = sums.min_by_key(|(column, _)| !names::is_measure(column.name)).map(|(_, sum)| sum);
-    let Some(count) = own("COUNT(".into()) else { return Vec::new() };
-    let has_few_values = |column: &ColumnProfile| {
+    let summed =
+        profile.columns.iter().filter(|column| is_settled(column) && is_measure(column) && is_added_up(column));
+    let sums = summed.filter_map(|column| Some((column, own(format!("SUM({})", quote_name(column.name)))?.0)));
+    let is_money = |column: &ColumnProfile| column.has_word(MONEY) || column.phrase.contains('额');
+    let sum = sums.min_by_key(|(column, _)| (!is_money(column), !names::is_measure(column.name)));
+    let sum = sum.map(|(_, name)| name.replace('_', " "));
+    let Some((count, counted)) = own("COUNT(".into()) else { return Vec::new() };
+    // A file's name is seldom the name of its rows, unless it is a plural.
+    let rows = if Language::of(count) == Language::Chinese { "记录数" } else { "number of rows" };
+    let says_rows = singular(&profile.phrase) == profile.phrase && counted.synonyms.iter().any(|own| own == rows);
+    let count = if says_rows { rows.into() } else { count.replace('_', " ") };
+    let few_values = |(position, column): (usize, &ColumnProfile)| {
         let sample = column.sample();
         let values = distinct(std::slice::from_ref(&sample), sample.len());
-        FEW_VALUES.contains(&values) && values < sample.len()
+        let rank = (
+            column.is_identifier || column.has_word("email"),
+            column.data_type() != DataType::Text,
+            values > 12,
+            position,
+        );
+        (FEW_VALUES.contains(&values) && values * 3 <= sample.len() * 2).then_some(rank)
     };
-    let mut splits: Vec<(usize, &ColumnProfile)> =
-        profile.columns.iter().enumerate().filter(|(_, column)| has_few_values(column)).collect();
-    splits.sort_by_key(|(_, column)| (column.is_identifier, column.data_type() != DataType::Text));
-    let split = splits.iter().find_map(|&(position, _)| {
+    let mut splits: Vec<_> = profile.columns.iter().enumerate().filter_map(few_values).collect();
+    splits.sort_unstable();
+    let split = splits.iter().find_map(|&(.., position)| {
         definitions.dimensions.iter().find(|(_, dimension)| dimension.column == Some(profile.qualified(position)))
     });
     let dates_are_settled = profile.columns.iter().filter(|column| column.data_type().is_temporal()).all(is_settled);

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod profile;
+mod roles;
 mod structure;
 
 use profile::Profile;

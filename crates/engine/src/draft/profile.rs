@@ -10,6 +10,9 @@ use crate::vector::Vector;
 
 /// How many of a table's first rows stand for it where a rough answer will do.
 const SAMPLE_ROWS: usize = 2_000;
+/// Under such a header, a whole number says which one and not how many.
+const THINGS: &str = "employee customer client user member patient student vendor supplier store shop branch site \
+    warehouse department dept team region account order invoice ticket receipt product item article room";
 
 pub struct Profile<'a> {
     pub table: &'a Table,
@@ -44,7 +47,11 @@ impl<'a> Profile<'a> {
                 [words[prefix..].join(" ").as_str(), if name.contains('%') { "percent" } else { "" }].join(" ");
             let phrase =
                 if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
-            ColumnProfile { name, phrase, is_identifier: names::is_identifier(name), values: &table.columns[place] }
+            let values = &table.columns[place];
+            let is_initialled =
+                phrase == initialled_id(table.name()) && phrase != singular(&table.name().to_lowercase());
+            let is_numbered = values.data_type() == DataType::Integer && (listed(THINGS, &phrase) || is_initialled);
+            ColumnProfile { name, phrase, is_identifier: names::is_identifier(name) || is_numbered, values }
         };
         let words = names::words(table.name());
         let is_subject = |word: &&String| !word.starts_with(char::is_numeric) && !listed("export copy", word);
@@ -71,6 +78,40 @@ impl<'a> Profile<'a> {
         let (own, words) = (singular(&self.phrase).replace(' ', ""), singular(words).replace(' ', ""));
         !words.is_empty()
             && (own == words || (words.len() >= 3 && !self.phrase.contains(' ') && own.starts_with(&words)))
+    }
+
+    /// Whether the column's name says that it holds this table's ids: `order_id`, `oid` or `parent_order_id`.
+    pub fn is_meant_by(&self, column: &ColumnProfile) -> bool {
+        let one = singular(&self.phrase);
+        singular(column.subject()) == one
+            || column.subject().ends_with(&format!(" {one}"))
+            || self.is_initialled_by(column)
+    }
+
+    pub fn is_initialled_by(&self, column: &ColumnProfile) -> bool {
+        column.phrase == initialled_id(self.name())
+            && !self.phrase.contains(' ')
+            && self.columns.iter().any(|own| own.phrase == column.phrase)
+    }
+
+    /// What a key of one column identifies, if its name says.
+    pub fn key_subject(&self) -> Option<&str> {
+        let &[key] = self.key.as_slice() else { return None };
+        let key = &self.columns[key];
+        Some(key.subject()).filter(|subject| key.is_identifier && subject.len() > 2)
+    }
+
+    /// "debit" for `Debit Amount (EUR)`, unless another column goes by that too.
+    pub fn short_phrase(&self, column: &ColumnProfile) -> Option<String> {
+        let short = |column: &ColumnProfile| {
+            let unit = column.name.find(['(', '（', '[']).map(|start| names::words(&column.name[start..]).join(" "));
+            let bare = unit.and_then(|unit| column.phrase.strip_suffix(&unit)).unwrap_or(&column.phrase).trim();
+            let shorter = [" amount", " amt", " sold"].iter().find_map(|ending| bare.strip_suffix(ending));
+            shorter.filter(|words| !words.ends_with("total")).unwrap_or(bare).to_owned()
+        };
+        let own = short(column);
+        let is_shared = self.columns.iter().any(|other| other.name != column.name && short(other) == own);
+        (!own.is_empty() && own != column.phrase && !is_shared && !self.is_named_by(&own)).then_some(own)
     }
 
     pub fn is_unique(&self, columns: &[usize]) -> bool {
@@ -105,11 +146,19 @@ impl ColumnProfile<'_> {
     }
 }
 
+/// `aid` for `author`.
+fn initialled_id(table: &str) -> String {
+    table.chars().take(1).flat_map(char::to_lowercase).chain("id".chars()).collect()
+}
+
 fn sample(values: &Vector) -> Vector {
     values.take_rows(&(0..values.len().min(SAMPLE_ROWS) as u32).collect::<Vec<_>>())
 }
 
 pub fn singular(phrase: &str) -> String {
+    if let Some(stem) = phrase.strip_suffix("people") {
+        return format!("{stem}person");
+    }
     if let Some(stem) = phrase.strip_suffix("ies") {
         return format!("{stem}y");
     }

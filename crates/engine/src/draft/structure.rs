@@ -3,12 +3,16 @@
 use tieout_catalog::definitions::Relationship;
 use tieout_catalog::names::written;
 use tieout_catalog::{DataType, Value};
+use tieout_import::names::listed;
 
 use super::profile::{ColumnProfile, Profile, singular};
 use crate::keys::orphans;
 
 /// Of a child's filled cells, at most one in this many may lack a parent.
 const ORPHAN_TOLERANCE: usize = 10;
+
+/// What follows "order" in the name of a table whose rows are parts of orders.
+const PARTS: &str = "item line lineitem detail position product row entry 明细 详情";
 
 /// A column of one table that points at the key of another.
 pub struct Link {
@@ -19,17 +23,34 @@ pub struct Link {
 
 pub fn find_keys(profiles: &mut [Profile]) {
     for place in 0..profiles.len() {
-        let names_another = |column: &ColumnProfile| profiles.iter().any(|other| other.is_named_by(column.subject()));
         let profile = &profiles[place];
+        let others = || profiles.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, other)| other);
+        // Such a column may be unique by chance, and rows that share a key replace each other when a file is appended.
+        let points_away = |column: &ColumnProfile| {
+            singular(column.subject()) != singular(&profile.phrase) && others().any(|other| other.is_meant_by(column))
+        };
+        let names_another = |column: &ColumnProfile| profiles.iter().any(|other| other.is_named_by(column.subject()));
         let columns = || profile.columns.iter().enumerate().filter(|(_, column)| can_identify(column));
         let is_own = |column: &ColumnProfile| {
             (column.is_identifier && column.subject().is_empty()) || profile.is_named_by(column.subject())
         };
         let own = columns().filter(|(_, column)| is_own(column) && (column.is_identifier || holds_codes(column)));
+        let own = own.chain(columns().filter(|(_, column)| column.is_identifier && profile.is_initialled_by(column)));
         let first =
             columns().filter(|&(position, column)| position == 0 && (column.is_identifier || holds_codes(column)));
-        let singles =
-            own.chain(first.clone().filter(|(_, column)| !names_another(column))).map(|(position, _)| vec![position]);
+        // A list of products that the sales name.
+        let is_looked_up = |column: &ColumnProfile| {
+            let repeats_it = |other: &Profile| {
+                let mut alike = other.columns.iter().enumerate().filter(|(_, own)| own.phrase == column.phrase);
+                other.table.height() > profile.table.height()
+                    && alike.any(|(position, _)| !other.is_unique(&[position]))
+            };
+            column.data_type() == DataType::Text && column.phrase != "name" && others().any(repeats_it)
+        };
+        let looked_up =
+            columns().filter(|&(position, column)| (position == 0 || column.is_identifier) && is_looked_up(column));
+        let singles = own.chain(first.clone().filter(|(_, column)| !names_another(column))).chain(looked_up);
+        let singles = singles.filter(|(_, column)| !points_away(column)).map(|(position, _)| vec![position]);
         let lines =
             columns().filter(|&(position, column)| position > 0 && column.has_word("line linenumber position pos"));
         let with_line = first.flat_map(|_| lines.clone().map(|(line, _)| vec![0, line]));
@@ -112,7 +133,12 @@ pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String
     let profile = &profiles[table];
     let inherited = || {
         let parents = links.iter().filter(|link| link.child == table).map(|link| &profiles[link.parent]);
-        let mut wholes = parents.filter(|parent| profile.phrase.starts_with(&singular(&parent.phrase)));
+        let is_part_of = |parent: &&Profile| {
+            let part =
+                singular(&profile.phrase).strip_prefix(&singular(&parent.phrase)).map(|part| part.replace(' ', ""));
+            part.is_some_and(|part| listed(PARTS, &part))
+        };
+        let mut wholes = parents.filter(is_part_of);
         wholes.find_map(|parent| Some(parent.qualified(own_time(parent)?)))
     };
     own_time(profile).map(|column| written(profile.columns[column].name)).or_else(inherited)
@@ -126,7 +152,7 @@ fn own_time(profile: &Profile) -> Option<usize> {
         let bare = ["datetime", "timestamp", "date", "time", "day", " at", " on", "日期", "时间"];
         let event = bare.iter().find_map(|ending| column.phrase.strip_suffix(ending)).unwrap_or(&column.phrase).trim();
         let stem = event.strip_suffix("ed").unwrap_or(event);
-        if event.is_empty() || profile.is_named_by(stem) {
+        if event.is_empty() || profile.is_named_by(stem) || profile.phrase.ends_with(&format!(" {stem}")) {
             0
         } else if column.has_word("created start starttime") {
             1

@@ -65,6 +65,52 @@ fn measures_are_aggregated_and_ids_are_not() {
 }
 
 #[test]
+fn a_number_that_says_which_one_is_no_measure() {
+    let staff = "Employee,Store,Is manager,Pay type,Year hired,Salary\n7,1,0,2,2019,10\n8,1,1,2,2021,20\n";
+    let definitions = draft([("export.csv", staff)]);
+    let sums: Vec<_> =
+        definitions.metrics.values().filter_map(|metric| metric.sql.as_deref()?.strip_prefix("SUM")).collect();
+    assert_eq!(sums, ["(Salary)"]);
+    assert_eq!(sql_of(&definitions, "number of employees"), ["COUNT(*)"]);
+    assert!(definitions.dimensions.contains_key("store"));
+}
+
+#[test]
+fn a_measure_goes_by_its_name_without_the_unit() {
+    let bank = draft([("bank.csv", "Debit Amount (EUR),Fee,Fee amount,销售额（元）,折扣率,Discount\n1,2,3,4,5,0.1\n")]);
+    assert_eq!(sql_of(&bank, "total debit"), ["SUM(\"Debit Amount (EUR)\")"]);
+    assert_eq!(sql_of(&bank, "total fee"), ["SUM(Fee)"]);
+    assert_eq!(sql_of(&bank, "总销售额"), ["SUM(\"销售额（元）\")"]);
+    assert!(sql_of(&bank, "折扣率").is_empty() && sql_of(&bank, "discount").is_empty());
+}
+
+#[test]
+fn a_running_balance_has_no_total() {
+    let total = |rows: &str| sql_of(&draft([("t.csv", format!("Out,In,Balance\n{rows}").as_str())]), "total balance");
+    assert!(total("5,,95\n,20,115\n1.5,,113.5\n").is_empty());
+    assert_eq!(total("5,,95\n,20,40\n1.5,,7\n"), ["SUM(Balance)"]);
+}
+
+#[test]
+fn a_list_that_another_table_names_is_its_parent() {
+    let products = ("price list.csv", "Product,Category\nTea,Drink\nCup,Ware\n");
+    let definitions = draft([products, ("sales.csv", "Product,Qty\nTea,1\nCup,2\nTea,3\n")]);
+    let [link] = definitions.relationships.as_slice() else { panic!("{:?}", definitions.relationships) };
+    assert_eq!((link.from[0].as_str(), link.to[0].as_str()), ("sales.Product", "\"price list\".Product"));
+}
+
+#[test]
+fn another_table_s_id_is_no_key_and_lends_no_date_by_chance() {
+    let definitions = draft([
+        ("author.csv", "name,aid,joined\nAnn,1,2025-01-01\nBo,2,2025-01-02\n"),
+        ("author_prizes.csv", "aid,prize\n1,gold\n2,gold\n"),
+    ]);
+    let prizes = definitions.table("author_prizes").unwrap();
+    assert!(prizes.key.is_empty() && prizes.time.is_none());
+    assert_eq!(definitions.relationships[0].to, ["author.aid"]);
+}
+
+#[test]
 fn a_file_with_a_row_for_each_line_counts_its_orders_once() {
     let definitions = draft([("orders_export_2.csv", "Order ID,qty\n1,1\n1,2\n2,1\n")]);
     assert_eq!(sql_of(&definitions, "number of orders"), ["COUNT(DISTINCT \"Order ID\")"]);

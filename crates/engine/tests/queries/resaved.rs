@@ -18,6 +18,7 @@ struct Habits {
     above: &'static str,
     below: &'static str,
     encode: fn(&str) -> Vec<u8>,
+    locale: &'static str,
 }
 
 const PLAIN: Habits = Habits {
@@ -28,6 +29,7 @@ const PLAIN: Habits = Habits {
     above: "",
     below: "",
     encode: |text| text.into(),
+    locale: "",
 };
 const LOCALES: [Habits; 5] = [
     Habits {
@@ -53,7 +55,12 @@ const LOCALES: [Habits; 5] = [
         below: "\r\nEnd of report",
         ..PLAIN
     },
-    Habits { date: "%Y年%-m月%-d日", encode: |text| encoding_rs::GB18030.encode(text).0.into(), ..PLAIN },
+    Habits {
+        date: "%Y年%-m月%-d日",
+        encode: |text| encoding_rs::GB18030.encode(text).0.into(),
+        locale: "zh-CN",
+        ..PLAIN
+    },
 ];
 
 fn saved_again(clean: &[u8], types: &[DataType], habits: &Habits) -> Vec<u8> {
@@ -86,8 +93,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 #[test]
 fn every_sample_file_is_the_same_table_in_every_locale() {
-    let load = |bytes: Vec<u8>| {
-        let mut session = Session::default();
+    let load = |bytes: Vec<u8>, locale: &str| {
+        let mut session = Session::in_locale(locale);
         session.handle(Request::Load(file("t.csv", bytes))).unwrap();
         let columns = describe(&mut session).receipts.remove(0).columns;
         let is_undecided = columns.iter().any(|column| column.doubt.is_some());
@@ -100,9 +107,9 @@ fn every_sample_file_is_the_same_table_in_every_locale() {
     let (mut same, mut asked) = (0, 0);
     for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "csv")) {
         let clean = std::fs::read(&path).unwrap();
-        let (types, table) = load(clean.clone());
+        let (types, table) = load(clean.clone(), "");
         for habits in &LOCALES {
-            let (found_types, found) = load(saved_again(&clean, &types, habits));
+            let (found_types, found) = load(saved_again(&clean, &types, habits), habits.locale);
             assert_eq!(found_types, types, "{path:?} with dates as {}", habits.date);
             assert!(found.is_none() || found == table, "{path:?} with dates as {}", habits.date);
             *if found.is_some() { &mut same } else { &mut asked } += 1;
