@@ -172,11 +172,16 @@ fn may_be_label(text: &str) -> bool {
         return false;
     };
     let lower = |three: &[u8]| [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
+    let has_start = || match &lower(&bytes[start..]) {
+        b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi" => true,
+        // These start many other words too.
+        b"som" | b"ins" | b"erg" => text.len() <= 16,
+        _ => false,
+    };
+    let has_end = || matches!(&lower(&bytes[end - 2..]), b"tal" | b"als" | b"nis");
     end >= start + 2
-        && (matches!(
-            &lower(&bytes[start..]),
-            b"tot" | b"sub" | b"sum" | b"gra" | b"ges" | b"zwi" | b"som" | b"ins" | b"erg"
-        ) || matches!(&lower(&bytes[end - 2..]), b"tal" | b"als" | b"nis")
+        && (has_start()
+            || has_end()
             || (text.ends_with(')') && text.contains("otal"))
             || (!text.is_ascii() && text.contains(['计', '計', '总'])))
 }

@@ -66,6 +66,9 @@ pub enum Day {
 pub fn parse(cell: &str) -> Option<Written> {
     match parse_iso_day(cell.as_bytes()) {
         Some(date) if cell.len() == 10 => Some(Written { day: Day::Known(date), time: None, offset: None }),
+        Some(date) if let Some(time) = parse_iso_clock(&cell.as_bytes()[10..]) => {
+            Some(Written { day: Day::Known(date), time: Some(time), offset: None })
+        }
         _ if cell.len() > MAX_LENGTH => None,
         _ => {
             let cell = plain(cell);
@@ -91,6 +94,16 @@ fn parse_iso_day(cell: &[u8]) -> Option<NaiveDate> {
     let [y1, y2, y3, y4, m1, m2, d1, d2] = digits;
     let year = y1 * 1000 + y2 * 100 + y3 * 10 + y4;
     digits.iter().all(|&digit| digit < 10).then(|| NaiveDate::from_ymd_opt(year as i32, m1 * 10 + m2, d1 * 10 + d2))?
+}
+
+#[inline]
+fn parse_iso_clock(rest: &[u8]) -> Option<i64> {
+    let &[b' ' | b'T', h1, h2, b':', m1, m2, b':', s1, s2] = rest else { return None };
+    let below = |tens: u8, ones: u8, limit: u8| {
+        let value = (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| (tens - b'0') * 10 + (ones - b'0'))?;
+        (value < limit).then_some(i64::from(value))
+    };
+    Some((below(h1, h2, 24)? * 3600 + below(m1, m2, 60)? * 60 + below(s1, s2, 60)?) * MICROS_PER_SECOND)
 }
 
 fn parse_spelled(cell: &str) -> Option<Written> {

@@ -109,9 +109,9 @@ fn to_plain_form(letter: char) -> char {
 
 /// The cell trimmed, in plain forms and without the invisible marks that some exports put around values.
 fn plain(cell: &str) -> std::borrow::Cow<'_, str> {
-    if cell.is_ascii() {
+    let is_visible = |c: &char| !matches!(c, '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}');
+    if cell.is_ascii() || cell.chars().all(|c| is_visible(&c) && to_plain_form(c) == c) {
         return cell.trim().into();
     }
-    let is_visible = |c: &char| !matches!(c, '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{FEFF}');
     cell.chars().filter(is_visible).map(to_plain_form).collect::<String>().trim().to_owned().into()
 }

@@ -5,10 +5,14 @@ use crate::names::listed;
 
 /// The most digits that a spreadsheet or a float keeps.
 const MAX_DIGITS: usize = 15;
+const POWERS: [f64; 15] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 const MAX_LENGTH: usize = 64;
 pub const SIGNS: &str = "$€£¥₹₩₽₺₪₫₱฿₴₦";
 /// Longer ones come before those that they start or end with.
-const SYMBOLS: &str = "US$ CA$ AU$ NZ$ HK$ NT$ MX$ CN¥ JP¥ R$ A$ C$ S$ $ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₫ ₱ ฿ ₴ ₦ 元 円 zł Kč";
+const SYMBOLS: [&str; 31] = [
+    "US$", "CA$", "AU$", "NZ$", "HK$", "NT$", "MX$", "CN¥", "JP¥", "R$", "A$", "C$", "S$", "$", "€", "£", "¥", "₹",
+    "₩", "₽", "₺", "₪", "₫", "₱", "฿", "₴", "₦", "元", "円", "zł", "Kč",
+];
 const CODES: &str = "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF RON BRL MXN \
     ZAR TRY RUB AED SAR ILS THB MYR IDR PHP VND TL Euro euro lei руб. kr. kr Fr. Rs. Rs";
 
@@ -68,7 +72,7 @@ pub enum Entry {
     Debit,
 }
 
-#[inline]
+#[inline(never)]
 pub fn parse(cell: &str) -> Option<Written> {
     parse_bare(cell.as_bytes()).or_else(|| parse_dressed(cell))
 }
@@ -84,10 +88,9 @@ pub fn distinct_currencies(seen: &[&str]) -> Vec<String> {
     seen.iter().filter(|currency| !is_outranked(currency)).map(|&currency| currency.to_owned()).collect()
 }
 
-/// The quick way for what nearly every cell is: `-12` or `1234.56`.
-#[inline]
-fn parse_bare(cell: &[u8]) -> Option<Written> {
-    const POWERS: [f64; 15] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+/// The quick way for what nearly every cell is: `-12`, `1234.56` or `1234,56`.
+#[inline(always)]
+pub fn parse_bare(cell: &[u8]) -> Option<Written> {
     let (sign, body) = cell.strip_prefix(b"-").map_or((1, cell), |body| (-1, body));
     if body.is_empty() || body.len() > MAX_DIGITS {
         return None;
@@ -96,7 +99,7 @@ fn parse_bare(cell: &[u8]) -> Option<Written> {
     for (place, &byte) in body.iter().enumerate() {
         match byte {
             b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            b'.' if point.is_none() => point = Some(place),
+            b'.' | b',' if point.is_none() => point = Some(place),
             _ => return None,
         }
     }
@@ -108,17 +111,18 @@ fn parse_bare(cell: &[u8]) -> Option<Written> {
         Some(point) => {
             // Both operands are exact, so the quotient is the nearest float.
             let decimals = body.len() - point - 1;
-            let value = digits / POWERS[decimals];
+            let (value, is_comma) = (digits / POWERS[decimals], body[point] == b',');
             if decimals == 3 && (1..=3).contains(&point) && body[0] != b'0' {
-                (Meaning::Either(value, digits), Form::Grouped)
+                (if is_comma { Meaning::Either(digits, value) } else { Meaning::Either(value, digits) }, Form::Grouped)
             } else {
-                (Meaning::Only(Convention::First, value), Form::Fraction)
+                (Meaning::Only(if is_comma { Convention::Second } else { Convention::First }, value), Form::Fraction)
             }
         }
     };
     Some(Written { meaning, form, currency: None, entry: None })
 }
 
+#[inline(never)]
 fn parse_dressed(cell: &str) -> Option<Written> {
     if !cell.chars().any(char::is_numeric) {
         return None;
@@ -139,10 +143,10 @@ fn parse_dressed(cell: &str) -> Option<Written> {
     };
     let scale = i32::from(exponent.unwrap_or(0)) - if dress.percent { 2 } else { 0 };
     let under = |decimal, group| {
-        let is_grouped_exponent = exponent.is_some() && mantissa.contains(group);
+        let is_grouped_exponent = exponent.is_some() && mantissa.as_bytes().contains(&group);
         value(mantissa, decimal, group, scale).filter(|_| !is_grouped_exponent)
     };
-    let meaning = Meaning::of(under('.', ','), under(',', '.'))?;
+    let meaning = Meaning::of(under(b'.', b','), under(b',', b'.'))?;
     let digits = mantissa.bytes().filter(u8::is_ascii_digit).count();
     let has_fraction = match meaning {
         Meaning::Only(Convention::First, _) => mantissa.contains('.'),
@@ -222,7 +226,7 @@ fn strip_no_cents(body: &str) -> Option<&str> {
 }
 
 pub fn is_currency(word: &str) -> bool {
-    listed(CODES, word) || listed(SYMBOLS, word)
+    listed(CODES, word) || SYMBOLS.iter().any(|symbol| symbol.eq_ignore_ascii_case(word))
 }
 
 fn strip_entry(body: &str) -> Option<(&str, Entry)> {
@@ -236,31 +240,45 @@ fn strip_entry(body: &str) -> Option<(&str, Entry)> {
 }
 
 fn strip_currency(body: &str) -> Option<(&str, &'static str)> {
-    let strip = |currency| Some((body.strip_prefix(currency).or(body.strip_suffix(currency))?, currency));
+    let (first, last) = (body.bytes().next(), body.bytes().next_back());
+    let strip = |currency: &'static str| {
+        let may_fit = currency.bytes().next() == first || currency.bytes().next_back() == last;
+        may_fit.then(|| Some((body.strip_prefix(currency).or(body.strip_suffix(currency))?, currency)))?
+    };
     // `CAD100` is more likely a product than an amount.
     let is_amount = |(rest, _): &(&str, &str)| rest.contains([' ', '.', ',', '$']);
-    SYMBOLS.split(' ').find_map(strip).or_else(|| CODES.split(' ').find_map(strip).filter(is_amount))
+    SYMBOLS.into_iter().find_map(strip).or_else(|| CODES.split(' ').find_map(strip).filter(is_amount))
 }
 
 /// The digits' value times ten to the `scale`, if they are well formed with these marks.
-fn value(mantissa: &str, decimal: char, group: char, scale: i32) -> Option<f64> {
-    let (whole, fraction) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let mark = whole.chars().find(|c| !c.is_ascii_digit());
-    if let Some(mark) = mark {
-        let groups: Vec<&str> = whole.split(mark).collect();
-        let [first, middle @ .., last] = groups.as_slice() else { return None };
-        let leads = |longest| (1..=longest).contains(&first.len()) && !first.starts_with('0');
-        let in_threes = leads(3) && middle.iter().all(|part| part.len() == 3);
-        let in_lakhs = mark == ',' && leads(2) && middle.iter().all(|part| part.len() == 2);
-        let is_grouped = (in_threes || in_lakhs) && last.len() == 3 && groups.iter().all(|part| is_digits(part));
-        if !is_grouped || ![group, ' ', '\''].contains(&mark) {
+fn value(mantissa: &str, decimal: u8, group: u8, scale: i32) -> Option<f64> {
+    let mut parts = mantissa.as_bytes().splitn(2, |&byte| byte == decimal);
+    let (whole, fraction) = (parts.next()?, parts.next().unwrap_or_default());
+    let is_digits = |part: &[u8]| part.iter().all(u8::is_ascii_digit);
+    if let Some(&mark) = whole.iter().find(|byte| !byte.is_ascii_digit()) {
+        let mut middle = whole.split(|&byte| byte == mark);
+        let (first, last) = (middle.next()?, middle.next_back()?);
+        let is_in = |size: usize| {
+            (1..=size).contains(&first.len()) && middle.clone().all(|part| part.len() == size && is_digits(part))
+        };
+        let (in_threes, in_lakhs) = (is_in(3), mark == b',' && is_in(2));
+        let is_grouped = (in_threes || in_lakhs) && first[0] != b'0' && last.len() == 3 && is_digits(last);
+        if !is_grouped || ![group, b' ', b'\''].contains(&mark) {
             return None;
         }
     }
     if !is_digits(fraction) || (whole.is_empty() && fraction.is_empty()) {
         return None;
     }
-    let whole: String = whole.chars().filter(char::is_ascii_digit).collect();
-    format!("0{whole}.{fraction}e{scale}").parse().ok().filter(|value: &f64| value.is_finite())
+    let digits = whole.iter().chain(fraction).filter(|byte| byte.is_ascii_digit());
+    let decimals = fraction.len() as i32 - scale;
+    match usize::try_from(decimals).ok().and_then(|decimals| POWERS.get(decimals)) {
+        Some(power) if mantissa.len() <= MAX_DIGITS => {
+            Some(digits.fold(0_i64, |all, digit| all * 10 + i64::from(digit - b'0')) as f64 / power)
+        }
+        _ => {
+            let digits: String = digits.map(|&digit| char::from(digit)).collect();
+            format!("{digits}e{}", -decimals).parse().ok().filter(|value: &f64| value.is_finite())
+        }
+    }
 }

@@ -70,7 +70,7 @@ impl Numbers {
         let mut seen = Seen::default();
         let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
         let mut scan = Scan::of(&column.texts, mode, |entry, text| {
-            let written = number::parse(text)?;
+            let written = number::parse_bare(text.as_bytes()).or_else(|| number::parse(text))?;
             seen.add(entry, &written);
             // A workbook's own numbers are written out with a point, whatever its cells of text use.
             if column.stored_fractions.binary_search(&(entry as u32)).is_ok() {

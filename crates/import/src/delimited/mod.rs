@@ -23,7 +23,7 @@ const BYTES_PER_PROGRESS: usize = 1 << 17;
 const OPENING_BYTES: usize = 8 << 20;
 /// How much text before and after the first non-ASCII byte the guess at the encoding sees.
 const ENCODING_CONTEXT: usize = 16;
-const ENCODING_SAMPLE: usize = 1 << 20;
+const ENCODING_SAMPLE: usize = 1 << 18;
 
 pub fn read(
     bytes: &[u8],
