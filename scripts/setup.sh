@@ -56,7 +56,6 @@ need_site_tools() {
 need_browser_tools() {
     { has chromium && has chromedriver; } || from_debian chromium chromium-driver fonts-noto-cjk ||
         give_up "Install Chromium and its driver, so that 'chromium' and 'chromedriver' are on PATH."
-    has firefox-esr || has firefox || from_debian firefox-esr || give_up "Install Firefox, and run this again."
     has firefox-esr || has firefox || from_debian firefox-esr || give_up "Install Firefox, so that 'firefox' is on PATH."
     if ! has npm; then
         from_conda_forge node nodejs || give_up "Install Node.js 20 or later, and run this again."

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::pin::pin;
 
 use futures::future::{Either, select};
+use serde::{Deserialize, Serialize};
 use tieout_catalog::{Catalog, Definitions, Language, say};
 use tieout_llm::{Client, Exchanges};
 use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Worker};
@@ -28,7 +29,7 @@ pub trait Observer {
     fn stage_began(&self, _stage: Stage) {}
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub planner: Planner,
     /// Asks for a second query, without which a model's SQL is never verified.
@@ -52,7 +53,7 @@ impl Default for Options {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Planner {
     Auto,
     /// Calls no model.

@@ -11,14 +11,14 @@ const MOST_ROWS: usize = 50_000;
 const LARGEST_FILE: usize = 2_000_000;
 
 /// `golden.yaml`.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Golden {
     version: u32,
     pub questions: Vec<GoldenQuestion>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GoldenQuestion {
     pub id: String,
@@ -29,7 +29,8 @@ pub struct GoldenQuestion {
     pub sql: Option<String>,
     #[serde(default)]
     pub ordered: bool,
-    /// What the reference query should give, worked out some other way.
+    /// What the reference query should give, worked out some other way. Only the command uses them.
+    #[serde(skip_serializing)]
     pub rows: Option<Vec<Vec<serde_json::Value>>>,
     /// `clarify` or `declined`.
     pub status: Option<Status>,
@@ -43,7 +44,7 @@ pub enum Split {
     HeldOut,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub id: String,
     pub split: Split,
@@ -52,7 +53,7 @@ pub struct Outcome {
     pub answer: Answer,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     WrongButVerified,

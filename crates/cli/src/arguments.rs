@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, value_parser};
 use tieout_analyst::Planner;
 use tieout_llm::{Client, Endpoint, Key, Provider};
-use tieout_protocol::{Failure, FailureKind};
+use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind};
 
 use crate::commands;
 use crate::network::Network;
@@ -57,6 +57,13 @@ pub struct DataOptions {
     /// End a query that runs longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
     pub timeout: u32,
+}
+
+#[derive(Args)]
+pub struct RowCap {
+    /// Cut the result at this many rows; no computed value changes
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
+    pub max_rows: usize,
 }
 
 #[derive(Args)]

@@ -34,7 +34,7 @@ impl Network {
         let agent = Agent::new_with_config(config.build());
         let mut builder = Request::builder().uri(&request.url);
         for (name, value) in &request.headers {
-            builder = builder.header(*name, value);
+            builder = builder.header(name, value);
         }
         let page = self.page.as_deref().filter(|_| request.method != Method::Probe);
         if let Some(page) = page {

@@ -60,6 +60,10 @@ impl Client {
         &self.endpoint
     }
 
+    pub fn transport(&self) -> &dyn Transport {
+        &*self.transport
+    }
+
     /// Exactly what `complete` would send first, and where.
     pub fn preview(&self, prompt: &Prompt) -> Exchange {
         Exchange {
@@ -126,6 +130,7 @@ impl Client {
         if matches!(method, Method::Post(_)) {
             headers.push(("Content-Type", "application/json".to_owned()));
         }
+        let headers = headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         let base = &self.base;
         self.transport.send(&HttpRequest { method, url, headers, timeout }).await.map_err(|error| match error {
             TransportError::Timeout => ModelError::new(

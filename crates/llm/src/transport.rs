@@ -13,15 +13,15 @@ pub trait Transport {
 }
 
 /// Not `Debug`, since its headers hold the key.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct HttpRequest {
     pub method: Method,
     pub url: String,
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     pub timeout: Duration,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Method {
     Get,
     Post(String),
@@ -29,13 +29,13 @@ pub enum Method {
     Probe,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct HttpResponse {
     pub status: u16,
     pub body: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum TransportError {
     Timeout,
     Unreachable(String),

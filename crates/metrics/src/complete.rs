@@ -1,5 +1,6 @@
 //! Completions for the question box.
 
+use serde::{Deserialize, Serialize};
 use tieout_catalog::words::{TokenKind, tokenize};
 use tieout_catalog::{Catalog, Language};
 use tieout_protocol::{Failure, Worker};
@@ -12,7 +13,7 @@ use crate::values::search;
 const MAX_COMPLETIONS: usize = 8;
 const MAX_TYPED_TOKENS: usize = 6;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Completion {
     pub label: String,
     pub meaning: Meaning,

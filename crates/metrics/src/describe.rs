@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::{Format, OverTime};
 use tieout_catalog::names::phrase;
 use tieout_catalog::plan::{Bound, End, Rank, Threshold, ValueFilter};
@@ -10,14 +11,14 @@ use tieout_catalog::{Catalog, Grain, Language, MetricPlan, say};
 use crate::compile::{capitalized, earlier};
 
 /// Displays as one line: "Net revenue (after discounts), 1 Jul to 30 Sep 2026, by channel".
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlanWords {
     pub language: Language,
     pub parts: Vec<(PlanPart, String)>,
 }
 
 /// The field of the plan that some words stand for, with its position if the field is a list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PlanPart {
     Metric(usize),
     Period,

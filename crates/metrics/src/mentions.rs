@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tieout_catalog::plan::{Bound, End};
 use tieout_catalog::{Catalog, Grain, Period};
 
@@ -16,7 +17,7 @@ pub struct Mention {
     pub meanings: Vec<Meaning>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Meaning {
     Metric(String),
     Dimension(String),

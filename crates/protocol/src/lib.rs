@@ -10,4 +10,4 @@ pub use check::{Check, CheckName};
 pub use data::*;
 pub use edit::{Edit, EditCandidate, EditPreview, EditProposal, StaleEdit};
 pub use query::{Audit, DEFAULT_MAX_ROWS, Matches, Query, QueryResult, Rows, ValueSearch};
-pub use worker::{Event, Failure, FailureKind, Request, Response, Worker};
+pub use worker::{Failure, FailureKind, Request, Response, Worker};

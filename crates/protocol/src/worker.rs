@@ -80,13 +80,6 @@ pub enum Response {
     Downloaded(String),
 }
 
-/// What a Web Worker posts about the request that it is working on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Event {
-    Progress(crate::Progress),
-    Finished(Result<Response, Failure>),
-}
-
 /// A typed call for a request, so that no caller matches on `Response`.
 macro_rules! call {
     ($name:ident($($argument:ident: $type:ty),*) -> $output:ty, $request:expr, $response:pat => $value:expr) => {

@@ -102,8 +102,12 @@ export async function startTieout(page, siteUrl) {
     const send = (request, file) =>
       new Promise((resolve, reject) => {
         worker.onerror = ({ message }) => reject(new Error(message));
-        worker.onmessage = ({ data: { Finished: reply } }) => reply && (reply.Err ? reject(new Error(reply.Err.message)) : resolve(reply.Ok));
-        worker.postMessage([request, file]);
+        worker.onmessage = ({ data }) => {
+          if (typeof data !== "string") return;
+          const reply = JSON.parse(data);
+          return reply.Err ? reject(new Error(reply.Err.message)) : resolve(reply.Ok);
+        };
+        worker.postMessage([JSON.stringify(request), file]);
       });
     return send({ Define: { as_of: "1998-12-31" } }).then(() => ({ send }));
   });

@@ -18,9 +18,11 @@ export async function startWorker(page, siteUrl) {
     worker.evaluate(
       (worker, { request, contents }) =>
         new Promise((resolve) => {
-          worker.onmessage = ({ data }) => data.Finished && resolve(data.Finished);
+          /** @type {(key: string, value: any) => unknown} Tells whole numbers apart, since they compare exactly. */
+          const revive = (key, value) => (key === "Integer" ? BigInt(value) : value);
+          worker.onmessage = ({ data }) => typeof data === "string" && resolve(JSON.parse(data, revive));
           worker.onerror = ({ message }) => resolve({ Err: { kind: "crash", message } });
-          worker.postMessage([request, new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))])]);
+          worker.postMessage([JSON.stringify(request), new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))])]);
         }),
       { request, contents },
     );

@@ -1,8 +1,8 @@
-//! The page. It links no Polars, and holds no logic that the command line needs too.
+//! The page. It holds the screens and storage alone, so that it paints before the engine has arrived.
 //!
 //! ```text
-//! screens ──► App (signals) ──► Analyst ──► engine::Engine ──► Web Worker
-//!                 │                └──────► model::Courier ──► the user's endpoint
+//! screens ──► App (signals) ──► tieout_bridge ──► engine::Engine ──► Web Worker
+//!                 │                   └─────────► model::Courier ──► the user's endpoint
 //!                 └──► workspace::store ──► IndexedDB
 //! ```
 

@@ -1,27 +1,36 @@
-//! The Web Worker: one `Session`, behind messages.
+//! The engine's module. One instance is the Web Worker, a `Session` behind messages. Another serves the page's calls.
 //!
-//! The page sends `[request, blob]`, where the blob holds the bytes of the request's file if it has one. It gets back
-//! any number of `Event::Progress`, then one `Event::Finished`. A panic surfaces as the worker's `error` event.
+//! The page sends the worker `[request, blob]`: the request as JSON, and the bytes of its file if it has one. It gets
+//! back any number of shares read so far, as numbers, then the reply as JSON. A panic surfaces as an exception, which
+//! in the worker is its `error` event.
 
-use js_sys::{Array, Uint8Array};
-use serde::Serialize;
+use js_sys::{Array, Date, Uint8Array};
+use tieout_bridge::messages;
 use tieout_engine::Session;
-use tieout_protocol::{Event, Failure, FailureKind, Request, Response};
+use tieout_protocol::{Failure, FailureKind, Progress, Response};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub fn serve(name: &str, json: &str) -> String {
+    tieout_bridge::serve(name, json, || Date::now() as u64)
+}
+
+#[wasm_bindgen]
+pub fn listen() {
     let mut session = Session::default();
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        post(&Event::Finished(handle(&mut session, &event.data().unchecked_into())));
+        post(&messages::write_reply(&handle(&mut session, &event.data().unchecked_into())).into());
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
 }
 
 fn handle(session: &mut Session, message: &Array) -> Result<Response, Failure> {
-    let mut request: Request = serde_wasm_bindgen::from_value(message.get(0))
-        .map_err(|error| Failure::new(FailureKind::Internal, format!("The worker got a bad request: {error}")))?;
+    let mut request = messages::read_request(&message.get(0).as_string().unwrap_or_default())?;
     if let Some(file) = request.file_mut() {
         file.bytes = read(&message.get(1).unchecked_into()).map_err(|_| {
             let message =
@@ -29,7 +38,8 @@ fn handle(session: &mut Session, message: &Array) -> Result<Response, Failure> {
             Failure::new(FailureKind::File, message)
         })?;
     }
-    session.handle_with_progress(request, &mut |progress| post(&Event::Progress(progress)))
+    let mut report = |Progress { done, total }| post(&(done as f64 / total.max(1) as f64).into());
+    session.handle_with_progress(request, &mut report)
 }
 
 /// In slices, so that a large file is never held twice.
@@ -46,10 +56,8 @@ fn read(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     Ok(bytes)
 }
 
-fn post(event: &Event) {
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-    let message = event.serialize(&serializer).expect("every event has a JavaScript form");
-    scope().post_message(&message).expect("plain data can be posted");
+fn post(message: &JsValue) {
+    scope().post_message(message).expect("plain data can be posted");
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -27,6 +27,8 @@ impl Definitions {
             let complete = !saved.question.trim().is_empty() && saved.sql.is_some() != saved.plan.is_some();
             let message = "A saved question needs `question`, and either `sql` or `plan`.";
             rules.require(complete, &["saved", &index.to_string()], message);
+            let finite = saved.plan.iter().flat_map(|plan| &plan.thresholds).all(|limit| limit.value.is_finite());
+            rules.require(finite, &["saved", &index.to_string(), "plan"], "A threshold's `value` must be a number.");
         }
         rules.problems
     }

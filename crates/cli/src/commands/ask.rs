@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::json;
 use tieout_analyst::{Ask, Conversation, Options};
-use tieout_protocol::{DEFAULT_MAX_ROWS, Failure};
+use tieout_protocol::Failure;
 
 use super::Workspace;
-use crate::arguments::{DataOptions, PlannerOptions};
+use crate::arguments::{DataOptions, PlannerOptions, RowCap};
 use crate::output::Output;
 
 #[derive(Args)]
@@ -21,9 +21,8 @@ pub struct Arguments {
     /// The model's name at the endpoint
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// Cut the result at this many rows; no computed value changes
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
-    max_rows: usize,
+    #[command(flatten)]
+    cap: RowCap,
     /// Ask this first, so that the question can follow up on it; repeat for more
     #[arg(long, value_name = "QUESTION")]
     after: Vec<String>,
@@ -39,7 +38,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
     let client = arguments.planner.client(arguments.model.as_deref())?;
     let workspace = Workspace::open(&arguments.data).await?;
-    let options = Options { max_rows: arguments.max_rows, send: !arguments.dry_run, ..arguments.planner.options() };
+    let options = Options { max_rows: arguments.cap.max_rows, send: !arguments.dry_run, ..arguments.planner.options() };
     let analyst = workspace.analyst(client.as_ref(), options);
     let mut conversation = Conversation::default();
     for earlier in arguments.after {

@@ -6,10 +6,10 @@ use clap::Args;
 use tieout_analyst::{Ask, Conversation, Options};
 use tieout_catalog::plan::{End, Rank, ValueFilter};
 use tieout_catalog::{Grain, MetricPlan, Period};
-use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind};
+use tieout_protocol::{Failure, FailureKind};
 
 use super::Workspace;
-use crate::arguments::DataOptions;
+use crate::arguments::{DataOptions, RowCap};
 use crate::output::Output;
 
 #[derive(Args)]
@@ -31,9 +31,8 @@ pub struct Arguments {
     /// Keep the groups that are lowest in the first metric
     #[arg(long, value_name = "N", conflicts_with = "top")]
     bottom: Option<u32>,
-    /// Cut the result at this many rows; no computed value changes
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
-    max_rows: usize,
+    #[command(flatten)]
+    cap: RowCap,
     #[arg(value_name = "NAME", required = true)]
     metrics: Vec<String>,
 }
@@ -59,7 +58,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
             None => plan.filters.push(ValueFilter { dimension, values: vec![value], ..Default::default() }),
         }
     }
-    let analyst = workspace.analyst(None, Options { max_rows: arguments.max_rows, ..Options::default() });
+    let analyst = workspace.analyst(None, Options { max_rows: arguments.cap.max_rows, ..Options::default() });
     output.answer(&analyst.ask(Ask::Plan { question: String::new(), plan }, &mut Conversation::default()).await)
 }
 

@@ -4,18 +4,17 @@ use std::process::ExitCode;
 
 use clap::Args;
 use tieout_analyst::{raw_cell, rows_json};
-use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Query, Rows};
+use tieout_protocol::{Failure, FailureKind, Query, Rows};
 
-use crate::arguments::DataOptions;
+use crate::arguments::{DataOptions, RowCap};
 use crate::output::{self, Output};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     data: DataOptions,
-    /// Cut the result at this many rows; no computed value changes
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_ROWS)]
-    max_rows: usize,
+    #[command(flatten)]
+    cap: RowCap,
     /// Read one query a line, as a JSON string, and print one JSON result a line
     #[arg(long, conflicts_with = "sql")]
     batch: bool,
@@ -25,7 +24,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
     let worker = super::load(&arguments.data).await?;
-    let query = async |sql: String| Ok(worker.query(Query::unaudited(sql, arguments.max_rows)).await?.rows);
+    let query = async |sql: String| Ok(worker.query(Query::unaudited(sql, arguments.cap.max_rows)).await?.rows);
     if let Some(sql) = arguments.sql {
         let rows = query(sql).await?;
         output.print(|| rows_json(&rows), || text(&rows));

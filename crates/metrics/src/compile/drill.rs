@@ -1,5 +1,6 @@
 //! The source rows behind one cell of a result.
 
+use serde::{Deserialize, Serialize};
 use tieout_catalog::{Catalog, Language, MetricPlan, Value};
 use tieout_sql::{quote_name, quote_text};
 
@@ -11,7 +12,7 @@ use super::totals::aggregated;
 use crate::error::{PlanErrorKind, Result};
 use crate::model::{Aggregate, Form, Model, expression};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Drill {
     pub metric: String,
     /// The rows are those of the period that is compared with.
@@ -21,7 +22,7 @@ pub struct Drill {
 }
 
 /// How the listed rows come to the metric.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tally {
     /// Of the last column.
     Sum,

@@ -127,7 +127,7 @@ impl Card {
         let description = app().description.get_untracked();
         let words = finding.plan.as_ref().zip(description).map(|(plan, description)| {
             let catalog = tieout_catalog::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-            (plan, tieout_metrics::describe(plan, &catalog, self.answer.language))
+            (plan, tieout_bridge::describe(plan, &catalog, &self.answer.language))
         });
         // Under changed definitions, the plan no longer reads as it did when it ran.
         let Some((plan, words)) = words.filter(|(_, words)| words.to_string() == finding.reading) else {

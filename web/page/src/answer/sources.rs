@@ -84,8 +84,7 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, 
     };
     is_current(card)?;
     let catalog = Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-    let drills =
-        tieout_metrics::drill(plan, &catalog, &finding.rows.rows[row], column).map_err(|error| error.message)?;
+    let drills = tieout_bridge::drill(plan, &catalog, &finding.rows.rows[row], &column)?;
     let reads_the_clock = |drill: &Drill| CLOCK_WORDS.iter().any(|word| drill.sql.to_lowercase().contains(word));
     if finding.as_of != description.catalog.as_of && drills.iter().any(reads_the_clock) {
         return Err(t!(
@@ -117,7 +116,7 @@ async fn list_rows(drill: &Drill, role: Role) -> Result<Listing, String> {
     let name = if drill.earlier { t!("{name}, earlier period", "{name}（对比期间）") } else { name };
     let mut rows = run(&name, drill.sql.clone()).await?;
     let Some(finding) = &mut rows.finding else { return Err(rows.sentence.to_string()) };
-    let part = tieout_sql::quote_name(finding.rows.columns.last().map_or("", |column| &column.name));
+    let part = tieout_bridge::quote_name(finding.rows.columns.last().map_or("", |column| &column.name));
     let total = match drill.tally {
         Tally::Sum => format!("coalesce(sum({part}), 0)"),
         Tally::Mean => format!("avg({part})"),

@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use tieout_analyst::Ask;
-use tieout_metrics::{Completion, Meaning, complete, complete_values};
+use tieout_metrics::{Completion, Meaning};
 use web_sys::KeyboardEvent;
 
 use super::opening::{ask_suggested, suggestions};
 use super::turn::State;
-use super::{ask, log, stage_in_words};
+use super::{analyst, ask, log, stage_in_words};
 use crate::app::app;
 use crate::browser::{focus, is_touch};
 use crate::model::host_of;
 use crate::widgets::{Icon, button, file_input, icon, icon_button};
-use crate::workspace;
 
 pub const INPUT: &str = "question";
 const MAX_COMPLETIONS: usize = 7;
@@ -105,7 +104,7 @@ impl Composer {
         let completions = Memo::new(move |_| {
             let description = app().description.get().filter(|_| is_completing.get());
             let Some(description) = description else { return Vec::new() };
-            let mut all = complete(&text.read(), &description.catalog);
+            let mut all = tieout_bridge::complete(&text.read(), &description.catalog);
             for value in values.get() {
                 if all.iter().all(|name| name.text != value.text) {
                     all.push(value);
@@ -132,7 +131,7 @@ impl Composer {
         gloo_timers::future::sleep(PAUSE).await;
         let is_wanted = || self.is_completing.try_get_untracked() == Some(true) && *self.text.read_untracked() == text;
         let Some(description) = app().description.get_untracked().filter(|_| is_wanted()) else { return };
-        if let Ok(values) = complete_values(&text, &description.catalog, workspace::worker()).await
+        if let Ok(values) = analyst(&description.catalog, None).complete_values(&text).await
             && is_wanted()
         {
             self.values.set(values);

@@ -10,13 +10,14 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use tieout_analyst::{Analyst, Answer, Ask, Conversation, Options, Stage};
+use tieout_analyst::{Answer, Ask, Options, Stage};
+use tieout_bridge::Analyst;
 use tieout_catalog::Catalog;
 use tieout_llm::Client;
 
 pub use self::consent::{digest, request_view};
 use self::turn::State;
-pub use self::turn::{Turn, Watcher, ask, read_latest_turns};
+pub use self::turn::{Turn, ask, read_latest_turns};
 use crate::answer::answer_card;
 use crate::app::app;
 use crate::browser::{copy, focus};
@@ -43,17 +44,17 @@ pub fn ask_screen() -> AnyView {
 }
 
 /// Hold `workspace::up_to_date` while it works, so that the data cannot change under it.
-pub fn analyst<'a>(catalog: &'a Catalog, model: Option<&'a Client>, observer: &'a Watcher) -> Analyst<'a> {
+pub fn analyst<'a>(catalog: &'a Catalog, model: Option<&'a Client>) -> Analyst<'a> {
     let cross_check = app().preferences.read_untracked().cross_check;
     let options = Options { max_rows: MAX_ROWS, cross_check, send: false, ..Options::default() };
-    Analyst { catalog, worker: workspace::worker(), model, observer, options }
+    Analyst { catalog, worker: &*app().engine, model, stage_began: &|_| (), options }
 }
 
 /// Answers with no model, and outside the conversation. `None` if no workspace is open.
 pub async fn answer_aside(request: Ask) -> Option<Answer> {
     let _lane = workspace::up_to_date().await;
     let description = app().description.get_untracked()?;
-    Some(analyst(&description.catalog, None, &Watcher::silent()).ask(request, &mut Conversation::default()).await)
+    Some(analyst(&description.catalog, None).ask_until(request, Default::default(), std::future::pending()).await.0)
 }
 
 fn earlier_turns() -> AnyView {

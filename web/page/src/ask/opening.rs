@@ -2,7 +2,6 @@
 
 use leptos::prelude::*;
 use tieout_analyst::Ask;
-use tieout_metrics::Next;
 use tieout_protocol::{Description, Receipt};
 
 use super::ask;
@@ -19,11 +18,7 @@ pub fn opening() -> AnyView {
 /// Questions that work with no model.
 pub fn suggestions() -> Vec<Ask> {
     let Some(description) = app().description.get() else { return Vec::new() };
-    let request = |choice: tieout_metrics::Choice| match choice.next {
-        Next::Plan(plan) => Ask::Plan { question: choice.label, plan: *plan },
-        Next::Wording(words) => Ask::Local(words),
-    };
-    tieout_metrics::suggestions(&description.catalog, language()).into_iter().take(8).map(request).collect()
+    tieout_bridge::suggestions(&description.catalog, &language()).into_iter().take(8).collect()
 }
 
 pub fn ask_suggested(request: &Ask) {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::{AbortHandle, Abortable, FusedFuture};
 use leptos::prelude::*;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use tieout_analyst::{Answer, Ask, Conversation, Stage, Status};
+use tieout_analyst::{Answer, Ask, Stage, Status};
 use tieout_llm::Exchange;
 use tieout_protocol::FailureKind;
 
@@ -98,20 +99,20 @@ impl Turn {
         let approval = client.as_ref().map(|client| consent::digest(client.endpoint(), &description.catalog));
         let record = app().record;
         let send = approval.is_some() && approval == record.read_untracked().approved;
-        let mut conversation = Conversation::deserialize(&record.read_untracked().conversation).unwrap_or_default();
-        let state = self.state.clone();
-        let watcher = Watcher(Box::new(move |now| {
-            if let State::Working { stage, .. } = &mut *state.write() {
+        let conversation = record.read_untracked().conversation.clone();
+        let show_stage = |now| {
+            if let State::Working { stage, .. } = &mut *self.state.write() {
                 *stage = Some(now);
             }
-        }));
-        let mut analyst = analyst(&description.catalog, client.as_deref(), &watcher);
+        };
+        let mut analyst = analyst(&description.catalog, client.as_deref());
+        analyst.stage_began = &show_stage;
         analyst.options.send = send;
-        let mut answer = analyst.ask_until(request, &mut conversation, stop).await;
+        let (mut answer, conversation) = analyst.ask_until(request, conversation, stop).await;
         if let (Some(request), Some(approval)) = (answer.pending.take(), approval) {
             return self.state.set(State::Held { request: Arc::new(request), approval });
         }
-        record.write().conversation = serde_json::to_value(conversation).unwrap_or_default();
+        record.write().conversation = conversation;
         self.finish(answer);
     }
 
@@ -125,8 +126,8 @@ impl Turn {
 
     pub async fn read(part: &Part) -> Option<Self> {
         let json = blob_text(part.blob.as_ref()?).await.ok()?;
-        let Stored { question, data_version, answer } = serde_json::from_str(&json).ok()?;
-        let answer = serde_json::from_value(answer).unwrap_or_else(|_| {
+        let Stored { question, data_version, answer: IgnoredAny } = serde_json::from_str(&json).ok()?;
+        let answer = serde_json::from_str(&json).map(|stored: Stored<Answer>| stored.answer).unwrap_or_else(|_| {
             let words = t!(
                 "Another release of Tieout gave this answer. Ask again to see it.",
                 "此回答由其他版本的 Tieout 生成，请重新提问。"
@@ -152,23 +153,4 @@ impl Drop for Ending {
 pub async fn read_latest_turns(parts: &[Part]) -> Vec<Turn> {
     let latest = &parts[parts.len().saturating_sub(SHOWN)..];
     futures::future::join_all(latest.iter().map(Turn::read)).await.into_iter().flatten().collect()
-}
-
-/// Gives the analyst the time, and passes on the stage that it has reached.
-pub struct Watcher(Box<dyn Fn(Stage)>);
-
-impl Watcher {
-    pub fn silent() -> Self {
-        Self(Box::new(|_| ()))
-    }
-}
-
-impl tieout_analyst::Observer for Watcher {
-    fn stage_began(&self, stage: Stage) {
-        self.0(stage);
-    }
-
-    fn milliseconds(&self) -> u64 {
-        window().performance().map_or(0.0, |clock| clock.now()) as u64
-    }
 }

@@ -60,7 +60,7 @@ fn pointers(Description { catalog, receipts, findings, stale_edits }: &Descripti
     }
     pointers.extend(findings.first().map(|finding| (finding.clone(), Screen::Data)));
     pointers.extend(stale_edits.first().map(|stale| (stale.message.clone(), Screen::Data)));
-    if !catalog.drafted && !tieout_metrics::validate(&catalog.definitions, &catalog.schema).is_empty() {
+    if !catalog.drafted && !tieout_bridge::validate(&catalog.definitions, &catalog.schema).is_empty() {
         pointers.push((
             t!("Some definitions do not fit the loaded tables.", "部分定义与已载入的表不符。"),
             Screen::Definitions,

@@ -1,11 +1,11 @@
 //! One table's receipt: its rows, its columns and their types.
 
 use leptos::prelude::*;
+use tieout_bridge::quote_name;
 use tieout_catalog::definitions::ReadChoice;
 use tieout_catalog::names::{unquote, written};
 use tieout_catalog::{DataType, same_name};
 use tieout_protocol::{ColumnChoice, ColumnReceipt, Description, Failure, Query, Receipt};
-use tieout_sql::quote_name;
 
 use super::{attempt, exact_text, grid, warning};
 use crate::app::app;

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
+use tieout_bridge::{quote_name, quote_text};
 use tieout_catalog::names::{unquote, written};
 use tieout_catalog::{Column, Schema, same_name};
 use tieout_protocol::Receipt;
-use tieout_sql::{quote_name, quote_text};
 
 use super::entry::{Entry, Section};
 use crate::app::app;

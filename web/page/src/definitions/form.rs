@@ -71,5 +71,5 @@ fn checked(definitions: Definitions, catalog: &Catalog) -> Result<Catalog, Strin
 
 /// What would be wrong with these definitions, given the loaded tables and the columns that they allow.
 pub fn problems(definitions: &Definitions) -> Vec<Problem> {
-    tieout_metrics::validate(definitions, &whole_schema().allowed_by(definitions))
+    tieout_bridge::validate(definitions, &whole_schema().allowed_by(definitions))
 }

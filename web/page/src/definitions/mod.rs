@@ -61,7 +61,7 @@ fn draft_note(catalog: &Catalog) -> Option<AnyView> {
 }
 
 fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
-    let problems = tieout_metrics::validate(&catalog.definitions, &catalog.schema);
+    let problems = tieout_bridge::validate(&catalog.definitions, &catalog.schema);
     let problems = problems.iter().map(|problem| warning(problem.to_string(), None)).collect_view();
     let section = |section: Section| {
         let row = |entry: Entry| {
@@ -98,7 +98,7 @@ fn current_catalog() -> Option<Catalog> {
 
 fn current_text() -> String {
     let stored = app().record.read_untracked().sources.definitions.clone();
-    stored.or_else(|| Some(current_catalog()?.definitions.to_yaml())).unwrap_or_default()
+    stored.or_else(|| Some(tieout_bridge::write_definitions(&current_catalog()?.definitions))).unwrap_or_default()
 }
 
 /// Changes the definitions, which accepts them if they were a draft.
@@ -106,7 +106,7 @@ pub async fn amend(edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
     workspace::change(|sources| {
         let Some(Catalog { mut definitions, .. }) = current_catalog() else { return };
         edit(&mut definitions);
-        let text = definitions.to_yaml_like(sources.definitions.as_deref().unwrap_or_default());
+        let text = tieout_bridge::rewrite_definitions(&definitions, sources.definitions.as_deref().unwrap_or_default());
         adopt(sources, text, &definitions);
     })
     .await

@@ -3,11 +3,11 @@
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use tieout_analyst::{Role, format_cell};
+use tieout_bridge::{plan_sql, quote_name};
 use tieout_catalog::definitions::Format;
 use tieout_catalog::names::{split_column, unquote};
 use tieout_catalog::{Catalog, MetricPlan};
 use tieout_protocol::{FailureKind, Query};
-use tieout_sql::quote_name;
 
 use super::entry::{Entry, Section};
 use crate::app::app;
@@ -45,9 +45,7 @@ pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -
 }
 
 async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String> {
-    let compile = |plan| {
-        tieout_metrics::compile(&plan, catalog, language()).map(|compiled| compiled.sql).map_err(|error| error.message)
-    };
+    let compile = |plan| plan_sql(&plan, catalog, &language());
     let name = entry.written_name();
     let sql = match entry.section {
         Section::Metrics => compile(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() })?,

@@ -59,14 +59,14 @@ pub fn lapse(entry: &Entry, catalog: &Catalog) -> Option<AnyView> {
         "A definition under this answer has changed, so it is not in use.",
         "此回答所依据的定义已改变，因此暂不使用。"
     );
-    tieout_metrics::is_stale(&saved, catalog).then(|| {
+    tieout_bridge::is_stale(&saved, catalog).then(|| {
         warning(words, Some(button("", t!("Approve again", "重新认可"), move || attempt(approve(saved.clone())))))
     })
 }
 
 async fn approve(mut saved: SavedQuestion) -> Result<(), Failure> {
     amend(|definitions| {
-        saved.approved = current_catalog().map(|catalog| tieout_metrics::approval(&saved, &catalog));
+        saved.approved = current_catalog().map(|catalog| tieout_bridge::approval(&saved, &catalog));
         match definitions.saved.iter_mut().find(|earlier| same_name(earlier.question.trim(), saved.question.trim())) {
             Some(earlier) => *earlier = SavedQuestion { also: std::mem::take(&mut earlier.also), ..saved },
             None => definitions.saved.push(saved),

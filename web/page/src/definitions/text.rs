@@ -1,7 +1,7 @@
 //! The definitions as the text of `semantic.yaml`, with its errors by line.
 
 use leptos::prelude::*;
-use tieout_catalog::{Definitions, DefinitionsError};
+use tieout_bridge::{place_problems, read_definitions};
 
 use super::{adopt, current_text, form};
 use crate::app::{Tone, app};
@@ -11,9 +11,9 @@ use crate::workspace;
 
 pub fn editor() -> AnyView {
     let text = RwSignal::new(current_text());
-    let read = Memo::new(move |_| Definitions::from_yaml(&text.read()).map_err(|error| error.to_string()));
+    let read = Memo::new(move |_| read_definitions(&text.read()).map_err(|error| error.to_string()));
     let faults = move || match &*read.read() {
-        Ok(definitions) => DefinitionsError::in_text(form::problems(definitions), &text.read()).to_string(),
+        Ok(definitions) => place_problems(&form::problems(definitions), &text.read()).to_string(),
         Err(error) => error.clone(),
     };
     let numbers =

@@ -9,11 +9,15 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
-use tieout_protocol::{Failure, FailureKind, Progress, Request, Response, Setup, Worker};
+use tieout_bridge::Relay;
+use tieout_bridge::messages::{read_reply, write_request};
+use tieout_catalog::Definitions;
+use tieout_protocol::{Failure, FailureKind, Request, Response, Setup, Worker};
 use tokio::sync::Mutex;
 use web_sys::Blob;
 
 use self::thread::Thread;
+use crate::browser::today;
 use crate::release::{self, Program};
 use crate::workspace::{Sources, Step};
 
@@ -27,6 +31,8 @@ pub struct Engine {
     pub downloaded: RwSignal<f64>,
     program: RefCell<Option<Download>>,
     wanted: RefCell<Sources>,
+    /// The latest text of the definitions, and what it says.
+    read: RefCell<(Option<String>, Option<Definitions>)>,
     /// A call takes the worker out and puts it back when it is answered. So a call that is dropped, as by Stop, drops
     /// the worker with it, and no reply can reach another call.
     idle: Mutex<Option<Loaded>>,
@@ -55,12 +61,20 @@ impl Worker for Engine {
     }
 }
 
+#[async_trait::async_trait(?Send)]
+impl Relay for Engine {
+    async fn relay(&self, request: &str) -> Result<String, Failure> {
+        self.call(request, None, self.time_limit.get_untracked()).await
+    }
+}
+
 impl Engine {
     pub fn new(loading: RwSignal<Option<Loading>>, time_limit: Signal<Duration>) -> Self {
         Self {
             downloaded: RwSignal::new(0.0),
             program: RefCell::default(),
             wanted: RefCell::default(),
+            read: RefCell::default(),
             idle: Mutex::new(None),
             loading,
             time_limit,
@@ -69,14 +83,8 @@ impl Engine {
 
     /// For requests that change nothing, such as `Recognise`. Changes go through `hold`.
     pub async fn send_with_file(&self, request: Request, file: Option<&Blob>) -> Result<Response, Failure> {
-        let mut idle = self.idle.lock().await;
-        let wanted = self.wanted.borrow().clone();
-        let mut loaded = self.bring_to(&mut idle, &wanted).await?;
-        let is_query = matches!(request, Request::Query(_) | Request::Search(_));
-        let limit = if is_query { self.time_limit.get_untracked() } else { LOAD_LIMIT };
-        let reply = loaded.thread.call(&request, file, limit, &|_| ()).await;
-        *idle = loaded.thread.is_sound().then_some(loaded);
-        reply
+        let limit = if matches!(request, Request::Query(_)) { self.time_limit.get_untracked() } else { LOAD_LIMIT };
+        read_reply(&self.call(&write_request(&request), file, limit).await?)
     }
 
     /// Makes these the sources that requests are answered from, and returns them without the files that later ones
@@ -101,14 +109,24 @@ impl Engine {
         self.send(Request::Schema).await.ok();
     }
 
+    async fn call(&self, request: &str, file: Option<&Blob>, limit: Duration) -> Result<String, Failure> {
+        let mut idle = self.idle.lock().await;
+        let wanted = self.wanted.borrow().clone();
+        let mut loaded = self.bring_to(&mut idle, &wanted).await?;
+        let reply = loaded.thread.call(request, file, limit, &|_| ()).await;
+        *idle = loaded.thread.is_sound().then_some(loaded);
+        reply
+    }
+
     async fn bring_to(&self, idle: &mut Option<Loaded>, sources: &Sources) -> Result<Loaded, Failure> {
-        let setup = sources.setup()?;
+        let program = self.program().await?;
+        let setup = self.setup_of(sources)?;
         let mut loaded = match idle.take_if(|loaded| loaded.thread.is_sound() && loaded.can_become(sources, &setup)) {
             Some(loaded) => loaded,
             None => {
                 // First, so that two workers never hold the tables at once.
                 *idle = None;
-                Loaded { thread: Thread::start(&self.program().await?)?, setup: None, holds: Sources::default() }
+                Loaded { thread: Thread::start(&program)?, setup: None, holds: Sources::default() }
             }
         };
         match self.replay(&mut loaded, sources, setup).await {
@@ -120,31 +138,41 @@ impl Engine {
         }
     }
 
+    /// Every request needs this, so the same text is read only once.
+    fn setup_of(&self, sources: &Sources) -> Result<Setup, Failure> {
+        let mut read = self.read.borrow_mut();
+        if read.0 != sources.definitions {
+            let definitions = sources.definitions.as_deref().map(tieout_bridge::read_definitions).transpose();
+            let definitions = definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.to_string()))?;
+            *read = (sources.definitions.clone(), definitions);
+        }
+        let as_of = read.1.as_ref().and_then(|definitions| definitions.as_of).unwrap_or_else(today);
+        Ok(Setup { definitions: read.1.clone(), as_of })
+    }
+
     async fn replay(&self, loaded: &mut Loaded, sources: &Sources, setup: Setup) -> Result<(), Failure> {
         let Loaded { thread, holds, .. } = loaded;
         if loaded.setup.as_ref() != Some(&setup) {
-            thread.call(&Request::Define(Box::new(setup.clone())), None, LOAD_LIMIT, &|_| ()).await?;
+            change(thread, &Request::Define(Box::new(setup.clone())), None, &|_| ()).await?;
             loaded.setup = Some(setup);
         }
         holds.definitions.clone_from(&sources.definitions);
         if holds.choices != sources.choices {
-            thread.call(&Request::Choose(sources.choices.clone()), None, LOAD_LIMIT, &|_| ()).await?;
+            change(thread, &Request::Choose(sources.choices.clone()), None, &|_| ()).await?;
             holds.choices.clone_from(&sources.choices);
         }
         let steps = &sources.steps[holds.steps.len()..];
         let meter = Meter { loading: self.loading, total: steps.iter().map(Step::bytes).sum() };
         let mut bytes_read = 0.0;
         for step in steps {
-            let report = |Progress { done, total }| {
-                meter.show(step, bytes_read + step.bytes() * done as f64 / total.max(1) as f64);
-            };
+            let report = |share: f64| meter.show(step, bytes_read + step.bytes() * share);
             meter.show(step, bytes_read);
-            let response = thread.call(&step.request(), step.blob(), LOAD_LIMIT, &report).await?;
+            let response = change(thread, &step.request(), step.blob(), &report).await?;
             holds.steps.push(step.with_outcome(&response));
             bytes_read += step.bytes();
         }
         if holds.journal != sources.journal {
-            thread.call(&Request::Journal(sources.journal.clone()), None, LOAD_LIMIT, &|_| ()).await?;
+            change(thread, &Request::Journal(sources.journal.clone()), None, &|_| ()).await?;
             holds.journal.clone_from(&sources.journal);
         }
         Ok(())
@@ -169,6 +197,15 @@ impl Loaded {
             && self.setup.as_ref().is_some_and(|own| reading_rules(own) == reading_rules(setup));
         self.holds.steps.is_empty() || (reads_alike && sources.steps.starts_with(&self.holds.steps))
     }
+}
+
+async fn change(
+    thread: &mut Thread,
+    request: &Request,
+    file: Option<&Blob>,
+    report: &dyn Fn(f64),
+) -> Result<Response, Failure> {
+    read_reply(&thread.call(&write_request(request), file, LOAD_LIMIT, report).await?)
 }
 
 /// The parts of the definitions that a load depends on.

@@ -5,8 +5,7 @@ use std::time::Duration;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::{FutureExt, StreamExt};
 use js_sys::Array;
-use serde::Serialize;
-use tieout_protocol::{Event, Failure, FailureKind, Progress, Request, Response};
+use tieout_protocol::{Failure, FailureKind};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
@@ -16,7 +15,7 @@ use crate::release::Program;
 /// Dropping it ends the worker, which is the only way to interrupt Polars.
 pub struct Thread {
     worker: Worker,
-    events: UnboundedReceiver<Result<Event, Failure>>,
+    events: UnboundedReceiver<Result<JsValue, Failure>>,
     sound: bool,
     _listeners: [Closure<dyn Fn(JsValue)>; 2],
 }
@@ -27,8 +26,7 @@ impl Thread {
         let (messages, events) = unbounded();
         let errors = messages.clone();
         let on_message = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
-            let event = serde_wasm_bindgen::from_value(event.unchecked_into::<MessageEvent>().data());
-            messages.unbounded_send(event.map_err(|error| crash(&error.to_string()))).ok();
+            messages.unbounded_send(Ok(event.unchecked_into::<MessageEvent>().data())).ok();
         });
         let on_error = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| {
             event.unchecked_ref::<web_sys::Event>().prevent_default();
@@ -46,17 +44,16 @@ impl Thread {
         self.sound
     }
 
+    /// Reports the share of the file that has been read.
     pub async fn call(
         &mut self,
-        request: &Request,
+        request: &str,
         file: Option<&Blob>,
         limit: Duration,
-        report: &dyn Fn(Progress),
-    ) -> Result<Response, Failure> {
+        report: &dyn Fn(f64),
+    ) -> Result<String, Failure> {
         self.sound = false;
-        let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-        let request = request.serialize(&serializer).map_err(|error| crash(&error.to_string()))?;
-        let message = Array::of2(&request, &file.cloned().into());
+        let message = Array::of2(&request.into(), &file.cloned().into());
         self.worker.post_message(&message).map_err(|error| crash(&explain(&error)))?;
         let mut deadline = gloo_timers::future::sleep(limit).fuse();
         loop {
@@ -64,11 +61,11 @@ impl Thread {
                 event = self.events.select_next_some() => event?,
                 () = deadline => return Err(timeout(limit)),
             };
-            match event {
-                Event::Progress(progress) => report(progress),
-                Event::Finished(reply) => {
+            match event.as_string() {
+                None => report(event.as_f64().unwrap_or_default()),
+                Some(reply) => {
                     self.sound = true;
-                    return reply;
+                    return Ok(reply);
                 }
             }
         }

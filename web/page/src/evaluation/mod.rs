@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use tieout_analyst::{Golden, Split};
+use tieout_bridge::read_golden;
 use tieout_llm::Exchange;
 use web_sys::HtmlInputElement;
 
@@ -30,7 +31,7 @@ struct Setup {
 
 pub fn evaluation_screen() -> AnyView {
     let text = Memo::new(|_| app().record.read().golden.clone());
-    let body = move || match text.get().as_deref().map(Golden::from_yaml) {
+    let body = move || match text.get().as_deref().map(read_golden) {
         Some(Ok(golden)) => untrack(|| with_questions(golden)),
         Some(Err(failure)) => view! { <pre class="note bad">{failure.message}</pre> }.into_any(),
         None => without_questions(),
@@ -75,7 +76,7 @@ fn load(input: HtmlInputElement) {
     input.set_value("");
     app().spawn(async move {
         let text = blob_text(&file).await.map_err(|error| explain(&error));
-        match text.and_then(|text| Golden::from_yaml(&text).map(|_| text).map_err(|failure| failure.message)) {
+        match text.and_then(|text| read_golden(&text).map(|_| text).map_err(|failure| failure.message)) {
             Ok(text) => {
                 stop();
                 app().evaluation.set(Evaluation::default());

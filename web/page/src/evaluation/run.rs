@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
-use tieout_analyst::{GoldenQuestion, Outcome, Planner, evaluate};
+use tieout_analyst::{GoldenQuestion, Outcome, Planner};
 use tieout_llm::{Endpoint, Exchange};
 
 use crate::app::app;
-use crate::ask::{Watcher, analyst, digest};
+use crate::ask::{analyst, digest};
 use crate::{model, workspace};
 
 /// Kept with the workspace's other signals, so that a long run goes on while another screen is open.
@@ -83,11 +83,10 @@ async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) 
                 return Err(Phase::Failed(t!("The data changed, so the run was stopped.", "数据已变化，评测已停止。")));
             }
             let approval = client.as_ref().map(|client| digest(client.endpoint(), &description.catalog));
-            let watcher = Watcher::silent();
-            let mut analyst = analyst(&description.catalog, client.as_ref(), &watcher);
+            let mut analyst = analyst(&description.catalog, client.as_ref());
             analyst.options.planner = if client.is_some() { Planner::Model } else { Planner::Builtin };
             analyst.options.send = approval.is_some() && approval == approved;
-            let mut outcome = evaluate(&analyst, question).await.map_err(|failure| Phase::Failed(failure.message))?;
+            let mut outcome = analyst.evaluate(question).await.map_err(|failure| Phase::Failed(failure.message))?;
             if let (Some(request), Some(approval)) = (outcome.answer.pending.take(), approval) {
                 return Err(Phase::Held { request: Arc::new(request), approval });
             }

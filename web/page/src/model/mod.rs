@@ -80,7 +80,7 @@ pub fn start() {
     });
 }
 
-/// The client of the endpoint in use. It is kept, since it learns what the endpoint accepts.
+/// The client of the endpoint in use. It is kept, since its courier is a frame that has to be loaded.
 pub fn client() -> Option<Rc<Client>> {
     let models = &app().models;
     let endpoint = models.endpoint.get_untracked();

@@ -106,8 +106,8 @@ async fn list_members(dimension: String) -> Result<Vec<String>, String> {
     let _lane = workspace::up_to_date().await;
     let Some(description) = app().description.get_untracked() else { return Ok(Vec::new()) };
     let plan = MetricPlan { by: vec![dimension], ..MetricPlan::default() };
-    let compiled = tieout_metrics::compile(&plan, &description.catalog, language()).map_err(|error| error.message)?;
-    let result = workspace::worker().query(Query::unaudited(compiled.sql, MOST_VALUES)).await;
+    let sql = tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
+    let result = workspace::worker().query(Query::unaudited(sql, MOST_VALUES)).await;
     let rows = result.map_err(|failure| failure.message)?.rows.rows;
     let member = |row: &Vec<Value>| match tieout_analyst::raw_cell(row.first()?) {
         serde_json::Value::Null => None,
@@ -151,5 +151,5 @@ fn thresholds(form: Form, catalog: &Catalog) -> Vec<AnyView> {
         };
         Some(form.flag(part, words, move |plan| plan.thresholds.contains(&asked), set))
     };
-    tieout_metrics::describe(&plan, catalog, language()).parts.into_iter().filter_map(flag).collect()
+    tieout_bridge::describe(&plan, catalog, &language()).parts.into_iter().filter_map(flag).collect()
 }

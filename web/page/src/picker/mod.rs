@@ -51,8 +51,8 @@ fn body(form: Form, catalog: &Catalog) -> AnyView {
     let definitions = &catalog.definitions;
     let outcome = Memo::new(move |_| {
         let (plan, description) = (settled(form.plan.get()), app().description.get().ok_or_else(String::new)?);
-        tieout_metrics::compile(&plan, &description.catalog, language()).map_err(|error| error.message)?;
-        Ok::<_, String>((tieout_metrics::describe(&plan, &description.catalog, language()).to_string(), plan))
+        tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
+        Ok::<_, String>((tieout_bridge::describe(&plan, &description.catalog, &language()).to_string(), plan))
     });
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();

@@ -3,6 +3,7 @@
 //! Every later release must read this. Add fields with defaults; for any other change raise `FORMAT` and convert in
 //! `Record::from_json`.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use web_sys::Blob;
 
@@ -61,14 +62,14 @@ impl Record {
     pub fn from_json(json: &str) -> Result<Self, String> {
         let damaged =
             |error: serde_json::Error| t!("This workspace is damaged ({error}).", "此工作区已损坏（{error}）。");
-        let Versioned { format, workspace } = serde_json::from_str(json).map_err(damaged)?;
+        let Versioned { format, workspace: IgnoredAny } = serde_json::from_str(json).map_err(damaged)?;
         if format > FORMAT {
             return Err(t!(
                 "This workspace was saved by a newer release of Tieout. Reload the page to get it.",
                 "此工作区由更新版本的 Tieout 保存。请刷新页面以获取新版本。"
             ));
         }
-        serde_json::from_value(workspace).map_err(damaged)
+        serde_json::from_str(json).map(|versioned: Versioned<Self>| versioned.workspace).map_err(damaged)
     }
 
     pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {

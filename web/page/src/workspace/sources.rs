@@ -1,14 +1,11 @@
 //! Everything that the worker's tables follow from. It is stored, so a field is never renamed or removed.
 
 use serde::{Deserialize, Serialize};
-use tieout_catalog::{Definitions, same_name};
-use tieout_protocol::{
-    ColumnChoice, Edit, Failure, FailureKind, Merge, Placement, Request, Response, Setup, SourceFile,
-};
+use tieout_catalog::same_name;
+use tieout_protocol::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile};
 use web_sys::Blob;
 
 use super::Part;
-use crate::browser::today;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,13 +31,6 @@ pub enum Step {
 }
 
 impl Sources {
-    pub fn setup(&self) -> Result<Setup, Failure> {
-        let definitions = self.definitions.as_deref().map(Definitions::from_yaml).transpose();
-        let definitions = definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.to_string()))?;
-        let as_of = definitions.as_ref().and_then(|definitions| definitions.as_of).unwrap_or_else(today);
-        Ok(Setup { definitions, as_of })
-    }
-
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| match step {
             Step::Load { name, .. } => Some(name.as_str()),

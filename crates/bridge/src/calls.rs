@@ -1,0 +1,98 @@
+//! The calls that are answered at once.
+
+use std::borrow::Borrow;
+
+use tieout_analyst::{Ask, Golden};
+use tieout_catalog::definitions::SavedQuestion;
+use tieout_catalog::{Catalog, Definitions, DefinitionsError, Language, MetricPlan, Problem, Schema, Value};
+use tieout_metrics::{Completion, Drill, Next, PlanWords};
+use tieout_protocol::Failure;
+
+use crate::{call, decode, encode};
+
+/// Makes each function a call across the bridge. Its body runs on the other side.
+macro_rules! across {
+    ($($(#[$doc:meta])* pub fn $name:ident($($argument:ident: &$type:ty),+ $(,)?) -> $output:ty $body:block)+) => {
+        $($(#[$doc])* pub fn $name($($argument: &$type),+) -> $output {
+            call(stringify!($name), &($($argument,)+))
+        })+
+
+        pub(crate) fn serve(name: &str, arguments: &str) -> Option<String> {
+            $(if name == stringify!($name) {
+                fn run($($argument: &$type),+) -> $output $body
+                let ($($argument,)+): ($(<$type as ToOwned>::Owned,)+) = decode(arguments);
+                return Some(encode(&run($($argument.borrow()),+)));
+            })+
+            None
+        }
+    };
+}
+
+across! {
+    pub fn read_definitions(text: &str) -> Result<Definitions, DefinitionsError> {
+        Definitions::from_yaml(text)
+    }
+
+    pub fn write_definitions(definitions: &Definitions) -> String {
+        definitions.to_yaml()
+    }
+
+    /// Keeps the comments and layout of the earlier text.
+    pub fn rewrite_definitions(definitions: &Definitions, earlier: &str) -> String {
+        definitions.to_yaml_like(earlier)
+    }
+
+    pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<Problem> {
+        tieout_metrics::validate(definitions, schema)
+    }
+
+    /// Gives each problem its line.
+    pub fn place_problems(problems: &[Problem], text: &str) -> DefinitionsError {
+        DefinitionsError::in_text(problems.to_vec(), text)
+    }
+
+    pub fn read_golden(text: &str) -> Result<Golden, Failure> {
+        Golden::from_yaml(text)
+    }
+
+    pub fn plan_sql(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> Result<String, String> {
+        tieout_metrics::compile(plan, catalog, *language).map(|compiled| compiled.sql).map_err(|error| error.message)
+    }
+
+    pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> PlanWords {
+        tieout_metrics::describe(plan, catalog, *language)
+    }
+
+    pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: &usize) -> Result<Vec<Drill>, String> {
+        tieout_metrics::drill(plan, catalog, row, *column).map_err(|error| error.message)
+    }
+
+    /// Questions that work with no model.
+    pub fn suggestions(catalog: &Catalog, language: &Language) -> Vec<Ask> {
+        let request = |choice: tieout_metrics::Choice| match choice.next {
+            Next::Plan(plan) => Ask::Plan { question: choice.label, plan: *plan },
+            Next::Wording(words) => Ask::Local(words),
+        };
+        tieout_metrics::suggestions(catalog, *language).into_iter().map(request).collect()
+    }
+
+    pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
+        tieout_metrics::complete(text, catalog)
+    }
+
+    pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
+        tieout_metrics::approval(saved, catalog)
+    }
+
+    pub fn is_stale(saved: &SavedQuestion, catalog: &Catalog) -> bool {
+        tieout_metrics::is_stale(saved, catalog)
+    }
+
+    pub fn quote_name(name: &str) -> String {
+        tieout_sql::quote_name(name)
+    }
+
+    pub fn quote_text(text: &str) -> String {
+        tieout_sql::quote_text(text)
+    }
+}
