@@ -22,7 +22,7 @@ pub fn serve(name: &str, json: &str) -> String {
 
 #[wasm_bindgen]
 pub fn listen() {
-    let mut session = Session::default();
+    let mut session = Session::in_locale(&scope().navigator().language().unwrap_or_default());
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         post(&messages::write_reply(&handle(&mut session, &event.data().unchecked_into())).into());
     });
