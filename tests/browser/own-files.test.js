@@ -69,6 +69,24 @@ test("the receipt shows what was set aside, an open date is asked about once, an
   await assertAnswer(visitor, "total amount by room", /\b14\b/);
 });
 
+// Rows are split with vector instructions that only the browser's build has.
+test("a long file with quotes and Windows line ends is read whole", async (t) => {
+  const visitor = await visit(t);
+  const note = (row) => (row % 3 ? `plain ${"x".repeat(row % 40)}` : `"a, ""b""\r\n${"y".repeat(row % 40)}"`);
+  const rows = Array.from({ length: 2_000 }, (_, row) => `${note(row)},${row + 1}\r\n`);
+  await visitor.load({ "notes.csv": `note,points\r\n${rows.join("")}` });
+  await assertAnswer(visitor, "total points", /\b2,001,000\b/);
+});
+
+test("the browser's language tips the guess at a file's encoding", async (t) => {
+  const contents = Buffer.from("town,visits\n\xa3eba,4\n\xa3eba,3\nOpole,2\n", "latin1");
+  for (const [locale, town] of Object.entries({ "en-GB": /£eba/, "pl-PL": /Łeba/ })) {
+    const visitor = await visit(t, { locale });
+    await visitor.load({ "towns.csv": contents });
+    await assertAnswer(visitor, "total visits by town", town);
+  }
+});
+
 test("an edit is shown before and after, applies on a click, can be downloaded, and is undone", async (t) => {
   const visitor = await visit(t);
   await visitor.load({ "bikes.csv": BIKES });

@@ -1,6 +1,6 @@
 // Runs the built site and DuckDB-WASM in one Chromium, in turns, on TPC-H as CSV; compares their results; prints ratios.
 //
-//   node tests/browser/benchmark/run.js [--scale 0.2] [--rounds 7] [--only queries|start|growth] [QUERY_FILE...]
+//   scripts/benchmark [--scale 0.2] [--rounds 7] [--only queries|start|growth] [QUERY_FILE...]
 //
 // A query file is SQL with a `-- name` line before each query, or has an {id, sql} on each line (.jsonl).
 import assert from "node:assert/strict";
