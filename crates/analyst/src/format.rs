@@ -3,6 +3,7 @@
 use chrono::{Datelike, NaiveDate, NaiveTime};
 use serde_json::json;
 use tieout_catalog::definitions::Format;
+use tieout_catalog::words::group_digits;
 use tieout_catalog::{Grain, Interval, Language, Value, say};
 
 use crate::Role;
@@ -24,7 +25,9 @@ pub fn format_cell(value: &Value, role: Role, currency: Option<&str>, language: 
         (Value::Interval(interval), _) => format_interval(*interval),
         (Value::Integer(integer), Role::Label | Role::Time(_)) => integer.to_string(),
         (Value::Number(number), Role::Label | Role::Time(_)) => plain_number(*number),
-        (Value::Integer(integer), Role::Measure(Format::Integer | Format::Number)) => group(&integer.to_string()),
+        (Value::Integer(integer), Role::Measure(Format::Integer | Format::Number)) => {
+            group_digits(&integer.to_string())
+        }
         (Value::Integer(integer), _) => format_cell(&Value::Number(*integer as f64), role, currency, language),
         (Value::Number(number), Role::Measure(format)) => format_measure(*number, format, currency),
         (Value::Number(number), Role::Change(format)) => {
@@ -95,13 +98,7 @@ fn rounded(size: f64, places: usize, kept: usize) -> String {
     let text = format!("{:.places$}", size.next_up());
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
     let fraction = &fraction[..fraction.trim_end_matches('0').len().max(kept)];
-    if fraction.is_empty() { group(whole) } else { format!("{}.{fraction}", group(whole)) }
-}
-
-fn group(whole: &str) -> String {
-    let (sign, digits) = whole.split_at(usize::from(whole.starts_with('-')));
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{sign}{}", groups.collect::<Vec<_>>().join(","))
+    if fraction.is_empty() { group_digits(whole) } else { format!("{}.{fraction}", group_digits(whole)) }
 }
 
 fn plain_number(number: f64) -> String {

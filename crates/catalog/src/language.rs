@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::words::is_han;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Language {
@@ -13,7 +15,7 @@ pub enum Language {
 impl Language {
     /// Chinese when Han characters outnumber Latin words, so that a Chinese name in an English question stays a name.
     pub fn of(question: &str) -> Self {
-        let han = question.chars().filter(|c| ('\u{4e00}'..='\u{9fff}').contains(c)).count();
+        let han = question.chars().filter(|&c| is_han(c)).count();
         let words = question.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).count();
         if han > words { Self::Chinese } else { Self::English }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use tieout_catalog::words::is_han;
 use tieout_catalog::{Language, Value, same_name};
 
 use super::Writer;
@@ -74,7 +75,6 @@ fn claims_nothing(prose: &str, question: &str, column_names: &str) -> bool {
 
 /// In lower case and without a plural's s. Each Han character is a word.
 fn words(text: &str) -> Vec<String> {
-    let is_han = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
     let spaced: String = text.chars().flat_map(|c| if is_han(c) { vec![' ', c, ' '] } else { vec![c] }).collect();
     let lower = spaced.to_lowercase();
     let words = lower.split(|c: char| !c.is_alphanumeric()).map(|word| word.strip_suffix('s').unwrap_or(word));

@@ -4,7 +4,7 @@ mod numbers;
 
 use std::ops::Range;
 
-pub use numbers::number_at;
+pub use numbers::{group_digits, number_at};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -85,7 +85,7 @@ fn token_at(chars: &[char]) -> (TokenKind, usize) {
     }
 }
 
-fn is_han(c: char) -> bool {
+pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '〇')
 }
 

@@ -57,10 +57,27 @@ pub fn number_at(tokens: &[Token]) -> Option<(f64, usize)> {
     Some((rounded, length))
 }
 
+/// A number as Rust writes it, with a comma before each three digits of its whole part.
+pub fn group_digits(number: &str) -> String {
+    let mut text = number.to_owned();
+    let mut at = text.find('.').unwrap_or(text.len());
+    while at > 3 + usize::from(number.starts_with('-')) {
+        at -= 3;
+        text.insert(at, ',');
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::words::tokenize;
+
+    #[test]
+    fn groups_only_the_whole_part() {
+        let grouped = ["999", "-999", "1000", "-1234567.8912", "0.12345"].map(group_digits);
+        assert_eq!(grouped, ["999", "-999", "1,000", "-1,234,567.8912", "0.12345"]);
+    }
 
     #[test]
     fn reads_digits_words_and_both() {

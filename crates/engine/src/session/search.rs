@@ -1,5 +1,6 @@
 //! Looks a phrase up among a column's values.
 
+use tieout_catalog::words::is_han;
 use tieout_protocol::{Failure, FailureKind, Matches, Query, ValueSearch};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -123,10 +124,6 @@ impl Folded {
 fn without_accents(text: &str) -> String {
     let letters = text.nfkd().filter(|&letter| !is_combining_mark(letter) || letter > '\u{36F}');
     letters.map(|letter| if letter == '’' { '\'' } else { letter }).nfc().collect::<String>().replace('ß', "ss")
-}
-
-fn is_han(letter: char) -> bool {
-    ('\u{4e00}'..='\u{9fff}').contains(&letter)
 }
 
 #[cfg(test)]
