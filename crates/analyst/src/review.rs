@@ -125,6 +125,7 @@ fn plan_of(reply: PlanReply, is_why: bool) -> Result<MetricPlan, Flaw> {
     };
     let period = reply.period.filter(|words| !["all", "all time"].contains(&words.to_lowercase().as_str()));
     Ok(MetricPlan {
+        rank_change: None,
         metrics: reply.metrics,
         by: reply.by,
         grain: reply.grain,

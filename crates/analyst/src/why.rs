@@ -1,10 +1,12 @@
 //! "Why did it drop?": the change between two periods, and the members that it came from.
 
+use tieout_catalog::plan::Movement;
 use tieout_catalog::{Language, MetricPlan, Value, say};
 use tieout_metrics::{ColumnKind, Compiled};
 use tieout_protocol::{Failure, Query};
 
 use crate::analyst::Turn;
+use crate::format::NOISE;
 use crate::run::variant;
 use crate::sentence::{Change, describe_result, explain_change};
 use crate::{Answer, Inquiry, Recipe, Role, Stage, format_cell};
@@ -38,7 +40,9 @@ impl Turn<'_> {
             return self.conclude(whole, sentence);
         };
         let mut breakdowns = Vec::new();
-        for plan in tieout_metrics::breakdowns(&plan, self.catalog) {
+        // Those who moved as the whole did come first, whichever way the question supposed.
+        let movement = if change.now < change.before { Movement::Drop } else { Movement::Rise };
+        for plan in tieout_metrics::breakdowns(&MetricPlan { explain: Some(movement), ..plan.clone() }, self.catalog) {
             breakdowns.extend(self.break_down(plan, &change).await?);
         }
         breakdowns.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
@@ -53,14 +57,16 @@ impl Turn<'_> {
         }
         finding.notes.splice(..0, notes);
         let others = breakdowns.get(1..).unwrap_or_default();
-        for Breakdown { dimension, member, part, .. } in others.iter().take(OTHERS_NAMED) {
+        for Breakdown { dimension, member, part, .. } in
+            others.iter().filter(|other| other.part.abs() > NOISE).take(OTHERS_NAMED)
+        {
             let member = format_cell(member, Role::Label, None, language);
             let part =
                 format_cell(&Value::Number(*part), Role::Change(change.format), finding.currency.as_deref(), language);
             finding.notes.push(say!(
                 language,
-                "{dimension}: {member} moved most, by {part}.",
-                "{dimension}：{member} 变动最大，为 {part}。"
+                "{dimension}: {member} contributed most, {part}.",
+                "{dimension}：{member} 贡献最大，为 {part}。"
             ));
         }
         finding.notes.push(match finding.explains_change {
@@ -69,12 +75,15 @@ impl Turn<'_> {
                 "The parts add up to the change. They show where it came from, not its cause.",
                 "各部分之和等于总变动。这只说明变动来自何处，并不说明原因。"
             ),
-            false => say!(
-                language,
-                "This change has no parts by any dimension that add up to it.",
-                "这一变动无法按任何维度拆成可以相加的部分。"
-            ),
+            false => tieout_metrics::why_no_parts(&plan, self.catalog, language),
         });
+        if breakdowns.first().is_some_and(|best| best.compiled.shares_out_ratio) {
+            finding.notes.push(say!(
+                language,
+                "A contribution counts both the move in a group's own figure and the move in its weight.",
+                "每组的贡献既包括该组自身数值的变化，也包括它所占比重的变化。"
+            ));
+        }
         let choices = others.iter().map(|Breakdown { plan: other, dimension, .. }| {
             let plan = MetricPlan { by: other.by.clone(), ..plan.clone() };
             variant(say!(language, "By {dimension}", "按{dimension}"), &recipe, Inquiry::Plan(plan))
@@ -103,11 +112,20 @@ impl Turn<'_> {
         let largest = rows.rows.iter().max_by(|a, b| (part(a) * total.signum()).total_cmp(&(part(b) * total.signum())));
         Ok(largest.filter(|_| adds_up && !rows.truncated).map(|row| {
             let share = |part: f64, whole: f64| if whole == 0.0 { 0.0 } else { (part / whole).clamp(0.0, 1.0) };
+            // A group's ratio says nothing of its size, and contributions largely cancel out. So there the member is
+            // set against all that moved, of which each is expected to make up as much as any other.
+            let surprise = match compiled.shares_out_ratio {
+                true => {
+                    let moved = rows.rows.iter().map(|row| part(row).abs()).sum();
+                    share(part(row).abs(), moved) - 1.0 / rows.rows.len() as f64
+                }
+                false => share(part(row), total) - share(row[earlier].as_f64().unwrap_or(0.0), whole.before),
+            };
             Breakdown {
                 dimension: compiled.columns[member].label.clone(),
                 member: row[member].clone(),
                 part: part(row),
-                surprise: share(part(row), total) - share(row[earlier].as_f64().unwrap_or(0.0), whole.before),
+                surprise,
                 plan,
                 compiled,
             }

@@ -22,6 +22,9 @@ pub struct MetricPlan {
     pub except: Vec<String>,
     pub thresholds: Vec<Threshold>,
     pub rank: Option<Rank>,
+    /// With a comparison, `rank` goes by its metric's change and not by the figure itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank_change: Option<Change>,
     /// Adds each group's share of the total. Without dimensions, it is the share that the filters keep.
     pub share: bool,
     pub compare: Option<Comparison>,
@@ -74,6 +77,14 @@ pub struct Rank {
 pub enum End {
     Top,
     Bottom,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Amount,
+    /// As a fraction of the earlier figure.
+    Relative,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

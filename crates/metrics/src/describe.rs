@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tieout_catalog::definitions::{Format, OverTime};
 use tieout_catalog::names::phrase;
-use tieout_catalog::plan::{Bound, End, Rank, Threshold, ValueFilter};
+use tieout_catalog::plan::{Bound, Change, End, Rank, Threshold, ValueFilter};
+use tieout_catalog::words::group_digits;
 use tieout_catalog::{Catalog, Grain, Language, MetricPlan, say};
 
 use crate::compile::{capitalized, earlier};
@@ -72,7 +73,7 @@ pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Pla
         PlanPart::Threshold,
         plan.thresholds.iter().map(|threshold| threshold_words(threshold, catalog, language)).collect(),
     );
-    list(|_| PlanPart::Rank, Vec::from_iter(plan.rank.as_ref().map(|rank| rank_words(rank, language))));
+    list(|_| PlanPart::Rank, Vec::from_iter(plan.rank.as_ref().map(|rank| rank_words(rank, plan, language))));
     list(|_| PlanPart::Share, Vec::from_iter(plan.share.then(|| share_words(plan, language))));
     PlanWords { language, parts }
 }
@@ -146,24 +147,19 @@ fn threshold_words(threshold: &Threshold, catalog: &Catalog, language: Language)
     let format = catalog.definitions.metric(&threshold.metric).and_then(|(_, metric)| metric.format);
     let value = match format {
         Some(Format::Percent) => format!("{}%", (threshold.value * 1e10).round() / 1e8),
-        _ => grouped(threshold.value),
+        _ => group_digits(&threshold.value.to_string()),
     };
     let metric = phrase(&threshold.metric);
     say!(language, "{metric} {bound} {value}", "{metric}{bound}{value}")
 }
 
-fn grouped(number: f64) -> String {
-    let mut text = number.to_string();
-    let mut at = text.find('.').unwrap_or(text.len());
-    while at > 3 + usize::from(number < 0.0) {
-        at -= 3;
-        text.insert(at, ',');
-    }
-    text
-}
-
-fn rank_words(rank: &Rank, language: Language) -> String {
+fn rank_words(rank: &Rank, plan: &MetricPlan, language: Language) -> String {
     let metric = phrase(&rank.metric);
+    let metric = match plan.rank_change.filter(|_| plan.compare.is_some()) {
+        None => metric,
+        Some(Change::Amount) => say!(language, "change in {metric}", "{metric}变动额"),
+        Some(Change::Relative) => say!(language, "% change in {metric}", "{metric}变化率"),
+    };
     match (rank.end, rank.count) {
         (End::Top, Some(1)) => say!(language, "the highest by {metric}", "{metric}最高的一个"),
         (End::Bottom, Some(1)) => say!(language, "the lowest by {metric}", "{metric}最低的一个"),

@@ -21,7 +21,7 @@ mod validate;
 mod values;
 
 pub use approval::{approval, is_stale};
-pub use breakdowns::breakdowns;
+pub use breakdowns::{breakdowns, why_no_parts};
 pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally, compile, drill};
 pub use complete::{Completion, complete, complete_values};
 pub use describe::{PlanPart, PlanWords, describe};

@@ -1,7 +1,7 @@
 //! A sentence for any result, chosen by its shape. It lists what is there, and claims nothing beyond the rows.
 
 use tieout_catalog::definitions::Format;
-use tieout_catalog::plan::End;
+use tieout_catalog::plan::{Change, End};
 use tieout_catalog::{Grain, Language};
 
 use super::Writer;
@@ -90,6 +90,12 @@ impl Writer<'_> {
         let finding = self.finding;
         let rank = finding.plan.as_ref().and_then(|plan| plan.rank.as_ref().map(|rank| (plan, rank)));
         let ranked = rank.and_then(|(plan, rank)| plan.metrics.iter().position(|metric| *metric == rank.metric));
+        // With a comparison, each metric has its figure, the earlier one, the change and the relative change.
+        let change = rank.and_then(|(plan, _)| plan.rank_change.filter(|_| plan.compare.is_some() && !plan.share));
+        let ranked = match change {
+            Some(change) => ranked.map(|metric| 4 * metric + if change == Change::Amount { 2 } else { 3 }),
+            None => ranked,
+        };
         // Of SQL's several figures none is known to be the point.
         let figure = figures.get(ranked.unwrap_or(0)).filter(|_| finding.plan.is_some() || figures.len() == 1);
         let count = finding.rows.rows.len();
@@ -98,7 +104,7 @@ impl Writer<'_> {
             None if finding.rows.truncated => _ = self.say("The first rows", "前几行"),
             None => _ = self.computed(count as f64, COUNT).say(" found", " 条结果"),
         }
-        match rank.filter(|(plan, _)| plan.compare.is_none()).map(|(_, rank)| rank.end) {
+        match rank.filter(|(plan, _)| plan.compare.is_none() || change.is_some()).map(|(_, rank)| rank.end) {
             Some(End::Top) => _ = self.say(", highest first", "从高到低"),
             Some(End::Bottom) => _ = self.say(", lowest first", "从低到高"),
             None => {}

@@ -24,6 +24,7 @@ impl Query {
             rank,
             share,
             compare,
+            rank_change: _,
             explain: _,
         } = plan;
         let metric = |name: &String| {

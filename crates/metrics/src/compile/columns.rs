@@ -2,7 +2,8 @@
 
 use tieout_catalog::definitions::Format;
 use tieout_catalog::names::{phrase, unquote};
-use tieout_catalog::{Grain, say};
+use tieout_catalog::plan::Change;
+use tieout_catalog::{Grain, MetricPlan, say};
 
 use super::request::Request;
 use super::select::Names;
@@ -35,6 +36,7 @@ pub enum ColumnKind {
         metric: String,
         format: Format,
     },
+    /// Where a ratio's change is explained, each group's part of the whole change.
     Change {
         metric: String,
         format: Format,
@@ -46,6 +48,15 @@ pub enum ColumnKind {
 }
 
 impl ColumnKind {
+    /// Whether it is the one of a metric's columns that the plan's rank goes by.
+    pub(super) fn is_ranked_in(&self, plan: &MetricPlan) -> bool {
+        match plan.rank_change.filter(|_| plan.compare.is_some()) {
+            None => matches!(self, Self::Metric { .. }),
+            Some(Change::Amount) => matches!(self, Self::Change { .. }),
+            Some(Change::Relative) => matches!(self, Self::RelativeChange { .. }),
+        }
+    }
+
     /// None for a column that names the group.
     pub fn metric(&self) -> Option<&str> {
         match self {
@@ -96,6 +107,12 @@ pub fn columns(request: &Request) -> Vec<OutputColumn> {
                 say!(language, "{label}, {when}", "{label}（{when}）"),
                 ColumnKind::Earlier { metric: metric(), format },
             );
+            // The changes in the groups' own ratios add up to nothing.
+            if request.quotient.is_some() {
+                let label = say!(language, "contribution to the change", "对变动的贡献");
+                add("contribution", label, ColumnKind::Change { metric: metric(), format });
+                continue;
+            }
             let of = if request.measures.len() > 1 { say!(language, "{label} ", "{label}") } else { String::new() };
             add(
                 &format!("{name}_change"),

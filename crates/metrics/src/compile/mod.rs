@@ -41,6 +41,8 @@ pub struct Compiled {
     pub earlier: Option<DateRange>,
     /// A row can count in several groups, so the groups need not add up to the total.
     pub overlaps: bool,
+    /// The change of each group is its contribution to the change in the whole ratio.
+    pub shares_out_ratio: bool,
 }
 
 pub fn compile(plan: &MetricPlan, catalog: &Catalog, language: Language) -> Result<Compiled> {
@@ -62,7 +64,15 @@ pub(crate) fn compile_with(model: &Model, plan: &MetricPlan, calendar: Calendar)
         (figures.to_sql(&columns)?, figures.totals.overlaps)
     };
     let earlier = request.earlier.map(|earlier| earlier.range);
-    Ok(Compiled { sql, columns, notes: notes(&request, overlaps)?, period: request.period, earlier, overlaps })
+    Ok(Compiled {
+        sql,
+        columns,
+        notes: notes(&request, overlaps)?,
+        period: request.period,
+        earlier,
+        overlaps,
+        shares_out_ratio: request.quotient.is_some(),
+    })
 }
 
 /// The last step: what is computed from the totals, which groups are kept, and their order.
@@ -111,10 +121,23 @@ impl Figures<'_> {
         Ok(match kind {
             ColumnKind::Share { .. } => format!("{now} / nullif({}, 0)", self.total(measure)?),
             ColumnKind::Earlier { .. } => before.to_string(),
+            ColumnKind::Change { .. } if let Some(sides) = &self.request.quotient => self.contribution(sides)?,
             ColumnKind::Change { .. } => format!("{now} - {}", operand(&before)),
             ColumnKind::RelativeChange { .. } => format!("({now} - {}) / nullif(abs({before}), 0)", operand(&before)),
             _ => current.to_string(),
         })
+    }
+
+    /// What a group added to the numerator, beyond what its growth in the denominator would have added at the old
+    /// ratio, over the new denominator. Summed over the groups, that is the new ratio less the old.
+    fn contribution(&self, [top, bottom]: &[Measure; 2]) -> Result<String> {
+        let value = |measure, side| self.value(measure, side).map(|sql| operand(&sql));
+        let (top, top_before) = (value(top, Side::Current)?, value(top, Side::Earlier)?);
+        let (bottom, bottom_before) = (value(bottom, Side::Current)?, value(bottom, Side::Earlier)?);
+        let old_ratio = format!("sum({top_before}) OVER () / nullif(sum({bottom_before}) OVER (), 0)");
+        Ok(format!(
+            "({top} - {top_before}\n  - ({bottom} - {bottom_before}) * ({old_ratio})\n) / nullif(sum({bottom}) OVER (), 0)"
+        ))
     }
 
     fn value(&self, measure: &Measure, side: Side) -> Result<sqlparser::ast::Expr> {
@@ -166,7 +189,11 @@ impl Figures<'_> {
         let by_name = matches!(request.by.as_slice(), [only] if only.column.is_some_and(|column| column.data_type == DataType::Text));
         let first = match (&plan.rank, plan.explain) {
             (Some(rank), _) => {
-                metric_column(request.model.metric(&rank.metric)?.0).map(|column| (column, rank.end == End::Top))
+                let metric = request.model.metric(&rank.metric)?.0;
+                let ranked = columns
+                    .iter()
+                    .find(|column| column.kind.metric() == Some(metric) && column.kind.is_ranked_in(plan));
+                ranked.map(|column| (column, rank.end == End::Top))
             }
             (None, Some(movement)) if request.is_grouped() => change.map(|column| (column, movement != Movement::Drop)),
             _ if by_name && plan.grain.is_none() => {

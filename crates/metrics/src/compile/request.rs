@@ -19,6 +19,8 @@ pub struct Request<'a> {
     pub calendar: Calendar,
     /// The plan's metrics, then any that only its rank or thresholds name.
     pub measures: Vec<Measure<'a>>,
+    /// The two sides of a ratio whose change is to be shared out among the groups.
+    pub quotient: Option<[Measure<'a>; 2]>,
     pub by: Vec<Attribute<'a>>,
     pub filters: Vec<(Attribute<'a>, &'a ValueFilter)>,
     /// Each with whether rows must meet it.
@@ -65,7 +67,9 @@ impl<'a> Request<'a> {
         let filters = plan.filters.iter().map(|filter| Ok((model.attribute(&filter.dimension)?, filter)));
         let named = plan.only.iter().map(|name| (name, true)).chain(plan.except.iter().map(|name| (name, false)));
         let named = named.map(|(name, keep)| model.filter(name).map(|(name, filter)| (name, filter, keep)));
+        let shares_out = plan.explain.is_some() && !by.is_empty() && plan.thresholds.is_empty() && plan.rank.is_none();
         let request = Self {
+            quotient: measures.first().filter(|_| shares_out).and_then(Measure::additive_quotient),
             model,
             plan,
             calendar,

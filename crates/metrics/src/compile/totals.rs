@@ -35,9 +35,14 @@ impl<'a> Totals<'a> {
     pub fn new(request: &'a Request<'a>, sides: &[Side], key_names: &[String]) -> Result<Self> {
         let mut batches: Vec<(Side, Vec<&Aggregate>)> = Vec::new();
         for &side in sides {
-            for aggregate in request.measures.iter().flat_map(|measure| measure.aggregates()) {
+            for aggregate in request
+                .measures
+                .iter()
+                .chain(request.quotient.iter().flatten())
+                .flat_map(|measure| measure.aggregates())
+            {
                 match batches.iter_mut().find(|(known, batch)| *known == side && share_rows(batch[0], aggregate)) {
-                    Some((_, batch)) if batch.iter().any(|known| known.name == aggregate.name) => {}
+                    Some((_, batch)) if batch.iter().any(|known| known.is(aggregate)) => {}
                     Some((_, batch)) => batch.push(aggregate),
                     None => batches.push((side, vec![aggregate])),
                 }
@@ -66,7 +71,7 @@ impl<'a> Totals<'a> {
     }
 
     fn find(&self, aggregate: &Aggregate, side: Side) -> Option<&Total<'a>> {
-        self.values.iter().find(|total| total.aggregate.name == aggregate.name && total.side == side)
+        self.values.iter().find(|total| total.aggregate.is(aggregate) && total.side == side)
     }
 
     fn of_batch(request: &Request<'a>, batch: &[&'a Aggregate<'a>], side: Side, key_names: &[String]) -> Result<Self> {

@@ -151,6 +151,39 @@ pub fn nature(expr: &Expr, metric: &dyn Fn(&str) -> Nature) -> Nature {
     }
 }
 
+/// What is divided and what it is divided by, if the expression is a quotient or a multiple of one. An average is
+/// a sum over a count.
+pub fn quotient(expr: &Expr) -> Option<(Expr, Expr)> {
+    match unnested(expr) {
+        Expr::BinaryOp { left, op: BinaryOperator::Multiply, right } if matches!(unnested(left), Expr::Value(_)) => {
+            scaled(right, &BinaryOperator::Multiply, left)
+        }
+        Expr::BinaryOp { left, op: op @ (BinaryOperator::Multiply | BinaryOperator::Divide), right }
+            if matches!(unnested(right), Expr::Value(_)) =>
+        {
+            scaled(left, op, right)
+        }
+        Expr::BinaryOp { left, op: BinaryOperator::Divide, right } => {
+            let guarded =
+                call(right).filter(|call| call.name == "nullif" && unnested(right).to_string().ends_with(", 0)"));
+            Some((*left.clone(), guarded.and_then(|call| call.argument).unwrap_or(right).clone()))
+        }
+        Expr::Function(average) if call(expr).is_some_and(|call| call.name == "avg" && !call.distinct) => {
+            let renamed = |name: &str| Expr::Function(Function { name: Ident::new(name).into(), ..average.clone() });
+            Some((renamed("sum"), renamed("count")))
+        }
+        _ => None,
+    }
+}
+
+fn scaled(expr: &Expr, op: &BinaryOperator, factor: &Expr) -> Option<(Expr, Expr)> {
+    let (top, bottom) = quotient(expr)?;
+    Some((
+        Expr::BinaryOp { left: Expr::Nested(top.into()).into(), op: op.clone(), right: factor.clone().into() },
+        bottom,
+    ))
+}
+
 /// Whether every column is inside one of the named aggregates.
 pub fn aggregates_only_with(expr: &Expr, names: &[&str]) -> bool {
     let mut rest = expr.clone();

@@ -12,6 +12,7 @@ use crate::error::{PlanErrorKind, Result};
 /// How many metrics one may be built from, counting each use.
 const MAX_PARTS: usize = 200;
 
+#[derive(Clone)]
 pub struct Measure<'a> {
     pub name: &'a str,
     pub definition: &'a Metric,
@@ -19,6 +20,7 @@ pub struct Measure<'a> {
     body: Body<'a>,
 }
 
+#[derive(Clone)]
 enum Body<'a> {
     Aggregate(Aggregate<'a>),
     Formula(Expr, Vec<Measure<'a>>),
@@ -137,6 +139,37 @@ impl<'a> Measure<'a> {
         if let Body::Aggregate(aggregate) = &self.body { Some(aggregate) } else { None }
     }
 
+    /// The two sides of a ratio or an average.
+    pub fn quotient(&self) -> Option<[Self; 2]> {
+        let side = |name, sql: Expr| {
+            let operands = if let Body::Formula(_, operands) = &self.body { operands.as_slice() } else { &[] };
+            let nature_of = |name: &str| {
+                operands.iter().find(|operand| operand.name == name).map_or(Nature::Other, |operand| operand.nature)
+            };
+            let nature = expression::nature(&sql, &nature_of);
+            let body = match &self.body {
+                Body::Aggregate(whole) => {
+                    Body::Aggregate(Aggregate { name, form: Form::Rows(sql), nature, ..whole.clone() })
+                }
+                Body::Formula(..) => Body::Formula(sql, operands.to_vec()),
+            };
+            Self { name, definition: self.definition, nature, body }
+        };
+        let (top, bottom) = match &self.body {
+            Body::Formula(Expr::Identifier(_), operands) => return operands[0].quotient(),
+            Body::Formula(sql, _) | Body::Aggregate(Aggregate { form: Form::Rows(sql), .. }) => {
+                expression::quotient(sql)?
+            }
+            Body::Aggregate(_) => return None,
+        };
+        Some([side("numerator", top), side("denominator", bottom)])
+    }
+
+    /// Those two sides, if the parts of each add up to it.
+    pub fn additive_quotient(&self) -> Option<[Self; 2]> {
+        self.quotient().filter(|sides| sides.iter().all(|side| side.nature == Nature::Additive))
+    }
+
     pub fn format(&self) -> Format {
         let is_count = self.as_aggregate().is_some_and(Aggregate::is_count);
         self.definition.format.unwrap_or(if is_count { Format::Integer } else { Format::Number })
@@ -163,6 +196,10 @@ impl<'a> Measure<'a> {
 }
 
 impl Aggregate<'_> {
+    pub fn is(&self, other: &Aggregate) -> bool {
+        self.name == other.name && self.form == other.form
+    }
+
     pub fn is_count(&self) -> bool {
         match &self.form {
             Form::Rows(sql) => expression::call(sql).is_some_and(|call| call.name == "count"),

@@ -137,7 +137,9 @@ fn a_change_is_broken_down_only_where_the_parts_add_up() {
     };
     assert_eq!(by("order_count"), ["dealer", "dealer_country", "tier", "channel", "status"]);
     assert_eq!(by("freight"), ["dealer_country", "channel"]);
-    assert!(by("order_value").is_empty() && by("active_dealers").is_empty());
+    assert_eq!(by("order_value"), by("order_count"));
+    assert_eq!(by("days_to_close"), ["dealer", "dealer_country", "tier", "severity"]);
+    assert!(by("active_dealers").is_empty() && by("loyal_dealers").is_empty());
 }
 
 #[test]
