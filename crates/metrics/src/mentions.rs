@@ -72,7 +72,8 @@ fn meanings_of(sense: &Sense) -> Vec<Meaning> {
                 .map(|found| Meaning::Value { dimension: found.dimension, value: found.value })
                 .collect();
         }
-        Sense::LikelyMetric(_) | Sense::Cue(Cue::Beyond) => return Vec::new(),
+        Sense::LikelyMetric(_) => return Vec::new(),
+        Sense::Cue(cue) if cue.is_narrow() => return Vec::new(),
         Sense::Metric(name) => Meaning::Metric(name),
         Sense::Dimension(name) => Meaning::Dimension(name),
         Sense::Filter(name) => Meaning::Filter(name),
@@ -87,8 +88,8 @@ fn meaning_of_cue(cue: Cue) -> Meaning {
     match cue {
         Cue::Unit(grain) | Cue::Every(grain) => Meaning::Grain(grain),
         Cue::Not | Cue::Without | Cue::NotAfter => Meaning::Negation,
-        Cue::Top | Cue::Most | Cue::Best | Cue::Descending => Meaning::Direction(End::Top),
-        Cue::Bottom | Cue::Least | Cue::Worst | Cue::Ascending => Meaning::Direction(End::Bottom),
+        Cue::Top | Cue::Most | Cue::Best | Cue::Descending | Cue::BestFirst => Meaning::Direction(End::Top),
+        Cue::Bottom | Cue::Least | Cue::Worst | Cue::Ascending | Cue::WorstFirst => Meaning::Direction(End::Bottom),
         Cue::By | Cue::Each | Cue::Per | Cue::Breakdown | Cue::Separately => Meaning::Grouping,
         Cue::Share | Cue::ShareOfTotal => Meaning::Share,
         Cue::Compare | Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_) | Cue::OverPrevious(_) => {

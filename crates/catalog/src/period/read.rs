@@ -76,8 +76,17 @@ fn period(fields: Fields) -> Option<Period> {
         Some("before") => Period::Before(point.into()),
         Some("after") => Period::After(point.into()),
         Some("through") => Period::Through(point.into()),
+        Some("ending") => months_ending(number(fields, "count")?, point)?,
         _ => point,
     })
+}
+
+/// "The 12 months to June 2026"
+fn months_ending(count: u32, end: Period) -> Option<Period> {
+    let Period::Part(Part::Month(month), Year::Numbered(year)) = end else { return None };
+    let first = year * 12 + month as i32 - count as i32;
+    let start = Period::Part(Part::Month(first.rem_euclid(12) as u32 + 1), Year::Numbered(first.div_euclid(12)));
+    Some(Period::Between(start.into(), end.into()))
 }
 
 /// A day without a month, as in "1 to 15 March", takes the month of the `other` end.

@@ -36,3 +36,29 @@ fn every_suggested_question_is_answered_and_verified() {
         }
     }
 }
+
+#[test]
+fn everyday_wording_gives_the_rows_of_the_plan_that_it_means() {
+    for (sample, question, plan) in [
+        ("credit", "How much did we lend last year?", &["amount_lent", "--period", "2025"][..]),
+        ("credit", "How many loans did we issue in Q2?", &["loans_made", "--period", "Q2"]),
+        ("credit", "Default rate for each kind of loan", &["default_rate", "--by", "product"]),
+        ("field-sales", "How many km did each rep drive?", &["kilometres", "--by", "sales_rep"]),
+        ("field-sales", "How many active customers do we have?", &["active_clients"]),
+        ("shop", "How many bags did we sell?", &["units_sold", "--where", "category=Bags"]),
+        ("shop", "How many customers placed an order in May?", &["active_customers", "--period", "May"]),
+        ("shop", "What is our inventory worth?", &["stock_value"]),
+        ("hr", "今年前三个月的工资总额", &["工资总额", "--period", "Q1 2026"]),
+    ] {
+        let wanted = tieout(&[&["metric", "--sample", sample], plan].concat());
+        assert!(wanted["rows"].is_array(), "{wanted}");
+        assert_eq!(tieout(&["ask", "--sample", sample, question])["rows"], wanted["rows"], "{question}");
+    }
+}
+
+#[test]
+fn a_verb_with_a_date_of_its_own_is_not_dated_by_the_metric() {
+    let status = |question| tieout(&["ask", "--sample", "credit", question])["status"].clone();
+    assert_eq!(status("How many loans defaulted in 2025?"), "declined");
+    assert_eq!(status("Defaulted loans in 2025"), "verified");
+}

@@ -48,6 +48,58 @@ fn a_change_is_traced_to_members_that_add_up_to_it() {
     assert_has(&text("Why did revenue rise in February compared with January?"), "Revenue did not rise. It fell");
 }
 
+/// The mean sale is 400/3 in January and 190/3 in February. Each region keeps its number of sales, so its
+/// contribution is the change in its amount over 3.
+#[test]
+fn the_change_in_a_ratio_is_shared_out_however_the_ratio_is_written() {
+    for (definition, scale) in [
+        ("{formula: revenue / sale_count}", 1.0),
+        ("{formula: revenue / sale_count * 100}", 100.0),
+        ("{table: sales, sql: avg(amount)}", 1.0),
+        ("{table: sales, sql: 'sum(amount) / nullif(count(*), 0)'}", 1.0),
+    ] {
+        let definitions = format!("{DEFINITIONS}  ticket: {definition}\n");
+        let folder = Folder::with(&[("sales.csv", SALES), ("semantic.yaml", &definitions)]);
+        let answer = folder.run("ask", &["Why did ticket drop in February by region?"]);
+        for (row, (region, change)) in [("South", -230.0), ("North", 20.0)].into_iter().enumerate() {
+            assert_eq!(answer["rows"][row][0], region, "{answer}");
+            assert!((answer["rows"][row][3].as_f64().unwrap() - scale * change / 3.0).abs() < 1e-9, "{answer}");
+        }
+    }
+}
+
+/// Nobody's price moves. The average falls only because a cheap client comes and a dear one goes.
+#[test]
+fn a_shift_in_the_mix_contributes_to_a_ratio() {
+    let sales = "id,day,client,region,amount\n1,2026-01-01,Dear,N,90\n2,2026-01-31,Same,N,30\n\
+                 3,2026-02-01,Same,N,30\n4,2026-02-28,Cheap,N,10\n";
+    let definitions = format!("{DEFINITIONS}  ticket: {{formula: revenue / sale_count}}\n");
+    let folder = Folder::with(&[("sales.csv", sales), ("semantic.yaml", &definitions)]);
+    assert_eq!(
+        folder.run("ask", &["Why did ticket drop in February by client?"])["text"],
+        "Ticket fell from 60 in January 2026 to 20 in February 2026, a change of -40. \
+         By client, it came most from Cheap (-25) and Dear (-15)."
+    );
+}
+
+#[test]
+fn a_change_without_parts_says_why_it_has_none() {
+    for (sql, reason) in [("count(DISTINCT client)", "is a distinct count"), ("max(amount)", "is not a sum")] {
+        let definitions = format!("{DEFINITIONS}  reach: {{table: sales, sql: {sql}}}\n");
+        let folder = Folder::with(&[("sales.csv", SALES), ("semantic.yaml", &definitions)]);
+        let answer = folder.run("ask", &["Why did reach change in February?"]);
+        assert!(answer["notes"].to_string().contains(reason), "{answer}");
+    }
+}
+
+#[test]
+fn a_change_is_ranked_by_itself_and_not_by_the_figure() {
+    assert_eq!(
+        text("Which 2 clients had the biggest drop in revenue in February, in percent?"),
+        "Change %, lowest first: Birch Hall (-88%) and Birch Lodge (-20%)."
+    );
+}
+
 #[test]
 fn a_models_sentence_is_filled_in_by_code() {
     assert_eq!(with_summary("Total revenue was {revenue}.")["text"], "Total revenue was €590.00.");

@@ -1,16 +1,20 @@
 //! Cuts a question into phrases, and says what each can mean.
 
+mod cue;
+mod hint;
 mod vocabulary;
 mod words;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub use cue::Cue;
+pub use hint::Hint;
 use tieout_catalog::Period;
 use tieout_catalog::period::period_at;
 use tieout_catalog::words::{Token, TokenKind, number_at, tokenize};
-pub use vocabulary::{Vocabulary, counts_rows_of, names_of};
-pub use words::{Cue, Hint, WORDS, forms, is_plural};
+pub use vocabulary::{Vocabulary, counts_rows_of, names_of, with_other_nouns};
+pub use words::{WORDS, forms, is_plural};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Sense {
@@ -104,13 +108,13 @@ impl Dictionary {
     }
 }
 
-/// How a phrase is looked up. Within it, a hyphen or a possessive is as good as a space.
+/// How a phrase is looked up. Within it, a hyphen, a bracket or a possessive is as good as a space.
 pub fn key(tokens: &[Token]) -> String {
     let inner = |index: usize| index > 0 && index + 1 < tokens.len();
     let kept = tokens
         .iter()
         .enumerate()
-        .filter(|(index, token)| !(inner(*index) && matches!(token.text.as_str(), "-" | "'s")));
+        .filter(|(index, token)| !(inner(*index) && matches!(token.text.as_str(), "-" | "'s" | "(" | ")")));
     kept.map(|(_, token)| token.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
@@ -168,7 +172,7 @@ impl<'a> Question<'a> {
             let starts_with_name = senses.iter().any(|(own, sense)| *own < length && matches!(sense, Sense::Metric(_)));
             let is_own_word = |sense: &Sense| match length {
                 1 => self.is_code(start, sense),
-                _ => self.swallows_name(start + length - 1, sense, vocabulary),
+                _ => self.swallows_name(start + length - 1, sense, vocabulary, found),
             };
             let cues = WORDS.cues.get(&key).iter().filter(|sense| !(starts_with_name || is_own_word(sense)));
             // Headers often run their words together: "guest cost" is `guestcost`.
@@ -200,10 +204,15 @@ impl<'a> Question<'a> {
     }
 
     /// The last word of a cue is not always part of it: "show US sales", or "we spend" where spend is a metric.
-    fn swallows_name(&self, last: usize, sense: &Sense, vocabulary: &Vocabulary) -> bool {
+    fn swallows_name(&self, last: usize, sense: &Sense, vocabulary: &Vocabulary, found: &[Phrase]) -> bool {
         let word = &self.tokens[last].text;
+        // "The business" and "the company" are idle only where nothing is called so.
+        let is_noun = WORDS.cues.get(&self.tokens[last - 1].text).contains(&Sense::Cue(Cue::Article))
+            && (vocabulary.names.get(word).iter().any(|sense| !matches!(sense, Sense::LikelyMetric(_)))
+                || found.iter().any(|phrase| phrase.tokens.start == last && !phrase.is_guess()));
         match sense {
-            Sense::Cue(Cue::Filler | Cue::Verb) => word != "i" && self.is_in_capitals(last),
+            Sense::Cue(Cue::Filler) if is_noun => true,
+            Sense::Cue(Cue::Filler | Cue::Verb | Cue::Trade) => word != "i" && self.is_in_capitals(last),
             Sense::Cue(Cue::Beyond) => {
                 WORDS.hints(Hint::Paying, word)
                     && vocabulary.names.get(word).iter().any(|sense| matches!(sense, Sense::Metric(_)))

@@ -46,6 +46,7 @@ impl Vocabulary {
             vocabulary.add(&table_names(&table.name, catalog), &Sense::Table(table.name.clone()));
         }
         vocabulary.add_implied_metrics(catalog);
+        vocabulary.add_implied_dimensions(catalog);
         vocabulary
     }
 
@@ -59,6 +60,7 @@ impl Vocabulary {
             nouns.retain(|noun| is_plural(noun) && !WORDS.hints(Hint::Counting, noun));
             match &metric.condition {
                 None => {
+                    self.add_joiners(name, metric, &table.name, catalog);
                     // "New accounts" and "signups" are every account only when they are counted by date.
                     nouns.retain(|noun| !noun.contains(' ') && !WORDS.hints_within(Hint::Joining, noun));
                     self.add(&nouns, &Sense::Table(table.name.clone()));
@@ -73,6 +75,20 @@ impl Vocabulary {
         self
     }
 
+    /// "How many people signed up" may be a count that is dated by joining, by any word for those who join.
+    fn add_joiners(&mut self, name: &str, metric: &Metric, table: &str, catalog: &Catalog) {
+        let time = metric.time.as_ref().or(catalog.definitions.table(table).and_then(|table| table.time.as_ref()));
+        if !time.is_some_and(|time| WORDS.hints_within(Hint::Joining, time)) {
+            return;
+        }
+        let nouns = member_nouns(table, catalog).into_iter().chain(WORDS.hinting(Hint::People).cloned());
+        for key in nouns.flat_map(|noun| keys(&noun)).filter(|key| is_plural(key)) {
+            if !self.names.get(&key).iter().any(|sense| matches!(sense, Sense::Metric(_))) {
+                self.names.add(key, Sense::LikelyMetric(name.into()));
+            }
+        }
+    }
+
     /// Phrases that no metric has as a name. One that says a metric in other words is as good as its name, unless it
     /// could also be short for another.
     fn add_implied_metrics(&mut self, catalog: &Catalog) {
@@ -83,7 +99,10 @@ impl Vocabulary {
             let counted = counted
                 .flat_map(|table| table_names(&table.name, catalog))
                 .map(|words| (words, metric.condition.is_none()));
-            let reworded = names.iter().flat_map(|name| WORDS.reworded(name)).map(|words| (words, true));
+            let reworded = names
+                .iter()
+                .flat_map(|name| [WORDS.reworded(name), with_other_nouns(name, catalog)].concat())
+                .map(|words| (words, true));
             let shortened = names.iter().flat_map(|name| endings(name)).map(|words| (words, false));
             for (words, is_whole) in counted.chain(reworded).chain(shortened) {
                 let is_whole = is_whole && !(name.starts_with("number_of_") && is_amount(&words));
@@ -105,11 +124,49 @@ impl Vocabulary {
         }
     }
 
+    /// Other words for a dimension, where they are no name already.
+    fn add_implied_dimensions(&mut self, catalog: &Catalog) {
+        let mut implied = Vec::new();
+        for (name, dimension) in &catalog.definitions.dimensions {
+            let names = names_of(name, &dimension.synonyms);
+            let reworded = names.iter().flat_map(|own| WORDS.reworded_dimension(own));
+            // Both ends may be plural: "kinds of clients".
+            let keys = reworded.flat_map(|words| keys(&words)).flat_map(|key| keys(&key));
+            implied.extend(keys.filter(|key| self.names.get(key).is_empty()).map(|key| (key, name)));
+        }
+        for (key, name) in implied {
+            self.names.add(key, Sense::Dimension(name.clone()));
+        }
+    }
+
     fn add(&mut self, names: &[String], sense: &Sense) {
         for key in names.iter().flat_map(|name| keys(name)) {
             self.names.add(key, sense.clone());
         }
     }
+}
+
+/// "Active clients" for "active customers", where a client is a customer.
+pub fn with_other_nouns(name: &str, catalog: &Catalog) -> Vec<String> {
+    let name = name.to_lowercase();
+    let Some((before, noun)) = name.rsplit_once(' ').filter(|(_, noun)| is_plural(noun)) else { return Vec::new() };
+    let dimensions = catalog.definitions.dimensions.iter().map(|(name, dimension)| names_of(name, &dimension.synonyms));
+    let alike = dimensions.filter(|nouns| nouns.iter().any(|own| forms(noun).contains(&own.to_lowercase()))).flatten();
+    let others = alike.filter(|other| other.is_ascii() && !forms(noun).contains(&other.to_lowercase()));
+    others.map(|other| format!("{before} {other}")).collect()
+}
+
+/// The names of the dimensions that call each row of the table by its name.
+fn member_nouns(table: &str, catalog: &Catalog) -> Vec<String> {
+    let names_members = |dimension: &Dimension| {
+        let (owner, column) = dimension.column.as_deref().map(split_column).unzip();
+        let owner = owner.flatten().or(dimension.table.as_deref().map(unquote));
+        owner.is_some_and(|owner| same_name(&owner, table))
+            && dimension.via.is_empty()
+            && (dimension.key.is_some() || column.is_some_and(|column| column.to_lowercase().contains("name")))
+    };
+    let dimensions = catalog.definitions.dimensions.iter().filter(|(_, dimension)| names_members(dimension));
+    dimensions.flat_map(|(name, dimension)| names_of(name, &dimension.synonyms)).collect()
 }
 
 /// The value in a condition that is no more than `column = 'value'`, on a dimension of that table.

@@ -7,228 +7,12 @@ use indexmap::IndexMap;
 use rust_stemmers::{Algorithm, Stemmer};
 use serde::Deserialize;
 use tieout_catalog::Grain;
-use tieout_catalog::plan::Bound;
 use tieout_catalog::words::tokenize;
 
-use super::{Dictionary, Sense, key};
+use super::{Cue, Dictionary, Hint, Sense, key};
 
-/// What a word of the language does in a question.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cue {
-    /// Idle here, though it could be a value elsewhere: "show", "check".
-    Filler,
-    Stop,
-    Article,
-    Punctuation,
-    /// "did", after which a plain verb speaks of the past.
-    Auxiliary,
-    /// Says nothing beyond the metric: "get", "make".
-    Verb,
-    /// Says nothing beyond a metric of sales.
-    Trade,
-    /// Says nothing beyond a count that is dated by when each one began.
-    Joined,
-    /// Known words that together mean something which the reader cannot do.
-    Beyond,
-    Comma,
-    And,
-    Or,
-    But,
-    Preposition,
-    /// A postposition.
-    Place,
-    Of,
-    From,
-    To,
-    With,
-    All,
-    Both,
-    Only,
-    HowMany,
-    CountAfter,
-    HowMuch,
-    /// Asks for a figure of any kind.
-    Quantity,
-    /// Fits only what adds up, while `Overall` fits any metric.
-    Total,
-    Overall,
-    Distinct,
-    Average,
-    By,
-    Each,
-    Per,
-    Breakdown,
-    Separately,
-    What,
-    Which,
-    WhichMany,
-    Who,
-    List,
-    Name,
-    MeasureWord,
-    Top,
-    Bottom,
-    Most,
-    Least,
-    Best,
-    Worst,
-    More,
-    Less,
-    /// "high": a value that is written so counts only beside its dimension's name.
-    Degree,
-    Sorted,
-    SortedBy,
-    Descending,
-    Ascending,
-    Not,
-    Without,
-    NotAfter,
-    Above,
-    AtLeast,
-    Below,
-    AtMost,
-    Exactly,
-    OrMore,
-    OrLess,
-    Between,
-    Percent,
-    Money,
-    Share,
-    ShareOfTotal,
-    Compare,
-    PreviousPeriod,
-    PreviousYear,
-    Why,
-    Drop,
-    Rise,
-    /// A drop, unless it belongs to "break".
-    Down,
-    Up,
-    Change,
-    AllTime,
-    Now,
-    AtEnd,
-    AtEndAfter,
-    Vague,
-    OverTime,
-    Fiscal,
-    Forecast,
-    /// A forecast too, unless other words suggest rows with later dates: "loans that mature next month".
-    Future,
-    Write,
-    Edit,
-    EditTo,
-    Unrelated,
-    FollowUp,
-    Also,
-    /// Stands for the answer before.
-    It,
-    /// Stands for the groups.
-    Those,
-    Overview,
-    How,
-    /// "month"
-    #[serde(skip)]
-    Unit(Grain),
-    /// "monthly"
-    #[serde(skip)]
-    Every(Grain),
-    /// "the month before"
-    #[serde(skip)]
-    Preceding(Grain),
-    /// "month over month"
-    #[serde(skip)]
-    OverPrevious(Grain),
-}
-
-impl Cue {
-    /// Whether a question means the same without it.
-    pub fn is_silent(self) -> bool {
-        matches!(self, Self::Filler | Self::Stop | Self::Article | Self::Punctuation | Self::Auxiliary | Self::What)
-    }
-
-    pub fn is_preposition(self) -> bool {
-        matches!(self, Self::Preposition | Self::Of | Self::From | Self::To | Self::With)
-    }
-
-    pub fn is_conjunction(self) -> bool {
-        matches!(self, Self::And | Self::Or | Self::Comma)
-    }
-
-    pub fn is_negation(self) -> bool {
-        matches!(self, Self::Not | Self::Without)
-    }
-
-    pub fn bound(self) -> Option<Bound> {
-        match self {
-            Self::Above => Some(Bound::Above),
-            Self::AtLeast | Self::OrMore => Some(Bound::AtLeast),
-            Self::Below => Some(Bound::Below),
-            Self::AtMost | Self::OrLess => Some(Bound::AtMost),
-            Self::Exactly => Some(Bound::Exactly),
-            _ => None,
-        }
-    }
-
-    /// Whether it is a full word that the reader may pass over, and so must first look for among the values.
-    pub fn may_be_value(self) -> bool {
-        use Cue::*;
-        matches!(
-            self,
-            Filler
-                | Verb
-                | Trade
-                | Joined
-                | Breakdown
-                | List
-                | Name
-                | Now
-                | AllTime
-                | Overall
-                | Distinct
-                | Every(_)
-                | OverTime
-        )
-    }
-
-    /// Whether it only ties other words together.
-    pub fn is_glue(self) -> bool {
-        self.is_silent()
-            || self.is_preposition()
-            || self.is_conjunction()
-            || matches!(self, Self::It | Self::Place | Self::MeasureWord)
-    }
-}
-
-/// What a word in a definition's name suggests about it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Hint {
-    /// More of it is better, unless it is also `Unwelcome`.
-    Welcome,
-    Unwelcome,
-    Trading,
-    Origin,
-    Destination,
-    Counting,
-    /// In a question: it picks by each thing's size, not by how many there are.
-    Sizing,
-    Joining,
-    /// Its values are years.
-    Vintage,
-    Income,
-    /// Money that one side owes the other.
-    Charge,
-    /// In a question: a verb that is said of `Income`.
-    Booking,
-    /// In a question: a verb that is said of a `Charge`.
-    Paying,
-    /// In a question: a verb that is said of those who join.
-    Gaining,
-    /// In a question: what comes after "most", where "by" then says what is meant.
-    Praising,
-}
+/// A pattern for a name, with `…` for the rest of it, and the patterns that say the same.
+type Rewordings = IndexMap<String, Vec<String>>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -238,8 +22,10 @@ struct WordFile {
     every: IndexMap<Grain, Vec<String>>,
     preceding: IndexMap<Grain, Vec<String>>,
     over_previous: IndexMap<Grain, Vec<String>>,
+    ends: IndexMap<Grain, Vec<String>>,
     hints: HashMap<Hint, Vec<String>>,
-    rewordings: IndexMap<String, Vec<String>>,
+    rewordings: Rewordings,
+    dimension_rewordings: Rewordings,
     irregular: HashMap<String, String>,
 }
 
@@ -247,7 +33,8 @@ struct WordFile {
 pub struct Words {
     pub cues: Dictionary,
     hints: Vec<(Hint, String)>,
-    rewordings: IndexMap<String, Vec<String>>,
+    rewordings: Rewordings,
+    dimension_rewordings: Rewordings,
     irregular: HashMap<String, String>,
 }
 
@@ -261,6 +48,7 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
             (file.every, Cue::Every),
             (file.preceding, Cue::Preceding),
             (file.over_previous, Cue::OverPrevious),
+            (file.ends, Cue::End),
         ];
         let timed =
             timed.into_iter().flat_map(|(lists, cue)| lists.into_iter().map(move |(grain, list)| (cue(grain), list)));
@@ -273,6 +61,7 @@ pub static WORDS: LazyLock<Words> = LazyLock::new(|| {
                 .flat_map(|(hint, list)| list.into_iter().map(move |word| (hint, key(&tokenize(&word))))),
         );
         words.rewordings.extend(file.rewordings);
+        words.dimension_rewordings.extend(file.dimension_rewordings);
         words.irregular.extend(file.irregular);
     }
     words
@@ -291,13 +80,36 @@ impl Words {
 
     /// "Trades" for "trade count", "入职了多少人" for "入职人数".
     pub fn reworded(&self, name: &str) -> Vec<String> {
-        let name = name.to_lowercase();
-        let fitting = self.rewordings.iter().filter_map(|(pattern, others)| {
-            let (before, after) = pattern.split_once('…')?;
-            Some((name.strip_prefix(before)?.strip_suffix(after)?, others))
-        });
-        let all = fitting.flat_map(|(rest, others)| others.iter().map(move |other| other.replace('…', rest)));
-        all.filter(|other| other.chars().count() > 1).collect()
+        reworded(name, &self.rewordings)
+    }
+
+    /// "Kind of client" for "client type".
+    pub fn reworded_dimension(&self, name: &str) -> Vec<String> {
+        reworded(name, &self.dimension_rewordings)
+    }
+
+    pub fn hinting(&self, hint: Hint) -> impl Iterator<Item = &String> {
+        self.hints.iter().filter(move |(known, _)| *known == hint).map(|(_, word)| word)
+    }
+
+    /// Whether the phrase is just one of the hint's own.
+    pub fn is(&self, hint: Hint, key: &str) -> bool {
+        self.hinting(hint).any(|word| word == key)
+    }
+
+    /// Whether the word is a form of one of the hint's verbs.
+    pub fn is_verb(&self, hint: Hint, word: &str) -> bool {
+        let stem = self.stem(word);
+        // A stem alone would take "driver" or "classic" for a verb.
+        let is_inflected = self.is_past(word) || word.ends_with('s') || word.ends_with("ing");
+        self.hinting(hint)
+            .any(|verb| verb == word || is_inflected && verb.get(..1) == stem.get(..1) && self.stem(verb) == stem)
+    }
+
+    /// Whether the reader has a use for a word that is no cue, so that a value near to it is chance.
+    pub fn is_ordinary(&self, word: &str) -> bool {
+        [Hint::Doing, Hint::Amassing, Hint::Starting, Hint::Labelling].into_iter().any(|hint| self.is_verb(hint, word))
+            || [Hint::Worth, Hint::Volume, Hint::Result, Hint::Remaining].into_iter().any(|hint| self.is(hint, word))
     }
 
     pub fn is_past(&self, word: &str) -> bool {
@@ -307,6 +119,16 @@ impl Words {
     pub fn stem(&self, word: &str) -> String {
         Stemmer::create(Algorithm::English).stem(self.irregular.get(word).map_or(word, String::as_str)).into_owned()
     }
+}
+
+fn reworded(name: &str, rewordings: &Rewordings) -> Vec<String> {
+    let name = name.to_lowercase();
+    let fitting = rewordings.iter().filter_map(|(pattern, others)| {
+        let (before, after) = pattern.split_once('…')?;
+        Some((name.strip_prefix(before)?.strip_suffix(after)?, others))
+    });
+    let all = fitting.flat_map(|(rest, others)| others.iter().map(move |other| other.replace('…', rest)));
+    all.filter(|other| other.chars().count() > 1).collect()
 }
 
 /// The word, and what its singular or plural might be. A form that is no word does no harm.

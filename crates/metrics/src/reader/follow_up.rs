@@ -37,8 +37,9 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
         plan.compare = plan.compare.filter(|comparison| !matches!(comparison, Comparison::With(_)));
     }
     // "Why did it drop?" is about the comparison that was just shown.
-    let keeps_comparison =
-        new.explain.is_some() && new.compare == Some(Comparison::PreviousPeriod) && plan.compare.is_some();
+    let keeps_comparison = (new.explain.is_some() || new.rank_change.is_some())
+        && new.compare == Some(Comparison::PreviousPeriod)
+        && plan.compare.is_some();
     plan.compare = if keeps_comparison { plan.compare } else { new.compare.or(plan.compare) };
     if new.explain.is_some() {
         plan = MetricPlan {
@@ -69,8 +70,9 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
         if rank.metric.is_empty() {
             rank.metric = last.rank.as_ref().map(|rank| &rank.metric).or(last.metrics.first())?.clone();
         }
-        plan.rank = Some(rank);
+        (plan.rank, plan.rank_change) = (Some(rank), new.rank_change);
     }
+    plan.rank_change = plan.rank_change.filter(|_| plan.rank.is_some() && plan.compare.is_some());
     plan.share |= new.share;
     Some(plan)
 }

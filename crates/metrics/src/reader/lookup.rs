@@ -5,7 +5,7 @@ use std::ops::Range;
 use tieout_catalog::words::TokenKind;
 use tieout_protocol::{Failure, Worker};
 
-use crate::lexicon::{Candidate, Cue, Phrase, Question, Sense, forms, is_plural};
+use crate::lexicon::{Candidate, Cue, Phrase, Question, Sense, WORDS, forms, is_plural};
 use crate::model::Model;
 use crate::values::search;
 
@@ -29,7 +29,7 @@ pub async fn values_in(
         }
         let (before, last) =
             written.split_at(question.tokens[tokens.end - 1].span.start - question.span(&tokens).start);
-        if may_guess && is_plural(last) {
+        if (may_guess || WORDS.is_ordinary(last)) && is_plural(last) {
             let singulars = forms(&last.to_lowercase()).into_iter().filter(|form| form.len() < last.len());
             searched.extend(singulars.map(|singular| (tokens.clone(), format!("{before}{singular}"), false)));
         }
@@ -83,7 +83,9 @@ fn stretches(question: &Question, phrases: &[Phrase]) -> Vec<(Range<usize>, bool
         };
         let is_whole = !is_cut(ends[0], ends[0].checked_sub(1)) && !is_cut(ends[1], Some(tokens.end));
         let is_worth_it = touches_unknown || tokens.len() <= if has_unknown { 2 } else { 4 };
-        let may_guess = touches_unknown && is_whole && !ends.into_iter().any(|end| is_glue(end) || is_mark(end));
+        let is_strange = |index: usize| is_unknown(index) && !WORDS.is_ordinary(&question.tokens[index].text);
+        let may_guess =
+            tokens.clone().any(is_strange) && is_whole && !ends.into_iter().any(|end| is_glue(end) || is_mark(end));
         (is_worth_it && !tokens.clone().all(is_mark) && !(is_mark(ends[0]) && is_glue(ends[0])))
             .then_some((tokens, may_guess))
     });

@@ -19,7 +19,7 @@ pub(crate) use split_names::join_split_names;
 use tieout_catalog::{Catalog, Language, MetricPlan, say};
 use tieout_protocol::{Failure, Worker};
 
-use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary};
+use crate::lexicon::{Cue, Phrase, Question, Sense, Vocabulary, WORDS};
 use crate::model::Model;
 use crate::{Choice, Next, Reading, Reply, match_values, suggestions};
 use clause::Stuck;
@@ -53,8 +53,12 @@ pub async fn read(
     };
     let mut reading = reader.attempt(phrases.clone());
     // The data is searched only when the definitions' own words do not settle it.
-    let is_doubtful =
-        |phrase: &Phrase| phrase.can_be(Cue::may_be_value) && !question.written(&phrase.tokens).contains(' ');
+    let is_doubtful = |phrase: &Phrase| {
+        let key = question.key(&phrase.tokens);
+        let is_one_word = !question.written(&phrase.tokens).contains(' ')
+            || key.split_once(' ').is_some_and(|(first, _)| WORDS.cues.get(first).contains(&Sense::Cue(Cue::Article)));
+        phrase.can_be(Cue::may_be_value) && is_one_word || WORDS.is_ordinary(&key)
+    };
     let is_named_number = |pair: &[Phrase]| {
         pair[0].senses.iter().any(|sense| matches!(sense, Sense::Dimension(_)))
             && pair[1].senses.iter().any(|sense| matches!(sense, Sense::Number(_)))

@@ -1,7 +1,7 @@
 //! The plans that one way of reading a question leaves open, and what must be asked to choose among them.
 
 use tieout_catalog::period::Year;
-use tieout_catalog::plan::{Comparison, ValueFilter};
+use tieout_catalog::plan::{Change, Comparison, ValueFilter};
 use tieout_catalog::{Grain, MetricPlan, Period, say};
 
 use super::clause::{Draft, OpenFilter, OpenPeriod};
@@ -39,9 +39,9 @@ impl Judge<'_> {
                 .take(MAX_PLANS)
                 .collect();
         }
-        // Nothing is in two places at once, so one of the two was meant otherwise.
+        // Nothing is in two places at once, and "A minus B" leaves nothing out, so one was meant otherwise.
         let clashes =
-            |a: &ValueFilter, b: &ValueFilter| a != b && a.dimension == b.dimension && !a.exclude && !b.exclude;
+            |a: &ValueFilter, b: &ValueFilter| a != b && a.dimension == b.dimension && !(a.exclude && b.exclude);
         if plans.iter().any(|plan| plan.filters.iter().any(|a| plan.filters.iter().any(|b| clashes(a, b)))) {
             return outcome;
         }
@@ -69,6 +69,7 @@ impl Judge<'_> {
         for filter in &draft.filters {
             self.settle(filter, &mut plans, &mut outcome);
         }
+        plans = plans.into_iter().flat_map(|plan| self.with_figures(plan, draft, &mut outcome)).collect();
         if let Some(words) = &draft.likely {
             outcome.doubt = Some(say!(
                 language,
@@ -166,6 +167,31 @@ impl Judge<'_> {
         definitions.metrics.keys().map(with).collect()
     }
 
+    /// Whether listed values get a figure each, and how a change is measured.
+    fn with_figures(&self, plan: MetricPlan, draft: &Draft, outcome: &mut Outcome) -> Vec<MetricPlan> {
+        let language = self.language;
+        let mut listed = draft.filters.iter().filter(|filter| filter.may_want_each).flat_map(|filter| &filter.options);
+        let mut other = plan.clone();
+        let doubt = if let Some(filter) =
+            listed.find(|option| plan.filters.contains(option) && !plan.by.contains(&option.dimension))
+        {
+            other.by.push(filter.dimension.clone());
+            say!(language, "Do you want a figure for each, or one for them together?", "是分别计算，还是合在一起？")
+        } else if draft.open_change {
+            other.rank_change = Some(Change::Relative);
+            say!(
+                language,
+                "Should the change be ranked by its amount, or in percent?",
+                "变动按数额排名，还是按百分比排名？"
+            )
+        } else {
+            return vec![plan];
+        };
+        outcome.doubt.get_or_insert(doubt);
+        let other = Some(other).filter(|other| compile(other, self.catalog, language).is_ok());
+        [plan].into_iter().chain(other).collect()
+    }
+
     fn with_period(&self, plan: MetricPlan, draft: &Draft, outcome: &mut Outcome) -> Vec<MetricPlan> {
         let language = self.language;
         let lacks_period = plan.compare.is_some() && plan.period.is_none() && plan.grain.is_none();
@@ -182,6 +208,14 @@ impl Judge<'_> {
                 ],
             ),
             Some(OpenPeriod::Pair) => return self.pair(plan, outcome),
+            Some(OpenPeriod::List(grain)) => {
+                outcome.doubt = Some(say!(
+                    language,
+                    "Do you want the periods one by one, or together?",
+                    "这些时间段是分开看，还是合在一起？"
+                ));
+                return vec![MetricPlan { grain: Some(*grain), ..plan.clone() }, plan];
+            }
             _ if lacks_period => (
                 say!(language, "Which period should be compared?", "要比较哪个时间段？"),
                 [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year].map(|grain| Period::Last(1, grain)).into(),

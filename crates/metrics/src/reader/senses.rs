@@ -4,7 +4,7 @@ use tieout_catalog::words::TokenKind;
 use tieout_catalog::{Catalog, MetricPlan};
 
 use super::clause::{Clause, Draft, Item, Stuck};
-use crate::lexicon::{Candidate, Cue, Phrase, Question, Sense};
+use crate::lexicon::{Candidate, Cue, Hint, Phrase, Question, Sense, WORDS};
 use crate::model::Model;
 
 const MAX_WAYS: usize = 2_000;
@@ -39,7 +39,8 @@ pub fn ways(
         let items = blank.iter().zip(senses).map(|(item, sense)| Item { sense, ..item.clone() }).collect();
         match Clause::read(items, catalog, model, last) {
             Ok(draft) => {
-                let strain = choices.iter().enumerate().map(|(index, &choice)| strain(phrases, index, choice)).sum();
+                let strains = choices.iter().enumerate().map(|(index, &choice)| strain(phrases, index, choice));
+                let strain = strains.sum::<usize>() + usize::from(draft.likely.is_some());
                 ways.push(Way { draft, choices, strain });
             }
             Err(stuck) => drop(first_failure.get_or_insert(stuck)),
@@ -59,6 +60,10 @@ fn strain(phrases: &[Phrase], index: usize, choice: usize) -> usize {
         previous.can_be(|cue| cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::HowMany | Cue::Only))
             || previous.can_be(|cue| matches!(cue, Cue::Total | Cue::Article)) && !is_grain
     });
+    // A verb is seldom right before a metric's name, and a value often is: 卖出成交额.
+    let narrows_metric = phrase.can_be(|cue| cue == Cue::Trade)
+        && phrases.get(index + 1).is_some_and(|next| next.senses.iter().any(|sense| matches!(sense, Sense::Metric(_))));
+    let expects_value = expects_value || narrows_metric;
     let shapes = has(|sense| matches!(sense, Sense::Period(_)))
         || phrase.can_be(|cue| !cue.may_be_value())
         || is_grain && !expects_value;
@@ -71,13 +76,15 @@ fn strain(phrases: &[Phrase], index: usize, choice: usize) -> usize {
     };
     match phrase.senses.get(choice) {
         Some(Sense::Table(_)) => 1,
-        Some(Sense::LikelyMetric(_)) => 2,
+        Some(Sense::LikelyMetric(_)) => 1,
         Some(Sense::Values(candidates)) if candidates.iter().all(|candidate| !candidate.exact) => 4,
         Some(Sense::Values(candidates)) => usize::from((is_named || shapes) && !follows_its_name(candidates)),
         Some(Sense::Cue(cue)) if has(|sense| matches!(sense, Sense::Values(_))) => {
             usize::from(expects_value && cue.may_be_value())
         }
         Some(Sense::Cue(cue)) if is_named || cue.is_silent() && phrase.senses.len() > 1 => 1,
+        // 最近一周 has the form of a period, but may be seven days or the week before this one.
+        Some(Sense::Period(_)) if phrase.has(Cue::Vague) => 1,
         // "Previous month" is last month only when there is no other period for it to come before.
         Some(Sense::Period(_)) if phrase.can_be(|cue| matches!(cue, Cue::Preceding(_))) => 1,
         _ => 0,
@@ -103,6 +110,7 @@ fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'
         sense: None,
         written,
         key: question.key(&phrase.tokens),
+        is_owned: previous.is_some_and(|previous| WORDS.is(Hint::Owning, &question.key(&previous.tokens))),
         weak: is_small || is_letter || is_number || is_metric && !is_governed,
         after_minus: before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)),
         follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han

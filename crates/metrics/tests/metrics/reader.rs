@@ -37,7 +37,9 @@ fn brief(plan: &MetricPlan, catalog: &Catalog) -> String {
     parts.extend(plan.only.iter().cloned().chain(plan.except.iter().map(|name| format!("not {name}"))));
     parts.extend(plan.thresholds.iter().map(|test| format!("{} {:?} {}", test.metric, test.is, test.value)));
     parts.extend(plan.rank.iter().map(|rank| {
-        format!("{:?} {} {}", rank.end, rank.count.map_or("all".into(), |count| count.to_string()), rank.metric)
+        let count = rank.count.map_or("all".into(), |count| count.to_string());
+        let change = plan.rank_change.map(|change| format!("{change:?} change in ")).unwrap_or_default();
+        format!("{:?} {count} {change}{}", rank.end, rank.metric)
     }));
     parts.extend(plan.share.then(|| "share".into()));
     parts.extend(plan.explain.map(|movement| format!("why {movement:?}")));
@@ -188,6 +190,16 @@ fn what_we_spend_is_read_only_where_spend_is_a_metric() {
     let with_spend = catalog_with(&[("saved:", "  spend: {table: orders, sql: sum(freight), format: currency}")]);
     assert!(matches!(ask(question, &with_spend), Reading::Plan { plan, .. } if plan.metrics == ["spend"]));
     assert!(!matches!(ask(question, &catalog()), Reading::Plan { .. }));
+}
+
+#[test]
+fn what_was_done_is_not_a_state_of_the_same_name() {
+    let catalog =
+        catalog_with(&[("saved:", "  open_tickets: {table: tickets, sql: count(*), where: closed_on IS NULL}")]);
+    let is_open =
+        |question| matches!(ask(question, &catalog), Reading::Plan { plan, .. } if plan.metrics == ["open_tickets"]);
+    assert!(is_open("How many tickets are open?") && is_open("How many tickets do we have open?"));
+    assert!(!is_open("How many tickets did we open in March?"));
 }
 
 #[test]

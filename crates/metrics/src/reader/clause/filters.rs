@@ -8,6 +8,7 @@ use tieout_catalog::same_name;
 
 use super::{Clause, Step};
 use crate::lexicon::{Candidate, Cue, Hint, Sense, WORDS, names_of};
+use crate::model::expression::Nature;
 use crate::model::goes_down;
 
 const MAX_OPTIONS: usize = 12;
@@ -21,8 +22,8 @@ pub struct OpenFilter {
     pub exact: bool,
     /// Its values are joined by "and".
     pub says_and: bool,
-    /// "For A and for B", which may want a figure for each.
-    pub is_itemized: bool,
+    /// It may want a figure for each value, as "for A and for B" does.
+    pub may_want_each: bool,
     /// The dimension that the definitions give the plain name to, if the question hints at no other.
     pub usual: Option<String>,
 }
@@ -44,7 +45,12 @@ impl<'a> Clause<'a> {
             let mut run = self.run_from(start);
             self.attach_name(&mut run);
             self.attach_part_of_name(&mut run);
-            self.require(run.is_named || run.places.iter().any(|&place| !self.items[place].weak), start)?;
+            let narrows_noun =
+                matches!(self.sense(start), Some(Sense::Filter(_))) && self.metric_at(start + 1).is_some();
+            self.require(
+                run.is_named || narrows_noun || run.places.iter().any(|&place| !self.items[place].weak),
+                start,
+            )?;
             self.attach_noun(&mut run, runs.last());
             self.attach_negation(&mut run, runs.last())?;
             self.link(&run, runs.last())?;
@@ -181,7 +187,8 @@ impl<'a> Clause<'a> {
             let is_ranked = self.has(&[Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst])
                 && self.groups.is_empty()
                 && !is_governed;
-            let stands_before_metric = place > end && self.metric_at(place + 1).is_some();
+            let metric = self.after(place, |index| self.is_period(index) || is_table && self.cue(index).is_some());
+            let stands_before_metric = place > end && self.metric_at(metric).is_some();
             let is_idle = (is_governed || has_metric_before || stands_before_metric) && (is_table || !is_ranked);
             if is_idle && !self.claimed[place] {
                 let relative = (place + 1..start).filter(|&index| self.is(index, &[Cue::Who, Cue::Which]));
@@ -314,7 +321,14 @@ impl<'a> Clause<'a> {
         let says_and = (start..=end).any(|index| self.is(index, &[Cue::And]));
         let is_itemized =
             (start..end).any(|index| self.is(index, &[Cue::And]) && self.passes(index + 1, Cue::is_preposition));
-        self.draft.filters.push(OpenFilter { options, written, exact, says_and, is_itemized, usual });
+        // Sums are often wanted together, and rates and averages seldom.
+        let is_rate = |name: &String| self.model.measure(name).is_ok_and(|measure| measure.nature == Nature::Other);
+        let lists_rates = says_and
+            && self.groups.is_empty()
+            && (0..self.items.len()).filter_map(|index| self.metric_at(index)).any(is_rate)
+            && self.unclaimed(|index| self.is_group(index)).is_empty();
+        let may_want_each = (is_itemized || lists_rates) && !run.exclude && !self.has(&[Cue::Total, Cue::Overall]);
+        self.draft.filters.push(OpenFilter { options, written, exact, says_and, may_want_each, usual });
         Ok(())
     }
 
@@ -383,7 +397,10 @@ impl<'a> Clause<'a> {
             return Ok(());
         }
         let is_versus = extent.clone().any(|index| self.is(index, &[Cue::Compare]));
-        let has_choice = self.has(&[Cue::More, Cue::Less]) && self.has(&[Cue::Which, Cue::Who]);
+        // "Is revenue higher in A or in B?" asks which too.
+        let is_either = extent.clone().any(|index| self.is(index, &[Cue::Or])) && self.groups.is_empty();
+        let is_comparative = !self.unclaimed(|index| self.is(index, &[Cue::More, Cue::Less])).is_empty();
+        let has_choice = is_comparative && (is_either || self.has(&[Cue::Which, Cue::Who]));
         let each = extent.start().checked_sub(1).filter(|&index| self.is(index, &[Cue::Each]) && !self.claimed[index]);
         let cue = self.take(&[Cue::Compare, Cue::Separately]).or(each);
         if is_versus || has_choice || cue.is_some() {

@@ -16,9 +16,7 @@ impl<'a> Clause<'a> {
                 owner.zip(self.dimension_at(index)).is_some_and(|(table, dimension)| self.describes(dimension, table));
             let gone = if is_name { index } else { index - 1 };
             if is_name || is_owned && self.items[index].follows_word {
-                self.items.remove(gone);
-                self.claimed.remove(gone);
-                self.groups.iter_mut().filter(|place| **place > gone).for_each(|place| *place -= 1);
+                self.remove(gone);
             }
         }
     }
@@ -192,6 +190,7 @@ impl<'a> Clause<'a> {
         let lead = self.before(place, is_premodifier);
         // In "revenue from customers with ten orders", the customers only narrow one total.
         let is_object = self.passes(lead, |cue| cue.is_preposition() || cue.is_negation())
+            && !(self.is(lead, &[Cue::To]) && self.number_at(lead.and_then(|lead| lead.checked_sub(1))).is_some())
             && !self.is(lead.and_then(|lead| lead.checked_sub(1)), &[Cue::Name]);
         self.require(
             !is_object || self.is(lead, &[Cue::Of]) && !(0..place).any(|index| self.metric_at(index).is_some()),

@@ -3,10 +3,9 @@
 use tieout_catalog::definitions::Format;
 use tieout_catalog::names::split_column;
 use tieout_catalog::period::Part;
-use tieout_catalog::words::tokenize;
 use tieout_catalog::{Grain, Period, same_name};
 
-use super::{Clause, OpenPeriod, Step};
+use super::{Clause, OpenPeriod, Step, fits_one};
 use crate::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
 use crate::model::expression::Nature;
 use crate::model::{Aggregate, Measure};
@@ -27,31 +26,68 @@ impl Clause<'_> {
                 Some(Sense::Cue(cue)) if QUANTIFIERS.contains(cue) || matches!(cue, Cue::CountAfter | Cue::Average) => {
                     self.quantifies(index, &measures)
                 }
-                Some(Sense::Cue(Cue::Verb)) => !self.names_another_column(index, &aggregates),
+                Some(Sense::Cue(Cue::Verb)) => self.is_idle_verb(index, &measures),
                 Some(Sense::Cue(Cue::Trade)) if measures.is_empty() => self.draft.plan.rank.is_some(),
                 Some(Sense::Cue(Cue::Trade)) => measures.iter().all(|measure| self.is_of_trade(measure)),
                 Some(Sense::Cue(Cue::Breakdown | Cue::Separately | Cue::List)) => is_grouped,
                 Some(Sense::Cue(Cue::Joined)) => self.is_dated_by_joining(&aggregates),
                 Some(Sense::Cue(Cue::Both)) => self.metric_at(index + 1).is_some(),
-                Some(Sense::Cue(Cue::Compare)) => is_grouped && index == 0,
+                Some(Sense::Cue(Cue::Compare)) => {
+                    is_grouped
+                        && (index == 0
+                            || self.subject == Some(index - 1)
+                            || self.groups.contains(&(index + 2)) && self.is(index + 1, &[Cue::By]))
+                }
+                Some(Sense::Cue(Cue::Cumulative)) => {
+                    let is_whole =
+                        self.draft.plan.grain.is_none() && self.draft.plan.rank.is_none() && !self.draft.plan.share;
+                    let runs_from_start = matches!(
+                        self.draft.plan.period,
+                        None | Some(
+                            Period::This(_) | Period::Year(_) | Period::Since(_) | Period::Last(1, Grain::Year)
+                        )
+                    );
+                    is_whole
+                        && runs_from_start
+                        && !aggregates.iter().any(|aggregate| aggregate.is_level || aggregate.nature == Nature::Other)
+                }
+                Some(Sense::Cue(Cue::End(grain))) => self.at_each_end(*grain, &aggregates),
+                Some(Sense::Cue(Cue::Latest)) => self.latest(index, &aggregates),
                 Some(Sense::Cue(Cue::AtEnd | Cue::AtEndAfter)) => self.at_end(index, &aggregates),
                 Some(Sense::Cue(Cue::Now)) => self.now(index, &aggregates),
                 Some(Sense::Table(_)) => self.is_own_rows(index, &aggregates),
                 None => {
-                    self.echoes(index, &measures)
-                        || self.leads_to_its_value(index, &aggregates)
-                        || self.is_usual_verb(index, &measures)
+                    self.is_idle_verb(index, &measures)
                         || self.is_spelled_out(index)
+                        || self.is_what_is_left(index, &measures)
                 }
                 _ => false,
             };
             self.claimed[index] = is_idle;
         }
+        // Today's balance is the last one so far, on whatever day it was taken.
+        let are_levels = !aggregates.is_empty() && aggregates.iter().all(|aggregate| aggregate.is_level);
+        let plan = &mut self.draft.plan;
+        if are_levels && plan.compare.is_none() && plan.grain.is_none() && plan.period == Some(Period::This(Grain::Day))
+        {
+            plan.period = plan.period.take().map(|today| Period::Through(today.into()));
+        }
+        if self.says_which_count(&measures) {
+            self.draft.likely = None;
+        }
+        self.rule_out_other_dates(&aggregates)?;
         self.rule_out_lookalikes(&aggregates)
     }
 
     /// "How many sales" is not the revenue, and "total price" is not the average one.
     fn quantifies(&self, index: usize, measures: &[Measure]) -> bool {
+        // 有多少门店 asks how many stores there are, and not for each one's figure.
+        if self.is(index, &[Cue::Quantity, Cue::HowMany])
+            && self.subject.is_some()
+            && self.subject == self.after(index, |index| self.is_condition(index))
+        {
+            return false;
+        }
         let is_between = |index: usize| {
             let is_modifier = self.claimed[index] && self.metric_at(index).is_none() && !self.groups.contains(&index);
             is_modifier || self.is(index, &QUANTIFIERS) || self.is(index, &[Cue::Of, Cue::All])
@@ -72,7 +108,16 @@ impl Clause<'_> {
             match self.cue(index) {
                 // A draft does not know money from pieces, but pieces are whole.
                 Some(Cue::HowMany | Cue::CountAfter) => {
+                    // "How many employees" is no sum of a column called `employee`.
+                    let is_of_column = self.catalog.drafted
+                        && !counts
+                        && place.is_some_and(|place| {
+                            let key = &self.items[place].key;
+                            is_plural(key)
+                                && self.metric_names(measure.name).iter().all(|name| !name.split(' ').any(is_plural))
+                        });
                     is_near
+                        && !is_of_column
                         && adds_up
                         && (measure.format() == Format::Integer
                             || measure.format() == Format::Number && !self.catalog.drafted)
@@ -81,7 +126,11 @@ impl Clause<'_> {
                 Some(Cue::Distinct) => counts && is_near,
                 // "Order totals" are amounts.
                 Some(Cue::Total) => {
+                    let sums_balances = aggregate.is_some_and(|aggregate| aggregate.is_level)
+                        && self.draft.plan.period.is_some()
+                        && WORDS.hints(Hint::Summing, &self.items[index].key);
                     adds_up
+                        && !sums_balances
                         && !(counts
                             && is_singular
                             && place < Some(index)
@@ -93,42 +142,6 @@ impl Clause<'_> {
         };
         let measures = own.as_ref().map_or(measures, std::slice::from_ref);
         !measures.is_empty() && measures.iter().all(fits)
-    }
-
-    /// "Units received" are not the units sold where the table has a receipt date.
-    fn names_another_column(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
-        let verb = &self.items[index].key;
-        verb.len() > 5
-            && verb.is_ascii()
-            && aggregates.iter().any(|aggregate| {
-                let time = aggregate.time.map(|time| split_column(time).1).unwrap_or_default();
-                let mut dates = aggregate
-                    .table
-                    .columns
-                    .iter()
-                    .filter(|column| column.data_type.is_temporal() && !same_name(&column.name, &time));
-                dates.any(|column| column.name.to_lowercase().contains(&verb[..5]))
-            })
-    }
-
-    fn is_of_trade(&self, measure: &Measure) -> bool {
-        let is_trading = |name: &str| WORDS.hints(Hint::Trading, name);
-        let has_own_word = self.metric_names(measure.name).iter().any(|name| is_trading(name));
-        // Where "units sold" is defined, "units shipped" are something else.
-        let has_other_verb = self
-            .metric_names(measure.name)
-            .iter()
-            .any(|name| name.split(' ').any(|word| WORDS.is_past(word) && !is_trading(word)));
-        measure.aggregates().iter().all(|aggregate| {
-            let is_of_sales = is_trading(&aggregate.table.name) || aggregate.time.is_some_and(is_trading);
-            aggregate.time.is_some() && !aggregate.is_level && (has_own_word || is_of_sales && !has_other_verb)
-        })
-    }
-
-    pub(super) fn is_dated_by_joining(&self, aggregates: &[&Aggregate]) -> bool {
-        let is_joining = |time: &str| WORDS.hints_within(Hint::Joining, &split_column(time).1);
-        !aggregates.is_empty()
-            && aggregates.iter().all(|aggregate| aggregate.is_count() && aggregate.time.is_some_and(is_joining))
     }
 
     /// "At the end of March" is what a balance means by March.
@@ -143,6 +156,33 @@ impl Clause<'_> {
             self.draft.plan.period = Some(Period::Through(day.into()));
         }
         fits
+    }
+
+    /// "Month-end balances" are what a balance means by month.
+    fn at_each_end(&self, grain: Grain, aggregates: &[&Aggregate]) -> bool {
+        let plan = &self.draft.plan;
+        let range = plan.period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
+        let is_one = plan.grain.is_none() && range.is_some_and(|range| fits_one(range, grain));
+        !aggregates.is_empty()
+            && aggregates.iter().all(|aggregate| aggregate.is_level)
+            && (is_one || plan.grain == Some(grain))
+    }
+
+    fn latest(&mut self, index: usize, aggregates: &[&Aggregate]) -> bool {
+        if !aggregates.is_empty() && aggregates.iter().all(|aggregate| aggregate.is_level) {
+            return self.now(index, aggregates);
+        }
+        self.draft.open_period = Some(OpenPeriod::Vague(self.items[index].written.into()));
+        self.draft.plan.period.is_none()
+    }
+
+    /// "How much stock is left"
+    fn is_what_is_left(&self, index: usize, measures: &[Measure]) -> bool {
+        let is_stocked = |measure: &Measure| {
+            self.metric_names(measure.name).iter().any(|name| WORDS.hints(Hint::Stocked, name))
+                && measure.aggregates().iter().all(|aggregate| aggregate.is_level || aggregate.time.is_none())
+        };
+        WORDS.is(Hint::Remaining, &self.items[index].key) && !measures.is_empty() && measures.iter().all(is_stocked)
     }
 
     /// "Now" is idle for a state of things, and is a vague period for what adds up over time.
@@ -163,7 +203,10 @@ impl Clause<'_> {
             // The table's last date may lie after `as_of`.
             self.draft.plan.period = Some(Period::Through(Period::This(Grain::Day).into()));
         }
+        // A period that is in progress ends now anyway.
         is_free
+            || matches!(self.draft.plan.period, Some(Period::This(_) | Period::Since(_)))
+                && self.metric_at(index + 1).is_none()
     }
 
     /// A noun for the rows that are counted anyway: "revenue from 1996 orders".
@@ -189,76 +232,17 @@ impl Clause<'_> {
         let is_narrowed =
             self.is_condition(next) || self.is_condition(index.checked_sub(1)) || self.dimension_at(next).is_some();
         let is_parent = aggregates.iter().any(|aggregate| !same_name(&aggregate.table.name, table));
+        // "How many buyers placed orders"
+        let is_their_doing = self.is(lead, &[Cue::Verb])
+            && !is_parent
+            && aggregates.iter().all(|aggregate| aggregate.nature == Nature::Tally);
         // "Revenue over orders" is a quotient.
         let divides = index > 0 && self.items[index - 1].key == "over";
         !(is_narrowed && is_parent || divides)
-            && self.is(lead, &[Cue::From, Cue::Of, Cue::Preposition])
+            && (self.is(lead, &[Cue::From, Cue::Of, Cue::Preposition]) || is_their_doing)
             && follows_metric
             && !aggregates.is_empty()
             && aggregates.iter().all(is_of_it)
-    }
-
-    /// A verb that the definition already says: "how many slots were booked", "members who joined in 2012".
-    fn echoes(&self, index: usize, measures: &[Measure]) -> bool {
-        let word = &self.items[index].key;
-        let is_verb = WORDS.is_past(word) || self.has_auxiliary;
-        let follows_metric = (0..index).any(|index| self.metric_at(index).is_some())
-            || self.subject.is_some_and(|subject| subject < index);
-        let is_governed = self.passes(index.checked_sub(1), |cue| {
-            cue.is_preposition() || cue.is_negation() || matches!(cue, Cue::Only | Cue::By)
-        });
-        let stem = WORDS.stem(word);
-        let says = |name: &str| {
-            tokenize(name)
-                .iter()
-                .any(|token| WORDS.stem(&token.text) == stem || token.text.ends_with(&format!("{stem}date")))
-        };
-        let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
-        is_verb
-            && follows_metric
-            && !is_governed
-            && !measures.is_empty()
-            && measures.iter().all(|measure| {
-                let by_rows = measure.aggregates().iter().all(|aggregate| {
-                    says(&aggregate.table.name)
-                        || is_timed && aggregate.time.is_some_and(|time| says(&split_column(time).1))
-                });
-                by_rows
-                    || self
-                        .metric_names(measure.name)
-                        .iter()
-                        .any(|name| name.split(' ').any(|own| WORDS.is_past(own) && WORDS.stem(own) == stem))
-            })
-    }
-
-    /// The verb that goes with a kind of metric: revenue is booked, fees are paid, members are gained.
-    fn is_usual_verb(&self, index: usize, measures: &[Measure]) -> bool {
-        let word = &self.items[index].key;
-        let aggregates: Vec<_> = measures.iter().flat_map(Measure::aggregates).collect();
-        let are_all = |hint| {
-            measures.iter().all(|measure| self.metric_names(measure.name).iter().any(|name| WORDS.hints(hint, name)))
-        };
-        // Where rows have a status or a date of payment, the verb may pick some of them.
-        let stem = WORDS.stem(word);
-        let may_pick_rows = aggregates.iter().any(|aggregate| {
-            let time = aggregate.time.map(|time| split_column(time).1).unwrap_or_default();
-            let others = aggregate.table.columns.iter().filter(|column| !same_name(&column.name, &time));
-            others.map(|column| column.name.to_lowercase()).any(|name| {
-                name.contains("status") || name.contains("paid") || name.contains(&stem) && !name.ends_with("id")
-            })
-        });
-        let is_of_money = !aggregates.iter().any(|aggregate| aggregate.is_count())
-            && !may_pick_rows
-            && (WORDS.hints(Hint::Booking, word) && are_all(Hint::Income)
-                || WORDS.hints(Hint::Paying, word) && are_all(Hint::Charge));
-        let is_of_joining = WORDS.hints(Hint::Gaining, word) && self.is_dated_by_joining(&aggregates);
-        let is_verb = if WORDS.is_past(word) {
-            (0..index).any(|index| self.metric_at(index).is_some())
-        } else {
-            self.has_auxiliary
-        };
-        let is_governed = self.passes(index.checked_sub(1), |cue| cue.is_preposition() || cue.is_negation());
-        !measures.is_empty() && is_verb && !is_governed && (is_of_money || is_of_joining)
     }
 
     /// "The most popular products by units sold"
@@ -269,28 +253,5 @@ impl Clause<'_> {
             && self.subject == Some(index + 1)
             && self.is(index + 2, &[Cue::By])
             && self.metric_at(metric).is_some()
-    }
-
-    /// A verb that only says which dimension the value is of: "paid by card", where that is a payment method.
-    fn leads_to_its_value(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
-        let word = &self.items[index].key;
-        let value = self.after(index, |index| self.is(index, &[Cue::By, Cue::Preposition, Cue::With]));
-        let Some(Sense::Values(found)) = value.filter(|&value| value > index + 1).and_then(|value| self.sense(value))
-        else {
-            return false;
-        };
-        let stem = WORDS.stem(word);
-        let says = |name: &String| tokenize(name).iter().any(|token| token.text.starts_with(&stem));
-        // "Shipped by air in March" may be about the day of shipping.
-        let mut dates = aggregates
-            .iter()
-            .map(|aggregate| aggregate.table)
-            .chain(found.iter().filter_map(|found| Some(self.model.attribute(&found.dimension).ok()?.table)))
-            .flat_map(|table| &table.columns)
-            .filter(|column| column.data_type.is_temporal());
-        let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
-        WORDS.is_past(word)
-            && found.iter().any(|found| self.dimension_names(&found.dimension).iter().any(says))
-            && !(is_timed && dates.any(|column| column.name.to_lowercase().contains(&stem)))
     }
 }

@@ -1,11 +1,12 @@
 //! Questions in which every word has a place, and which may still ask for something that the plan does not say.
 
 use tieout_catalog::period::Year;
+use tieout_catalog::plan::Comparison;
 use tieout_catalog::words::tokenize;
 use tieout_catalog::{Grain, Period, Table};
 use tieout_sql::quote_text;
 
-use super::{Clause, OpenFilter, Step, Stuck};
+use super::{Clause, OpenFilter, Step, Stuck, fits_one};
 use crate::lexicon::{Cue, Hint, WORDS, forms, key};
 use crate::model::Aggregate;
 use crate::model::expression::Nature;
@@ -21,13 +22,21 @@ impl Clause<'_> {
         if let Some(subject) = self.subject.filter(|_| aggregates.is_empty()) {
             self.require(plan.by.len() <= 1, subject)?;
         }
+        self.rule_out_ranks_of_one()?;
+        // Balances "in May and June together" would be June's alone.
+        if let Some(second) = (0..self.items.len()).filter(|&index| self.is_period(index)).nth(1) {
+            let is_merged = plan.grain.is_none() && plan.compare.is_none() && self.draft.open_period.is_none();
+            self.require(!(is_merged && aggregates.iter().any(|aggregate| aggregate.is_level)), second)?;
+        }
         let counts_members =
             aggregates.iter().any(|aggregate| aggregate.is_count() && aggregate.nature == Nature::Tally);
         let all_add_up = aggregates.iter().all(|aggregate| aggregate.nature >= Nature::Tally);
         for index in 0..self.items.len() {
             // A customer "without urgent orders", or "with only urgent orders", is judged on all of their rows.
             let follows_link = self.is(index.checked_sub(1), &[Cue::With, Cue::Verb, Cue::Trade, Cue::Who]);
-            if self.is(index, &[Cue::Without]) || self.is(index, &[Cue::Only, Cue::All]) && follows_link {
+            let denies_deed = self.is(index, &[Cue::Not]) && self.is(index + 1, &[Cue::Verb, Cue::Trade, Cue::With]);
+            if self.is(index, &[Cue::Without]) || denies_deed || self.is(index, &[Cue::Only, Cue::All]) && follows_link
+            {
                 self.require(!counts_members && self.subject.is_none(), index)?;
             }
             // "How many members did we have in March" does not ask how many joined then.
@@ -48,12 +57,42 @@ impl Clause<'_> {
         }
         let is_doubtful = |filter: &&OpenFilter| {
             let is_merged = filter.options.iter().all(|option| !option.exclude && !plan.by.contains(&option.dimension));
-            filter.is_itemized && is_merged && !self.has(&[Cue::Total, Cue::Overall])
+            // Those who "bought online and by phone" may have done both.
+            let is_done = filter.options.iter().all(|option| {
+                let table = self.model.attribute(&option.dimension).map(|attribute| attribute.table);
+                table.is_ok_and(|table| aggregates.iter().any(|aggregate| aggregate.table == table))
+            });
+            filter.says_and
+                && is_merged
+                && counts_members
+                && (is_done && self.has(&[Cue::Verb, Cue::With]) || self.has(&[Cue::Trade]))
                 || aggregates
                     .iter()
                     .any(|aggregate| self.may_mean_every_line(filter, aggregate) || leaves_out(aggregate, filter))
         };
         self.draft.filters.iter().find(is_doubtful).map_or(Ok(()), |filter| Err(Stuck(filter.written.clone())))
+    }
+
+    /// "Is Ford the top make?" and "Was May our best month?" do not ask to rank one thing against itself.
+    fn rule_out_ranks_of_one(&self) -> Step {
+        let plan = &self.draft.plan;
+        let (Some(rank), Some(&group)) = (&plan.rank, self.groups.first()) else { return Ok(()) };
+        let is_pinned = |filter: &OpenFilter| {
+            filter
+                .options
+                .iter()
+                .any(|option| !option.exclude && option.values.len() == 1 && plan.by.contains(&option.dimension))
+        };
+        let range = plan.period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
+        let is_one_step =
+            plan.by.is_empty() && range.zip(plan.grain).is_some_and(|(range, grain)| fits_one(range, grain));
+        // "The top rep in May vs June" may want each month's own.
+        let wants_two =
+            rank.count == Some(1) && plan.rank_change.is_none() && matches!(plan.compare, Some(Comparison::With(_)));
+        self.require(
+            !(is_one_step || wants_two || plan.by.len() == 1 && self.draft.filters.iter().any(is_pinned)),
+            group,
+        )
     }
 
     fn is_table_name(&self, index: usize) -> bool {

@@ -5,7 +5,7 @@ use tieout_catalog::names::unquote;
 
 use super::idle::QUANTIFIERS;
 use super::{Clause, Step};
-use crate::lexicon::{Cue, Sense, counts_rows_of, names_of};
+use crate::lexicon::{Cue, Hint, Sense, WORDS, counts_rows_of, names_of};
 use crate::model::Aggregate;
 
 impl<'a> Clause<'a> {
@@ -113,8 +113,19 @@ impl<'a> Clause<'a> {
     }
 
     pub(super) fn share(&mut self) -> Step {
+        let plan = &self.draft.plan;
+        let are_rates =
+            !plan.metrics.is_empty() && plan.metrics.iter().all(|name| self.format_of(name) == Some(Format::Percent));
+        if plan.compare.is_some() || are_rates {
+            self.take(&[Cue::InPercent]);
+        }
         let is_plain = self.has(&[Cue::ShareOfTotal]);
-        let Some(place) = self.take(&[Cue::Share, Cue::ShareOfTotal]) else { return Ok(()) };
+        let is_bare = !is_plain && !self.has(&[Cue::Share]);
+        let Some(place) = self.take(&[Cue::Share, Cue::ShareOfTotal, Cue::InPercent]) else { return Ok(()) };
+        // "What share of web revenue came in May" takes the period for the part.
+        let is_of_part =
+            self.is_condition(place + 1) && self.metric_at(place + 2).is_some() && self.is(place + 3, &[Cue::Verb]);
+        self.require(!is_of_part, place)?;
         // "The top 10% of" is no share.
         self.require(self.number_at(place.checked_sub(1)).is_none(), place)?;
         let (plan, filters) = (&self.draft.plan, &self.draft.filters);
@@ -127,6 +138,10 @@ impl<'a> Clause<'a> {
         let is_rate = |name: &String| self.format_of(name) == Some(Format::Percent);
         let is_part = self.ratios().any(|(name, top, _)| is_rate(name) && plan.metrics.contains(&top));
         self.require(is_plain || !is_part, place)?;
+        // So may "returns by region in percent", even where no such rate is defined.
+        let is_unwelcome =
+            |metric: &String| self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name));
+        self.require(!(is_bare && plan.metrics.iter().any(is_unwelcome)), place)?;
         self.draft.plan.share = true;
         Ok(())
     }

@@ -6,15 +6,19 @@ mod groups;
 mod idle;
 mod lookalikes;
 mod metrics;
+mod period_lists;
 mod periods;
+mod plainer;
 mod ranks;
 mod thresholds;
+mod verbs;
 
 pub use filters::OpenFilter;
 pub use periods::fits_one;
+use tieout_catalog::plan::Movement;
 use tieout_catalog::{Catalog, MetricPlan};
 
-use crate::lexicon::{Cue, Sense};
+use crate::lexicon::{Cue, Hint, Sense, WORDS};
 use crate::model::Model;
 
 #[derive(Debug, Clone)]
@@ -26,6 +30,8 @@ pub struct Item<'a> {
     pub key: String,
     /// It could as well be a number or a small word, so as a value it needs its dimension's name beside it.
     pub weak: bool,
+    /// It comes after "their" or the like.
+    pub is_owned: bool,
     pub after_minus: bool,
     /// It comes straight after a word that is not silent, in a language that marks word ends.
     pub follows_word: bool,
@@ -53,6 +59,8 @@ pub struct Draft {
     pub open_period: Option<OpenPeriod>,
     /// Words that named a metric only in part.
     pub likely: Option<String>,
+    /// It ranks a change, and does not say whether by amount or in percent.
+    pub open_change: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -60,6 +68,8 @@ pub enum OpenPeriod {
     Vague(String),
     /// Two that could be added up or set side by side. The plan compares them.
     Pair,
+    /// More than two in a row, each of this length. The plan spans them.
+    List(tieout_catalog::Grain),
     /// "The month before" that of the plan before.
     Preceding(tieout_catalog::Grain),
 }
@@ -71,6 +81,11 @@ pub struct Clause<'a> {
     model: &'a Model<'a>,
     last: Option<&'a MetricPlan>,
     has_auxiliary: bool,
+    /// Some word agrees with a plural.
+    says_several: bool,
+    /// Past forms that say what happened to the rows, and so what a period may be the time of.
+    events: Vec<Item<'a>>,
+    movement: Option<Movement>,
     draft: Draft,
     /// Where the dimension or unit that the question is about stands.
     subject: Option<usize>,
@@ -86,6 +101,8 @@ impl<'a> Clause<'a> {
         last: Option<&'a MetricPlan>,
     ) -> Step<Draft> {
         let has_auxiliary = items.iter().any(|item| item.sense == Some(&Sense::Cue(Cue::Auxiliary)));
+        let says_several = items.iter().any(|item| WORDS.is(Hint::Several, &item.key));
+        let events = verbs::events(&items);
         let items = spoken(items)?;
         let claimed = vec![false; items.len()];
         let mut clause = Self {
@@ -95,10 +112,15 @@ impl<'a> Clause<'a> {
             model,
             last,
             has_auxiliary,
+            says_several,
+            events,
+            movement: None,
             draft: Draft::default(),
             subject: None,
             groups: Vec::new(),
         };
+        clause.mark_verbs();
+        clause.put_plainly();
         clause.follow_up()?;
         clause.periods()?;
         clause.qualified_dimensions();
@@ -146,6 +168,12 @@ impl<'a> Clause<'a> {
         matches!(index.into().and_then(|index| self.sense(index)), Some(Sense::Period(_)))
     }
 
+    /// "And their revenue"
+    fn is_owned_metric(&self, index: usize) -> bool {
+        let metric = (index..self.items.len()).find(|&index| !self.is(index, &idle::QUANTIFIERS));
+        self.metric_at(metric).is_some() && self.items[index].is_owned
+    }
+
     /// A value or a named filter.
     fn is_condition(&self, index: impl Into<Option<usize>>) -> bool {
         matches!(index.into().and_then(|index| self.sense(index)), Some(Sense::Values(_) | Sense::Filter(_)))
@@ -190,7 +218,7 @@ impl<'a> Clause<'a> {
     fn follow_up(&mut self) -> Step {
         let opener = self.is(0, &[Cue::And, Cue::But]).then_some(0);
         self.claim(opener);
-        let also = self.take(&[Cue::Also]);
+        let also = self.take(&[Cue::Also, Cue::Add]);
         let reference = self.take(&[Cue::It]);
         if let Some(index) = reference {
             self.require(self.last.is_some(), index)?;
@@ -217,13 +245,20 @@ impl<'a> Clause<'a> {
                     self.is(
                         next,
                         &[Cue::By, Cue::Not, Cue::Without, Cue::Sorted, Cue::Share, Cue::ShareOfTotal, Cue::Compare],
-                    ) || self.is(index + 1, &[Cue::Only])
+                    ) || self.is(index + 1, &[Cue::Only, Cue::InPercent])
+                        || self.subject.is_some() && self.is_owned_metric(index + 1)
                         || self.is(index, &[Cue::But]) && self.passes(index + 1, Cue::is_preposition)
                 }
+                Some(Cue::Object) => {
+                    leads_somewhere && self.has(&[Cue::By, Cue::List, Cue::Breakdown, Cue::Sorted, Cue::Overall])
+                }
+                Some(Cue::To) if next.is_none() => self.is(previous, &[Cue::Trade]) && self.subject.is_some(),
                 Some(Cue::To) => leads_somewhere && !self.is_period(next),
                 // "Which region did most come from?"
                 Some(cue) if cue.is_preposition() => {
-                    leads_somewhere || self.is(previous, &[Cue::Verb]) && self.subject.is_some()
+                    let is_stranded =
+                        self.is(previous, &[Cue::Verb]) || next.is_none() && self.is(index, &[Cue::Of, Cue::From]);
+                    leads_somewhere || is_stranded && self.subject.is_some()
                 }
                 _ => false,
             };

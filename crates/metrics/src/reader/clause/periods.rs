@@ -6,7 +6,7 @@ use tieout_catalog::plan::{Comparison, Movement};
 use tieout_catalog::{DateRange, Grain, Period};
 
 use super::{Clause, OpenPeriod, Step};
-use crate::lexicon::{Cue, Sense};
+use crate::lexicon::{Cue, Hint, Sense, WORDS};
 
 impl Clause<'_> {
     pub(super) fn periods(&mut self) -> Step {
@@ -18,10 +18,12 @@ impl Clause<'_> {
             let is_day = matches!(period, Period::Part(Part::Day { .. }, _));
             self.require(!(is_day && self.is(place.checked_sub(1), &[Cue::From])), place)?;
             self.each_of(place, period)?;
+            self.last_month_so_named(place, period);
             periods.push(period.clone());
         }
         self.claim(places.clone());
         let movement = self.movement();
+        self.movement = movement;
         let relative = self.relative_comparison()?;
         let compare = self.comparison_cue(&places, relative.is_some() || movement.is_some());
         let is_comparison = compare.is_some() || movement.is_some();
@@ -43,9 +45,14 @@ impl Clause<'_> {
                 self.draft.follows = true;
             }
             ([] | [_], None) => {
+                if let (Some(_), Some(&place)) = (movement, places.first()) {
+                    self.require(!self.is_baseline(place, &periods[0]), place)?;
+                }
                 self.draft.plan.period = periods.pop();
                 self.draft.plan.compare = movement.map(|_| Comparison::PreviousPeriod);
             }
+            ([_, _, _, ..], None) if movement.is_none() => self.period_list(&periods, &places)?,
+            ([_, _], None) if !is_comparison && self.has(&[Cue::Overall]) => self.period_list(&periods, &places)?,
             ([first, second], None) => self.two_periods(first, second, &places, is_comparison)?,
             _ => return Err(self.stuck(places[places.len() - 1])),
         }
@@ -68,11 +75,37 @@ impl Clause<'_> {
         Ok(())
     }
 
+    /// "Up on last month" and "changed since March" name where the change starts, and not the period that changed.
+    fn is_baseline(&self, place: usize, period: &Period) -> bool {
+        let lead = place.checked_sub(1).filter(|&lead| WORDS.is(Hint::Baseline, &self.items[lead].key));
+        let follows_change = self.is(place.checked_sub(2), &[Cue::Up, Cue::Down]);
+        let is_one_day = matches!(period, Period::Part(Part::Day { .. }, _));
+        matches!(period, Period::Since(_)) && !self.has_grain_words()
+            || self.is(lead, &[Cue::From]) && !self.has_grain_words()
+            || lead.is_some() && follows_change && !is_one_day
+    }
+
+    /// "Last December" is the latest December, unless that is this month.
+    fn last_month_so_named(&mut self, place: usize, period: &Period) {
+        if let Period::Part(Part::Month(month), Year::Unsaid) = period
+            && *month != self.catalog.as_of.month()
+        {
+            self.claim(place.checked_sub(1).filter(|&index| self.is(index, &[Cue::Last])));
+        }
+    }
+
     fn movement(&mut self) -> Option<Movement> {
         let (mut drops, mut rises) = (vec![Cue::Drop], vec![Cue::Rise]);
         // "Why was it lower?" and "was it lower than in May?" speak of a change, and "which is lower?" does not.
         let has_two_periods = (0..self.items.len()).filter(|&index| self.is_period(index)).count() == 2;
-        if self.has(&[Cue::Why]) || has_two_periods && self.has(&[Cue::Compare]) && !self.has(&[Cue::Which]) {
+        let is_either = (1..self.items.len()).any(|index| self.is(index, &[Cue::Or]) && self.is_period(index - 1));
+        let is_relative = (0..self.items.len()).any(|index| {
+            self.passes(index, |cue| matches!(cue, Cue::PreviousPeriod | Cue::PreviousYear | Cue::Preceding(_)))
+        });
+        let has_two_sides =
+            has_two_periods && is_either || (has_two_periods || is_relative) && self.has(&[Cue::Compare]);
+        let has_subject = self.has(&[Cue::Which, Cue::WhichMany, Cue::Who]);
+        if self.has(&[Cue::Why]) || has_two_sides && !has_subject {
             drops.push(Cue::Less);
             rises.push(Cue::More);
         }
@@ -126,7 +159,7 @@ impl Clause<'_> {
         cues.last().copied()
     }
 
-    fn has_grain_words(&self) -> bool {
+    pub(super) fn has_grain_words(&self) -> bool {
         (0..self.items.len())
             .any(|index| self.passes(index, |cue| matches!(cue, Cue::Unit(_) | Cue::Every(_) | Cue::OverTime)))
     }
@@ -160,6 +193,7 @@ impl Clause<'_> {
 
     fn two_periods(&mut self, first: &Period, second: &Period, places: &[usize], is_comparison: bool) -> Step {
         if is_comparison {
+            self.claim(Some(places[0] + 1).filter(|&index| self.is(index, &[Cue::Or])));
             return self.compare_pair(first, second, places[1], false);
         }
         let link = places[0] + 1;
@@ -192,7 +226,10 @@ impl Clause<'_> {
         let is_this_year = matches!(first, Period::Part(_, Year::Unsaid)) && a.0.year() == b.0.year();
         self.require(!is_inferred || is_this_year || (a.0 - b.0).num_days().abs() <= 185, place)?;
         self.require(!in_order || a.0 < b.0, place)?;
-        let is_within_a_year = (a.1 - a.0).num_days() < 360 && !matches!(first, Period::This(Grain::Year));
+        // "This year against last year" may be against all of it, and "year to date" is against the same days.
+        let is_to_date = (0..self.items.len()).any(|index| WORDS.hints(Hint::ToDate, self.items[index].written));
+        let is_within_a_year =
+            if first == Period::This(Grain::Year) { is_to_date } else { (a.1 - a.0).num_days() < 360 };
         let (period, comparison) = match &second {
             Period::Last(2.., _) if first == second => (first, Comparison::PreviousPeriod),
             Period::Last(1, Grain::Year) if is_within_a_year && a.0 > b.1 => (first, Comparison::PreviousYear),
@@ -208,8 +245,10 @@ impl Clause<'_> {
     fn open_words(&mut self) -> Step {
         let has_period = self.draft.plan.period.is_some();
         if let Some(place) = self.take(&[Cue::AllTime]) {
-            self.require(!has_period, place)?;
-            self.draft.all_time = true;
+            // "So far" adds nothing to a period that ends today.
+            let ends_today = matches!(self.draft.plan.period, Some(Period::This(_) | Period::Since(_)));
+            self.require(!has_period || ends_today, place)?;
+            self.draft.all_time = !has_period;
         }
         if let Some(place) = self.take(&[Cue::Vague]) {
             self.require(!has_period, place)?;

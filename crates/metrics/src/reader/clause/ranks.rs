@@ -1,20 +1,20 @@
 //! Top and bottom N, and the order of the groups.
 
 use tieout_catalog::definitions::Format;
-use tieout_catalog::plan::{End, Rank};
+use tieout_catalog::plan::{Change, End, Movement, Rank};
 use tieout_catalog::words::tokenize;
 
 use super::{Clause, Step};
 use crate::lexicon::{Cue, Hint, WORDS, is_plural, key};
 use crate::model::expression::Nature;
 
-const PICKS: [Cue; 6] = [Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst];
+const PICKS: [Cue; 7] = [Cue::Top, Cue::Bottom, Cue::Most, Cue::Least, Cue::Best, Cue::Worst, Cue::Fastest];
 
 impl<'a> Clause<'a> {
     pub(super) fn rank(&mut self) -> Step {
         let picks = self.unclaimed(|index| self.is(index, &PICKS));
         let comparative = self.unclaimed(|index| self.is(index, &[Cue::More, Cue::Less])).first().copied();
-        let order = self.take(&[Cue::Descending, Cue::Ascending]);
+        let order = self.take(&[Cue::Descending, Cue::Ascending, Cue::BestFirst, Cue::WorstFirst]);
         let sorted =
             self.take(&[Cue::Sorted]).or(self.unclaimed(|index| self.is(index, &[Cue::SortedBy])).first().copied());
         let by = self.ranking_metric(picks.first().copied().or(comparative));
@@ -28,10 +28,9 @@ impl<'a> Clause<'a> {
             let fits = self.is_listed_with_metric(subject);
             return self.require(fits, subject);
         };
-        // "Which grew most" ranks a change, and "the top 3 in each region" ranks within groups.
-        self.require(!self.has(&[Cue::Drop, Cue::Rise, Cue::Up, Cue::Change, Cue::Why]), place)?;
-        self.require(!self.has(&[Cue::Down]) || self.draft.plan.compare.is_none(), place)?;
-        self.require(!picks.iter().any(|&pick| self.picks_one_row(pick)), place)?;
+        self.require(!self.has(&[Cue::Why]), place)?;
+        self.require(!picks.iter().any(|&pick| self.picks_one_row(pick) || self.is_no_rank(pick)), place)?;
+        // "The top 3 in each region" ranks within groups.
         let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
         self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
         let metric = self.ranked_metric(by, place)?;
@@ -52,10 +51,54 @@ impl<'a> Clause<'a> {
             }
             None => None,
         };
+        let mut end = ends.first().copied().unwrap_or(End::Top);
+        if self.movement.is_some() || self.has(&[Cue::Fastest]) {
+            self.require(!picks.is_empty() && order.is_none(), place)?;
+            end = self.rank_change(end, metric.as_deref(), place)?;
+        }
         self.claim(picks.into_iter().chain(comparative));
-        self.draft.plan.rank =
-            Some(Rank { metric: metric.unwrap_or_default(), end: ends.first().copied().unwrap_or(End::Top), count });
+        self.draft.plan.rank = Some(Rank { metric: metric.unwrap_or_default(), end, count });
         Ok(())
+    }
+
+    /// "Which grew most", "the biggest drop". Gives the end of the signed changes.
+    fn rank_change(&mut self, end: End, metric: Option<&str>, pick: usize) -> Step<End> {
+        let words = || (0..self.items.len()).filter(|&index| self.is(index, &[Cue::Drop, Cue::Rise, Cue::Change]));
+        let says = |hint| words().any(|index| WORDS.hints(hint, self.items[index].written));
+        // "Growth of the top 5 products" picks them by size.
+        let is_of_change = words().any(|index| {
+            let is_between = |index| {
+                self.metric_at(index).is_some() || self.is(index, &[Cue::Preposition, Cue::By]) || self.is_period(index)
+            };
+            (0..self.items.len())
+                .filter(|&pick| self.is(pick, &[Cue::Most, Cue::Least, Cue::Fastest]))
+                .any(|pick| self.after(pick.min(index), is_between) == Some(pick.max(index)))
+        });
+        let end = match (self.movement, end) {
+            (Some(Movement::Drop), End::Top) => Some(End::Bottom),
+            (Some(Movement::Rise), _) => Some(end),
+            (Some(Movement::Change), _) if says(Hint::Growing) => Some(end),
+            _ => None,
+        };
+        let is_relative = says(Hint::Relative) || self.has(&[Cue::Fastest, Cue::InPercent]);
+        let is_rate = metric.is_some_and(|metric| self.format_of(metric) == Some(Format::Percent));
+        self.draft.plan.rank_change = Some(if is_relative && !is_rate { Change::Relative } else { Change::Amount });
+        self.draft.open_change = !is_relative && !is_rate;
+        end.filter(|_| is_of_change).ok_or_else(|| self.stuck(pick))
+    }
+
+    /// "The most peak bookings" are of a kind, and 前三个月 are the first three months.
+    fn is_no_rank(&self, pick: usize) -> bool {
+        let is_english = self.items[pick].written.is_ascii();
+        let counts_time =
+            self.passes(self.subject, |cue| matches!(cue, Cue::Unit(_))) && self.is(pick, &[Cue::Top, Cue::Bottom]);
+        let says_by_what = (0..pick).any(|index| self.metric_at(index).is_some())
+            && !self.is(self.subject.and_then(|subject| subject.checked_sub(1)), &[Cue::MeasureWord]);
+        if is_english {
+            self.is(pick, &[Cue::Most, Cue::Least]) && self.is(pick + 1, &PICKS)
+        } else {
+            counts_time && !says_by_what && !self.has(&[Cue::Most, Cue::Least, Cue::Best, Cue::Worst])
+        }
     }
 
     /// "The largest order" is not the most orders, nor "the highest sale" the highest sales.
@@ -73,15 +116,22 @@ impl<'a> Clause<'a> {
 
     /// "List the regions with their revenue"
     fn is_listed_with_metric(&mut self, subject: usize) -> bool {
-        let fits = self.has(&[Cue::List]) && self.is(subject + 1, &[Cue::And]) && self.metric_at(subject + 2).is_some();
-        self.claim(Some(subject + 1).filter(|_| fits));
-        fits
+        let next = subject + 1;
+        let is_listed = self.has(&[Cue::List]) && self.is(next, &[Cue::And]) && self.metric_at(next + 1).is_some();
+        let fits = is_listed || self.is(next, &[Cue::And, Cue::With]) && self.is_owned_metric(next + 1);
+        self.claim(Some(next).filter(|_| fits));
+        // "Compare regions on margin", "how do the channels compare"
+        let is_compared = is_plural_phrase(&self.items[subject].key)
+            && self.draft.plan.compare.is_none()
+            && (self.is(next, &[Cue::Compare])
+                || self.is(subject.checked_sub(1), &[Cue::Compare]) && self.is(next, &[Cue::Preposition]));
+        fits || is_compared
     }
 
     /// The place of the metric after "by", or beside the word that picks.
     fn ranking_metric(&self, pick: Option<usize>) -> Option<usize> {
         let is_lead_in = |index| {
-            self.is(index, &[Cue::Total, Cue::Overall, Cue::HowMany, Cue::Most, Cue::Least])
+            self.is(index, &[Cue::Total, Cue::Overall, Cue::HowMany, Cue::HowMuch, Cue::Most, Cue::Least])
                 || self.is_period(index)
                 || self.is_condition(index)
                 || self.passes(index, |cue| matches!(cue, Cue::Every(_)))
@@ -107,24 +157,32 @@ impl<'a> Clause<'a> {
         let cue = self.before(by, |index| !self.is(index, &[Cue::By, Cue::SortedBy]) || self.claimed[index]);
         self.claim(cue);
         // "By revenue and orders" is two rankings.
-        self.require(!(self.is(by + 1, &[Cue::And]) && self.metric_at(by + 2).is_some()), by + 1)?;
+        let is_second =
+            self.is(by + 1, &[Cue::And]) && self.metric_at(by + 2).is_some() && !self.is_owned_metric(by + 2);
+        self.require(!is_second, by + 1)?;
         self.claim(Some(by).filter(|_| named.len() > 1));
         Ok(self.metric_at(by).cloned())
     }
 
     fn end_at(&self, index: usize, metric: Option<&str>) -> Step<End> {
         // The best return rate is the lowest, so "best" is read only where more is plainly better.
-        if let Some(metric) = metric.filter(|_| self.is(index, &[Cue::Best, Cue::Worst])) {
+        if let Some(metric) =
+            metric.filter(|_| self.is(index, &[Cue::Best, Cue::Worst, Cue::BestFirst, Cue::WorstFirst]))
+        {
             let names = self.metric_names(metric);
             let hints = |hint| names.iter().any(|name| WORDS.hints(hint, name));
             let adds_up = self.model.measure(metric).is_ok_and(|measure| measure.nature >= Nature::Tally);
             self.require((adds_up || hints(Hint::Welcome)) && !hints(Hint::Unwelcome), index)?;
         }
-        Ok(if self.is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending]) {
-            End::Top
-        } else {
-            End::Bottom
-        })
+        Ok(
+            if self
+                .is(index, &[Cue::Top, Cue::Most, Cue::Best, Cue::More, Cue::Descending, Cue::BestFirst, Cue::Fastest])
+            {
+                End::Top
+            } else {
+                End::Bottom
+            },
+        )
     }
 
     fn count(&mut self, pick: usize) -> Step<Option<u32>> {
@@ -162,7 +220,12 @@ impl<'a> Clause<'a> {
         match numbers.as_slice() {
             [] => {
                 let noun = self.subject.map(|subject| self.items[subject].key.as_str());
-                let is_many = noun.is_some_and(is_plural_phrase) || self.has(&[Cue::WhichMany]);
+                // "Which of the brands sold most", "of all brands, which sold most"
+                let picks_one = self.items.iter().any(|item| WORDS.is(Hint::OneOf, &item.key))
+                    || self.is(0, &[Cue::Of, Cue::Preposition])
+                        && self.subject.is_some_and(|subject| self.is(subject + 1, &[Cue::Comma]));
+                let is_many = noun.is_some_and(is_plural_phrase) && (self.says_several || !picks_one)
+                    || self.has(&[Cue::WhichMany]);
                 Ok(Some(1).filter(|_| !is_many))
             }
             &[place] if is_beside(place) => {

@@ -6,6 +6,7 @@ use tieout_catalog::plan::{Bound, Threshold};
 
 use super::{Clause, Step};
 use crate::lexicon::{Cue, Hint, WORDS};
+use crate::model::expression::Nature;
 
 /// What may stand between the groups and the bound that they are tested by.
 const LINKS: [Cue; 8] = [Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who, Cue::Preposition, Cue::Total, Cue::Of];
@@ -45,8 +46,33 @@ impl<'a> Clause<'a> {
         }
         if tested.is_some() {
             self.take(&[Cue::Those]);
+            return Ok(());
         }
+        self.nothing_at_all();
         Ok(())
+    }
+
+    /// "Products with no sales", "with zero units sold"
+    fn nothing_at_all(&mut self) {
+        let Some(subject) = self.subject.filter(|&subject| self.groups == [subject] && self.draft.plan.grain.is_none())
+        else {
+            return;
+        };
+        let link = |index| self.is(index, &[Cue::With, Cue::Verb, Cue::Trade, Cue::Which, Cue::Who]);
+        let place = self
+            .after(subject, link)
+            .filter(|&place| place > subject + 1 && (self.is(place, &[Cue::No]) || self.number_at(place) == Some(0.0)));
+        let Some((place, metric)) = place.and_then(|place| Some((place, self.metric_at(place + 1)?))) else { return };
+        let is_alone = self.unclaimed(|index| self.metric_at(index).is_some()).len() == 1;
+        if is_alone
+            && self
+                .model
+                .measure(metric)
+                .is_ok_and(|measure| measure.as_aggregate().is_some() && measure.nature == Nature::Additive)
+        {
+            self.draft.plan.thresholds.push(Threshold { metric: metric.clone(), is: Bound::Exactly, value: 0.0 });
+            self.claim([place]);
+        }
     }
 
     fn amount_at(&self, place: usize) -> Option<Amount> {
@@ -67,13 +93,17 @@ impl<'a> Clause<'a> {
         let amount = self.amount_at(place)?;
         let (first, last) = (amount.first, amount.last);
         let before = first.checked_sub(1).and_then(|index| self.cue(index));
-        if before == Some(Cue::Between) && self.is(last + 1, &[Cue::And]) {
+        let has_opener = matches!(before, Some(Cue::Between | Cue::From));
+        let is_range = self.is(last + 1, &[Cue::To]) || before == Some(Cue::Between) && self.is(last + 1, &[Cue::And]);
+        if is_range && before.is_none_or(|cue| cue.bound().is_none()) {
             let mut upper = self.amount_at(self.after(last + 1, |index| self.is(index, &[Cue::Money]))?)?;
             upper.unit = upper.unit.or(amount.unit);
             // In "between 1 and 2 million", the 1 is not one.
             let is_whole = upper.value < 1000.0 * amount.value.max(1.0) && amount.value <= upper.value;
             let (end, lower) = (upper.last, Amount { unit: upper.unit, ..amount });
-            return is_whole.then(|| (vec![(Bound::AtLeast, lower), (Bound::AtMost, upper)], first - 1, end));
+            return is_whole.then(|| {
+                (vec![(Bound::AtLeast, lower), (Bound::AtMost, upper)], first - usize::from(has_opener), end)
+            });
         }
         let after = self.cue(last + 1).filter(|cue| matches!(cue, Cue::OrMore | Cue::OrLess));
         match (
@@ -127,6 +157,14 @@ impl<'a> Clause<'a> {
             let is_column = self.catalog.drafted && !says_count && WORDS.cues.get(first_word).is_empty();
             self.require(!is_object && !is_column, first)?;
         }
+        // In "members with bookings of over 3 slots", it is each booking that has them.
+        let stands_between = |&other: &usize| {
+            other < start
+                && self.subject.is_some_and(|subject| subject < other)
+                && self.metric_at(other).is_some_and(|metric| self.counts(metric))
+                && (other + 1..start).all(|index| self.is(index, &LINKS))
+        };
+        self.require(!others.iter().any(stands_between), first)?;
         if !others.is_empty() {
             // In "customers by region with more than 10 orders", it may be the customers who have them.
             let asks_for_count = others
