@@ -6,10 +6,7 @@ use tieout_catalog::Value;
 
 use crate::function::ScalarFunction;
 use crate::refusal::{Result, excerpt};
-use crate::{Expr, ExprKind, Refusal, decimal, fold, literal};
-
-/// There is no type for a time of day. It is text in this form, which sorts as times do.
-const CLOCK: &str = "%H:%M:%S";
+use crate::{Expr, ExprKind, Refusal, clock, decimal, fold, literal};
 
 pub(crate) fn cast(expr: Expr, to: DataType) -> Result<Expr> {
     convert(expr, to, false)
@@ -118,8 +115,11 @@ pub(crate) fn cast_all(exprs: Vec<Expr>, to: DataType) -> Result<Vec<Expr>> {
 
 /// As [`unify`], for operands that are only compared. For `equality`, text is read as its neighbours' type.
 pub(crate) fn comparable(mut exprs: Vec<Expr>, equality: bool) -> Result<Vec<Expr>> {
-    if exprs.iter().any(is_time_of_day) {
-        return exprs.into_iter().map(time_of_day).collect();
+    if exprs.iter().any(clock::is_time_of_day) {
+        return exprs.into_iter().map(clock::time_of_day).collect();
+    }
+    if clock::compares_text_with_times(&exprs) {
+        return Ok(exprs.into_iter().map(clock::time_or_text).collect());
     }
     if !exprs.iter().any(|expr| expr.as_text().is_some() || expr.data_type == Timestamp && !is_midnight(expr)) {
         // A date column then needs no cast.
@@ -146,22 +146,4 @@ pub(crate) fn condition(expr: Expr) -> Result<Expr> {
         }
         _ => cast(expr, Boolean),
     }
-}
-
-/// `CAST(expr AS TIME)`
-pub(crate) fn time_of_day(expr: Expr) -> Result<Expr> {
-    Ok(Expr::call(ScalarFunction::FormatTime, vec![clock_timestamp(expr)?, Expr::text(CLOCK)], Text))
-}
-
-pub(crate) fn is_time_of_day(expr: &Expr) -> bool {
-    let ExprKind::Call { function: ScalarFunction::FormatTime, arguments } = &expr.kind else { return false };
-    arguments[1].as_text() == Some(CLOCK)
-}
-
-/// A timestamp with this time of day.
-pub(crate) fn clock_timestamp(expr: Expr) -> Result<Expr> {
-    if expr.data_type != Text || expr.as_text().is_some_and(|text| literal::time(text).is_none()) {
-        return cast(expr, Timestamp);
-    }
-    cast(fold::call(ScalarFunction::Concat, vec![Expr::text("1970-01-01 "), expr], Text), Timestamp)
 }

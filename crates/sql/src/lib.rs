@@ -6,6 +6,7 @@
 
 mod bind;
 mod build;
+mod clock;
 mod coerce;
 mod decimal;
 pub mod expr;

@@ -6,7 +6,7 @@ use crate::coerce::{self, cast};
 use crate::expr::Comparison;
 use crate::function::ScalarFunction::{self, Add, Divide, IntegerDivide, Multiply, Negate, Remainder, Subtract};
 use crate::refusal::Result;
-use crate::{Expr, ExprKind, Refusal, decimal, fold, literal};
+use crate::{Expr, ExprKind, Refusal, clock, decimal, fold, literal};
 
 pub(crate) fn compare(comparison: Comparison, left: Expr, right: Expr) -> Result<Expr> {
     let equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual | Comparison::Same);
@@ -37,14 +37,14 @@ pub(crate) fn negate(operand: Expr) -> Result<Expr> {
 
 /// `+`, `-`, `*`, `/`, `//` and `%`.
 pub(crate) fn arithmetic(function: ScalarFunction, left: Expr, right: Expr) -> Result<Expr> {
-    if function == Subtract && coerce::is_time_of_day(&left) && coerce::is_time_of_day(&right) {
-        return arithmetic(Subtract, coerce::clock_timestamp(left)?, coerce::clock_timestamp(right)?);
+    if function == Subtract && clock::is_time_of_day(&left) && clock::is_time_of_day(&right) {
+        return arithmetic(Subtract, clock::timestamp(left)?, clock::timestamp(right)?);
     }
     let (a, b) = (operand_type(&left, &right), operand_type(&right, &left));
-    if matches!((function, b), (Add | Subtract, Interval)) && coerce::is_time_of_day(&left) {
-        return coerce::time_of_day(arithmetic(function, coerce::clock_timestamp(left)?, right)?);
+    if matches!((function, b), (Add | Subtract, Interval)) && a == Text && clock::may_be_time(&left) {
+        return clock::time_of_day(arithmetic(function, clock::timestamp(left)?, right)?);
     }
-    if (function, a) == (Add, Date) && coerce::is_time_of_day(&right) {
+    if (function, a, b) == (Add, Date, Text) && clock::may_be_time(&right) {
         return cast(concat(concat(left, Expr::text(" "))?, right)?, Timestamp);
     }
     let (left_type, right_type, result) = match (function, a, b) {

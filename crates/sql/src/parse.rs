@@ -154,6 +154,8 @@ fn syntax(error: ParserError) -> Refusal {
         return Refusal::too_large("is nested too deeply");
     };
     let (cause, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
+    // The parser would describe the operator in its own terms, so the place has to name it.
+    let cause = if cause.starts_with("No infix parser") { "This operator is not supported" } else { cause };
     let refusal = Refusal::new(RefusalKind::Syntax, format!("Syntax error. {}.", excerpt(cause)));
     match place.split_once(", Column: ").map(|(line, column)| (line.parse(), column.parse())) {
         Some((Ok(line), Ok(column))) => refusal.at(Span::new(Location { line, column }, Location { line, column })),

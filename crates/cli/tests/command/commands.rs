@@ -128,3 +128,13 @@ fn a_last_total_whose_sums_disagree_fails_the_import_check() {
     assert_has(&check(&disagreeing, "import")["detail"], "Line 4 of fees");
     assert_eq!((&disagreeing["status"], &disagreeing["rows"]), (&json!("unverified"), &json!([[75]])));
 }
+
+/// DuckDB keeps such a column as text, so the rows are reasoned out.
+#[test]
+fn times_of_day_compare_as_times_however_a_spreadsheet_wrote_them() {
+    let folder =
+        Folder::with(&[("calls.csv", "id,at\n1,9:05 AM\n2,12:30 AM\n3,1:15:30 PM\n4,9:30\n5,24:00\n6,12:00 PM\n")]);
+    let ids = |condition: &str| folder.run("sql", &[&format!("SELECT id FROM calls WHERE {condition} ORDER BY id")]);
+    assert_eq!(ids("\"at\" >= '12:00'")["rows"], json!([[3], [5], [6]]));
+    assert_eq!(ids("\"at\" IN ('09:05', '09:30:00')")["rows"], json!([[1], [4]]));
+}

@@ -8,7 +8,7 @@ use super::expression::literal;
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;
 use crate::refusal::{Result, refuse_present};
-use crate::{Expr, ExprKind, Refusal, coerce, decimal, functions};
+use crate::{Expr, ExprKind, Refusal, clock, coerce, decimal, functions};
 
 /// DuckDB's precision and scale for a DECIMAL that states none.
 const PLAIN_DECIMAL: (u64, i64) = (18, 3);
@@ -69,7 +69,7 @@ fn cast_to_named(input: Expr, to: &Named, lenient: bool) -> Result<Expr> {
         Named::Date => DataType::Date,
         Named::Timestamp(None, _) | Named::Datetime(None) | Named::TimestampNtz(None) => DataType::Timestamp,
         Named::Interval { fields: None, precision: None } => DataType::Interval,
-        Named::Time(None, ast::TimezoneInfo::None) if !lenient => return coerce::time_of_day(input),
+        Named::Time(None, ast::TimezoneInfo::None) if !lenient => return clock::time_of_day(input),
         other => {
             return Err(Refusal::unsupported(format!("The type {other}"))
                 .advising("Use BIGINT, DOUBLE, DECIMAL, VARCHAR, BOOLEAN, DATE, TIMESTAMP or INTERVAL."));

@@ -159,6 +159,7 @@ const DATES: &[Function] = &[
     sql("dayname", "moment: ts", "strftime(moment, '%A')"),
     sql("monthname", "moment: ts", "strftime(moment, '%B')"),
     built("date_diff datediff", SPAN_OF_PARTS, time::boundaries_between),
+    built("date_diff datediff", "part: const, start_time: text, end_time: text", time::boundaries_between_times),
     built("date_sub datesub", SPAN_OF_PARTS, time::whole_parts_between),
     sql("date_sub datesub", "moment: any, amount: span", "moment - amount"),
     sql("date_add", "moment: any, amount: any", "moment + amount"),

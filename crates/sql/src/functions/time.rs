@@ -3,10 +3,10 @@
 use tieout_catalog::DataType::{Date, Integer, Interval, Null, Number, Text, Timestamp};
 use tieout_catalog::Value;
 
-use crate::coerce::{self, cast};
+use crate::coerce::cast;
 use crate::function::{DatePart, ScalarFunction};
 use crate::refusal::{Result, excerpt};
-use crate::{Expr, Refusal, fold, literal, operator};
+use crate::{Expr, Refusal, clock, fold, literal, operator};
 
 const JULIAN_DAY_OF_1970: f64 = 2_440_587.5;
 /// What may follow `%` in a format, and what may follow `%-`.
@@ -27,6 +27,15 @@ pub(super) fn named_part(name: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
 
 pub(super) fn boundaries_between(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
     Ok(Expr::call(ScalarFunction::BoundariesBetween(unit(take_part(&mut arguments)?)), arguments, Integer))
+}
+
+pub(super) fn boundaries_between_times(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
+    let part = take_part(&mut arguments)?;
+    if !is_of_clock(part) || !arguments.iter().all(clock::may_be_time) {
+        return Err(Refusal::mistyped("date_diff takes dates, timestamps or times of day. CAST the arguments."));
+    }
+    let times = arguments.into_iter().map(clock::timestamp).collect::<Result<_>>()?;
+    Ok(Expr::call(ScalarFunction::BoundariesBetween(part), times, Integer))
 }
 
 pub(super) fn whole_parts_between(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
@@ -93,11 +102,10 @@ pub(super) fn julian_day(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
 }
 
 pub(super) fn extract(part: DatePart, from: Expr) -> Result<Expr> {
-    let of_clock = matches!(part, DatePart::Hour | DatePart::Minute | DatePart::Second);
     let from = match from.data_type {
         Date | Timestamp => from,
         Interval if part == DatePart::Epoch || part != DatePart::Week && literal::unit_interval(part).is_some() => from,
-        Text if of_clock => coerce::clock_timestamp(from)?,
+        Text if is_of_clock(part) || part == DatePart::Epoch && clock::may_be_time(&from) => clock::timestamp(from)?,
         Null | Text if from.as_literal().is_some() => cast(from, Timestamp)?,
         other => {
             let advice = match other {
@@ -109,6 +117,10 @@ pub(super) fn extract(part: DatePart, from: Expr) -> Result<Expr> {
         }
     };
     Ok(fold::call(ScalarFunction::Extract(part), vec![from], if part == DatePart::Epoch { Number } else { Integer }))
+}
+
+fn is_of_clock(part: DatePart) -> bool {
+    matches!(part, DatePart::Hour | DatePart::Minute | DatePart::Second)
 }
 
 /// To count or cut by a day of the week is to do so by days.
