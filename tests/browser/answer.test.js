@@ -133,6 +133,27 @@ test("a chip changes the period, and the picker builds a plan with no typing", a
   assert.deepEqual(await rowsOf((await visitor.answer()).card), typed);
 });
 
+test("dates are typed into the picker digit by digit, and one beyond the calendar is not sent", async (t) => {
+  const visitor = await visit(t);
+  const form = visitor.page.getByRole("dialog");
+  await visitor.openSample("Online shop");
+  await visitor.button("Pick from lists").click();
+  await form.getByLabel("Figure", { exact: true }).selectOption("units sold");
+  await form.getByRole("combobox", { name: "Period" }).selectOption("between two dates…");
+  await form.getByLabel("First day").pressSequentially("02032026");
+  await form.getByLabel("Last day").fill("9999-12-31");
+  await visitor.button("Show it").click();
+  await form.getByLabel("Last day").fill("2026-02-20");
+  await visitor.button("Show it").click();
+  assert.match((await visitor.answer()).text, /3 Feb to 20 Feb 2026/);
+  assert.equal(await visitor.page.locator(".turn").count(), 1);
+});
+
+test("SQL at the limit of operators fits the browser's stack, in the worker and beside the page", async (t) => {
+  const visitor = await visit(t, { hash: `#sample=shop&q=Long&sql=${encodeURIComponent(`SELECT 1${"+1".repeat(1_900)}`)}&v=1` });
+  assert.match((await visitor.answer()).text, /1,901/);
+});
+
 test("the working is folded away: checks, assumptions, SQL, requests and files", async (t) => {
   const model = await scriptedModel(t, () => ({ ...WEEKEND.reply, assumptions: ["Saturday and Sunday are the weekend."] }));
   const visitor = await withRides(t);

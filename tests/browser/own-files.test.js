@@ -53,6 +53,14 @@ test("appended rows count once, and a cancelled or broken file changes nothing",
   await assertAnswer(visitor, FARE, /51\.25/);
 });
 
+test("files with the same columns that are dropped together are offered as one table, once", async (t) => {
+  const visitor = await visit(t);
+  const week = (day, fare) => `station,started,fare\nHarbour,2026-03-${day},${fare}\nMill,2026-03-${day},1\n`;
+  await visitor.pick({ "week1.csv": week(14, 10), "bikes.csv": BIKES, "week2.csv": week(21, 200), "week3.csv": week(28, 3000) });
+  await visitor.button("Append every row").click();
+  await assertAnswer(visitor, FARE, /3,213/);
+});
+
 test("the receipt shows what was set aside, an open date is asked about once, and a type can be changed", async (t) => {
   const visitor = await visit(t);
   await visitor.load({ "bills.csv": "Bills of spring\nBilled,Room,Amount\n01/03/2026,12,10\n02/04/2026,14,32\nTotal,,42\n" });

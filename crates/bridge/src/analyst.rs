@@ -6,14 +6,15 @@ use std::pin::{Pin, pin};
 
 use futures::FutureExt;
 use futures::future::{Either, LocalBoxFuture, select, select_all};
-use tieout_analyst::{Answer, Ask, GoldenQuestion, Options, Outcome, Stage};
+use serde::de::DeserializeOwned;
+use tieout_analyst::{Answer, Ask, GoldenQuestion, Options, Outcome, Stage, Status};
 use tieout_catalog::Catalog;
 use tieout_llm::Client;
 use tieout_metrics::Completion;
-use tieout_protocol::Failure;
+use tieout_protocol::{Failure, FailureKind};
 
+use crate::call;
 use crate::job::{FORGET, Input, Job, Need, Progress, RESUME, Reply, START, Task, Ticket};
-use crate::{call, decode};
 
 /// The worker, for requests and replies that are already text.
 #[async_trait::async_trait(?Send)]
@@ -37,15 +38,17 @@ impl Analyst<'_> {
         conversation: serde_json::Value,
         stop: impl Future<Output = ()>,
     ) -> (Answer, serde_json::Value) {
-        decode(&self.work(Task::Ask(Box::new(ask), conversation), pin!(stop)).await)
+        let (question, earlier) = (ask.question().to_owned(), conversation.clone());
+        read_result(&self.work(Task::Ask(Box::new(ask), conversation), pin!(stop)).await)
+            .unwrap_or_else(|failure| (Answer::said(&question, Status::Error(failure.kind), failure.message), earlier))
     }
 
     pub async fn evaluate(&self, question: &GoldenQuestion) -> Result<Outcome, Failure> {
-        decode(&self.work(Task::Evaluate(question.clone()), pin!(pending())).await)
+        read_result(&self.work(Task::Evaluate(question.clone()), pin!(pending())).await)?
     }
 
     pub async fn complete_values(&self, text: &str) -> Result<Vec<Completion>, Failure> {
-        decode(&self.work(Task::CompleteValues(text.to_owned()), pin!(pending())).await)
+        read_result(&self.work(Task::CompleteValues(text.to_owned()), pin!(pending())).await)?
     }
 
     async fn work(&self, task: Task, mut stop: Pin<&mut dyn Future<Output = ()>>) -> String {
@@ -82,6 +85,12 @@ impl Analyst<'_> {
             Need::Pause(duration) => transport().sleep(duration).map(|()| Reply::Pause).await,
         }
     }
+}
+
+/// A period is written as words, and one that was worked out to lie beyond the calendar's years cannot be read back.
+fn read_result<T: DeserializeOwned>(json: &str) -> Result<T, Failure> {
+    serde_json::from_str(json)
+        .map_err(|error| Failure::new(FailureKind::Internal, format!("The answer cannot be shown: {error}")))
 }
 
 /// Frees the other side's job, however this side's ends.

@@ -64,10 +64,12 @@ impl Wording<'_> {
             Term::Measure(measure) => return self.measure(measure),
             Term::Call(op, operands) => (op, operands),
         };
-        let first = operands.first().map(|operand| self.term(operand)).unwrap_or_default();
         if let (Some(symbol), [left, right]) = (symbol(op), &operands[..]) {
-            return format!("{} {symbol} {}", self.operand(left), self.operand(right));
+            let continues = matches!(left.bare(), Term::Call(inner, _) if inner == op);
+            let left = if continues { self.term(left) } else { self.operand(left) };
+            return format!("{left} {symbol} {}", self.operand(right));
         }
+        let first = operands.first().map(|operand| self.term(operand)).unwrap_or_default();
         match (op, term.grain().map(|grain| grain.in_words(language))) {
             (Op::Metric(name) | Op::Dimension(name) | Op::NamedFilter(name), _) => phrase(name),
             (Op::Scalar(ScalarFunction::Extract(part)), _) => {

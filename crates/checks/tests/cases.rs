@@ -50,6 +50,14 @@ fn outputs_are_known_by_what_they_compute_and_not_by_their_alias() {
 }
 
 #[test]
+fn a_long_sum_is_read_back_plainly() {
+    let catalog = catalog(false);
+    let sql = format!("SELECT sum(postage{}) FROM orders", " + postage".repeat(60));
+    let words = reading(&bind(&sql, &catalog), &catalog, Language::English);
+    assert!(words.contains(&format!("(postage{})", " + postage".repeat(60))), "{words}");
+}
+
+#[test]
 fn a_query_too_intricate_to_follow_is_not_checked() {
     let catalog = catalog(true);
     let steps: String = (1..=40).map(|step| format!(", t{step} AS (SELECT x + x AS x FROM t{})", step - 1)).collect();

@@ -65,6 +65,11 @@ pub fn open(
     Ok(sheets)
 }
 
+/// How much [`Extent::Headers`] needs of a file that starts with these bytes.
+pub fn bytes_for_headers(start: &[u8]) -> usize {
+    if workbook::is_workbook(start) { MAX_FILE_BYTES } else { delimited::OPENING_BYTES }
+}
+
 pub fn stem(file_name: &str) -> &str {
     Path::new(file_name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file_name).trim()
 }

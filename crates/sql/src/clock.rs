@@ -9,7 +9,8 @@ use crate::{Expr, ExprKind, fold, literal};
 
 /// Text in this form sorts as times do.
 const CLOCK: &str = "%H:%M:%S";
-const SPELLINGS: [&str; 5] = [CLOCK, "%H:%M", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p"];
+const EXACT_CLOCK: &str = "%H:%M:%S.%f";
+const SPELLINGS: [&str; 5] = [CLOCK, "%H:%M", EXACT_CLOCK, "%I:%M %p", "%I:%M:%S %p"];
 
 /// `CAST(expr AS TIME)`
 pub(crate) fn time_of_day(expr: Expr) -> Result<Expr> {
@@ -40,12 +41,18 @@ pub(crate) fn compares_text_with_times(exprs: &[Expr]) -> bool {
 
 /// One spelling for each time, and any other text as it is.
 pub(crate) fn time_or_text(expr: Expr) -> Expr {
-    if let Some(time) = expr.as_text().and_then(literal::time) {
-        return Expr::text(time.format("%H:%M:%S%.6f").to_string());
-    }
     let read = |format| Expr::call(ParseTime { lenient: true }, vec![expr.clone(), Expr::text(format)], Timestamp);
     let moment = Expr::call(Coalesce, SPELLINGS.map(read).into(), Timestamp);
-    Expr::call(Coalesce, vec![Expr::call(FormatTime, vec![moment, Expr::text("%H:%M:%S.%f")], Text), expr], Text)
+    Expr::call(Coalesce, vec![Expr::call(FormatTime, vec![moment, Expr::text(EXACT_CLOCK)], Text), expr], Text)
+}
+
+/// What `time_or_text` was given.
+pub fn as_written(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Call { function: Coalesce, arguments } = &expr.kind else { return None };
+    let [Expr { kind: ExprKind::Call { function: FormatTime, arguments }, .. }, written] = &arguments[..] else {
+        return None;
+    };
+    (arguments[1].as_text() == Some(EXACT_CLOCK)).then_some(written)
 }
 
 /// With two digits of minutes, unlike the ratio `16:9`.

@@ -26,6 +26,7 @@ mod walk;
 use chrono::NaiveDate;
 use tieout_catalog::Schema;
 
+pub use clock::as_written;
 pub use expr::{ColumnId, Expr, ExprKind};
 pub use format::format;
 pub use lineage::Lineage;

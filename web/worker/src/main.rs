@@ -7,7 +7,7 @@
 use js_sys::{Array, Date, Uint8Array};
 use tieout_bridge::messages;
 use tieout_engine::Session;
-use tieout_protocol::{Failure, FailureKind, Progress, Response};
+use tieout_protocol::{Failure, FailureKind, Progress, Request, Response};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 
@@ -31,6 +31,7 @@ pub fn listen() {
 
 fn handle(session: &mut Session, message: &Array) -> Result<Response, Failure> {
     let mut request = messages::read_request(&message.get(0).as_string().unwrap_or_default())?;
+    let read = if matches!(request, Request::Recognise(_)) { read_headers } else { read_all };
     if let Some(file) = request.file_mut() {
         file.bytes = read(&message.get(1).unchecked_into()).map_err(|_| {
             let message =
@@ -42,8 +43,13 @@ fn handle(session: &mut Session, message: &Array) -> Result<Response, Failure> {
     session.handle_with_progress(request, &mut report)
 }
 
+fn read_headers(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    let first = |bytes: usize| read_all(&blob.slice_with_f64_and_f64(0.0, bytes as f64)?);
+    first(tieout_import::bytes_for_headers(&first(64)?))
+}
+
 /// In slices, so that a large file is never held twice.
-fn read(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+fn read_all(blob: &Blob) -> Result<Vec<u8>, JsValue> {
     const SLICE: usize = 16 << 20;
     let reader = FileReaderSync::new()?;
     let mut bytes = vec![0; blob.size() as usize];

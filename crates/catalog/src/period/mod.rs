@@ -14,6 +14,9 @@ pub use calendar::{Calendar, DateRange};
 pub use read::period_at;
 use serde::{Deserialize, Serialize};
 
+/// Those that a period can name. Any other four digits are more likely an amount.
+pub const YEARS: std::ops::RangeInclusive<i32> = 1900..=2100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grain {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::grammar::{Field, Grammar};
-use super::{Grain, Part, Period, PeriodError, Year};
+use super::{Grain, Part, Period, PeriodError, YEARS, Year};
 use crate::words::{Token, TokenKind, tokenize};
 
 static GRAMMAR: LazyLock<Grammar> =
@@ -106,7 +106,7 @@ fn point(fields: Fields, other: Fields) -> Option<Period> {
 
 fn dated(fields: Fields, other: Fields) -> Option<Period> {
     let year = match (field(fields, "year"), field(fields, "short_year"), number(fields, "years_ago")) {
-        (Some(Field::Number(year @ 1900..=2100, 4)), ..) => Year::Numbered(year as i32),
+        (Some(Field::Number(year, 4)), ..) if YEARS.contains(&(year as i32)) => Year::Numbered(year as i32),
         (_, Some(Field::Number(year, 2)), _) => Year::Numbered(year as i32 + if year < 69 { 2000 } else { 1900 }),
         (None, None, Some(count @ ..100)) => Year::Ago(count),
         (None, None, None) => Year::Unsaid,

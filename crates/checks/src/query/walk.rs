@@ -219,6 +219,7 @@ impl Walker<'_> {
                 }
             }
             ExprKind::Cast { input, .. } => return self.term(input),
+            ExprKind::Call { .. } if let Some(time) = tieout_sql::as_written(expr) => return self.term(time),
             ExprKind::Call { function: ScalarFunction::ToDecimal, arguments } => return self.term(&arguments[0]),
             ExprKind::Scalar(plan) => {
                 self.query.keeps_unmatched = true;

@@ -6,6 +6,7 @@ use tieout_sql::function::AggregateFunction::{Count, Max, Min};
 
 use super::Review;
 use super::ranking::SUPERLATIVES;
+use super::times::hour_of;
 use crate::query::{Field, Filter, Op, Term, Test};
 use crate::question::Cue;
 
@@ -39,7 +40,10 @@ impl Review<'_> {
                 self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack]) || self.names(subject) || self.opposes(subject)
             }
             Test::Holds => self.is_truth_asked(subject, *negated),
-            Test::Against(_, other) if let Some(Value::Text(text)) = other.as_value() => self.is_text_limit_asked(text),
+            Test::Against(comparison, other) if let Some(Value::Text(text)) = other.as_value() => match hour_of(text) {
+                Some(hour) => self.is_time_limit_asked(hour, *comparison, *negated),
+                None => !self.spelled(text).is_empty(),
+            },
             Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),
         };
         by_words || self.is_house_rule(filter)
@@ -88,13 +92,6 @@ impl Review<'_> {
             }
             _ => self.names(subject),
         }
-    }
-
-    /// `name >= 'M'`, or a time of day such as `start < '13:00'`.
-    fn is_text_limit_asked(&self, text: &str) -> bool {
-        let hour: Option<f64> = text.split_once(':').and_then(|(hour, _)| hour.parse().ok());
-        let is_given = |hour: f64| self.gives(hour) || self.gives(hour - 12.0) || self.hints(&[Cue::Clock]);
-        !self.spelled(text).is_empty() || hour.is_some_and(is_given)
     }
 
     fn is_comparison_asked(&self, subject: &Term, comparison: Comparison, other: &Term) -> bool {

@@ -21,6 +21,7 @@ mod ranking;
 mod sequences;
 mod shape;
 mod spelling;
+mod times;
 mod unused_words;
 mod values;
 

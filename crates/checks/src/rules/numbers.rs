@@ -6,6 +6,7 @@ use tieout_catalog::{Value, same_name, say};
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 
 use super::Review;
+use super::times::{hour_of, is_same_hour};
 use crate::query::{Field, Filter, Op, Term};
 use crate::question::{Cue, Phrase, Polarity, Word};
 
@@ -81,7 +82,7 @@ impl Review<'_> {
         let next = self.question.words.get(phrase.words.end);
         let counts_time = next.is_some_and(|unit| unit.has(&[Cue::Clock, Cue::TimeUnit]) || unit.text == ":");
         let in_literal = |literal: &Value| match (literal, literal.as_f64()) {
-            (Value::Text(text), _) => in_text(text) || counts_time && text.contains(':'),
+            (Value::Text(text), _) => in_text(text) || hour_of(text).is_some_and(|hour| is_same_hour(number, hour)),
             // A rise of 5% may be written 1.05, and a fall 0.95.
             (_, Some(used)) => [used, 1.0 - used, used + 1.0].into_iter().any(|used| self.is_same_amount(number, used)),
             _ => counts_time,

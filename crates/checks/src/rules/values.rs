@@ -5,6 +5,7 @@ use tieout_catalog::{Column, Value, same_name, say};
 use tieout_metrics::Meaning;
 
 use super::Review;
+use super::times::hour_of;
 use crate::defined::Dimension;
 use crate::query::{Filter, Term};
 use crate::question::{Cue, Name, Phrase, Polarity, Standing};
@@ -16,6 +17,9 @@ const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
 impl Review<'_> {
     pub fn are_values_asked(&self, values: &[Value], filter: &Filter) -> bool {
         let is_asked = |value: &Value| match (value, value.as_f64()) {
+            (Value::Text(text), _) if let Some(hour) = hour_of(text) => {
+                self.is_hour_asked(hour) && (!filter.negated || self.hints(&[Cue::Negation]))
+            }
             (Value::Text(text), _) => {
                 self.is_text_asked(text, filter)
                     || self.is_named_flag(text, &filter.subject)

@@ -20,7 +20,7 @@ use crate::{Extent, ImportError};
 const CELLS_PER_BATCH: usize = 1 << 14;
 const BYTES_PER_PROGRESS: usize = 1 << 17;
 /// Of a text whose headers alone are wanted.
-const OPENING_BYTES: usize = 8 << 20;
+pub const OPENING_BYTES: usize = 8 << 20;
 /// How much text before and after the first non-ASCII byte the guess at the encoding sees.
 const ENCODING_CONTEXT: usize = 16;
 const ENCODING_SAMPLE: usize = 1 << 18;

@@ -113,6 +113,7 @@ impl Binder<'_> {
                 operand => break self.operand(links.last().map(|(operator, _)| *operator), operand)?,
             }
         };
+        self.links += links.len();
         for (operator, right) in links.into_iter().rev() {
             let right = self.operand(Some(operator), right)?;
             result = self.binary(operator, result, right)?;

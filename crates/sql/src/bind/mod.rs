@@ -38,6 +38,7 @@ pub(crate) fn query_to_plan(query: &ast::Query, schema: &Schema, as_of: NaiveDat
         cte_count: 0,
         expansion: None,
         nesting: 0,
+        links: 0,
         work: 0,
     };
     let Relation { mut plan, outputs } = binder.query(query)?;
@@ -58,6 +59,8 @@ struct Binder<'a> {
     /// Set while the SQL definition of a function is being bound.
     expansion: Option<call::Expansion>,
     nesting: usize,
+    /// The binary operators bound so far.
+    links: usize,
     /// Nodes built or copied so far.
     work: usize,
 }

@@ -11,6 +11,8 @@ use crate::refusal::{Result, excerpt, refuse_present};
 use crate::{Expr, Refusal, RefusalKind};
 
 const MAX_ITEMS: usize = 2_000;
+/// Writing an expression out takes a stack frame for each, and a browser's stack is small.
+const MAX_LINKS_IN_A_NAME: usize = 100;
 
 /// A column of the result: its name and its value.
 pub(super) type Item = (String, Expr);
@@ -21,8 +23,10 @@ impl Binder<'_> {
         for item in list {
             match item {
                 SelectItem::UnnamedExpr(expr) => {
+                    let links_before = self.links;
                     let bound = self.expr(expr)?;
-                    items.push((self.default_name(expr), bound));
+                    let is_short = self.links - links_before <= MAX_LINKS_IN_A_NAME;
+                    items.push((if is_short { self.default_name(expr) } else { "expression".to_owned() }, bound));
                 }
                 SelectItem::ExprWithAlias { expr, alias } => {
                     let bound = self.expr(expr).map_err(|refusal| refusal.at(alias.span))?;

@@ -33,20 +33,14 @@ pub fn journal(description: &Description) -> Option<AnyView> {
     let row = |(index, edit): (usize, &Edit)| {
         let key: Vec<String> =
             edit.key.iter().map(|(column, value)| format!("{column} {}", exact_text(value))).collect();
-        let stale = description.stale_edits.iter().find(|stale| stale.index == index);
-        let stale = stale.map(|stale| view! { <p class="note warn">{stale.message.clone()}</p> });
         let record = format!("{}: {}", edit.table, key.join(", ")).into_any();
-        vec![
-            record,
-            edit.column.clone().into_any(),
-            view! { {change(edit)} {stale} }.into_any(),
-            undo_button(&edits, index),
-        ]
+        vec![record, edit.column.clone().into_any(), change(edit), undo_button(&edits, index)]
     };
     let headings = vec![t!("Record", "记录"), t!("Column", "列"), t!("Change", "改动"), t!("Edit", "修改")];
     let rows = grid(t!("Journal of edits", "修改日志"), headings, edits.iter().enumerate().map(row).collect());
+    let stale = description.stale_edits.iter().map(|stale| super::warning(stale.message.clone(), None)).collect_view();
     (!edits.is_empty())
-        .then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{rows}</section> }.into_any())
+        .then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{stale}{rows}</section> }.into_any())
 }
 
 fn change(edit: &Edit) -> AnyView {

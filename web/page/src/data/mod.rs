@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use tieout_protocol::{Description, Failure};
 
 pub use self::edits::edit_card;
-pub use self::update::{Offer, place, update_dialog};
+pub use self::update::{Batch, Offer, place, update_dialog};
 use crate::app::{Screen, Tone, app};
 use crate::widgets::{Icon, button, file_input, icon};
 

@@ -1,5 +1,7 @@
 //! Next week's export: a file that looks like a loaded table is offered as its replacement or as more rows.
 
+use std::collections::HashMap;
+
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use leptos::prelude::*;
@@ -15,28 +17,53 @@ use crate::widgets::{button, dialog};
 pub struct Offer {
     file: String,
     recognition: Recognition,
+    /// The table is from the same drop, so its rows are wanted too.
+    came_together: bool,
     /// The name that it would have as a table of its own.
     free_name: String,
     reply: UnboundedSender<(String, Merge)>,
 }
 
-/// Asks where the file's tables go, if they look like any that the workspace had. `None` when the user cancels.
-pub async fn place(file: &File) -> Result<Option<Vec<Placement>>, Failure> {
-    let Some(description) = app().description.get_untracked() else { return Ok(Some(Vec::new())) };
-    let is_loaded = |name: &str| description.receipts.iter().any(|receipt| same_name(&receipt.table, name));
+/// The tables that earlier files of one drop made, and how the user chose to add to each.
+#[derive(Default)]
+pub struct Batch {
+    pub tables: Vec<String>,
+    merges: HashMap<String, Merge>,
+}
+
+/// Asks where the file's tables go, if they look like any that the workspace had, or have just the columns of one
+/// that came in the same drop. `None` when the user cancels.
+pub async fn place(file: &File, batch: &mut Batch) -> Result<Option<Vec<Placement>>, Failure> {
+    let description = app().description.get_untracked();
+    let had: Vec<&String> = description.iter().flat_map(|it| &it.receipts).map(|receipt| &receipt.table).collect();
+    if had.is_empty() && batch.tables.is_empty() {
+        return Ok(Some(Vec::new()));
+    }
     let request = Request::Recognise(SourceFile { name: file.name(), bytes: Vec::new() });
     let Response::Recognised(recognitions) = app().engine.send_with_file(request, Some(file)).await? else {
         return Ok(None);
     };
+    let is_loaded = |name: &str| had.iter().copied().chain(&batch.tables).any(|table| same_name(table, name));
     let mut placements = Vec::new();
-    for recognition in recognitions.into_iter().filter(|recognition| is_loaded(&recognition.table)) {
-        let incoming = recognition.incoming.clone();
+    for recognition in recognitions {
+        let Recognition { incoming, table, added_columns, missing_columns, .. } = recognition.clone();
+        let came_together = !had.iter().any(|old| same_name(old, &table));
+        if came_together && !(is_loaded(&table) && added_columns.is_empty() && missing_columns.is_empty()) {
+            continue;
+        }
+        if let Some(merge) = batch.merges.get(&table) {
+            placements.push(Placement { incoming, merge: merge.clone(), table });
+            continue;
+        }
         let mut names = std::iter::once(incoming.clone()).chain((2..).map(|copy| format!("{incoming}_{copy}")));
         let free_name = names.find(|name| !is_loaded(name)).unwrap_or_default();
         let (reply, mut replies) = unbounded();
         let _withdraw = Withdraw;
-        app().offer.set(Some(Offer { file: file.name(), recognition, free_name, reply }));
+        app().offer.set(Some(Offer { file: file.name(), recognition, came_together, free_name, reply }));
         let Some((table, merge)) = replies.next().await else { return Ok(None) };
+        if came_together && merge != Merge::Replace {
+            batch.merges.insert(table.clone(), merge.clone());
+        }
         placements.push(Placement { incoming, table, merge });
     }
     Ok(Some(placements))
@@ -60,25 +87,27 @@ pub fn update_dialog() -> AnyView {
                 reply.close_channel();
             }
         });
-        Some(dialog(t!("A newer export?", "是更新的导出文件吗？"), open, move || choices(&offer)))
+        let title = match offer.came_together {
+            true => t!("Parts of one table?", "是同一张表的几个部分吗？"),
+            false => t!("A newer export?", "是更新的导出文件吗？"),
+        };
+        Some(dialog(title, open, move || choices(&offer)))
     };
     draw.into_any()
 }
 
-fn choices(Offer { file, recognition, free_name, reply }: &Offer) -> AnyView {
+fn choices(Offer { file, recognition, came_together, free_name, reply }: &Offer) -> AnyView {
     let Recognition { table, key, .. } = recognition;
     let choice = |class, label, hint: String, table: &String, merge| {
         let (reply, answer) = (reply.clone(), (table.clone(), merge));
         let pick = button(class, label, move || drop(reply.unbounded_send(answer.clone())));
         view! { <div class="option">{pick}<span class="hint">{hint}</span></div> }.into_any()
     };
-    let mut choices = vec![choice(
-        "primary",
-        t!("Replace", "替换"),
-        t!("Only the new file's rows count.", "只保留新文件的行。"),
-        table,
-        Merge::Replace,
-    )];
+    let mut choices = Vec::new();
+    if !came_together {
+        let hint = t!("Only the new file's rows count.", "只保留新文件的行。");
+        choices.push(choice("primary", t!("Replace", "替换"), hint, table, Merge::Replace));
+    }
     if !key.is_empty() {
         let columns = key.join(", ");
         let hint = t!(

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
-use tieout_catalog::period::{Part, Year};
+use tieout_catalog::period::{Part, YEARS, Year};
 use tieout_catalog::{Catalog, DateRange, Grain, MetricPlan, Period};
 use tieout_metrics::PlanPart;
 
@@ -31,7 +31,7 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
         let present = plan.period.as_ref().and_then(|period| period.resolve(calendar).ok());
         let range = present.unwrap_or(DateRange { first: today.with_day(1), last: Some(today) });
         dates.set((pick == Pick::Dates).then_some(range));
-        plan.period = if let Pick::Listed(period) = pick { period } else { range.to_period() };
+        plan.period = if let Pick::Listed(period) = pick { period } else { period_of(range) };
     };
     let end = move |label: String, day: fn(&mut DateRange) -> &mut Option<NaiveDate>| {
         let shown = dates.get_untracked().and_then(|mut range| *day(&mut range)).map(|day| day.to_string());
@@ -39,9 +39,10 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
             dates.update(|range| {
                 range.iter_mut().for_each(|range| *day(range) = event_target_value(&event).parse().ok())
             });
-            form.plan.write().period = dates.get_untracked().and_then(DateRange::to_period);
+            form.plan.write().period = dates.get_untracked().and_then(period_of);
         };
-        view! { <input type="date" aria-label=label value=shown on:change=changed /> }
+        let [min, max] = limits().map(|day| day.to_string());
+        view! { <input type="date" aria-label=label min=min max=max value=shown on:change=changed /> }
     };
     let has_dates = Memo::new(move |_| dates.read().is_some());
     let inputs = move || {
@@ -54,6 +55,19 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
     };
     view! { <div class="period">{form.choice(PlanPart::Period, t!("Period", "期间"), options, get, set)}{inputs}</div> }
         .into_any()
+}
+
+/// A year passes through 0002 and 0020 while it is typed. The form cannot be sent with such a day.
+fn period_of(DateRange { first, last }: DateRange) -> Option<Period> {
+    let [earliest, latest] = limits();
+    let within = |day: NaiveDate| day.clamp(earliest, latest);
+    DateRange { first: first.map(within), last: last.map(within) }.to_period()
+}
+
+/// A range with no end is named by the day before it, which must be within the years too.
+fn limits() -> [NaiveDate; 2] {
+    let day = |year, month, day| NaiveDate::from_ymd_opt(year, month, day).unwrap_or_default();
+    [day(*YEARS.start(), 1, 2), day(*YEARS.end(), 12, 31)]
 }
 
 fn usual_periods(today: NaiveDate) -> Vec<Period> {

@@ -64,9 +64,9 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
     let _trial = Trial;
     let mut sources = app().record.read_untracked().sources.clone();
     let (yaml, tables): (Vec<_>, Vec<_>) = files.into_iter().partition(is_yaml);
-    let mut taken = 0;
+    let (mut taken, mut batch) = (0, data::Batch::default());
     for file in yaml.iter().chain(&tables) {
-        match with_file(&sources, file).await {
+        match with_file(&sources, file, &mut batch).await {
             Ok(Some(grown)) => (sources, taken) = (grown, taken + 1),
             Ok(None) => {}
             Err(cause) if cause.contains(&file.name()) => app().tell(Tone::Bad, cause),
@@ -81,7 +81,7 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
 }
 
 /// `None` when the user decides against it.
-async fn with_file(sources: &Sources, file: &File) -> Result<Option<Sources>, String> {
+async fn with_file(sources: &Sources, file: &File, batch: &mut data::Batch) -> Result<Option<Sources>, String> {
     let limit = if is_yaml(file) { MAX_YAML_BYTES } else { MAX_FILE_BYTES } as f64;
     if file.size() > limit {
         let (size, limit) = (size_in_words(file.size()), size_in_words(limit));
@@ -100,12 +100,16 @@ async fn with_file(sources: &Sources, file: &File) -> Result<Option<Sources>, St
         sources.definitions = text;
         return app().engine.hold(&sources).await.map(Some).map_err(|failure| failure.message);
     }
-    let Some(placements) = data::place(file).await.map_err(|failure| failure.message)? else { return Ok(None) };
+    let Some(placements) = data::place(file, batch).await.map_err(|failure| failure.message)? else { return Ok(None) };
     sources.steps.push(Step::load(file.name(), file.clone().into(), placements));
     // The worker reads the file itself while the copy is made.
     let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
     let (mut held, copy) = (held.map_err(|failure| failure.message)?, copy?);
     held.files_mut().filter(|part| part.blob.as_ref() == Some(&**file)).for_each(|part| part.blob = Some(copy.clone()));
+    // Definitions say for themselves which files are one table.
+    if let (None, Some(Step::Load { tables, .. })) = (&held.definitions, held.steps.last()) {
+        batch.tables.extend(tables.iter().cloned());
+    }
     app().engine.return_to(held.clone());
     Ok(Some(held))
 }
