@@ -57,6 +57,13 @@ fn everyday_wording_gives_the_rows_of_the_plan_that_it_means() {
 }
 
 #[test]
+fn a_share_of_profit_is_not_taken_for_the_margin() {
+    let answer = tieout(&["ask", "--sample", "shop", "Share of profit by category"]);
+    let shares = answer["rows"].as_array().unwrap().iter().map(|row| row[2].as_f64().unwrap());
+    assert!((shares.sum::<f64>() - 1.0).abs() < 1e-9, "{answer}");
+}
+
+#[test]
 fn a_verb_with_a_date_of_its_own_is_not_dated_by_the_metric() {
     let status = |question| tieout(&["ask", "--sample", "credit", question])["status"].clone();
     assert_eq!(status("How many loans defaulted in 2025?"), "declined");

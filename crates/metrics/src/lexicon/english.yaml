@@ -40,7 +40,7 @@ cues:
     works out to, worked out to, work out at, worked out at, come out to, came out to, looked, looked like,
     looking like, fared, faring, our company, our business, the whole company, the whole business, the entire company,
     the entire business, on the books, in the system, the dates, the quarters, the span, tracking at, print out,
-    draw up, draw me, my boss wants, my boss needs, the boss wants]
+    draw up, draw me, my boss wants, my boss needs, the boss wants, "i'd love", "we'd love"]
   stop: [
     is, are, was, were, be, been, being, am, "what're", whats, there, that, we, i, "we've", "i've", "we're", you,
     please, "i'm", "i'd", "we'd", me, "there're"]
@@ -342,6 +342,7 @@ hints:
   cash: [cash, collected, collections, receipts, received, paid, payments]
   pieces: [units, items, pieces, quantity]
   income: [revenue, sales, turnover, income, profit, takings]
+  profit: [profit, earnings]
   charge: [
     fee, fees, commission, commissions, tax, taxes, cost, costs, spend, expense, expenses, freight, interest, rent,
     salary, salaries, wages, payroll, maintenance, refunds]

@@ -19,6 +19,7 @@ pub enum Hint {
     /// Its values are years.
     Vintage,
     Income,
+    Profit,
     /// Money that one side owes the other.
     Charge,
     /// Its values are kinds of things.

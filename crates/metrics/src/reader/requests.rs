@@ -114,13 +114,15 @@ pub fn edit(question: &Question, phrases: &[Phrase], catalog: &Catalog, language
     let text = match names.join(", ") {
         names if names.is_empty() => say!(
             language,
-            "No column is open to edits. The definitions list those that are under `editable`.",
-            "没有允许修改的列。可修改的列要写在定义的 `editable` 里。"
+            "No column is open to edits. To open one, go to Definitions and tick it in its table's \
+             \"Columns that can be edited\".",
+            "没有允许修改的列。可以在“定义”里，于该表的“可修改的列”中勾选。"
         ),
         names => say!(
             language,
-            "I can change one record at a time, in {names}. Name the column, the record and the new value.",
-            "我一次只能修改一条记录的 {names}。请说明列、记录和新值。"
+            "I can change one record at a time, in {names}. Name the column, the record and the new value. \
+             To open another column, go to Definitions and tick it in its table's \"Columns that can be edited\".",
+            "我一次只能修改一条记录的 {names}。请说明列、记录和新值。要修改其他列，可以在“定义”里，于该表的“可修改的列”中勾选。"
         ),
     };
     (!may_be_question).then(|| Reading::Decline(Reply { text, choices: Vec::new() }))

@@ -80,7 +80,8 @@ impl<'a> Clause<'a> {
             let is_between = |index: usize| {
                 self.passes(index, |cue| {
                     cue.is_conjunction() || cue.is_preposition() || matches!(cue, Cue::Compare | Cue::By)
-                }) || self.dimension_at(index).is_some_and(|name| dimensions.contains(name)) && !self.claimed[index]
+                }) || self.is(index, &[Cue::Verb, Cue::Trade]) && self.is(index + 1, &[Cue::Compare])
+                    || self.dimension_at(index).is_some_and(|name| dimensions.contains(name)) && !self.claimed[index]
             };
             let Some(next) = self.after(last, is_between) else { break };
             let is_link = |index| {

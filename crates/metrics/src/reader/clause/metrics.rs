@@ -136,11 +136,14 @@ impl<'a> Clause<'a> {
         self.require(if plan.by.is_empty() { conditions <= 1 } else { kept == 0 }, place)?;
         // "The share of returns by region" may be each region's return rate.
         let is_rate = |name: &String| self.format_of(name) == Some(Format::Percent);
-        let is_part = self.ratios().any(|(name, top, _)| is_rate(name) && plan.metrics.contains(&top));
+        // A margin is a rate too, but nobody calls it the share of profit.
+        let says = |metric: &String, hint| self.metric_names(metric).iter().any(|name| WORDS.hints(hint, name));
+        let is_profit = |metric: &String| says(metric, Hint::Profit);
+        let is_part =
+            self.ratios().any(|(name, top, _)| is_rate(name) && plan.metrics.contains(&top) && !is_profit(&top));
         self.require(is_plain || !is_part, place)?;
         // So may "returns by region in percent", even where no such rate is defined.
-        let is_unwelcome =
-            |metric: &String| self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name));
+        let is_unwelcome = |metric: &String| says(metric, Hint::Unwelcome);
         self.require(!(is_bare && plan.metrics.iter().any(is_unwelcome)), place)?;
         self.draft.plan.share = true;
         Ok(())

@@ -216,7 +216,9 @@ impl<'a> Clause<'a> {
     }
 
     fn follow_up(&mut self) -> Step {
-        let opener = self.is(0, &[Cue::And, Cue::But]).then_some(0);
+        let is_next_step =
+            self.is(0, &[Cue::Now]) && self.is(1, &[Cue::Add, Cue::By, Cue::Only, Cue::Not]) && self.last.is_some();
+        let opener = (self.is(0, &[Cue::And, Cue::But]) || is_next_step).then_some(0);
         self.claim(opener);
         let also = self.take(&[Cue::Also, Cue::Add]);
         let reference = self.take(&[Cue::It]);
