@@ -3,10 +3,7 @@
 use tieout_sql::expr::Comparison;
 
 use super::Review;
-use crate::question::Cue;
-
-const EARLIER: [&str; 4] = ["before", "until", "till", "by"];
-const LATER: [&str; 3] = ["after", "from", "since"];
+use crate::question::{Cue, Word};
 
 pub fn hour_of(text: &str) -> Option<f64> {
     let (hour, minutes) = text.split_once(':')?;
@@ -28,19 +25,19 @@ impl Review<'_> {
 
     pub fn is_time_limit_asked(&self, hour: f64, comparison: Comparison, negated: bool) -> bool {
         let keeps_earlier = matches!(comparison, Comparison::Less | Comparison::LessOrEqual) != negated;
-        let opposite = if keeps_earlier { &LATER[..] } else { &EARLIER[..] };
+        let opposite = if keeps_earlier { Cue::After } else { Cue::Before };
         let said = self.said_hours();
         let mut leads = said.iter().filter(|(_, said)| is_same_hour(*said, hour)).map(|(lead, _)| lead).peekable();
-        let is_reversed = leads.peek().is_some() && leads.all(|lead| opposite.contains(lead));
+        let is_reversed = leads.peek().is_some() && leads.all(|lead| lead.is_some_and(|lead| lead.has(&[opposite])));
         self.is_hour_asked(hour) && (!is_reversed || self.query.has_exclusion || self.hints(&[Cue::Negation]))
     }
 
     /// Each with the word before it.
-    fn said_hours(&self) -> Vec<(&str, f64)> {
+    fn said_hours(&self) -> Vec<(Option<&Word>, f64)> {
         let words = &self.question.words;
         let hour_at = |at: usize| {
-            let (lead, next) = (at.checked_sub(1).map_or("", |before| &words[before].text), words.get(at + 1)?);
-            let is_hour = lead != ":" && (next.text == ":" || next.has(&[Cue::Clock]));
+            let (lead, next) = (at.checked_sub(1).map(|before| &words[before]), words.get(at + 1)?);
+            let is_hour = lead.is_none_or(|lead| lead.text != ":") && (next.text == ":" || next.has(&[Cue::Clock]));
             Some((lead, words[at].as_number().filter(|_| is_hour)?))
         };
         (0..words.len()).filter_map(hour_at).collect()
