@@ -1,6 +1,9 @@
 //! The loaded tables.
 
+use std::ops::Range;
+
 use tieout_catalog::same_name;
+use tieout_import::DateOrder;
 use tieout_protocol::{ColumnReceipt, Receipt};
 
 use crate::audit::Memo;
@@ -20,6 +23,17 @@ pub struct Table {
     pub columns: Vec<Vector>,
     /// The files that its rows came from, oldest first.
     pub files: Vec<String>,
+    pub absences: Vec<Absence>,
+    /// What its files settled about each column of dates, the newest first.
+    pub date_orders: Vec<(String, DateOrder)>,
+}
+
+/// Rows that are empty in a column only because their file did not have it.
+#[derive(Debug, Clone)]
+pub struct Absence {
+    pub column: String,
+    pub file: String,
+    pub rows: Range<usize>,
 }
 
 impl Tables {
@@ -49,11 +63,13 @@ impl Tables {
 }
 
 impl From<tieout_import::Table> for Table {
-    fn from(tieout_import::Table { receipt, columns }: tieout_import::Table) -> Self {
+    fn from(tieout_import::Table { receipt, columns, date_orders }: tieout_import::Table) -> Self {
         Self {
             columns: columns.into_iter().map(Vector::from_cells).collect(),
             files: vec![receipt.file.clone()],
             receipt,
+            absences: Vec::new(),
+            date_orders,
         }
     }
 }

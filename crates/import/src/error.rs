@@ -26,6 +26,10 @@ pub enum ImportError {
     TooManyCellsInRow { line: usize, cells: usize, columns: usize },
     #[error("A second table seems to start on line {line}. Save each table as a file or a sheet of its own.")]
     SecondTable { line: usize },
+    #[error(
+        "A second table seems to start in column {column}, beside the first. Save each table as a file or a sheet of its own."
+    )]
+    TableBeside { column: usize },
     #[error("It is over the limit of {} MB. Export fewer rows or columns.", MAX_FILE_BYTES / MILLION)]
     FileTooLarge,
     #[error("It unpacks to more than the limit of {} MB. Save it as CSV.", MAX_UNPACKED_BYTES / MILLION)]

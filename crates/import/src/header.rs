@@ -6,7 +6,8 @@ use std::ops::Range;
 use csv::StringRecord;
 
 use crate::cell::{self, Kind, is_blank, number};
-use crate::names::{listed, words};
+use crate::names::{self, listed, words};
+use crate::{ImportError, remarks, totals};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
@@ -14,6 +15,10 @@ const MOST_TITLE_ROWS: usize = 60;
 /// How the lines above a bank's or a shop's table start.
 const DETAIL_WORDS: &str = "account iban holder period from to currency report statement generated exported created \
     printed filter user version 账号 户名 币种";
+/// Words of the figures that a report gives above its table.
+const SUMMARY_WORDS: &str = "summary metric metrics kpi statistic measure field parameter setting key opening closing \
+    credits debits deposits withdrawals average number orders transactions rows records start end date";
+const NOTES_SHEETS: &str = "note notes readme memo comments instructions todo notizen notas 备注 说明";
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
@@ -32,8 +37,8 @@ pub struct Layout {
     pub names: Vec<String>,
 }
 
-/// Takes rows that are not blank, and at least one.
-pub fn find(rows: &[Row]) -> Layout {
+/// Takes rows that are not blank, and at least one. `sheet` is their sheet's name, if they are a workbook's.
+pub fn find(rows: &[Row], sheet: Option<&str>) -> Result<Layout, ImportError> {
     let sample = Sample::new(rows);
     let first_full = (0..rows.len().min(MOST_TITLE_ROWS)).find(|&row| sample.is_full(row)).unwrap_or(0);
     let mut start = sample.header_of_list().or_else(|| sample.header_after_details(first_full)).unwrap_or(first_full);
@@ -60,12 +65,18 @@ pub fn find(rows: &[Row]) -> Layout {
     } else if start > 0 && sample.is_joined(start) && sample.names_groups(start - 1) {
         (start, header_rows) = (start - 1, 2);
     }
+    if header_rows > 0 && sheet.is_some_and(|sheet| sample.are_notes(sheet, start)) {
+        (start, header_rows) = (0, 0);
+    }
+    if (0..start).any(|row| sample.heads_table_above(row, start)) {
+        return Err(ImportError::SecondTable { line: rows[start].line });
+    }
     let body = &rows[start + header_rows..];
     let has_units = header_rows > 0 && body.len() > 1 && sample.is_units(start + header_rows);
     let header = &rows[start..start + header_rows];
     let usual_width = commonest(body.iter().map(|row| row.cells.len())).unwrap_or(0);
     let widths = if header.is_empty() { body } else { header }.iter().map(|row| row.cells.len());
-    Layout { start, header_rows, has_units, names: names(header, widths.fold(usual_width, usize::max)) }
+    Ok(Layout { start, header_rows, has_units, names: names(header, widths.fold(usual_width, usize::max)) })
 }
 
 /// The value that occurs most often, and of several the largest.
@@ -183,6 +194,72 @@ impl<'a> Sample<'a> {
             || self.rows[row].cells.iter().any(is_address)
             || (0..self.kinds[row].len()).any(|column| is_flag(column) || self.is_code_like_those_below(row, column))
             || (self.contrasts(row) == 0 && self.typed_below(row).any(lacks_value))
+            || self.is_record_without_values(row)
+    }
+
+    /// `Ann,Ely,` over `Bo,Ayr,5`. A header may leave a column unnamed too, but then its other cells read as names.
+    fn is_record_without_values(&self, row: usize) -> bool {
+        let mut columns = 0..self.kinds[row].len();
+        let below = || row + 1..self.rows.len();
+        let recurs = |column| {
+            self.kind(row, column) == Kind::Text
+                && below().any(|other| self.cell(other, column) == self.cell(row, column))
+        };
+        // A data frame is saved with no name over its index.
+        let is_index = |column| {
+            column == 0
+                && !has_repeats(below().map(|other| self.cell(other, 0)))
+                && below().all(|other| self.kind(other, 0) == Kind::Date || self.cell(other, 0).parse::<u32>().is_ok())
+        };
+        (self.filled[row] > 1 || columns.len() == 2)
+            && self.contrasts(row) + self.contrasts(row + 1) == 0
+            && self.typed_below(row).any(|(column, _)| self.kind(row, column) == Kind::Empty && !is_index(column))
+            && (!self.rows[row].cells.iter().any(names::is_usual_header)
+                || columns.all(|column| self.cell(row, column).is_empty() || recurs(column)))
+    }
+
+    /// Whether a workbook's sheet holds jottings, of which the first would otherwise be taken for a header.
+    fn are_notes(&self, sheet: &str, header: usize) -> bool {
+        let is_sentence = |cell: &str| {
+            let letters = cell.chars().filter(|letter| letter.len_utf8() > 2).count();
+            (cell.split_whitespace().count() > 4 || letters > 10) && !cell.trim_end().ends_with(['?', '？'])
+        };
+        let cells = &self.rows[header].cells;
+        let is_list = self.filled.iter().all(|&filled| filled == 1);
+        let is_alone = header + 1 == self.rows.len();
+        let is_named_so = words(sheet).iter().any(|word| listed(NOTES_SHEETS, word));
+        let is_jotting = cells.iter().any(is_sentence) || (is_named_so && !cells.iter().any(names::is_usual_header));
+        (is_list && is_alone) || (is_jotting && (is_list || is_alone || is_named_so) && self.contrasts(header) == 0)
+    }
+
+    /// Whether the row heads records of its own above the header at `start`, as against details or a summary.
+    fn heads_table_above(&self, row: usize, start: usize) -> bool {
+        let is_record = |&other: &usize| {
+            self.is_joined(other) && !self.is_all_text(other) && self.kinds[other] == self.kinds[row + 1]
+        };
+        let records = (row + 1..start).take_while(is_record).count();
+        let is_summary = |row: usize| {
+            let label = self.rows[row].cells.iter().find(|cell| !is_blank(cell)).unwrap_or_default();
+            let is_known =
+                |word: &String| [DETAIL_WORDS, SUMMARY_WORDS, remarks::BALANCES].iter().any(|list| listed(list, word));
+            label.contains([':', '：'])
+                || totals::says_total(label)
+                || names::is_measure(label)
+                || words(label).iter().any(is_known)
+        };
+        let is_dated = self.kind(row + 1, 0) == Kind::Date && self.rows[row].cells.iter().any(names::is_measure);
+        let names_values = |column| {
+            let name = self.cell(row, column);
+            matches!(self.kind(row + 1, column), Kind::Number | Kind::Date)
+                && (names::is_usual_header(name) || self.rows[start].cells.iter().any(|other| other.trim() == name))
+        };
+        records > 1
+            && self.is_all_text(row)
+            && self.filled[row] > 1
+            && self.filled[row] >= self.filled[row + 1]
+            && (records > 3 || self.filled[row] > 2 || (0..self.kinds[row].len()).any(names_values))
+            && (is_dated || !is_summary(row))
+            && (row + 1..=row + records).filter(|&record| is_summary(record)).count() * 2 < records
     }
 
     /// `A-1001` over `B-1002`, or `09:30` over `10:45`.

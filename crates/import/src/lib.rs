@@ -10,6 +10,7 @@ mod delimited;
 mod error;
 mod header;
 pub mod names;
+mod neighbours;
 mod remarks;
 mod sheet;
 mod table;
@@ -24,7 +25,7 @@ pub use columns::{Options, read_value};
 pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 pub use sheet::Sheet;
-pub use table::{Cells, Table, Values};
+pub use table::{Cells, DateOrder, Table, Values};
 pub use texts::Texts;
 use tieout_protocol::{MAX_FILE_BYTES, Progress, SourceFile};
 

@@ -48,6 +48,24 @@ pub fn is_measure(name: &str) -> bool {
         || CHINESE_MEASURE_WORDS.iter().any(|word| name.contains(word))
 }
 
+/// Whether the text is one that people put over a column, rather than in it.
+pub(crate) fn is_usual_header(text: &str) -> bool {
+    const NAMES: &str = "name names surname item items product products customer client supplier vendor employee staff \
+        person city town country state region area branch shop store location address category type kind group class \
+        status description title label note notes comment comments memo email department team colour color size sex \
+        gender brand model company account payee owner currency unit time age artikel kunde ort stadt nom ville nombre";
+    const CHINESE_ENDINGS: [&str; 12] =
+        ["名", "名称", "类", "类别", "类型", "地区", "城市", "门店", "商品", "客户", "备注", "号"];
+    let text = text.trim();
+    let is_known = |word: &String| listed(NAMES, word) || listed(IDENTIFIER_ENDINGS, word) || is_measure(word);
+    words(text).last().is_some_and(is_known)
+        || is_date(text)
+        || is_calendar_part(text)
+        || (text.len() == 1 && text.starts_with(char::is_alphabetic))
+        || (text.contains('_') && !text.contains(char::is_numeric))
+        || CHINESE_ENDINGS.iter().any(|ending| text.ends_with(ending))
+}
+
 /// Whether the name is that of a numbering in which 1.10 follows 1.9.
 pub(crate) fn is_numbering(name: &str) -> bool {
     words(name).last().is_some_and(|last| listed("version ver release firmware section clause wbs 版本 版本号", last))

@@ -4,14 +4,14 @@ use csv::StringRecord;
 
 use crate::cell::{self, Kind, is_blank};
 use crate::names::{listed, words};
-use crate::sheet::{Grid, RawColumn};
-use crate::{ImportError, totals};
+use crate::sheet::Grid;
+use crate::{ImportError, neighbours, totals};
 
 const MOST_FOOTER_ROWS: usize = 10;
 const OPENING_WORDS: &str = "generated exported printed downloaded created prepared page end note notes source report \
     total confidential copyright disclaimer";
 const STAMPS: &str = "generated exported printed downloaded";
-const BALANCES: &str = "balance saldo solde kontostand anfangssaldo endsaldo 期初余额 期末余额 余额";
+pub const BALANCES: &str = "balance saldo solde kontostand anfangssaldo endsaldo 期初余额 期末余额 余额";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
 
 /// The rows that are remarks, in ascending order. A row with only its first cell filled may also be data, so it takes
@@ -61,27 +61,9 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     remarks.sort_unstable();
     remarks.dedup();
 
-    // After a gap, a row of new names over every number and date column.
-    let typed: Vec<usize> = (0..kinds.len()).filter(|&column| is_typed(column)).collect();
-    let starts_table = |&row: &usize| {
-        let own: Vec<Kind> = grid.row(row).map(cell::kind).collect();
-        // One odd cell is no change: a column of names may hold a "7".
-        let changes_kind = |(column, &usual): (&RawColumn, &Kind)| {
-            let mut below = (row + 1..foot).take(8).map(|row| cell::kind(column.texts.get(row)));
-            below.clone().any(|kind| kind != Kind::Empty) && below.all(|kind| kind != usual || kind == Kind::Empty)
-        };
-        let has_values = |row| grid.row(row).any(|cell| matches!(cell::kind(cell), Kind::Number | Kind::Date));
-        own.iter().filter(|&&kind| kind == Kind::Text).count() > 1
-            && !has_values(row)
-            && (row + 1 < foot && has_values(row + 1))
-            && (typed.iter().filter(|&&column| own[column] == Kind::Text).count() > 1
-                || grid.columns.iter().zip(&kinds).any(changes_kind))
-    };
-    let past_headings = grid.after_gaps.iter().filter_map(|&gap| (gap..rows).take(3).find(|&row| !is_lone(row)));
-    match past_headings.filter(|&row| row > 0).find(starts_table) {
-        Some(row) => Err(ImportError::SecondTable { line: grid.lines[row] as usize }),
-        None => Ok(remarks),
-    }
+    neighbours::refuse_below(grid, &kinds, foot)?;
+    neighbours::refuse_beside(grid, &kinds)?;
+    Ok(remarks)
 }
 
 /// `Printed on March 3, 2025, by Ann`, whose commas would put 2025 into a column.

@@ -59,7 +59,7 @@ pub struct RawColumn {
 
 impl Sheet {
     /// Finds the header in the first rows of a file, and takes the others in.
-    pub(crate) fn begin(sample: &[Row]) -> Result<Self, ImportError> {
+    pub(crate) fn begin(sample: &[Row], sheet_name: Option<&str>) -> Result<Self, ImportError> {
         if sample.iter().any(|row| row.cells.iter().skip(MAX_COLUMNS).any(|cell| !is_blank(cell))) {
             return Err(ImportError::TooManyColumns);
         }
@@ -79,7 +79,7 @@ impl Sheet {
         if rows.is_empty() {
             return Err(ImportError::Empty);
         }
-        let layout = header::find(&rows);
+        let layout = header::find(&rows, sheet_name)?;
         let (header_end, has_units) = (layout.start + layout.header_rows, usize::from(layout.has_units));
         for (place, row) in rows[..header_end + has_units].iter().enumerate() {
             sheet.set_aside_empty_lines(row);
@@ -270,10 +270,11 @@ impl Sheet {
             }
             column.name = name;
         }
-        let (mut receipts, mut columns) = (Vec::new(), Vec::new());
+        let (mut receipts, mut columns, mut date_orders) = (Vec::new(), Vec::new(), Vec::new());
         let unsaved: Vec<usize> = kept.iter().map(|column| column.unsaved.len()).collect();
         for ((name, mut typed), unsaved) in columns::read_all(kept, &self.setting, options).into_iter().zip(unsaved) {
             typed.count_unsaved(&name, unsaved);
+            date_orders.extend(typed.date_order.map(|order| (name.clone(), order)));
             receipts.push(typed.receipt(name));
             self.notes.append(&mut typed.notes);
             columns.push(typed.cells);
@@ -290,7 +291,7 @@ impl Sheet {
             columns: receipts,
             notes,
         };
-        Ok(Table { receipt, columns })
+        Ok(Table { receipt, columns, date_orders })
     }
 }
 

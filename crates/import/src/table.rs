@@ -5,6 +5,7 @@ use tieout_catalog::{DataType, Value};
 use tieout_protocol::Receipt;
 
 use crate::ROWS_PER_CALL;
+use crate::cell::Convention;
 use crate::texts::Texts;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -13,7 +14,13 @@ pub struct Table {
     pub receipt: Receipt,
     /// In the order of `receipt.columns`, each with `receipt.rows_kept` cells.
     pub columns: Vec<Cells>,
+    /// What the cells settled, for [`crate::Options::date_orders`].
+    pub date_orders: Vec<(String, DateOrder)>,
 }
+
+/// Whether the day or the month comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DateOrder(pub(crate) Convention);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Cells {

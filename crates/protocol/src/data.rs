@@ -81,7 +81,7 @@ pub struct Receipt {
     pub rows_set_aside: usize,
     /// The first of those set aside.
     pub set_aside: Vec<SetAsideRow>,
-    /// The line of a last row that looks like a total but whose sums disagree, so that it was kept.
+    /// The line of a row that looks like a total but whose sums disagree, so that it was kept.
     pub doubtful_total: Option<usize>,
     pub columns: Vec<ColumnReceipt>,
     pub notes: Vec<String>,

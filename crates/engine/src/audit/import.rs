@@ -1,7 +1,7 @@
-//! Cells that could not be read, and amounts in several currencies that are added up.
+//! Cells that could not be read or that a file lacked, and amounts in several currencies that are added up.
 
 use foldhash::HashMap;
-use tieout_catalog::{DataType, say};
+use tieout_catalog::{DataType, same_name, say};
 use tieout_import::names::{is_identifier, listed, words};
 use tieout_protocol::CheckName;
 use tieout_sql::ColumnId;
@@ -10,6 +10,7 @@ use tieout_sql::lineage::Source;
 use super::amounts::Total;
 use super::{Audit, counted};
 use crate::keys::{Codes, look_up};
+use crate::tables::Absence;
 use crate::vector::{NO_ROW, Vector};
 
 impl Audit<'_> {
@@ -21,6 +22,17 @@ impl Audit<'_> {
                     self.language,
                     "Line {line} of {table} looks like a total but is not the sum of the other rows, so it is counted with them.",
                     "{table} 的第 {line} 行像是合计行，但与其他行之和不符，因此被一并计入。"
+                );
+                self.fail(CheckName::Import, fault);
+            }
+            let is_used = |absence: &&Absence| columns.iter().any(|(_, name)| same_name(name, &absence.column));
+            for Absence { column, file, rows } in table.absences.iter().filter(is_used) {
+                let (table, count) = (table.name(), rows.len());
+                let rows = counted(count, "row");
+                let fault = say!(
+                    self.language,
+                    "There is no column {column} in {file}, so it is empty in {rows} of {table}. If it has another name there, rename it and add the file again.",
+                    "{file} 中没有 {column} 列，因此 {table} 有 {count} 行的该列为空。如果它在该文件中另有名称，请改名后重新添加。"
                 );
                 self.fail(CheckName::Import, fault);
             }

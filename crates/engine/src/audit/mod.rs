@@ -3,6 +3,7 @@
 mod amounts;
 mod coverage;
 mod double_counting;
+mod first_lines;
 mod import;
 mod memo;
 mod missing;
@@ -59,6 +60,7 @@ pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize, context: &Conte
     audit.check_values();
     audit.check_coverage();
     audit.check_cells();
+    audit.check_first_lines();
     audit.note_orphans();
     Ok(Audited { rows, checks: audit.checks(), notes: audit.notes.into_inner().into_iter().collect() })
 }

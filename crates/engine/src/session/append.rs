@@ -1,15 +1,19 @@
 //! Adds a later export's rows to a table.
 
-use tieout_catalog::{DataType, Value};
+use tieout_catalog::{DataType, Value, same_name};
 use tieout_protocol::{ColumnReceipt, Failure, FailureKind, Receipt};
 
 use super::extend_unique;
 use crate::keys::Groups;
-use crate::tables::Table;
+use crate::tables::{Absence, Table};
 use crate::vector::Vector;
 
-/// With a key, the earlier rows whose key is among the later ones give way to them.
-pub fn append(earlier: &Table, later: Table, key: &[String]) -> Result<Table, Failure> {
+/// How many of the rows that share a key are compared.
+const MOST_COMPARED: usize = 1000;
+
+/// With a key, the earlier rows whose key is among the later ones give way to them. Unless the definitions declare it,
+/// those rows must look like the same records.
+pub fn append(earlier: &Table, later: Table, key: &[String], is_declared: bool) -> Result<Table, Failure> {
     let file = &later.receipt.file;
     let refuse =
         |cause: String| Failure::new(FailureKind::File, format!("{file} was not added to {}. {cause}", earlier.name()));
@@ -18,7 +22,8 @@ pub fn append(earlier: &Table, later: Table, key: &[String]) -> Result<Table, Fa
     }
     let added = later.receipt.columns.iter().filter(|column| earlier.position(&column.name).is_none());
     let mut notes = later.receipt.notes.clone();
-    let (mut receipts, mut columns) = (Vec::new(), Vec::new());
+    let (mut receipts, mut columns, mut absences) = (Vec::new(), Vec::new(), earlier.absences.clone());
+    let (before, new) = (earlier.height(), later.height());
     for receipt in earlier.receipt.columns.iter().chain(added) {
         let name = &receipt.name;
         let types = [earlier, &later]
@@ -41,8 +46,14 @@ pub fn append(earlier: &Table, later: Table, key: &[String]) -> Result<Table, Fa
             data_type,
         ));
         match (earlier.position(name), later.position(name)) {
-            (None, _) => notes.push(format!("\"{name}\" is new in {file}, and empty in the earlier rows.")),
-            (_, None) => notes.push(format!("\"{name}\" is missing from {file}, and empty in its rows.")),
+            (None, _) => {
+                notes.push(format!("\"{name}\" is new in {file}, and empty in the earlier rows."));
+                absences.push(Absence { column: name.clone(), file: earlier.files.join(", "), rows: 0..before });
+            }
+            (_, None) => {
+                notes.push(format!("\"{name}\" is missing from {file}, and empty in its rows."));
+                absences.push(Absence { column: name.clone(), file: file.clone(), rows: before..before + new });
+            }
             _ => {}
         }
     }
@@ -58,13 +69,25 @@ pub fn append(earlier: &Table, later: Table, key: &[String]) -> Result<Table, Fa
         doubtful_total: later.receipt.doubtful_total.or(earlier.receipt.doubtful_total),
         ..later.receipt.clone()
     };
-    let mut table = Table { receipt, columns, files };
-    let kept = rows_to_keep(&table, earlier.height(), key).map_err(refuse)?;
+    let date_orders = [later.date_orders.as_slice(), &earlier.date_orders].concat();
+    let mut table = Table { receipt, columns, files, absences, date_orders };
+    let overlap = overlap(&table, before, key).map_err(refuse)?;
+    if !is_declared && are_other_records(&table, key, &overlap) {
+        let key = key.join(", ");
+        return Err(refuse(format!(
+            "Its rows have the same {key} as earlier ones but are other records, which they would overwrite. Append \
+             every row, without the key. If they are the same records, declare the key in the definitions."
+        )));
+    }
+    let is_kept = |row: &u32| overlap.binary_search_by_key(&(*row as usize), |&(old, _)| old).is_err();
+    let kept: Vec<u32> = (0..rows_kept as u32).filter(is_kept).collect();
+    let moved = |row: usize| kept.partition_point(|&other| (other as usize) < row);
+    table.absences.iter_mut().for_each(|absence| absence.rows = moved(absence.rows.start)..moved(absence.rows.end));
+    table.absences.retain(|absence| !absence.rows.is_empty());
     let replaced = rows_kept - kept.len();
     if replaced > 0 {
         table.columns = table.columns.iter().map(|column| column.take_rows(&kept)).collect();
     }
-    let (before, new) = (earlier.height(), later.height());
     table
         .receipt
         .notes
@@ -98,24 +121,48 @@ fn merge(first: &ColumnReceipt, second: Option<&ColumnReceipt>, data_type: DataT
     merged
 }
 
-/// Of a table whose later rows start at `boundary`.
-fn rows_to_keep(table: &Table, boundary: usize, key: &[String]) -> Result<Vec<u32>, String> {
-    let all = 0..table.height() as u32;
-    let Some(key_columns) = table.columns_named(key).filter(|_| !key.is_empty()) else { return Ok(all.collect()) };
+/// Whether most of these pairs of rows differ in most columns, as they do when the key only counts each file's rows.
+fn are_other_records(table: &Table, key: &[String], overlap: &[(usize, usize)]) -> bool {
+    let pairs: Vec<_> = overlap.iter().step_by(overlap.len().div_ceil(MOST_COMPARED).max(1)).collect();
+    let is_key = |name: &str| key.iter().any(|column| same_name(column, name));
+    // A column with one value throughout, such as the currency, agrees whatever the records.
+    let varies = |column: &&Vector| {
+        let rows = (0..column.len()).step_by(column.len().div_ceil(MOST_COMPARED).max(1));
+        rows.chain(pairs.iter().flat_map(|&&(old, new)| [old, new])).any(|row| column.get(row) != column.get(0))
+    };
+    let others = table.receipt.columns.iter().zip(&table.columns).filter(|(receipt, _)| !is_key(&receipt.name));
+    let others: Vec<&Vector> = others.map(|(_, column)| column).filter(varies).collect();
+    // One changed cell is a correction, unless it is all that there is to a run of numbered rows.
+    let is_numbered =
+        key.iter().filter_map(|name| table.column(name)).all(|column| column.data_type() == DataType::Integer);
+    let fewest = if is_numbered && pairs.len() > 1 && table.columns.len() == key.len() + 1 { 1 } else { 2 };
+    let differs = |&&(old, new): &&(usize, usize)| {
+        let cells = others.iter().map(|column| [column.get(old), column.get(new)]);
+        let changes: Vec<bool> =
+            cells.filter(|cells| !cells.contains(&Value::Null)).map(|[old, new]| old != new).collect();
+        let changed = changes.iter().filter(|&&is_changed| is_changed).count();
+        changed >= fewest && changed * 2 > changes.len()
+    };
+    pairs.iter().copied().filter(differs).count() * 2 > pairs.len()
+}
+
+/// Each earlier row, in order, with the later one that has its key. The later rows start at `boundary`.
+fn overlap(table: &Table, boundary: usize, key: &[String]) -> Result<Vec<(usize, usize)>, String> {
+    let Some(key_columns) = table.columns_named(key).filter(|_| !key.is_empty()) else { return Ok(Vec::new()) };
     if let Some(doubt) = key.iter().find_map(|column| table.column_receipt(column)?.doubt.as_ref()) {
         return Err(doubt.message.clone());
     }
     let groups = Groups::of(&key_columns, table.height());
     let with_gaps: Vec<&Vector> = key_columns.iter().filter(|column| column.null_count() > 0).collect();
     let has_key = |row: usize| with_gaps.iter().all(|column| column.get(row) != Value::Null);
-    let mut seen = vec![[false; 2]; groups.firsts.len()];
+    let mut seen = vec![[None; 2]; groups.firsts.len()];
     for (row, &group) in groups.ids.iter().enumerate().filter(|&(row, _)| has_key(row)) {
-        if std::mem::replace(&mut seen[group as usize][usize::from(row >= boundary)], true) {
+        if seen[group as usize][usize::from(row >= boundary)].replace(row as u32).is_some() {
             let key = key.join(", ");
             return Err(format!(
                 "Several rows of one file share a value of the key ({key}), so it cannot tell which rows overlap. Correct the key, or add the rows without one."
             ));
         }
     }
-    Ok(all.filter(|&row| row as usize >= boundary || !seen[groups.ids[row as usize] as usize][1]).collect())
+    Ok((0..boundary).filter_map(|row| Some((row, seen[groups.ids[row] as usize][1]? as usize))).collect())
 }

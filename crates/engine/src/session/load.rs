@@ -31,11 +31,16 @@ impl Session {
                 Merge::Append { key } => loaded.get(&placement.table).map(|table| (table, key)),
                 Merge::Replace => None,
             };
-            let options = self.options(&placement.table, earlier.map(|(table, _)| table))?;
+            let mut options = self.options(&placement.table, earlier.map(|(table, _)| table))?;
+            options
+                .date_orders
+                .extend(loaded.get(&placement.table).into_iter().flat_map(|table| table.date_orders.clone()));
             let imported = sheet.into_table(&placement.table, &options).map_err(|error| error.in_file(&file_name))?;
             let mut table = Table::from(imported);
             if let Some((earlier, key)) = earlier {
-                table = append::append(earlier, table, key)?;
+                let declared = key_of(self.definitions.as_ref(), &placement.table);
+                let is_declared = key.iter().all(|column| declared.iter().any(|own| same_name(own, column)));
+                table = append::append(earlier, table, key, is_declared)?;
             }
             receipts.push(table.receipt.clone());
             loaded.insert(table);
@@ -95,6 +100,7 @@ impl Session {
         Ok(Options {
             read: chosen.chain(defined).chain(as_text).collect(),
             time_zone: time_zone(self.definitions.as_ref())?,
+            date_orders: Vec::new(),
         })
     }
 

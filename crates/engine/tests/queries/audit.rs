@@ -257,3 +257,29 @@ fn facts_that_make_nothing_wrong_are_notes() {
     let notes = assert_passes(&mut calls, "SELECT sum(minutes) FROM calls WHERE made >= '2026-05-01'");
     assert_eq!(notes, "made is empty in 1 row of calls, which no period includes.");
 }
+
+#[test]
+fn a_column_that_an_appended_file_lacked_fails_while_its_rows_remain() {
+    let definitions = "version: 1\ntables: {sales: {source: 'week*.csv', key: [id]}}";
+    let weeks = [("week1.csv", "id,units,total\n1,1,10\n2,1,20\n"), ("week2.csv", "id,units,amount\n3,1,5\n")];
+    let mut sales = session(Some(definitions), weeks);
+    assert_fails(&mut sales, "SELECT sum(total) FROM sales", Import, "total in week2.csv, so it is empty in 1 row");
+    assert_fails(&mut sales, "SELECT sum(amount) FROM sales", Import, "amount in week1.csv, so it is empty in 2 rows");
+    assert_passes(&mut sales, "SELECT sum(units) FROM sales");
+
+    sales.handle(Request::Load(crate::file("week3.csv", "id,units,amount\n1,1,10\n2,1,20\n"))).unwrap();
+    assert_passes(&mut sales, "SELECT sum(amount) FROM sales");
+}
+
+#[test]
+fn lines_split_by_a_field_of_their_first_line_fail() {
+    let export = "ref,buyer,state,due,item,units\nA1,Ann,paid,30,cup,2\nA1,Ann,,,jug,1\nA2,Bo,open,5,cup,1\n";
+    let mut lines = session(None, [("lines.csv", export)]);
+    assert_fails(&mut lines, "SELECT sum(units) FROM lines WHERE state = 'paid'", Import, "state in lines is filled");
+    assert_fails(&mut lines, "SELECT item, sum(due) FROM lines GROUP BY item", Import, "due in lines is filled");
+    for columns in ["state, sum(due)", "buyer, sum(due), sum(units)", "item, sum(units)"] {
+        assert_passes(&mut lines, &format!("SELECT {columns} FROM lines GROUP BY 1"));
+    }
+    let mut gaps = session(None, [("lines.csv", export.replace("A1,Ann,,", "A3,Cy,,").as_str())]);
+    assert_passes(&mut gaps, "SELECT sum(units) FROM lines WHERE state = 'paid'");
+}

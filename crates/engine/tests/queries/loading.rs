@@ -132,3 +132,36 @@ fn a_long_file_reports_its_progress() {
     assert!(reports.len() > 1 && reports.is_sorted_by_key(|progress| progress.done));
     assert!(reports.iter().all(|progress| progress.done <= progress.total));
 }
+
+#[test]
+fn a_drafted_key_that_only_counts_rows_overwrites_nothing() {
+    let week_1 = ("orders.csv", "order_id,day,item,shop,till\n1,2026-03-02,cup,Ely,A\n2,2026-03-03,jug,Ely,A\n");
+    let week_2 = "order_id,day,item,shop,till\n1,2026-03-09,pot,Ely,A\n2,2026-03-10,cup,Ely,A\n";
+    let mut drafted = session(None, [week_1]);
+    let failure = place(&mut drafted, week_2, by_id()).unwrap_err();
+    assert!(failure.message.contains("without the key"), "{failure}");
+    assert_eq!(download(&mut drafted, "orders"), week_1.1);
+
+    let corrected = week_1.1.replace("cup", "mug").replace("jug", "pot");
+    place(&mut drafted, &corrected, by_id()).unwrap();
+    assert_eq!(download(&mut drafted, "orders"), corrected);
+
+    let mut declared = session(Some("version: 1\ntables: {orders: {key: [order_id]}}"), [week_1]);
+    place(&mut declared, week_2, by_id()).unwrap();
+    assert_eq!(download(&mut declared, "orders"), week_2);
+}
+
+#[test]
+fn a_settled_date_order_carries_to_later_files_that_show_none() {
+    for merge in [by_id(), Merge::Replace] {
+        for (settled, read) in [("24/11/2026", "2026-12-01"), ("11/24/2026", "2026-01-12")] {
+            let mut session = session(None, [("orders.csv", format!("order_id,day\n1,{settled}\n").as_str())]);
+            for id in [2, 3] {
+                place(&mut session, &format!("order_id,day\n{id},01/12/2026\n"), merge.clone()).unwrap();
+                assert!(download(&mut session, "orders").ends_with(&format!("{id},{read}\n")));
+            }
+            place(&mut session, "order_id,day\n4,12/25/2026\n5,12/01/2026\n", merge.clone()).unwrap();
+            assert!(download(&mut session, "orders").ends_with("5,2026-12-01\n"));
+        }
+    }
+}

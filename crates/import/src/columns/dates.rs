@@ -9,7 +9,7 @@ use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
 use crate::cell::date::{self, Day, MICROS_PER_DAY, MICROS_PER_SECOND, calendar_day};
 use crate::cell::{Convention, Meaning};
-use crate::table::Values;
+use crate::table::{DateOrder, Values};
 use crate::texts::Texts;
 
 /// A spreadsheet's serial number for 1970-01-01.
@@ -78,12 +78,13 @@ impl Dates {
         self.scan.tally.evidence
     }
 
-    /// `habit` is the order that the rest of the file shows.
-    pub fn finish(mut self, name: &str, habit: Option<Convention>) -> Typed {
+    /// `habit` is the order that the rest of the file shows, and `earlier` the one that an earlier file did.
+    pub fn finish(mut self, name: &str, habit: Option<Convention>, earlier: Option<Convention>) -> Typed {
         let (evidence, reader) = (self.evidence(), &self.reader);
         // No country writes the month first with dots.
         let by_dots = (!reader.has_undotted).then_some(Convention::Second);
-        let convention = evidence.verdict().or(by_dots).or(habit);
+        let shown = evidence.verdict().or(by_dots).or(habit);
+        let convention = shown.or(earlier);
         let may_start_with_year = reader.order.is_none() && reader.short_years.may_come_first();
         let problem = match (reader.chosen_convention(), evidence.verdict()) {
             (Some(chosen), Some(shown)) if chosen != shown => {
@@ -103,8 +104,11 @@ impl Dates {
         let mut notes = Vec::new();
         if let Some(convention) = convention.filter(|_| doubt.is_none() && self.scan.is_ambiguous()) {
             let first = if convention == Convention::First { "month" } else { "day" };
-            notes.push(format!("\"{name}\" has the {first} first."));
+            let reason = if shown.is_none() { ", as it had in the earlier file" } else { "" };
+            notes.push(format!("\"{name}\" has the {first} first{reason}."));
         }
+        let is_settled_by_cells = doubt.is_none() && reader.order.is_none() && reader.has_undotted;
+        let date_order = convention.filter(|_| is_settled_by_cells).map(DateOrder);
         if reader.has_offsets {
             let clock =
                 reader.zone.map_or("keep their written clock time".into(), |zone| format!("are in {zone} time"));
@@ -121,7 +125,7 @@ impl Dates {
             }
             _ => Values::Timestamp(values),
         };
-        Typed { doubt, notes, ..Typed::new(values, validity, tally) }
+        Typed { doubt, notes, date_order, ..Typed::new(values, validity, tally) }
     }
 }
 

@@ -15,7 +15,7 @@ use tieout_protocol::{ColumnReceipt, Doubt};
 use crate::cell::{self, Convention};
 use crate::names;
 use crate::sheet::RawColumn;
-use crate::table::{Cells, Validity, Values};
+use crate::table::{Cells, DateOrder, Validity, Values};
 use crate::texts::Texts;
 
 /// What the user has said about how a table is read.
@@ -25,6 +25,8 @@ pub struct Options {
     pub read: Vec<(String, ReadChoice)>,
     /// The zone whose clock counts, for times that carry an offset.
     pub time_zone: Option<Tz>,
+    /// What the table's earlier files settled for each column. It counts where this file shows nothing.
+    pub date_orders: Vec<(String, DateOrder)>,
 }
 
 /// What is known about a file apart from its rows.
@@ -39,6 +41,7 @@ pub struct Setting {
 pub struct Typed {
     pub cells: Cells,
     pub notes: Vec<String>,
+    pub date_order: Option<DateOrder>,
     tally: Tally,
     currencies: Vec<String>,
     doubt: Option<Doubt>,
@@ -65,7 +68,10 @@ pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -
     let finish = |(name, (survey, codes)): (String, (Survey, Option<Vec<u16>>))| {
         let mut typed = match survey {
             Survey::Numbers(numbers) => numbers.finish(&name, mark, codes.as_deref()),
-            Survey::Dates(dates) => dates.finish(&name, orders.verdict()),
+            Survey::Dates(dates) => {
+                let earlier = options.date_orders.iter().find(|(column, _)| same_name(column, &name));
+                dates.finish(&name, orders.verdict(), earlier.map(|(_, order)| order.0))
+            }
             Survey::Settled(typed) => typed,
         };
         if let Some(codes) = codes {
@@ -81,7 +87,7 @@ pub fn read_value(text: &str, data_type: DataType) -> Option<Value> {
     let column = RawColumn { texts: Texts::from_iter([text]), ..RawColumn::default() };
     let read = vec![(String::new(), ReadChoice { data_type, format: None })];
     let setting = Setting { point_by_default: true, titles: Vec::new() };
-    let (_, typed) = read_all(vec![column], &setting, &Options { read, time_zone: None }).pop()?;
+    let (_, typed) = read_all(vec![column], &setting, &Options { read, ..Options::default() }).pop()?;
     (typed.doubt.is_none() && typed.tally.strays + typed.tally.errors == 0).then(|| typed.cells.get(0))
 }
 
@@ -169,7 +175,7 @@ fn doubt(name: &str, problem: &str, choices: Vec<(String, ReadChoice)>) -> Doubt
 impl Typed {
     fn new(values: Values, validity: Validity, tally: Tally) -> Self {
         let cells = Cells { values, validity: validity.bits };
-        Self { cells, tally, notes: Vec::new(), currencies: Vec::new(), doubt: None }
+        Self { cells, tally, notes: Vec::new(), date_order: None, currencies: Vec::new(), doubt: None }
     }
 
     /// Formulas without a saved value were read as empty, which they are not.

@@ -22,6 +22,8 @@ pub struct Numbers {
     chosen: Option<(DataType, Option<Convention>)>,
     /// The decimal mark that the currency implies: `$1,200` is never one dollar twenty.
     implied: Option<Convention>,
+    /// The user said that a 5 among percentages is 5%.
+    all_are_percentages: bool,
 }
 
 /// What the cells showed, other than their values.
@@ -34,6 +36,8 @@ struct Seen {
     credits: Vec<usize>,
     debits: Vec<usize>,
     credit_rows: usize,
+    /// The entries with a percent sign, ascending.
+    percentages: Vec<u32>,
 }
 
 impl Numbers {
@@ -63,14 +67,24 @@ impl Numbers {
     pub fn chosen(column: &RawColumn, choice: &ReadChoice) -> Option<Self> {
         let mark = choice.format.as_deref().and_then(|format| format.chars().rfind(|c| matches!(c, '.' | ',')));
         let convention = mark.map(|mark| if mark == '.' { Convention::First } else { Convention::Second });
-        Self::scan(column, Mode::Chosen(convention), Some((choice.data_type, convention)))
+        let numbers = Self::scan(column, Mode::Chosen(convention), Some((choice.data_type, convention)))?;
+        Some(Self {
+            all_are_percentages: choice.format.as_ref().is_some_and(|format| format.ends_with('%')),
+            ..numbers
+        })
     }
 
     fn scan(column: &RawColumn, mode: Mode, chosen: Option<(DataType, Option<Convention>)>) -> Option<Self> {
         let mut seen = Seen::default();
         let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
         let mut scan = Scan::of(&column.texts, mode, |entry, text| {
-            let written = number::parse_bare(text.as_bytes()).or_else(|| number::parse(text))?;
+            let written = number::parse_bare(text.as_bytes()).or_else(|| {
+                let written = number::parse(text)?;
+                if written.form == Form::Fraction && text.contains(['%', '％']) {
+                    seen.percentages.push(entry as u32);
+                }
+                Some(written)
+            })?;
             seen.add(entry, &written);
             // A workbook's own numbers are written out with a point, whatever its cells of text use.
             if column.stored_fractions.binary_search(&(entry as u32)).is_ok() {
@@ -86,7 +100,13 @@ impl Numbers {
         let groups_by_comma = matches!(seen.currencies[..], ["$" | "US$" | "£" | "¥" | "元" | "円"])
             && scan.is_ambiguous()
             && !column.texts.buffer.contains('.');
-        Some(Self { scan, seen, chosen, implied: groups_by_comma.then_some(Convention::First) })
+        Some(Self {
+            scan,
+            seen,
+            chosen,
+            implied: groups_by_comma.then_some(Convention::First),
+            all_are_percentages: false,
+        })
     }
 
     pub fn evidence(&self) -> Evidence {
@@ -111,6 +131,13 @@ impl Numbers {
                 || (could_be_ids && !names::is_measure(name) && has_length_of_ids()))
     }
 
+    /// Beside `10%`, a `5` may be 5%, 500% or an amount. A `0.05` is the same share, written as a spreadsheet stores it.
+    fn mixes_percentages(&self) -> bool {
+        let percentages = &self.seen.percentages;
+        let is_bare = |(entry, value): (u32, &f64)| value.abs() >= 1.0 && percentages.binary_search(&entry).is_err();
+        self.chosen.is_none() && !percentages.is_empty() && (0..).zip(&self.scan.values).any(is_bare)
+    }
+
     /// `habit` is the decimal mark that the rest of the file shows, or that its kind implies.
     pub fn finish(mut self, name: &str, habit: Option<Convention>, codes: Option<&[u16]>) -> Typed {
         let evidence = self.evidence();
@@ -125,6 +152,13 @@ impl Numbers {
             let choices =
                 [("They are not ids but numbers", DataType::Number), ("Keep them as written", DataType::Text)];
             Some(doubt(name, problem, choices.map(|(label, data_type)| choice(label, data_type, None)).into()))
+        } else if self.mixes_percentages() {
+            let choices = vec![
+                choice("All are percentages (5 is 5%)", DataType::Number, Some("%")),
+                choice("As written (5 is 5, and 10% is 0.1)", DataType::Number, None),
+                choice("Keep them as text", DataType::Text, None),
+            ];
+            Some(doubt(name, "has some numbers with a percent sign and others without", choices))
         } else if contradicts_choice || (self.scan.is_ambiguous() && convention.is_none()) {
             let problem = if contradicts_choice {
                 "has another decimal mark than the one chosen for it"
@@ -132,15 +166,20 @@ impl Numbers {
                 "has numbers such as 1.234 or 1,234, where the mark may be a decimal one or may group thousands"
             };
             let choices = [("Decimal point (1,234.5)", POINT_FORMAT), ("Decimal comma (1.234,5)", COMMA_FORMAT)];
-            Some(doubt(
-                name,
-                problem,
-                choices.map(|(label, format)| choice(label, DataType::Number, Some(format))).into(),
-            ))
+            let sign = if self.all_are_percentages { "%" } else { "" };
+            let choices =
+                choices.map(|(label, format)| choice(label, DataType::Number, Some(&format!("{format}{sign}"))));
+            Some(doubt(name, problem, choices.into()))
         } else {
             None
         };
         self.scan.settle(convention.unwrap_or(Convention::First));
+        if self.all_are_percentages {
+            let bare = (0..)
+                .zip(&mut self.scan.values)
+                .filter(|(entry, _)| self.seen.percentages.binary_search(entry).is_err());
+            bare.for_each(|(_, value)| *value /= 100.0);
+        }
         let mut notes = Vec::from_iter(self.sign_entries(name));
         if evidence.verdict() == Some(Convention::Second) {
             notes.push(format!("\"{name}\" has decimal commas."));

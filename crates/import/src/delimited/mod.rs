@@ -47,7 +47,7 @@ pub fn read(
     while sample.len() < SAMPLE_ROWS && records.read(&mut row)? {
         sample.push(row.clone());
     }
-    let mut sheet = Sheet::begin(&sample)?;
+    let mut sheet = Sheet::begin(&sample, None)?;
     if extent == Extent::Everything {
         sheet.reserve(text.len() as f64 / records.consumed().max(1) as f64);
         let mut cells = vec![0..0; CELLS_PER_BATCH];

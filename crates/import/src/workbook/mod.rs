@@ -49,7 +49,7 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
             restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
         }
         merged_regions(&mut workbook, bytes, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
-        match to_sheet(&range) {
+        match to_sheet(&range, &listed.name) {
             Err(ImportError::Empty) => {}
             Err(error) => return Err(error),
             Ok(mut sheet) => {
@@ -173,13 +173,13 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
     }
 }
 
-fn to_sheet(range: &Range<Data>) -> Result<Sheet, ImportError> {
+fn to_sheet(range: &Range<Data>, name: &str) -> Result<Sheet, ImportError> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
     let to_row =
         |(line, cells): (usize, &[Data])| Row { line, empty_lines_before: 0, cells: cells.iter().map(text).collect() };
     let mut rows = (first_line..).zip(range.rows()).map(to_row);
     let sample: Vec<Row> = rows.by_ref().take(SAMPLE_ROWS).collect();
-    let mut sheet = Sheet::begin(&sample)?;
+    let mut sheet = Sheet::begin(&sample, Some(name))?;
     rows.try_for_each(|row| sheet.push(&row))?;
     sheet.setting.point_by_default = true;
     for (place, column) in sheet.grid.columns.iter_mut().enumerate() {

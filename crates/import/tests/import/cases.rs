@@ -132,6 +132,45 @@ fn a_total_that_disagrees_is_kept_and_marked() {
 }
 
 #[test]
+fn a_summary_that_is_kept_is_marked_wherever_it_stands() {
+    let cases = [
+        ("Area,Shop,Fee|N,a,1|N,b,2|N total,,3|S,c,4|S,d,5|S total,,10|Grand total,,13", Some(7)),
+        ("Area,Shop,Fee|N,a,1|N,b,2|N total,,4|S,c,4|S,d,5|S total,,9", Some(4)),
+        ("Area,Shop,Fee|N,a,1|N,b,2|N,Subtotal,4|S,c,4", Some(4)),
+        ("On,Fee|2025-01-01,1|2025-01-02,2|Total,4|2025-02-01,5", Some(4)),
+        ("Shop,Fee|Total,9|a,1|b,2", Some(2)),
+        ("Shop,Fee|a,10|b,20|Total incl. VAT,36", Some(4)),
+        ("Shop,Fee|a,10|b,20|Total,30|Total plus delivery,34", Some(5)),
+        ("Shop,Fee|a,10|b,20|Total,30|Target,50", Some(5)),
+        ("Shop,Fee,Bill,Cost|a,1,Rent,7|b,2,Total,7|c,4,,|Total,7,,", Some(3)),
+        ("On,Payee,Fee|2025-01-01,Opening balance,9|2025-01-02,Bo,1|2025-01-31,Closing balance,12", Some(4)),
+        ("On,Payee,Fee,Balance|2025-01-02,Bo,1,10|2025-01-31,Closing balance,,10", None),
+        ("Supplier,Fee|Shell,50|Total,70|Esso,25", None),
+        ("Supplier,Fee|Shell,50|Total,70|Esso,25|Total,145", None),
+        ("Supplier,Note,Fee|Shell,late,50|Total Wine,,70|Esso,,25", None),
+        ("Area,Fee|N,1|N,2|N total,3|S,4", None),
+        ("Shop,Fee|a,10|b,20|Subtotal,30|VAT,6|Total,36", None),
+    ];
+    for (file, line) in cases {
+        assert_eq!(read(file.replace('|', "\n")).receipt.doubtful_total, line, "{file}");
+    }
+}
+
+#[test]
+fn bare_numbers_among_percentages_are_asked_about() {
+    let file = "Item,Off\na,10%\nb,5\nc,\n";
+    let doubt = read(file).receipt.columns[1].doubt.clone().unwrap();
+    let chosen = doubt.choices.into_iter().map(|(_, choice)| {
+        let options = tieout_import::Options { read: vec![("Off".into(), choice)], ..Default::default() };
+        let table = read_all(file, &options).unwrap().remove(0);
+        assert_eq!(table.receipt.columns[1].doubt, None);
+        [0, 1, 2].map(|row| text(&table.columns[1].get(row))).join(" ")
+    });
+    assert_eq!(chosen.collect::<Vec<_>>(), ["0.1 0.05 ∅", "0.1 5 ∅", "10% 5 ∅"]);
+    assert!(shown(&read("Item,Off\na,150%\nb,0\nc,0.25\n")).ends_with("a | 1.5\nb | 0\nc | 0.25"));
+}
+
+#[test]
 fn a_type_is_decided_on_all_rows() {
     let with_last = |header: &str, last: &str| {
         let rows: String = (1..=5000).map(|row| format!("x,{row}\n")).collect();

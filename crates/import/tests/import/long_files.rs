@@ -74,7 +74,7 @@ fn rows_are_counted_however_often_their_cell_repeats() {
             assert_eq!(table.columns[1].get(row), expected);
         }
         let read = vec![("Amount".into(), ReadChoice { data_type: DataType::Integer, format: None })];
-        let whole = read_all(file, &Options { read, time_zone: None }).unwrap().remove(0);
+        let whole = read_all(file, &Options { read, ..Options::default() }).unwrap().remove(0);
         assert_eq!((whole.receipt.columns[1].unreadable_cells, whole.columns[1].get(9940)), (200, Value::Null));
     }
 }

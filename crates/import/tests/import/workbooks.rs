@@ -202,3 +202,18 @@ fn an_open_document_sheet_has_its_dates_and_merged_labels() {
         "Area:Text | On:Date\nNorth | 2025-03-02\nNorth | 2025-03-02\n∅ | 2025-03-02"
     );
 }
+
+#[test]
+fn a_note_is_no_column_name() {
+    let columns = |name: &str, rows: &str| -> Vec<String> {
+        let table = read(workbook(&[(&format!(r#"name="{name}""#), worksheet(rows, &[]))], false));
+        table.receipt.columns.into_iter().map(|column| column.name).collect()
+    };
+    assert_eq!(columns("S", "Ring Ann"), ["column_1"]);
+    assert_eq!(columns("S", "Ann still owes us for May\nAsk Bo"), ["column_1"]);
+    assert_eq!(columns("S", "NB|Ann still owes us for May"), ["column_1", "column_2"]);
+    assert_eq!(columns("My notes", "Ring Ann\nAsk Bo"), ["column_1"]);
+    assert_eq!(columns("S", "Guest\nAnn"), ["Guest"]);
+    assert_eq!(columns("Notes", "Client|Note\nAnn|late"), ["Client", "Note"]);
+    assert_eq!(columns("S", "Hours worked in the last week\n5"), ["Hours worked in the last week"]);
+}

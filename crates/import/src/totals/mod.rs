@@ -1,7 +1,12 @@
 //! Total and subtotal rows. A row is one only when it is labelled or laid out as one and its sums agree.
 
+mod balances;
+mod doubts;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
+
+use doubts::Verdicts;
 
 use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
 use crate::names::{self, listed, words};
@@ -18,6 +23,9 @@ const COMPANIONS: &str = "grand sub overall net gross for of all the page report
 /// "Total expenses" and the like.
 const SUMMED_THINGS: &str =
     "revenue revenues income expenses expense cost costs spend spent paid payments fees balance";
+/// "Total incl. VAT" and the like.
+const TAX_WORDS: &str =
+    "incl inc including excl ex excluding with without before after vat tax taxes gst mwst netto brutto";
 const OTHER_SUMMARIES: &str = "average avg mean count min max minimum maximum median 平均 平均值";
 const LONGEST_LABEL: usize = 80;
 /// How many earlier totals a higher total is tried against.
@@ -26,7 +34,7 @@ const MOST_LEVELS: usize = 500;
 #[derive(Default)]
 pub struct Totals {
     pub rows: Vec<(usize, &'static str)>,
-    /// A last row that is labelled as a total, but whose sums disagree.
+    /// A row that is plainly a summary, but whose sums disagree.
     pub doubtful: Option<usize>,
 }
 
@@ -40,7 +48,15 @@ enum Sign {
 /// `remarks` are rows, in ascending order, that are already known to be no part of the table.
 pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     let kinds = grid.kinds();
-    let mut suspects = suspects(grid, &kinds);
+    let sums = find_sums(grid, &kinds, remarks);
+    let mut known: Vec<usize> = sums.rows.iter().map(|&(row, _)| row).chain(remarks.iter().copied()).collect();
+    known.sort_unstable();
+    let balances = balances::find(grid, &kinds, &known);
+    Totals { rows: [sums.rows, balances.rows].concat(), doubtful: sums.doubtful.or(balances.doubtful) }
+}
+
+fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
+    let mut suspects = suspects(grid, kinds);
     suspects.retain(|row, _| remarks.binary_search(row).is_err());
     if suspects.is_empty() {
         return Totals::default();
@@ -53,7 +69,7 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     if !closes {
         suspects.retain(|_, sign| *sign == Sign::Labelled);
     }
-    let columns = grid.columns.iter().zip(&kinds);
+    let columns = grid.columns.iter().zip(kinds);
     let numbers = columns.filter(|&(_, &kind)| kind == Kind::Number);
     let is_stated = |column: &RawColumn| suspects.keys().any(|&row| number::parse(column.texts.get(row)).is_some());
     let has_measures = numbers.clone().any(|(column, _)| !names::is_identifier(&column.name) && is_stated(column));
@@ -65,43 +81,51 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
         (judge(ledgers, &suspects, &grid.summing_rows, opens, closes), is_guess)
     };
     // Where no cell shows the decimal mark, the sums may agree under either.
-    let found = match judged(Convention::First) {
-        (found, true) => std::cmp::max_by_key(judged(Convention::Second).0, found, Vec::len),
-        (found, false) => found,
+    let Judged { found, mut unexplained } = match judged(Convention::First) {
+        (first, true) => std::cmp::max_by_key(judged(Convention::Second).0, first, |judged| judged.found.len()),
+        (first, false) => first,
     };
 
     let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), doubtful: None };
-    // A supplier called Total has a date and the like, as the row above it does.
-    let is_like_the_others =
-        |row| kinds.iter().filter(|&&kind| kind != Kind::Number).count() > 1 && !lacks_details(grid, row);
-    let is_labelled = |row: &usize| suspects.get(row) == Some(&Sign::Labelled);
-    totals.doubtful = last.filter(|row| is_labelled(row) && found.last() != Some(row) && !is_like_the_others(*row));
+    let verdicts = Verdicts { grid, kinds, remarks, suspects: &suspects, found: &found };
+    totals.doubtful = verdicts.doubtful(&unexplained);
     // `Total,30` under a wider table has its sum in the wrong column.
     let has_misplaced_sum = |row: &mut usize| {
-        let mut figures = grid.row(*row).zip(&kinds).filter_map(|(text, kind)| Some((number::parse(text)?, kind)));
+        let mut figures = grid.row(*row).zip(kinds).filter_map(|(text, kind)| Some((number::parse(text)?, kind)));
         let (Some((figure, Kind::Text | Kind::Date)), None) = (figures.next(), figures.next()) else { return false };
         summed.clone().any(|(column, _)| {
             let (sum, _) = Ledger::new(column, &suspects, remarks, Convention::First).sum(0, suspects.len());
             (figure.meaning.preferring(Convention::First) - sum).abs() < 0.005
         })
     };
-    totals.rows.extend(totals.doubtful.take_if(has_misplaced_sum).map(|row| (row, "Total")));
+    if let Some(row) = totals.doubtful.take_if(|row| Some(&*row) == unexplained.last() && has_misplaced_sum(row)) {
+        totals.rows.push((row, "Total"));
+        unexplained.pop();
+        totals.doubtful = verdicts.doubtful(&unexplained).filter(|&other| other != row);
+    }
     if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
         totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
     }
     totals
 }
 
-/// The suspects whose sums agree, as those of the `summing` rows do whatever value was saved with them. `opens` and
-/// `closes` say whether the table's first and last rows are suspects.
+struct Judged {
+    found: Vec<usize>,
+    /// The other suspects, except those that a total further down counts as data.
+    unexplained: Vec<usize>,
+}
+
+/// Finds the suspects whose sums agree, as those of the `summing` rows do whatever value was saved with them.
+/// `opens` and `closes` say whether the table's first and last rows are suspects.
 fn judge(
     mut ledgers: Vec<Ledger>,
     suspects: &BTreeMap<usize, Sign>,
     summing: &[usize],
     opens: bool,
     closes: bool,
-) -> Vec<usize> {
+) -> Judged {
     let mut found = Vec::new();
+    let mut unexplained: Vec<(usize, usize)> = Vec::new();
     // The stretches at which a sum may start: the first, and the one after each total.
     let mut starts = vec![0];
     for (place, (&row, &sign)) in suspects.iter().enumerate() {
@@ -109,16 +133,24 @@ fn judge(
         let has_totals = opens || closes || found.len() > 1;
         let fewest_rows = if has_totals && (sign == Sign::Labelled || suspects.len() > 1) { 1 } else { 2 };
         let agrees = |from, to| sums_agree(&ledgers, place, from..=to, sign, fewest_rows);
-        let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).any(|&start| agrees(start, place));
+        let sums_above = starts.iter().rev().take(MOST_LEVELS).chain(&[0]).find(|&&start| agrees(start, place));
+        if let Some(&start) = sums_above {
+            let is_counted = |kept: usize| {
+                ledgers.iter().all(|ledger| ledger.stated[kept].is_none() || ledger.stated[place].is_some())
+            };
+            let covered = unexplained.split_off(unexplained.partition_point(|&(kept, _)| kept < start));
+            unexplained.extend(covered.into_iter().filter(|&(kept, _)| !is_counted(kept)));
+        }
         let sums_below = opens && sign == Sign::Labelled && (agrees(place + 1, place + 1) || agrees(0, suspects.len()));
-        if sums_above || sums_below || summing.binary_search(&row).is_ok() {
+        if sums_above.is_some() || sums_below || summing.binary_search(&row).is_ok() {
             found.push(row);
             starts.push(place + 1);
         } else {
             ledgers.iter_mut().for_each(|ledger| ledger.count_as_data(place));
+            unexplained.push((place, row));
         }
     }
-    found
+    Judged { found, unexplained: unexplained.into_iter().map(|(_, row)| row).collect() }
 }
 
 fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
@@ -204,11 +236,7 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     if is_explained || before_brackets.is_some_and(|before| is_label(grid, row, before, column_kind)) {
         return true;
     }
-    rest.retain(|word| {
-        let is_companion =
-            [COMPANIONS, SUMMED_THINGS, "本页 本月 本年 总 万元 人民币"].iter().any(|list| listed(list, word));
-        !is_companion && !word.chars().all(char::is_numeric) && !number::is_currency(word)
-    });
+    rest.retain(|word| !is_companion(word));
     if rest.is_empty() || column_kind != Kind::Text {
         return true;
     }
@@ -220,6 +248,19 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     let known: BTreeSet<String> =
         beside.chain(grid.columns.iter().map(|column| column.name.as_str())).flat_map(words).collect();
     lacks_details(grid, row) || rest.iter().all(|word| known.contains(word))
+}
+
+fn is_companion(word: &str) -> bool {
+    [COMPANIONS, SUMMED_THINGS, TAX_WORDS, "本页 本月 本年 总 万元 人民币"].iter().any(|list| listed(list, word))
+        || word.chars().all(char::is_numeric)
+        || number::is_currency(word)
+}
+
+/// Whether the text says "total" and names no group or customer.
+pub fn is_bare_label(text: &str) -> bool {
+    let is_known =
+        |word: &String| listed(LABELS, word) || CHINESE_LABELS.contains(&word.as_str()) || is_companion(word);
+    says_total(text) && words(text).iter().all(is_known)
 }
 
 /// Whether the row is a sale to a customer called Total: it has a date and a further text of its own, or an id of its
@@ -248,14 +289,18 @@ fn is_record(grid: &Grid, row: usize, label_column: usize) -> bool {
         || (row + 1 < grid.lines.len() && grid.columns.iter().any(has_own_id))
 }
 
-/// Whether the row is blank where the one above it has a text or a date, or has a text under a date.
 fn lacks_details(grid: &Grid, row: usize) -> bool {
-    let lacks = |(own, above)| match cell::kind(above) {
+    row > 0 && lacks(grid, row, row - 1)
+}
+
+/// Whether the row is blank where the other has a text or a date, or has a text in place of a date.
+fn lacks(grid: &Grid, row: usize, other: usize) -> bool {
+    let is_lacking = |(own, theirs)| match cell::kind(theirs) {
         Kind::Text => is_blank(own),
         Kind::Date => cell::kind(own) != Kind::Date,
         Kind::Number | Kind::Empty => false,
     };
-    row > 0 && grid.row(row).zip(grid.row(row - 1)).any(lacks)
+    grid.row(row).zip(grid.row(other)).any(is_lacking)
 }
 
 pub fn says_total(text: &str) -> bool {

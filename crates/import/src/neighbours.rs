@@ -1,0 +1,106 @@
+//! A second table beside or below the first. Read as one, the two would give wrong numbers, so the file is refused.
+
+use std::ops::Range;
+
+use crate::cell::{self, Kind, is_blank};
+use crate::names::{self, listed, words};
+use crate::sheet::{Grid, RawColumn};
+use crate::{ImportError, totals};
+
+/// Looks for a row of new names after a gap. The rows from `foot` on are remarks.
+pub fn refuse_below(grid: &Grid, kinds: &[Kind], foot: usize) -> Result<(), ImportError> {
+    let typed: Vec<usize> =
+        (0..kinds.len()).filter(|&column| matches!(kinds[column], Kind::Number | Kind::Date)).collect();
+    let starts_table = |&row: &usize| {
+        let has_values = |row| grid.row(row).any(|cell| matches!(cell::kind(cell), Kind::Number | Kind::Date));
+        let own: Vec<Kind> = grid.row(row).map(cell::kind).collect();
+        let below = (row + 1..foot).take(8);
+        // One odd cell is no change: a column of names may hold a "7".
+        let changes_kind = |(column, &usual): (&RawColumn, &Kind)| {
+            let mut below = below.clone().map(|row| cell::kind(column.texts.get(row)));
+            below.clone().any(|kind| kind != Kind::Empty) && below.all(|kind| kind != usual || kind == Kind::Empty)
+        };
+        let ends_here = |&column: &usize| {
+            let is_empty = |row| is_blank(grid.columns[column].texts.get(row));
+            !is_empty(row - 1) && is_empty(row) && below.clone().all(is_empty)
+        };
+        // One word among numbers may be a slip, such as "waived".
+        let are_names = || match typed.iter().filter(|&&column| own[column] == Kind::Text).collect::<Vec<_>>()[..] {
+            [] => false,
+            [&only] => is_heading(grid, grid.columns[only].texts.get(row)) || typed.iter().any(ends_here),
+            _ => true,
+        };
+        own.iter().filter(|&&kind| kind == Kind::Text).count() > 1
+            && !has_values(row)
+            && (row + 1 < foot && has_values(row + 1))
+            && (are_names() || grid.columns.iter().zip(kinds).any(changes_kind))
+    };
+    let is_lone = |row: &usize| grid.lone_cells.binary_search(row).is_ok();
+    let past_headings =
+        grid.after_gaps.iter().filter_map(|&gap| (gap..grid.lines.len()).take(3).find(|row| !is_lone(row)));
+    match past_headings.filter(|&row| row > 0).find(starts_table) {
+        Some(row) => Err(ImportError::SecondTable { line: grid.lines[row] as usize }),
+        None => Ok(()),
+    }
+}
+
+fn is_heading(grid: &Grid, text: &str) -> bool {
+    let words = words(text);
+    let subject = words.split(|word| listed("by per in", word)).next().and_then(<[String]>::last);
+    grid.columns.iter().any(|column| column.name.eq_ignore_ascii_case(text.trim()))
+        || subject.is_some_and(|word| names::is_measure(word) || names::is_date(word))
+}
+
+/// An empty column may be only a spacer, so the two sides must also show that their rows are not the same records.
+pub fn refuse_beside(grid: &Grid, kinds: &[Kind]) -> Result<(), ImportError> {
+    let is_gap = |column: &RawColumn| column.name.is_empty() && is_blank(&column.texts.buffer);
+    let mut sides = Vec::new();
+    let mut start = 0;
+    for columns in grid.columns.split(is_gap) {
+        let side = Side { grid, columns: start..start + columns.len() };
+        start = side.columns.end + 1;
+        let own = &kinds[side.columns.clone()];
+        if own.contains(&Kind::Number) && own.iter().any(|kind| matches!(kind, Kind::Text | Kind::Date)) {
+            sides.push(side);
+        }
+    }
+    let are_apart = |left: &Side, right: &Side| {
+        left.names().eq(right.names()) && left.names().all(|name| !name.is_empty()) && left.differs_from(right)
+            || left.has_own_total(right)
+            || right.has_own_total(left)
+    };
+    match sides.windows(2).find(|pair| are_apart(&pair[0], &pair[1])) {
+        Some(pair) => Err(ImportError::TableBeside { column: pair[1].columns.start + 1 }),
+        None => Ok(()),
+    }
+}
+
+struct Side<'a> {
+    grid: &'a Grid,
+    columns: Range<usize>,
+}
+
+impl Side<'_> {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.grid.columns[self.columns.clone()].iter().map(|column| column.name.as_str())
+    }
+
+    fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.grid.columns[self.columns.clone()].iter().map(move |column| column.texts.get(row))
+    }
+
+    /// Whether some row starts with another cell there than here.
+    fn differs_from(&self, other: &Self) -> bool {
+        (0..self.grid.lines.len()).any(|row| self.cells(row).next() != other.cells(row).next())
+    }
+
+    /// Whether its figures end with a total, beside what is an ordinary row of the other side.
+    fn has_own_total(&self, other: &Self) -> bool {
+        let has = |side: &Self, row, kind| side.cells(row).any(|text| cell::kind(text) == kind);
+        (0..self.grid.lines.len()).rfind(|&row| has(self, row, Kind::Number)).is_some_and(|row| {
+            self.cells(row).any(totals::is_bare_label)
+                && !other.cells(row).any(totals::says_total)
+                && (has(other, row, Kind::Text) || has(other, row, Kind::Date))
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Rows that are plainly summaries, but that stay because no sum bears them out. Answers from their table need a look.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use super::{Sign, is_bare_label, is_other_summary, says_total};
+use crate::cell::{self, Kind, is_blank};
+use crate::names::{self, listed, words};
+use crate::sheet::Grid;
+
+/// Without their spaces. Unlike "Total", these are nobody's name.
+const UNMISTAKABLE: &str = "subtotal subtotals grandtotal soustotal totalgénéral totalgeneral totalgeral subtotaal \
+    subtotale zwischensumme gesamtsumme gesamtergebnis 合计 总计 小计 合計 總計 小計";
+const MOST_ROWS_UNDER_TOTAL: usize = 4;
+
+pub struct Verdicts<'a> {
+    pub grid: &'a Grid,
+    pub kinds: &'a [Kind],
+    pub remarks: &'a [usize],
+    pub suspects: &'a BTreeMap<usize, Sign>,
+    /// The suspects whose sums agree.
+    pub found: &'a [usize],
+}
+
+impl Verdicts<'_> {
+    /// The first of the `unexplained` suspects that is a summary, or else one that stands under the total.
+    pub fn doubtful(&self, unexplained: &[usize]) -> Option<usize> {
+        let rows = (0..self.grid.lines.len()).filter(|&row| self.is_row(row) && !is_other_summary(self.grid, row));
+        let (first, last) = (rows.clone().next(), rows.clone().next_back());
+        let details = LazyCell::new(|| self.columns_always_filled());
+        let is_summary = |&row: &usize| {
+            let is_at_end = Some(row) == last || (Some(row) == first && self.grid.row(row).any(is_bare_label));
+            let is_out_of_place = |(text, &kind): (&str, &Kind)| kind != Kind::Text && says_total(text);
+            let is_plain = || {
+                self.grid.row(row).any(|text| listed(UNMISTAKABLE, &words(text).concat()))
+                    || (!self.found.is_empty() && (self.grid.row(row).any(is_bare_label) || self.kinds.len() == 2))
+                    || self.grid.row(row).any(|text| words(text) == ["all"])
+                    || self.grid.row(row).zip(self.kinds).any(is_out_of_place)
+                    || details.iter().any(|&column| is_blank(self.grid.columns[column].texts.get(row)))
+            };
+            (is_at_end && !self.is_like_the_others(row)) || (self.has_figure(row) && is_plain())
+        };
+        let mut labelled = unexplained.iter().copied().filter(|row| self.suspects[row] == Sign::Labelled);
+        labelled.find(is_summary).or_else(|| self.under_total(last?))
+    }
+
+    /// "VAT" or "Total with delivery", under the total of all the rows.
+    fn under_total(&self, last: usize) -> Option<usize> {
+        let total = *self.found.last().filter(|&&total| total < last && last - total <= MOST_ROWS_UNDER_TOTAL)?;
+        let has_rows_above = (0..total).any(|row| self.is_ordinary(row));
+        let is_final = self.grid.row(total).any(|text| is_bare_label(text) && !text.to_lowercase().contains("sub"));
+        let is_summary = |&row: &usize| {
+            (is_final || self.grid.row(row).any(says_total)) && self.has_figure(row) && !self.is_like_the_others(row)
+        };
+        (total + 1..=last).filter(|&row| has_rows_above && self.is_row(row)).rfind(is_summary)
+    }
+
+    fn is_row(&self, row: usize) -> bool {
+        self.remarks.binary_search(&row).is_err()
+    }
+
+    fn is_ordinary(&self, row: usize) -> bool {
+        self.is_row(row) && !self.suspects.contains_key(&row)
+    }
+
+    fn has_figure(&self, row: usize) -> bool {
+        self.grid.row(row).any(|text| cell::kind(text) == Kind::Number)
+    }
+
+    /// A supplier called Total has a date and the like, as the nearest ordinary row does.
+    fn is_like_the_others(&self, row: usize) -> bool {
+        let above_totals = self.found.last().map_or(row, |&total| total.min(row));
+        let mut others = (0..above_totals).rev().chain(row + 1..self.grid.lines.len());
+        self.kinds.iter().filter(|&&kind| kind != Kind::Number).count() > 1
+            && others.find(|&other| self.is_ordinary(other)).is_none_or(|other| !super::lacks(self.grid, row, other))
+    }
+
+    /// Of those that describe a row, the ones that no ordinary row leaves blank.
+    fn columns_always_filled(&self) -> Vec<usize> {
+        let is_always_filled = |&place: &usize| {
+            let column = &self.grid.columns[place];
+            (matches!(self.kinds[place], Kind::Text | Kind::Date) || names::is_identifier(&column.name))
+                && !column.texts.rows_where(is_blank).into_iter().any(|row| self.is_ordinary(row))
+        };
+        (0..self.kinds.len()).filter(is_always_filled).collect()
+    }
+}
