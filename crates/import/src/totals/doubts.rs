@@ -2,16 +2,19 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::{Sign, is_bare_label, is_other_summary, says_total};
-use crate::cell::{self, Kind, is_blank};
+use crate::cell::{self, Convention, Kind, is_blank, number};
 use crate::names::{self, listed, words};
-use crate::sheet::Grid;
+use crate::sheet::{Grid, RawColumn};
 
 /// Without their spaces. Unlike "Total", these are nobody's name.
 const UNMISTAKABLE: &str = "subtotal subtotals grandtotal soustotal totalgénéral totalgeneral totalgeral subtotaal \
     subtotale zwischensumme gesamtsumme gesamtergebnis 合计 总计 小计 合計 總計 小計";
 const MOST_ROWS_UNDER_TOTAL: usize = 4;
+/// The share by which a total that was not brought up to date may be off.
+const NEAR: f64 = 0.25;
 
 pub struct Verdicts<'a> {
     pub grid: &'a Grid,
@@ -28,6 +31,7 @@ impl Verdicts<'_> {
         let rows = (0..self.grid.lines.len()).filter(|&row| self.is_row(row) && !is_other_summary(self.grid, row));
         let (first, last) = (rows.clone().next(), rows.clone().next_back());
         let details = LazyCell::new(|| self.columns_always_filled());
+        let are_near_sums = LazyCell::new(|| self.are_mostly_near_sums());
         let is_summary = |&row: &usize| {
             let is_at_end = Some(row) == last || (Some(row) == first && self.grid.row(row).any(is_bare_label));
             let is_out_of_place = |(text, &kind): (&str, &Kind)| kind != Kind::Text && says_total(text);
@@ -37,6 +41,7 @@ impl Verdicts<'_> {
                     || self.grid.row(row).any(|text| words(text) == ["all"])
                     || self.grid.row(row).zip(self.kinds).any(is_out_of_place)
                     || details.iter().any(|&column| is_blank(self.grid.columns[column].texts.get(row)))
+                    || *are_near_sums
             };
             (is_at_end && !self.is_like_the_others(row)) || (self.has_figure(row) && is_plain())
         };
@@ -53,6 +58,20 @@ impl Verdicts<'_> {
             (is_final || self.grid.row(row).any(says_total)) && self.has_figure(row) && !self.is_like_the_others(row)
         };
         (total + 1..=last).filter(|&row| has_rows_above && self.is_row(row)).rfind(is_summary)
+    }
+
+    /// Whether most labelled rows come close to the sum of the rows since the last one, as a supplier's would not.
+    fn are_mostly_near_sums(&self) -> bool {
+        let (mut start, mut labelled, mut near) = (0, 0, 0);
+        for (&row, _) in self.suspects.iter().filter(|&(_, &sign)| sign == Sign::Labelled) {
+            let is_near = |column: &RawColumn| {
+                let (sum, count) = sum_of(column, start..row, self.remarks);
+                count > 1 && figure(column, row).is_some_and(|stated| (stated - sum).abs() < sum.abs() * NEAR)
+            };
+            near += usize::from(measures(self.grid, self.kinds).any(is_near));
+            (start, labelled) = (row + 1, labelled + 1);
+        }
+        near * 2 > labelled
     }
 
     fn is_row(&self, row: usize) -> bool {
@@ -84,4 +103,37 @@ impl Verdicts<'_> {
         };
         (0..self.kinds.len()).filter(is_always_filled).collect()
     }
+}
+
+/// A last row that gives the average of the others, or a "Summary" heading with rows under it. `known` rows, in
+/// ascending order, are already set aside.
+pub fn other_summary(grid: &Grid, kinds: &[Kind], known: &[usize]) -> Option<usize> {
+    let last = (0..grid.lines.len()).rfind(|row| known.binary_search(row).is_err())?;
+    let is_labelled = |row: usize, list: &str| grid.row(row).any(|text| listed(list, &words(text).concat()));
+    let is_average = |column: &RawColumn| {
+        let (sum, count) = sum_of(column, 0..last, known);
+        count > 1 && figure(column, last).is_some_and(|stated| (stated - sum / count as f64).abs() <= 0.5)
+    };
+    let is_heading = |&row: &usize| {
+        (1..last).contains(&row)
+            && grid.lone_cells.binary_search(&row).is_ok()
+            && is_labelled(row, "summary totals zusammenfassung resumen 汇总")
+    };
+    let gives_average = is_labelled(last, "average avg mean 平均 平均值") && measures(grid, kinds).any(is_average);
+    grid.after_gaps.iter().copied().find(is_heading).or(gives_average.then_some(last))
+}
+
+fn measures<'a>(grid: &'a Grid, kinds: &'a [Kind]) -> impl Iterator<Item = &'a RawColumn> {
+    let numbers = grid.columns.iter().zip(kinds).filter(|&(_, &kind)| kind == Kind::Number);
+    numbers.map(|(column, _)| column).filter(|column| !names::is_identifier(&column.name))
+}
+
+fn figure(column: &RawColumn, row: usize) -> Option<f64> {
+    Some(number::parse(column.texts.get(row))?.meaning.preferring(Convention::First))
+}
+
+/// With the number of figures.
+fn sum_of(column: &RawColumn, rows: Range<usize>, left_out: &[usize]) -> (f64, usize) {
+    let figures = rows.filter(|row| left_out.binary_search(row).is_err()).filter_map(|row| figure(column, row));
+    figures.fold((0.0, 0), |(sum, count), figure| (sum + figure, count + 1))
 }

@@ -52,7 +52,8 @@ pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
     let mut known: Vec<usize> = sums.rows.iter().map(|&(row, _)| row).chain(remarks.iter().copied()).collect();
     known.sort_unstable();
     let balances = balances::find(grid, &kinds, &known);
-    Totals { rows: [sums.rows, balances.rows].concat(), doubtful: sums.doubtful.or(balances.doubtful) }
+    let doubtful = sums.doubtful.or(balances.doubtful).or_else(|| doubts::other_summary(grid, &kinds, &known));
+    Totals { rows: [sums.rows, balances.rows].concat(), doubtful }
 }
 
 fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
