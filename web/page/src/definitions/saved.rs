@@ -56,8 +56,8 @@ pub fn save_button(answer: &Answer) -> AnyView {
 pub fn lapse(entry: &Entry, catalog: &Catalog) -> Option<AnyView> {
     let saved = catalog.definitions.saved.get(entry.place.filter(|_| entry.section == Section::Saved)?)?.clone();
     let words = t!(
-        "A definition under this answer has changed, so it is not in use.",
-        "此回答所依据的定义已改变，因此暂不使用。"
+        "A definition under this answer has changed, so it needs a look.",
+        "此回答所依据的定义已改变，因此需要复核。"
     );
     tieout_bridge::is_stale(&saved, catalog).then(|| {
         warning(words, Some(button("", t!("Approve again", "重新认可"), move || attempt(approve(saved.clone())))))

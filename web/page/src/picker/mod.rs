@@ -92,6 +92,7 @@ fn settled(mut plan: MetricPlan) -> MetricPlan {
         true => Some(rank),
         false => Some(Rank { metric: plan.metrics.first()?.clone(), ..rank }),
     });
+    plan.rank_change = plan.rank_change.filter(|_| plan.compare.is_some() && plan.rank.is_some());
     plan.explain = plan.explain.filter(|_| plan.compare.is_some() && plan.grain.is_none() && plan.metrics.len() == 1);
     plan
 }
