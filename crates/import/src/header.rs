@@ -7,7 +7,7 @@ use csv::StringRecord;
 
 use crate::cell::{self, Kind, is_blank, number};
 use crate::names::{self, listed, words};
-use crate::{ImportError, remarks, totals};
+use crate::{remarks, totals};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
@@ -33,12 +33,13 @@ pub struct Layout {
     pub start: usize,
     pub header_rows: usize,
     pub has_units: bool,
+    pub has_table_above: bool,
     /// For each column; empty where the header gives none.
     pub names: Vec<String>,
 }
 
 /// Takes rows that are not blank, and at least one. `sheet` is their sheet's name, if they are a workbook's.
-pub fn find(rows: &[Row], sheet: Option<&str>) -> Result<Layout, ImportError> {
+pub fn find(rows: &[Row], sheet: Option<&str>) -> Layout {
     let sample = Sample::new(rows);
     let first_full = (0..rows.len().min(MOST_TITLE_ROWS)).find(|&row| sample.is_full(row)).unwrap_or(0);
     let mut start = sample.header_of_list().or_else(|| sample.header_after_details(first_full)).unwrap_or(first_full);
@@ -68,15 +69,19 @@ pub fn find(rows: &[Row], sheet: Option<&str>) -> Result<Layout, ImportError> {
     if header_rows > 0 && sheet.is_some_and(|sheet| sample.are_notes(sheet, start)) {
         (start, header_rows) = (0, 0);
     }
-    if (0..start).any(|row| sample.heads_table_above(row, start)) {
-        return Err(ImportError::SecondTable { line: rows[start].line });
-    }
+    let has_table_above = (0..start).any(|row| sample.heads_table_above(row, start));
     let body = &rows[start + header_rows..];
     let has_units = header_rows > 0 && body.len() > 1 && sample.is_units(start + header_rows);
     let header = &rows[start..start + header_rows];
     let usual_width = commonest(body.iter().map(|row| row.cells.len())).unwrap_or(0);
     let widths = if header.is_empty() { body } else { header }.iter().map(|row| row.cells.len());
-    Ok(Layout { start, header_rows, has_units, names: names(header, widths.fold(usual_width, usize::max)) })
+    Layout {
+        start,
+        header_rows,
+        has_units,
+        has_table_above,
+        names: names(header, widths.fold(usual_width, usize::max)),
+    }
 }
 
 /// The value that occurs most often, and of several the largest.

@@ -1,4 +1,4 @@
-//! A second table beside or below the first. Read as one, the two would give wrong numbers, so the file is refused.
+//! A second table beside or below the first. Read as one, the two would give wrong numbers, so a new file is refused.
 
 use std::ops::Range;
 
@@ -7,8 +7,13 @@ use crate::names::{self, listed, words};
 use crate::sheet::{Grid, RawColumn};
 use crate::{ImportError, totals};
 
-/// Looks for a row of new names after a gap. The rows from `foot` on are remarks.
-pub fn refuse_below(grid: &Grid, kinds: &[Kind], foot: usize) -> Result<(), ImportError> {
+/// The rows from `foot` on are remarks.
+pub fn find(grid: &Grid, kinds: &[Kind], foot: usize) -> Option<ImportError> {
+    below(grid, kinds, foot).or_else(|| beside(grid, kinds))
+}
+
+/// Looks for a row of new names after a gap.
+fn below(grid: &Grid, kinds: &[Kind], foot: usize) -> Option<ImportError> {
     let typed: Vec<usize> =
         (0..kinds.len()).filter(|&column| matches!(kinds[column], Kind::Number | Kind::Date)).collect();
     let starts_table = |&row: &usize| {
@@ -38,10 +43,8 @@ pub fn refuse_below(grid: &Grid, kinds: &[Kind], foot: usize) -> Result<(), Impo
     let is_lone = |row: &usize| grid.lone_cells.binary_search(row).is_ok();
     let past_headings =
         grid.after_gaps.iter().filter_map(|&gap| (gap..grid.lines.len()).take(3).find(|row| !is_lone(row)));
-    match past_headings.filter(|&row| row > 0).find(starts_table) {
-        Some(row) => Err(ImportError::SecondTable { line: grid.lines[row] as usize }),
-        None => Ok(()),
-    }
+    let row = past_headings.filter(|&row| row > 0).find(starts_table)?;
+    Some(ImportError::SecondTable { line: grid.lines[row] as usize })
 }
 
 fn is_heading(grid: &Grid, text: &str) -> bool {
@@ -52,7 +55,7 @@ fn is_heading(grid: &Grid, text: &str) -> bool {
 }
 
 /// An empty column may be only a spacer, so the two sides must also show that their rows are not the same records.
-pub fn refuse_beside(grid: &Grid, kinds: &[Kind]) -> Result<(), ImportError> {
+fn beside(grid: &Grid, kinds: &[Kind]) -> Option<ImportError> {
     let is_gap = |column: &RawColumn| column.name.is_empty() && is_blank(&column.texts.buffer);
     let mut sides = Vec::new();
     let mut start = 0;
@@ -69,10 +72,8 @@ pub fn refuse_beside(grid: &Grid, kinds: &[Kind]) -> Result<(), ImportError> {
             || left.has_own_total(right)
             || right.has_own_total(left)
     };
-    match sides.windows(2).find(|pair| are_apart(&pair[0], &pair[1])) {
-        Some(pair) => Err(ImportError::TableBeside { column: pair[1].columns.start + 1 }),
-        None => Ok(()),
-    }
+    let pair = sides.windows(2).find(|pair| are_apart(&pair[0], &pair[1]))?;
+    Some(ImportError::TableBeside { column: pair[1].columns.start + 1 })
 }
 
 struct Side<'a> {

@@ -14,9 +14,9 @@ const STAMPS: &str = "generated exported printed downloaded";
 pub const BALANCES: &str = "balance saldo solde kontostand anfangssaldo endsaldo 期初余额 期末余额 余额";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
 
-/// The rows that are remarks, in ascending order. A row with only its first cell filled may also be data, so it takes
+/// The rows that are remarks, in ascending order, and any second table. A row with only its first cell filled may also be data, so it takes
 /// more than that.
-pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
+pub fn find(grid: &Grid) -> (Vec<usize>, Option<ImportError>) {
     let (kinds, rows) = (grid.kinds(), grid.lines.len());
     let mut rules = rules(grid, &kinds);
     rules.extend(balances(grid, &kinds));
@@ -61,9 +61,7 @@ pub fn find(grid: &Grid) -> Result<Vec<usize>, ImportError> {
     remarks.sort_unstable();
     remarks.dedup();
 
-    neighbours::refuse_below(grid, &kinds, foot)?;
-    neighbours::refuse_beside(grid, &kinds)?;
-    Ok(remarks)
+    (remarks, neighbours::find(grid, &kinds, foot))
 }
 
 /// `Printed on March 3, 2025, by Ann`, whose commas would put 2025 into a column.

@@ -29,6 +29,7 @@ pub struct Sheet {
     /// For each column, the bits of the characters that its cells in those rows start with.
     heading_initials: Vec<u64>,
     has_header: bool,
+    second_table: Option<ImportError>,
     set_aside: Vec<SetAsideRow>,
     rows_set_aside: usize,
     follows_gap: bool,
@@ -79,7 +80,8 @@ impl Sheet {
         if rows.is_empty() {
             return Err(ImportError::Empty);
         }
-        let layout = header::find(&rows, sheet_name)?;
+        let layout = header::find(&rows, sheet_name);
+        sheet.second_table = layout.has_table_above.then(|| ImportError::SecondTable { line: rows[layout.start].line });
         let (header_end, has_units) = (layout.start + layout.header_rows, usize::from(layout.has_units));
         for (place, row) in rows[..header_end + has_units].iter().enumerate() {
             sheet.set_aside_empty_lines(row);
@@ -246,7 +248,11 @@ impl Sheet {
     }
 
     pub fn into_table(mut self, name: &str, options: &Options) -> Result<Table, ImportError> {
-        let mut removed = remarks::find(&self.grid)?;
+        let (mut removed, neighbour) = remarks::find(&self.grid);
+        let second_table = match self.second_table.take().or(neighbour) {
+            Some(error) if !options.was_accepted => return Err(error),
+            error => error.map(|error| error.to_string()),
+        };
         let totals = totals::find(&self.grid, &removed);
         let doubtful_total = totals.doubtful.map(|row| self.grid.lines[row] as usize);
         let mut reasons: Vec<_> = removed.iter().map(|&row| (row, "Remark")).chain(totals.rows).collect();
@@ -288,6 +294,7 @@ impl Sheet {
             rows_set_aside,
             set_aside,
             doubtful_total,
+            second_table,
             columns: receipts,
             notes,
         };

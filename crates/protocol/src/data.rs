@@ -83,6 +83,8 @@ pub struct Receipt {
     pub set_aside: Vec<SetAsideRow>,
     /// The line of a row that looks like a total but whose sums disagree, so that it was kept.
     pub doubtful_total: Option<usize>,
+    /// Why a file that a stored workspace holds would be refused if it were new.
+    pub second_table: Option<String>,
     pub columns: Vec<ColumnReceipt>,
     pub notes: Vec<String>,
 }

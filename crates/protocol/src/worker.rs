@@ -28,6 +28,9 @@ pub enum Request {
     Recognise(SourceFile),
     /// Loads a file with some of its tables placed as the user chose.
     Place(SourceFile, Vec<Placement>),
+    /// `Place` for a file that the workspace has taken before, perhaps in an earlier release. It is not refused for
+    /// what it only looks like, so that the workspace opens.
+    Restore(SourceFile, Vec<Placement>),
     /// Forgets the table of this name.
     Remove(String),
     /// The allowed schema alone, which is cheap.
@@ -50,14 +53,20 @@ impl Request {
     pub fn changes_state(&self) -> bool {
         matches!(
             self,
-            Self::Define(_) | Self::Choose(_) | Self::Load(_) | Self::Place(..) | Self::Remove(_) | Self::Journal(_)
+            Self::Define(_)
+                | Self::Choose(_)
+                | Self::Load(_)
+                | Self::Place(..)
+                | Self::Restore(..)
+                | Self::Remove(_)
+                | Self::Journal(_)
         )
     }
 
     /// The file whose bytes travel beside the message.
     pub fn file_mut(&mut self) -> Option<&mut SourceFile> {
         match self {
-            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) => Some(file),
+            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) | Self::Restore(file, _) => Some(file),
             _ => None,
         }
     }

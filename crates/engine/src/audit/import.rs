@@ -25,6 +25,9 @@ impl Audit<'_> {
                 );
                 self.fail(CheckName::Import, fault);
             }
+            if let Some(cause) = &table.receipt.second_table {
+                self.fail(CheckName::Import, format!("{}: {cause}", table.receipt.file));
+            }
             let is_used = |absence: &&Absence| columns.iter().any(|(_, name)| same_name(name, &absence.column));
             for Absence { column, file, rows } in table.absences.iter().filter(is_used) {
                 let (table, count) = (table.name(), rows.len());

@@ -11,9 +11,9 @@ use crate::vector::Vector;
 /// How many of the rows that share a key are compared.
 const MOST_COMPARED: usize = 1000;
 
-/// With a key, the earlier rows whose key is among the later ones give way to them. Unless the definitions declare it,
+/// With a key, the earlier rows whose key is among the later ones give way to them. Unless the key is trusted,
 /// those rows must look like the same records.
-pub fn append(earlier: &Table, later: Table, key: &[String], is_declared: bool) -> Result<Table, Failure> {
+pub fn append(earlier: &Table, later: Table, key: &[String], is_trusted: bool) -> Result<Table, Failure> {
     let file = &later.receipt.file;
     let refuse =
         |cause: String| Failure::new(FailureKind::File, format!("{file} was not added to {}. {cause}", earlier.name()));
@@ -66,13 +66,14 @@ pub fn append(earlier: &Table, later: Table, key: &[String], is_declared: bool) 
         rows_kept,
         columns: receipts,
         notes,
+        second_table: later.receipt.second_table.clone().or_else(|| earlier.receipt.second_table.clone()),
         doubtful_total: later.receipt.doubtful_total.or(earlier.receipt.doubtful_total),
         ..later.receipt.clone()
     };
     let date_orders = [later.date_orders.as_slice(), &earlier.date_orders].concat();
     let mut table = Table { receipt, columns, files, absences, date_orders };
     let overlap = overlap(&table, before, key).map_err(refuse)?;
-    if !is_declared && are_other_records(&table, key, &overlap) {
+    if !is_trusted && are_other_records(&table, key, &overlap) {
         let key = key.join(", ");
         return Err(refuse(format!(
             "Its rows have the same {key} as earlier ones but are other records, which they would overwrite. Append \

@@ -15,6 +15,7 @@ impl Session {
         &mut self,
         file: SourceFile,
         placements: &[Placement],
+        was_accepted: bool,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
         let file_name = file.name.clone();
@@ -31,16 +32,13 @@ impl Session {
                 Merge::Append { key } => loaded.get(&placement.table).map(|table| (table, key)),
                 Merge::Replace => None,
             };
-            let mut options = self.options(&placement.table, earlier.map(|(table, _)| table))?;
-            options
-                .date_orders
-                .extend(loaded.get(&placement.table).into_iter().flat_map(|table| table.date_orders.clone()));
+            let options = Options { was_accepted, ..self.options(&placement.table, earlier.map(|(table, _)| table))? };
             let imported = sheet.into_table(&placement.table, &options).map_err(|error| error.in_file(&file_name))?;
             let mut table = Table::from(imported);
             if let Some((earlier, key)) = earlier {
                 let declared = key_of(self.definitions.as_ref(), &placement.table);
                 let is_declared = key.iter().all(|column| declared.iter().any(|own| same_name(own, column)));
-                table = append::append(earlier, table, key, is_declared)?;
+                table = append::append(earlier, table, key, is_declared || was_accepted)?;
             }
             receipts.push(table.receipt.clone());
             loaded.insert(table);
@@ -100,7 +98,8 @@ impl Session {
         Ok(Options {
             read: chosen.chain(defined).chain(as_text).collect(),
             time_zone: time_zone(self.definitions.as_ref())?,
-            date_orders: Vec::new(),
+            date_orders: earlier.map(|table| table.date_orders.clone()).unwrap_or_default(),
+            was_accepted: false,
         })
     }
 

@@ -62,8 +62,9 @@ impl Session {
                 self.choices = choices;
                 self.changed(Response::Done)
             }
-            Request::Load(file) => self.load(file, &[], progress)?,
-            Request::Place(file, placements) => self.load(file, &placements, progress)?,
+            Request::Load(file) => self.load(file, &[], false, progress)?,
+            Request::Place(file, placements) => self.load(file, &placements, false, progress)?,
+            Request::Restore(file, placements) => self.load(file, &placements, true, progress)?,
             Request::Remove(table) => {
                 self.loaded.remove(&table);
                 self.changed(Response::Done)

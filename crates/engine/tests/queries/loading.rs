@@ -1,9 +1,9 @@
 //! Which table a file becomes, what may be seen of it, and next week's export.
 
-use tieout_catalog::Value;
+use tieout_catalog::{Language, Value};
 use tieout_engine::Session;
 use tieout_protocol::{
-    ColumnChoice, Failure, FailureKind, Merge, Placement, Recognition, Request, Response, ValueSearch,
+    Audit, ColumnChoice, Failure, FailureKind, Merge, Placement, Query, Recognition, Request, Response, ValueSearch,
 };
 
 use crate::{describe, download, file, query, session};
@@ -152,16 +152,37 @@ fn a_drafted_key_that_only_counts_rows_overwrites_nothing() {
 }
 
 #[test]
-fn a_settled_date_order_carries_to_later_files_that_show_none() {
-    for merge in [by_id(), Merge::Replace] {
-        for (settled, read) in [("24/11/2026", "2026-12-01"), ("11/24/2026", "2026-01-12")] {
-            let mut session = session(None, [("orders.csv", format!("order_id,day\n1,{settled}\n").as_str())]);
-            for id in [2, 3] {
-                place(&mut session, &format!("order_id,day\n{id},01/12/2026\n"), merge.clone()).unwrap();
-                assert!(download(&mut session, "orders").ends_with(&format!("{id},{read}\n")));
-            }
-            place(&mut session, "order_id,day\n4,12/25/2026\n5,12/01/2026\n", merge.clone()).unwrap();
-            assert!(download(&mut session, "orders").ends_with("5,2026-12-01\n"));
+fn a_settled_date_order_carries_to_appended_files_that_show_none() {
+    for (settled, read) in [("24/11/2026", "2026-12-01"), ("11/24/2026", "2026-01-12")] {
+        let mut session = session(None, [("orders.csv", format!("order_id,day\n1,{settled}\n").as_str())]);
+        for id in [2, 3] {
+            place(&mut session, &format!("order_id,day\n{id},01/12/2026\n"), by_id()).unwrap();
+            assert!(download(&mut session, "orders").ends_with(&format!("{id},{read}\n")));
         }
+        place(&mut session, "order_id,day\n4,12/25/2026\n5,12/01/2026\n", by_id()).unwrap();
+        assert!(download(&mut session, "orders").ends_with("5,2026-12-01\n"));
     }
+}
+
+#[test]
+fn a_stored_file_that_would_be_refused_today_still_loads_and_its_answers_need_a_look() {
+    let mut session = session(None, []);
+    let side_by_side = || file("costs.csv", "item,cost,,bill,fee\nTea,3,,Rent,100\nJam,4,,Total,100\n");
+    assert_eq!(session.handle(Request::Load(side_by_side())).unwrap_err().kind, FailureKind::File);
+    session.handle(Request::Restore(side_by_side(), Vec::new())).unwrap();
+    let audit = Some(Audit { language: Language::English });
+    let request = Request::Query(Query { audit, ..Query::unaudited("SELECT sum(cost) FROM costs", 1) });
+    let Ok(Response::Queried(result)) = session.handle(request) else { panic!("the table should be there") };
+    assert_eq!(result.rows.rows, [[Value::Integer(7)]]);
+    assert!(result.checks.iter().any(|check| check.passed == Some(false) && check.detail.contains("second table")));
+}
+
+#[test]
+fn a_stored_append_stands_even_if_its_key_looks_like_a_row_counter() {
+    let mut session = session(None, [WEEK_1]);
+    let contents = "order_id,zip,amount\n1,09999,77\n2,08888,88\n";
+    assert!(place(&mut session, contents, by_id()).is_err());
+    let placement = Placement { incoming: "week 2".into(), table: "orders".into(), merge: by_id() };
+    session.handle(Request::Restore(file("week 2.csv", contents), vec![placement])).unwrap();
+    assert!(download(&mut session, "orders").ends_with(contents));
 }

@@ -25,6 +25,8 @@ pub struct Options {
     pub read: Vec<(String, ReadChoice)>,
     /// The zone whose clock counts, for times that carry an offset.
     pub time_zone: Option<Tz>,
+    /// The file is in a stored workspace, which must open even if the file would be refused today.
+    pub was_accepted: bool,
     /// What the table's earlier files settled for each column. It counts where this file shows nothing.
     pub date_orders: Vec<(String, DateOrder)>,
 }

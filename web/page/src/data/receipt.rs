@@ -40,6 +40,7 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
     let kept_total = receipt.doubtful_total.map(|line| {
  warning(t!("Line {line} looks like a total but is not the sum of the other rows, so it was kept and is counted. If it is a total, delete it from the file.", "第 {line} 行像是合计行，但与其他行之和不符，因此被保留并计入。如果它确是合计行，请从文件中删除。"), None)
 });
+    let second_table = receipt.second_table.clone().map(|cause| super::warning(cause, None));
     let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view();
     view! {
         <section class="card stack" aria-label=table.clone()>
@@ -53,7 +54,7 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             <p class="muted">
                 {t!("{file}: {read} rows read = {kept} kept + {aside} set aside", "{file}：读取 {read} 行 = 保留 {kept} 行 + 搁置 {aside} 行")}
             </p>
-            {denied} {doubts(receipt, description)} {kept_total} {notes} {set_aside(receipt)} {columns(receipt, description)}
+            {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {set_aside(receipt)} {columns(receipt, description)}
         </section>
     }
     .into_any()

@@ -72,8 +72,10 @@ impl Step {
     pub fn request(&self) -> Request {
         let source = |name: &String| SourceFile { name: name.clone(), bytes: Vec::new() };
         match self {
-            Self::Load { name, placements, .. } if placements.is_empty() => Request::Load(source(name)),
-            Self::Load { name, placements, .. } => Request::Place(source(name), placements.clone()),
+            Self::Load { name, placements, tables, .. } if tables.is_empty() => {
+                Request::Place(source(name), placements.clone())
+            }
+            Self::Load { name, placements, .. } => Request::Restore(source(name), placements.clone()),
             Self::Remove(table) => Request::Remove(table.clone()),
         }
     }
