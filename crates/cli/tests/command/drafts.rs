@@ -34,6 +34,27 @@ fn a_draft_does_not_guess_what_a_business_word_means() {
 }
 
 #[test]
+fn how_many_employees_is_never_the_sum_of_a_column() {
+    let shifts = "day,employee,hours\n2025-08-01,17,8\n2025-08-02,17,6\n2025-08-02,40,7\n";
+    let answer = Folder::with(&[("shifts.csv", shifts)]).run("ask", &["How many employees?"]);
+    assert_eq!(answer["rows"], json!([[2]]), "{answer}");
+}
+
+#[test]
+fn a_draft_does_not_take_a_count_or_an_average_for_its_lookalike() {
+    let folder = Folder::with(&[
+        ("members.csv", "member_id,name,signup_date\n1,Ada,2025-07-04\n2,Bo,2025-08-09\n"),
+        ("orders.csv", "order_id,member_id\n1,1\n2,2\n"),
+        ("lines.csv", "order_id,quantity\n1,2\n1,4\n2,9\n"),
+    ]);
+    for question in ["How many members in August 2025?", "average quantity per order"] {
+        let answer = folder.run("ask", &[question]);
+        assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
+    }
+    assert_eq!(folder.run("ask", &["How many members signed up in August 2025?"])["rows"], json!([[1]]));
+}
+
+#[test]
 fn an_export_with_a_row_for_each_line_counts_each_order_once() {
     let folder = Folder::with(&[("orders_export_1.csv", "Order ID,Qty\n1001,1\n1001,2\n1002,1\n")]);
     assert_eq!(folder.run("ask", &["How many orders?"])["rows"], json!([[2]]));

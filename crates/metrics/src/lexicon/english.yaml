@@ -334,6 +334,7 @@ hints:
   origin: [origin, source, from, departure, sender, pickup]
   destination: [destination, to, arrival, recipient, dropoff, dest]
   joining: [join, sign, regist, enrol, hire, creat, crtd]
+  enlisting: [join, sign, regist, enrol, hire]
   sizing: [largest, biggest, longest, smallest, shortest]
   counting: [count, number]
   vintage: [year, vintage, cohort, season]
@@ -379,6 +380,23 @@ hints:
   baseline: [on, from, over]
   several: [are, were, have, do, which ones]
   one_of: [which of, which one]
+  polar: [is, are, was, were, do, does, did, has, have]
+  universal: [all, all of, every, every single, each and every]
+  unmeasured: [came first, comes first, came last, comes last, busiest, quietest, longest, shortest]
+  merging: [
+    sum, sum of, sum up, add up, total up, combined, together, added together, added up, taken together, put together,
+    lumped together, as one figure, as a single figure, as one number]
+  resembling: [like]
+  pointing: [it, them, those, of those, of them, of these]
+  situating: [there, then]
+  adding: [add, too, as well]
+  replacing: [instead]
+  widening: [
+    overall, in total, altogether, company wide, the whole company, the whole business, the entire company,
+    the entire business, as a whole, across the board]
+  dollar: [$, dollars, usd]
+  euro: [€, euros, eur]
+  pound: [£, pounds, gbp]
 # Other ways to say a metric's name. They count only where no definition has that name itself.
 rewordings:
   … count: […]

@@ -80,4 +80,32 @@ pub enum Hint {
     OneOf,
     /// In a question: a word that agrees with a plural.
     Several,
+    /// In a question: it opens or closes one that is answered by yes or no.
+    Polar,
+    /// In a question: it says that something holds of every group.
+    Universal,
+    /// In a question: it picks the best, or the first in time.
+    Ordinal,
+    /// In a question: it picks by something other than the usual metric, unless one is named.
+    Unmeasured,
+    /// In a question: it adds several figures into one.
+    Merging,
+    /// In a question: what follows it is only an example.
+    Resembling,
+    /// In a follow-up: it stands for the very members that were shown.
+    Pointing,
+    /// At the end of a follow-up: it stands for the place or the time before.
+    Situating,
+    /// In a follow-up: what it names comes on top of what was there.
+    Adding,
+    /// In a follow-up: what it names takes the place of something.
+    Replacing,
+    /// In a follow-up: it asks about the whole business.
+    Widening,
+    /// `Joining` that is said only of people, who stay on afterwards.
+    Enlisting,
+    /// In a question: the sign or name of a currency.
+    Dollar,
+    Euro,
+    Pound,
 }

@@ -213,6 +213,10 @@ impl<'a> Question<'a> {
         match sense {
             Sense::Cue(Cue::Filler) if is_noun => true,
             Sense::Cue(Cue::Filler | Cue::Verb | Cue::Trade) => word != "i" && self.is_in_capitals(last),
+            // "Came last month"
+            Sense::Cue(Cue::Most | Cue::Least) => {
+                period_at(&self.tokens[last..]).is_some() && self.tokens[last].kind == TokenKind::Word
+            }
             Sense::Cue(Cue::Beyond) => {
                 WORDS.hints(Hint::Paying, word)
                     && vocabulary.names.get(word).iter().any(|sense| matches!(sense, Sense::Metric(_)))

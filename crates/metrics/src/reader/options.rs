@@ -5,7 +5,7 @@ use tieout_catalog::plan::{Change, Comparison, ValueFilter};
 use tieout_catalog::{Grain, MetricPlan, Period, say};
 
 use super::clause::{Draft, OpenFilter, OpenPeriod};
-use super::follow_up::continued;
+use super::follow_up::{continued, in_same_year};
 use super::senses::Way;
 use super::verdict::Judge;
 use crate::values::correction;
@@ -58,6 +58,12 @@ impl Judge<'_> {
                     || !draft.filters.is_empty()
                     || draft.open_period.is_some()
             });
+            let earlier: Vec<_> =
+                plans.iter().filter_map(|plan| in_same_year(last, plan, self.catalog.calendar())).collect();
+            if !earlier.is_empty() {
+                outcome.doubt = Some(say!(language, "Which year do you mean?", "你指的是哪一年？"));
+                plans.splice(..0, earlier);
+            }
         }
         plans = plans.into_iter().flat_map(|plan| self.with_metric(plan, draft, &mut outcome)).collect();
         plans =

@@ -113,6 +113,7 @@ fn item<'a>(question: &Question<'a>, phrases: &[Phrase], index: usize) -> Item<'
         is_owned: previous.is_some_and(|previous| WORDS.is(Hint::Owning, &question.key(&previous.tokens))),
         weak: is_small || is_letter || is_number || is_metric && !is_governed,
         after_minus: before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)),
+        is_adjacent: previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),
         follows_word: question.tokens[phrase.tokens.start].kind != TokenKind::Han
             && previous.is_some_and(|previous| !previous.must_be(Cue::is_silent)),
     }

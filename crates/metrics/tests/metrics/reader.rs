@@ -207,3 +207,12 @@ fn a_count_that_no_metric_gives_is_said_to_be_missing() {
     let Reading::Unread(reply) = ask("number of products", &catalog()) else { panic!("it was read") };
     assert!(reply.text.starts_with("No metric counts \"products\""), "{}", reply.text);
 }
+
+#[test]
+fn how_many_of_a_thing_is_not_the_sum_of_a_drafted_column_of_that_name() {
+    let summed = "  total_employee: {synonyms: [employee], table: tickets, sql: sum(dealer_id), format: integer}";
+    let catalog = Catalog { drafted: true, ..catalog_with(&[("saved:", summed)]) };
+    let is_answered = |question| matches!(ask(question, &catalog), Reading::Plan { .. });
+    assert!(is_answered("total employee") && is_answered("How many units?"));
+    assert!(!is_answered("How many employees?") && !is_answered("number of employees in March"));
+}

@@ -229,6 +229,15 @@ impl<'a> Clause<'a> {
         self.require(cues.len() <= 1, start)?;
         cues.extend(Some(end + 1).filter(|&index| self.is(index, &[Cue::NotAfter])));
         run.exclude = !cues.is_empty();
+        // 法国线上以外 may leave out only the rows that are both.
+        let follows_closely = previous.is_some_and(|previous| *previous.extent.end() + 1 == start);
+        self.require(
+            !(follows_closely && self.is(end + 1, &[Cue::NotAfter]) && !self.items[start].key.is_ascii()),
+            start,
+        )?;
+        // Orders that "have not shipped" are not all those with another status: some have been delivered since.
+        let is_unreached = run.exclude && self.is(cues[0].checked_sub(1), &[Cue::Verb]) && !run.is_named;
+        self.require(!(is_unreached && WORDS.is(Hint::Stage, &self.items[start].key)), start)?;
         if run.exclude {
             let anaphors = (cues[0]..start).filter(|&index| self.is(index, &[Cue::Those]));
             self.claim(anaphors.chain(cues).collect::<Vec<_>>());

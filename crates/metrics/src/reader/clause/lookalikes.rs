@@ -1,15 +1,16 @@
 //! Questions in which every word has a place, and which may still ask for something that the plan does not say.
 
+use tieout_catalog::names::split_column;
 use tieout_catalog::period::Year;
 use tieout_catalog::plan::Comparison;
 use tieout_catalog::words::tokenize;
-use tieout_catalog::{Grain, Period, Table};
+use tieout_catalog::{Grain, Period, Table, same_name};
 use tieout_sql::quote_text;
 
 use super::{Clause, OpenFilter, Step, Stuck, fits_one};
-use crate::lexicon::{Cue, Hint, WORDS, forms, key};
-use crate::model::Aggregate;
+use crate::lexicon::{Cue, Hint, Sense, WORDS, forms, key};
 use crate::model::expression::Nature;
+use crate::model::{Aggregate, goes_down};
 
 impl Clause<'_> {
     pub(super) fn rule_out_lookalikes(&self, aggregates: &[&Aggregate]) -> Step {
@@ -23,6 +24,16 @@ impl Clause<'_> {
             self.require(plan.by.len() <= 1, subject)?;
         }
         self.rule_out_ranks_of_one()?;
+        self.rule_out_undated_conditions(aggregates)?;
+        // What a balance gained "this year" is measured from the year's start, and not from the same day last year.
+        if let Some(period) = (0..self.items.len()).find(|&index| self.is_period(index)) {
+            let is_within = self.movement.is_some()
+                && plan.grain.is_none()
+                && matches!(plan.period, Some(Period::This(Grain::Quarter | Grain::Year)))
+                && plan.compare == Some(Comparison::PreviousPeriod)
+                && !self.has(&[Cue::Compare, Cue::PreviousPeriod]);
+            self.require(!(is_within && aggregates.iter().any(|aggregate| aggregate.is_level)), period)?;
+        }
         // Balances "in May and June together" would be June's alone.
         if let Some(second) = (0..self.items.len()).filter(|&index| self.is_period(index)).nth(1) {
             let is_merged = plan.grain.is_none() && plan.compare.is_none() && self.draft.open_period.is_none();
@@ -35,7 +46,15 @@ impl Clause<'_> {
             // A customer "without urgent orders", or "with only urgent orders", is judged on all of their rows.
             let follows_link = self.is(index.checked_sub(1), &[Cue::With, Cue::Verb, Cue::Trade, Cue::Who]);
             let denies_deed = self.is(index, &[Cue::Not]) && self.is(index + 1, &[Cue::Verb, Cue::Trade, Cue::With]);
-            if self.is(index, &[Cue::Without]) || denies_deed || self.is(index, &[Cue::Only, Cue::All]) && follows_link
+            let is_sole_way = self.is(index, &[Cue::Only])
+                && counts_members
+                && self.metric_at(index.checked_sub(1)).is_some()
+                && self.is(index + 1, &[Cue::Preposition, Cue::By])
+                && self.is_condition(index + 2);
+            if self.is(index, &[Cue::Without])
+                || denies_deed
+                || is_sole_way
+                || self.is(index, &[Cue::Only, Cue::All]) && follows_link
             {
                 self.require(!counts_members && self.subject.is_none(), index)?;
             }
@@ -48,10 +67,13 @@ impl Clause<'_> {
                     .iter()
                     .any(|name| forms(&key(&tokenize(name))).contains(&self.items[index].key));
                 self.require(is_own_name || self.has(&[Cue::Joined]) || !self.is_table_name(index), index)?;
+                self.require(!self.may_mean_all_on_roll(aggregates), index)?;
             }
             self.require(!self.may_date_its_noun(index, aggregates), index)?;
             // In a draft, "average amount per month" may be the average of the months' totals.
-            if self.is(index, &[Cue::Per]) && self.passes(index + 1, |cue| matches!(cue, Cue::Unit(_))) {
+            // So may "average quantity per order" be that of the orders' totals.
+            let is_part = self.passes(index + 1, |cue| matches!(cue, Cue::Unit(_))) || self.is_bare_id(index + 1);
+            if self.is(index, &[Cue::Per]) && is_part {
                 self.require(!self.catalog.drafted || all_add_up, index)?;
             }
         }
@@ -93,6 +115,64 @@ impl Clause<'_> {
             !(is_one_step || wants_two || plan.by.len() == 1 && self.draft.filters.iter().any(is_pinned)),
             group,
         )
+    }
+
+    /// A condition on the many side holds if it ever did. So loans "past due in March" would be those made in March,
+    /// and borrowers who "are past due" would be those who once were.
+    fn rule_out_undated_conditions(&self, aggregates: &[&Aggregate]) -> Step {
+        let definitions = &self.catalog.definitions;
+        let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
+        let has_own_dates = |table: &Table| {
+            let time = definitions.table(&table.name).and_then(|own| own.time.as_deref());
+            let is_dated =
+                time.is_some_and(|time| split_column(time).0.is_none_or(|owner| same_name(&owner, &table.name)));
+            let measures = definitions.metrics.keys().filter_map(|name| self.model.measure(name).ok());
+            let mut levels = measures.filter_map(|measure| {
+                measure
+                    .as_aggregate()
+                    .filter(|aggregate| aggregate.is_level)
+                    .map(|aggregate| aggregate.table.name.clone())
+            });
+            is_dated && (is_timed || levels.any(|name| name == table.name))
+        };
+        let is_undated = |table: &Table| {
+            aggregates.iter().any(|aggregate| {
+                let route = self.model.route(&aggregate.table.name, &table.name, &[]);
+                route.is_ok_and(|route| route.is_some_and(|route| goes_down(&route)))
+            }) && has_own_dates(table)
+        };
+        for index in 0..self.items.len() {
+            let is_doubtful = match self.sense(index) {
+                Some(Sense::Filter(name)) => self
+                    .model
+                    .filter(name)
+                    .and_then(|(_, filter)| self.model.filter_table(filter))
+                    .is_ok_and(is_undated),
+                Some(Sense::Values(found)) => found
+                    .iter()
+                    .all(|found| self.model.attribute(&found.dimension).is_ok_and(|own| is_undated(own.table))),
+                _ => false,
+            };
+            self.require(!is_doubtful, index)?;
+        }
+        Ok(())
+    }
+
+    /// A draft dates customers by the day that each signed up, which "customers in March" does not ask about.
+    fn may_mean_all_on_roll(&self, aggregates: &[&Aggregate]) -> bool {
+        let is_roll = |aggregate: &&Aggregate| {
+            aggregate.time.is_some_and(|time| WORDS.hints_within(Hint::Enlisting, time))
+                && !WORDS.hints_within(Hint::Enlisting, &aggregate.table.name)
+        };
+        let says_joining = self.has(&[Cue::Joined]) || self.items.iter().any(|item| WORDS.is(Hint::Gaining, &item.key));
+        self.catalog.drafted && self.draft.plan.grain.is_none() && !says_joining && aggregates.iter().all(is_roll)
+    }
+
+    /// A dimension that has only an id to show for each member.
+    fn is_bare_id(&self, index: usize) -> bool {
+        let column = self.dimension_at(index).and_then(|name| self.model.attribute(name).ok()?.column);
+        column
+            .is_some_and(|column| tokenize(&column.name.replace('_', " ")).last().is_some_and(|word| word.text == "id"))
     }
 
     fn is_table_name(&self, index: usize) -> bool {

@@ -10,11 +10,14 @@ mod period_lists;
 mod periods;
 mod plainer;
 mod ranks;
+mod reference;
+mod scope;
 mod thresholds;
 mod verbs;
 
 pub use filters::OpenFilter;
 pub use periods::fits_one;
+pub use reference::Reference;
 use tieout_catalog::plan::Movement;
 use tieout_catalog::{Catalog, MetricPlan};
 
@@ -33,7 +36,9 @@ pub struct Item<'a> {
     /// It comes after "their" or the like.
     pub is_owned: bool,
     pub after_minus: bool,
-    /// It comes straight after a word that is not silent, in a language that marks word ends.
+    /// It comes straight after a word that is not silent.
+    pub is_adjacent: bool,
+    /// The same, in a language that marks word ends.
     pub follows_word: bool,
 }
 
@@ -51,6 +56,7 @@ pub struct Draft {
     pub filters: Vec<OpenFilter>,
     /// It says that it changes the plan before.
     pub follows: bool,
+    pub reference: Reference,
     /// Its groups come on top of those before.
     pub adds_groups: bool,
     /// It asks about the members of a dimension, as "which products" does.
@@ -83,6 +89,10 @@ pub struct Clause<'a> {
     has_auxiliary: bool,
     /// Some word agrees with a plural.
     says_several: bool,
+    /// It is answered by yes or no.
+    is_polar: bool,
+    /// Some word, perhaps a silent one, speaks of every group.
+    says_every: bool,
     /// Past forms that say what happened to the rows, and so what a period may be the time of.
     events: Vec<Item<'a>>,
     movement: Option<Movement>,
@@ -102,6 +112,11 @@ impl<'a> Clause<'a> {
     ) -> Step<Draft> {
         let has_auxiliary = items.iter().any(|item| item.sense == Some(&Sense::Cue(Cue::Auxiliary)));
         let says_several = items.iter().any(|item| WORDS.is(Hint::Several, &item.key));
+        let mut words = items.iter().filter(|item| item.sense != Some(&Sense::Cue(Cue::Punctuation)));
+        let mut ends = words.next().into_iter().chain(words.next_back().filter(|item| !item.key.is_ascii()));
+        let is_polar = ends.any(|item| WORDS.is(Hint::Polar, &item.key));
+        let says_every = items.iter().any(|item| WORDS.is(Hint::Universal, &item.key));
+        let reference = Reference::of(&items);
         let events = verbs::events(&items);
         let items = spoken(items)?;
         let claimed = vec![false; items.len()];
@@ -113,9 +128,11 @@ impl<'a> Clause<'a> {
             last,
             has_auxiliary,
             says_several,
+            is_polar,
+            says_every,
             events,
             movement: None,
-            draft: Draft::default(),
+            draft: Draft { reference, ..Draft::default() },
             subject: None,
             groups: Vec::new(),
         };
@@ -132,6 +149,7 @@ impl<'a> Clause<'a> {
         clause.metrics()?;
         clause.share()?;
         clause.idle_words()?;
+        clause.rule_out_other_scopes()?;
         clause.leftovers()?;
         Ok(clause.draft)
     }
@@ -215,22 +233,6 @@ impl<'a> Clause<'a> {
         if holds { Ok(()) } else { Err(self.stuck(index)) }
     }
 
-    fn follow_up(&mut self) -> Step {
-        let is_next_step =
-            self.is(0, &[Cue::Now]) && self.is(1, &[Cue::Add, Cue::By, Cue::Only, Cue::Not]) && self.last.is_some();
-        let opener = (self.is(0, &[Cue::And, Cue::But]) || is_next_step).then_some(0);
-        self.claim(opener);
-        let also = self.take(&[Cue::Also, Cue::Add]);
-        let reference = self.take(&[Cue::It]);
-        if let Some(index) = reference {
-            self.require(self.last.is_some(), index)?;
-        }
-        let cued = self.take(&[Cue::FollowUp]).or(opener).or(reference).or(also.filter(|&index| index == 0));
-        self.draft.follows = cued.is_some() && self.last.is_some();
-        self.draft.adds_groups = also.is_some() || reference.is_some() && self.has(&[Cue::Breakdown]);
-        Ok(())
-    }
-
     fn leftovers(&self) -> Step {
         let is_link =
             |index| self.passes(index, |cue| cue.is_preposition() || matches!(cue, Cue::Only | Cue::All | Cue::Verb));
@@ -291,6 +293,12 @@ fn spoken(items: Vec<Item<'_>>) -> Step<Vec<Item<'_>>> {
             || (index + 1..items.len()).all(|index| cue(index) == Some(Cue::Punctuation));
         match cue(index) {
             Some(Cue::Article) if dangles => return Err(Stuck(item.written.into())),
+            Some(Cue::Filler)
+                if WORDS.is(Hint::Resembling, &item.key)
+                    && matches!(next.and_then(|next| next.sense), Some(Sense::Values(_))) =>
+            {
+                return Err(Stuck(item.written.into()));
+            }
             Some(Cue::What)
                 if matches!(next.and_then(|next| next.sense), Some(Sense::Dimension(_) | Sense::Cue(Cue::Unit(_)))) =>
             {

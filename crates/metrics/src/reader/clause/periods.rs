@@ -17,6 +17,9 @@ impl Clause<'_> {
             // "From 3 March" may mean that day, or ever since.
             let is_day = matches!(period, Period::Part(Part::Day { .. }, _));
             self.require(!(is_day && self.is(place.checked_sub(1), &[Cue::From])), place)?;
+            // "Top 10 March products" is not about the tenth of March.
+            let starts_with_count = is_day && self.items[place].key.starts_with(|c: char| c.is_ascii_digit());
+            self.require(!(starts_with_count && self.is(place.checked_sub(1), &[Cue::Top, Cue::Bottom])), place)?;
             self.each_of(place, period)?;
             self.last_month_so_named(place, period);
             periods.push(period.clone());
@@ -193,7 +196,9 @@ impl Clause<'_> {
 
     fn two_periods(&mut self, first: &Period, second: &Period, places: &[usize], is_comparison: bool) -> Step {
         if is_comparison {
-            self.claim(Some(places[0] + 1).filter(|&index| self.is(index, &[Cue::Or])));
+            // "Was it higher in March or April?" compares the two, and "did it drop in March or April?" does not.
+            let is_choice = self.has(&[Cue::More, Cue::Less, Cue::Compare]);
+            self.claim(Some(places[0] + 1).filter(|&index| is_choice && self.is(index, &[Cue::Or])));
             return self.compare_pair(first, second, places[1], false);
         }
         let link = places[0] + 1;

@@ -34,11 +34,17 @@ impl<'a> Clause<'a> {
         let group_count = self.draft.plan.by.len() + usize::from(self.draft.plan.grain.is_some());
         self.require(group_count <= 1 || picks.is_empty() && self.subject.is_none(), place)?;
         let metric = self.ranked_metric(by, place)?;
-        // The top customers are not those with the most of whatever is asked about them, unless that is money.
+        // "Who came first?" may ask about time, and the "quietest" need not be last by the usual metric.
+        let needs_metric = WORDS.is(Hint::Unmeasured, &self.items[place].key);
+        self.require(!needs_metric || metric.is_some() || self.last.is_some(), place)?;
+        // "By order month" names a kind of month, and does not rank by orders.
+        let names_subject = |by: usize| self.subject == Some(by + 1) && self.items[by + 1].follows_word;
+        self.require(!by.is_some_and(|by| names_subject(by) && self.is(by.checked_sub(1), &[Cue::By])), place)?;
+        // The top customers are not those with the most of whatever is asked about them.
         if let (Some(metric), Some(subject), None) = (&metric, self.subject, by) {
             let is_asked_about =
                 (0..subject).any(|index| self.metric_at(index).is_some()) && self.items[subject].written.is_ascii();
-            self.require(!is_asked_about || self.format_of(metric) == Some(Format::Currency), place)?;
+            self.require(!is_asked_about || self.makes_top(metric, subject), place)?;
         }
         let ends =
             picks.iter().copied().chain(comparative).chain(order).map(|index| self.end_at(index, metric.as_deref()));
@@ -59,6 +65,16 @@ impl<'a> Clause<'a> {
         self.claim(picks.into_iter().chain(comparative));
         self.draft.plan.rank = Some(Rank { metric: metric.unwrap_or_default(), end, count });
         Ok(())
+    }
+
+    /// Whether "top" plainly means by this metric: the one that the definitions rank by, or else money that comes in.
+    fn makes_top(&self, metric: &str, subject: usize) -> bool {
+        let dimension = self.dimension_at(subject).and_then(|name| self.catalog.definitions.dimension(name));
+        let is_usual = dimension.is_some_and(|(_, dimension)| dimension.rank_by.as_deref() == Some(metric));
+        let is_income = self.format_of(metric) == Some(Format::Currency)
+            && self.model.measure(metric).is_ok_and(|measure| measure.nature != Nature::Other)
+            && !self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name));
+        is_usual || is_income
     }
 
     /// "Which grew most", "the biggest drop". Gives the end of the signed changes.
@@ -97,7 +113,12 @@ impl<'a> Clause<'a> {
         if is_english {
             self.is(pick, &[Cue::Most, Cue::Least]) && self.is(pick + 1, &PICKS)
         } else {
-            counts_time && !says_by_what && !self.has(&[Cue::Most, Cue::Least, Cue::Best, Cue::Worst])
+            // 第一天 is the first day.
+            let unit = self.after(pick, |index| self.is(index, &[Cue::MeasureWord]));
+            let is_first = WORDS.is(Hint::Ordinal, &self.items[pick].key)
+                && self.passes(unit, |cue| matches!(cue, Cue::Unit(_)))
+                && self.items[pick + 1].is_adjacent;
+            is_first || counts_time && !says_by_what && !self.has(&[Cue::Most, Cue::Least, Cue::Best, Cue::Worst])
         }
     }
 

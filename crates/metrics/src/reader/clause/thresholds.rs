@@ -1,11 +1,12 @@
 //! Bounds on a group's figure: "with revenue over 1 million". A bound on single rows is beyond the reader, so the
 //! words must make plain that it is the groups that are tested.
 
+use tieout_catalog::DataType;
 use tieout_catalog::definitions::Format;
 use tieout_catalog::plan::{Bound, Threshold};
 
 use super::{Clause, Step};
-use crate::lexicon::{Cue, Hint, WORDS};
+use crate::lexicon::{Cue, Hint, WORDS, is_plural};
 use crate::model::expression::Nature;
 
 /// What may stand between the groups and the bound that they are tested by.
@@ -26,6 +27,7 @@ impl<'a> Clause<'a> {
         let mut tested: Option<(usize, String)> = None;
         for place in self.unclaimed(|index| self.number_at(index).is_some()) {
             let Some((bounds, first, last)) = self.bounds_at(place).filter(|_| !self.claimed[place]) else { continue };
+            self.require(!self.bounds_something_else(first, last), first)?;
             // "Above 10 and below 20"
             let continues =
                 tested.clone().filter(|(end, _)| *end + 2 == first && self.is(end + 1, &[Cue::And, Cue::But]));
@@ -50,6 +52,18 @@ impl<'a> Clause<'a> {
         }
         self.nothing_at_all();
         Ok(())
+    }
+
+    /// "Over 90 days" counts days, and "tier 2 or higher" bounds the tier.
+    fn bounds_something_else(&self, first: usize, last: usize) -> bool {
+        let counts_groups = self.subject == Some(last + 1)
+            && self.items[last + 1].is_adjacent
+            && !self.is(last, &[Cue::Money, Cue::Percent, Cue::OrMore, Cue::OrLess]);
+        let column = self.dimension_at(first.checked_sub(1)).and_then(|name| self.model.attribute(name).ok()?.column);
+        let is_number = column.is_some_and(|column| {
+            matches!(column.data_type, DataType::Integer | DataType::Number) && !is_plural(&self.items[first - 1].key)
+        });
+        counts_groups || is_number
     }
 
     /// "Products with no sales", "with zero units sold"
@@ -193,7 +207,19 @@ impl<'a> Clause<'a> {
         self.require(is_plain, first).map(|()| (*metric).clone())
     }
 
+    /// Nothing is converted, so a sum in euros bounds no figure in dollars.
+    fn is_foreign_money(&self, index: usize) -> bool {
+        let Some(code) = &self.catalog.definitions.currency else { return false };
+        let is = |hint| WORDS.is(hint, &self.items[index].key);
+        is(Hint::Dollar) && !code.ends_with('D')
+            || is(Hint::Euro) && code != "EUR"
+            || is(Hint::Pound) && !code.ends_with('P')
+    }
+
     fn raw_value(&self, amount: &Amount, metric: &str) -> Step<f64> {
+        for index in amount.first..=amount.last {
+            self.require(!self.is_foreign_money(index), index)?;
+        }
         match (amount.unit, self.format_of(metric)) {
             (Some(Cue::Percent), Some(Format::Percent)) => Ok((amount.value * 1e8).round() / 1e10),
             (None, Some(Format::Percent)) if amount.value.abs() < 1.0 => Ok(amount.value),
