@@ -170,7 +170,7 @@ hints:
   polar: [吗]
   universal: [都]
   ordinal: [第一]
-  merging: [总和, 加起来, 加在一起, 合起来, 合在一起, 加总, 求和]
+  merging: [总和, 加起来, 加在一起, 合起来, 合在一起, 加总, 求和, 一共, 总共, 合计, 总计, 共计]
   pointing: [它, 其中]
   replacing: [换成]
   widening: [全公司, 整个公司, 整体, 总体]

@@ -385,7 +385,7 @@ hints:
   unmeasured: [came first, comes first, came last, comes last, busiest, quietest, longest, shortest]
   merging: [
     sum, sum of, sum up, add up, total up, combined, together, added together, added up, taken together, put together,
-    lumped together, as one figure, as a single figure, as one number]
+    lumped together, as one figure, as a single figure, as one number, altogether]
   resembling: [like]
   pointing: [it, them, those, of those, of them, of these]
   situating: [there, then]

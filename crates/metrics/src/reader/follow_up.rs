@@ -15,7 +15,8 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
     let Reference { points_back, replaces: says_instead, .. } = draft.reference;
     if !new.metrics.is_empty() && new.thresholds.is_empty() && new.rank.is_none() {
         // "And their margin?" keeps what picked them.
-        if (draft.adds_groups || points_back && picks_members(last)) && new.by.is_empty() && new.grain.is_none() {
+        let keeps_members = points_back && picks_members(last) || !last.thresholds.is_empty();
+        if (draft.adds_groups || keeps_members) && new.by.is_empty() && new.grain.is_none() {
             plan.metrics.extend(new.metrics.iter().filter(|metric| !last.metrics.contains(metric)).cloned());
         } else {
             plan.metrics = new.metrics.clone();
@@ -93,12 +94,7 @@ pub fn continued(last: &MetricPlan, new: MetricPlan, draft: &Draft, calendar: Ca
 
 /// "And April?" after March 2025 may mean that year's. This is the plan if so, where that makes a difference.
 pub fn in_same_year(last: &MetricPlan, plan: &MetricPlan, calendar: Calendar) -> Option<MetricPlan> {
-    let year = match last.period.as_ref()? {
-        Period::Year(year) => Year::Numbered(*year),
-        Period::Last(1, Grain::Year) => Year::Ago(1),
-        Period::Part(_, year) if *year != Year::Unsaid => *year,
-        _ => return None,
-    };
+    let year = said_year(last.period.as_ref()?)?;
     let mut other = plan.clone();
     let period = match &mut other.compare {
         Some(Comparison::With(period)) if plan.period == last.period => period,
@@ -107,6 +103,16 @@ pub fn in_same_year(last: &MetricPlan, plan: &MetricPlan, calendar: Calendar) ->
     let Period::Part(part, Year::Unsaid) = *period else { return None };
     let latest = std::mem::replace(period, Period::Part(part, year)).resolve(calendar).ok()?;
     (period.resolve(calendar).ok()?.first < latest.first).then_some(other)
+}
+
+fn said_year(period: &Period) -> Option<Year> {
+    match period {
+        Period::Year(year) => Some(Year::Numbered(*year)),
+        Period::Last(1, Grain::Year) => Some(Year::Ago(1)),
+        Period::Part(_, year) if *year != Year::Unsaid => Some(*year),
+        Period::Between(_, end) => said_year(end),
+        _ => None,
+    }
 }
 
 fn picks_members(plan: &MetricPlan) -> bool {

@@ -6,7 +6,7 @@ use tieout_catalog::plan::{Comparison, Movement};
 use tieout_catalog::{DateRange, Grain, Period};
 
 use super::{Clause, OpenPeriod, Step};
-use crate::lexicon::{Cue, Hint, Sense, WORDS};
+use crate::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
 
 impl Clause<'_> {
     pub(super) fn periods(&mut self) -> Step {
@@ -19,7 +19,11 @@ impl Clause<'_> {
             self.require(!(is_day && self.is(place.checked_sub(1), &[Cue::From])), place)?;
             // "Top 10 March products" is not about the tenth of March.
             let starts_with_count = is_day && self.items[place].key.starts_with(|c: char| c.is_ascii_digit());
-            self.require(!(starts_with_count && self.is(place.checked_sub(1), &[Cue::Top, Cue::Bottom])), place)?;
+            let is_counted = self.is(place.checked_sub(1), &[Cue::Top, Cue::Bottom])
+                || self.dimension_at(place + 1).is_some()
+                    && self.items[place + 1].follows_word
+                    && is_plural(&self.items[place + 1].key);
+            self.require(!(starts_with_count && is_counted), place)?;
             self.each_of(place, period)?;
             self.last_month_so_named(place, period);
             periods.push(period.clone());

@@ -40,10 +40,21 @@ impl<'a> Clause<'a> {
         // "By order month" names a kind of month, and does not rank by orders.
         let names_subject = |by: usize| self.subject == Some(by + 1) && self.items[by + 1].follows_word;
         self.require(!by.is_some_and(|by| names_subject(by) && self.is(by.checked_sub(1), &[Cue::By])), place)?;
+        // "What did the top dealers buy?" asks for the goods.
+        let asks_for_goods = |subject: usize| {
+            place < subject
+                && self.is(subject + 1, &[Cue::Trade])
+                && !WORDS.is(Hint::Paying, &self.items[subject + 1].key)
+        };
+        self.require(
+            metric.is_some() || self.has(&[Cue::HowMuch]) || !self.subject.is_some_and(asks_for_goods),
+            place,
+        )?;
         // The top customers are not those with the most of whatever is asked about them.
         if let (Some(metric), Some(subject), None) = (&metric, self.subject, by) {
-            let is_asked_about =
-                (0..subject).any(|index| self.metric_at(index).is_some()) && self.items[subject].written.is_ascii();
+            let is_asked_about = (0..subject)
+                .any(|index| self.metric_at(index).is_some() || index < place && self.is(index, &[Cue::HowMany]))
+                && self.items[subject].written.is_ascii();
             self.require(!is_asked_about || self.makes_top(metric, subject), place)?;
         }
         let ends =
@@ -70,11 +81,12 @@ impl<'a> Clause<'a> {
     /// Whether "top" plainly means by this metric: the one that the definitions rank by, or else money that comes in.
     fn makes_top(&self, metric: &str, subject: usize) -> bool {
         let dimension = self.dimension_at(subject).and_then(|name| self.catalog.definitions.dimension(name));
-        let is_usual = dimension.is_some_and(|(_, dimension)| dimension.rank_by.as_deref() == Some(metric));
-        let is_income = self.format_of(metric) == Some(Format::Currency)
+        if let Some(usual) = dimension.and_then(|(_, dimension)| dimension.rank_by.as_deref()) {
+            return usual == metric;
+        }
+        self.format_of(metric) == Some(Format::Currency)
             && self.model.measure(metric).is_ok_and(|measure| measure.nature != Nature::Other)
-            && !self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name));
-        is_usual || is_income
+            && !self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name))
     }
 
     /// "Which grew most", "the biggest drop". Gives the end of the signed changes.

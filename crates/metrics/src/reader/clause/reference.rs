@@ -53,7 +53,9 @@ impl Clause<'_> {
             self.is(0, &[Cue::Now]) && self.is(1, &[Cue::Add, Cue::By, Cue::Only, Cue::Not]) && self.last.is_some();
         let opener = (self.is(0, &[Cue::And, Cue::But]) || is_next_step).then_some(0);
         self.claim(opener);
-        let also = self.take(&[Cue::Also, Cue::Add]);
+        // "With margin"
+        let is_extra = self.is(0, &[Cue::With]) && self.metric_at(1).is_some() && self.items.len() == 2;
+        let also = self.take(&[Cue::Also, Cue::Add]).or((is_extra && self.last.is_some()).then_some(0));
         let reference = self.take(&[Cue::It]);
         if let Some(index) = reference {
             self.require(self.last.is_some(), index)?;

@@ -104,7 +104,9 @@ impl Clause<'_> {
     /// "Revenue and refunds combined" is one figure, unless there are values or periods for the word to combine.
     fn rule_out_sums_of_metrics(&self) -> Step {
         let count = |test: &dyn Fn(usize) -> bool| (0..self.items.len()).filter(|&index| test(index)).count();
-        let lists_only_metrics = self.draft.plan.metrics.len() > 1
+        let metrics = &self.draft.plan.metrics;
+        let lists_only_metrics = metrics.len() > 1
+            && metrics.iter().all(|metric| self.format_of(metric) == self.format_of(&metrics[0]))
             && count(&|index| self.is_condition(index)) < 2
             && count(&|index| self.is_period(index)) < 2;
         let merges = |index: usize| {
