@@ -79,3 +79,16 @@ fn every_question_that_a_draft_of_a_sample_suggests_is_answered() {
         }
     }
 }
+
+#[test]
+fn balances_that_are_listed_on_each_date_are_not_added_over_the_dates() {
+    let total = |rows: &str, question: &str| {
+        let folder = Folder::with(&[("ledger.csv", &format!("customer,day,balance\n{rows}"))]);
+        folder.run("ask", &["--planner", "builtin", question])["rows"].clone()
+    };
+    let month_ends = "Ash,2026-01-31,10\nBay,2026-01-31,20\nAsh,2026-02-28,300\nBay,2026-02-28,400\n";
+    assert_eq!(total(month_ends, "total balance"), json!([[700]]));
+    assert_eq!(total(month_ends, "total balance in January 2026"), json!([[30]]));
+    let invoices = "Ash,2026-01-05,10\nBay,2026-01-09,20\nAsh,2026-02-11,300\nBay,2026-02-28,400\n";
+    assert_eq!(total(invoices, "total balance"), json!([[730]]));
+}

@@ -1,14 +1,14 @@
 //! The metrics, dimensions and first questions of a draft.
 
 use indexmap::IndexMap;
-use tieout_catalog::definitions::{Dimension, Format, Metric};
+use tieout_catalog::definitions::{Dimension, Format, Metric, OverTime};
 use tieout_catalog::names::written;
 use tieout_catalog::{DataType, Definitions, Language, say};
 use tieout_import::names;
 use tieout_sql::quote_name;
 
 use super::profile::{ColumnProfile, Profile, plural, singular};
-use super::roles::{is_added_up, is_label, is_measure, is_running_balance};
+use super::roles::{is_added_up, is_label, is_measure, is_running_balance, snapshot_date};
 use super::structure::Link;
 use crate::keys::distinct;
 
@@ -133,7 +133,11 @@ fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item =
             }
             let is_whole = column.data_type() == DataType::Integer && function != "AVG";
             let format = Some(if is_whole { Format::Integer } else { Format::Number });
-            let definition = Metric { format, ..metric(profile, format!("{function}({})", quote_name(column.name))) };
+            let mut definition =
+                Metric { format, ..metric(profile, format!("{function}({})", quote_name(column.name))) };
+            if is_sum && let Some(date) = snapshot_date(profile, column) {
+                (definition.time, definition.over_time) = (Some(written(date)), Some(OverTime::Last));
+            }
             Entry { phrases, qualified: format!("{} {table} {}", befores[0], column.phrase), definition }
         },
     )

@@ -1,14 +1,22 @@
 //! Whether a column measures or labels its rows, and whether its sum means anything.
 
+use std::collections::{BTreeMap, HashSet};
+
+use chrono::NaiveTime;
 use tieout_catalog::{DataType, Value};
 use tieout_import::names;
 
 use super::profile::{ColumnProfile, Profile};
+use crate::keys::Groups;
+use crate::vector::Vector;
 
 const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
     mean median min max unit per each temperature level size limit open close high low preis prix precio preço kurs";
 const CHINESE_NOT_ADDED_UP: [&str; 8] = ["率", "单价", "价格", "售价", "均", "比", "年龄", "评分"];
 const BALANCES: &str = "balance saldo solde kontostand";
+const LEVELS: &str = "stock inventory hand headcount outstanding bestand";
+const FLOWS: &str = "out change movement added received sold used adjustment transfer";
+const CHINESE_FLOWS: [&str; 4] = ["变", "增", "减", "调"];
 const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
 const KINDS: &str = "type status category class priority tier flag";
 const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
@@ -72,6 +80,42 @@ pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
     };
     let explained = (1..balances.len()).filter(is_explained).count();
     explained > 1 && explained * 10 >= (balances.len() - 1) * 9
+}
+
+/// The date column, if this is a balance or stock level that is listed anew for the same things on date after date.
+pub fn snapshot_date<'a>(profile: &Profile<'a>, column: &ColumnProfile) -> Option<&'a str> {
+    let is_level = is_balance(column) || column.has_word(LEVELS) || column.phrase.contains("库存");
+    let is_flow = column.has_word(FLOWS)
+        || column.phrase.ends_with(" in")
+        || CHINESE_FLOWS.iter().any(|word| column.phrase.contains(word));
+    if !is_level || is_flow {
+        return None;
+    }
+    let (dates, others): (Vec<_>, Vec<_>) = profile.columns.iter().partition(|it| it.data_type().is_temporal());
+    let labels = others.iter().filter(|it| !is_measure(it));
+    // An id stays the same while a status beside it changes.
+    let ids = labels.clone().filter(|it| it.is_identifier).map(|it| vec![it.values.clone()]);
+    let mut things = ids.chain([labels.map(|it| it.values.clone()).collect()]);
+    things.find_map(|thing| dates.iter().find(|date| is_listed_again(&thing, date.values))).map(|date| date.name)
+}
+
+/// Whether each thing has one row on a date, and most of a date's things are there on the next date too.
+fn is_listed_again(thing: &[Vector], dates: &Vector) -> bool {
+    let moment = |row| match dates.get(row) {
+        Value::Date(day) => Some(day.and_time(NaiveTime::MIN)),
+        Value::Timestamp(moment) => Some(moment),
+        _ => None,
+    };
+    let mut listed: BTreeMap<_, HashSet<u32>> = BTreeMap::new();
+    let ids = Groups::of(thing, dates.len()).ids;
+    if !ids.iter().enumerate().all(|(row, &id)| listed.entry(moment(row)).or_default().insert(id)) {
+        return false;
+    }
+    let (mut again, mut all) = (0, 0);
+    for (earlier, later) in listed.values().zip(listed.values().skip(1)) {
+        (again, all) = (again + earlier.intersection(later).count(), all + earlier.len());
+    }
+    again * 3 > all * 2
 }
 
 fn is_balance(column: &ColumnProfile) -> bool {
