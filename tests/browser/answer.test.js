@@ -154,6 +154,17 @@ test("SQL at the limit of operators fits the browser's stack, in the worker and 
   assert.match((await visitor.answer()).text, /1,901/);
 });
 
+test("the waterfall of an average runs between the two averages, and not between sums of the groups'", async (t) => {
+  const visitor = await visit(t);
+  // The averages are (2 + 4 + 30) / 3 = 12 and (6 + 20 + 28) / 3 = 18. The groups' own add up to 33 and 30.
+  await visitor.load({
+    "trips.csv": "day,depot,fare\n2026-01-01,Ash,2\n2026-01-15,Ash,4\n2026-01-31,Bay,30\n2026-02-01,Ash,6\n2026-02-14,Bay,20\n2026-02-28,Bay,28\n",
+  });
+  const { card } = await visitor.ask("Why did average fare rise in February 2026 compared with January 2026?");
+  const labels = (await card.locator("svg text").allTextContents()).map((label) => label.trim());
+  assert.ok(labels.includes("12") && labels.includes("18") && !labels.includes("33"), labels.join(" | "));
+});
+
 test("the working is folded away: checks, assumptions, SQL, requests and files", async (t) => {
   const model = await scriptedModel(t, () => ({ ...WEEKEND.reply, assumptions: ["Saturday and Sunday are the weekend."] }));
   const visitor = await withRides(t);

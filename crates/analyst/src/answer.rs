@@ -99,6 +99,8 @@ pub struct Finding {
     pub plan: Option<MetricPlan>,
     /// The rows are the parts of a change between two periods, and the `Change` column adds up to it.
     pub explains_change: bool,
+    /// The earlier and the later figure of a ratio whose change is explained, since its rows do not add up to them.
+    pub whole_ratios: Option<[f64; 2]>,
     pub recipe: Recipe,
     /// Exactly what ran.
     pub sql: String,

@@ -152,6 +152,7 @@ impl Turn<'_> {
             as_of: self.catalog.as_of,
             plan: None,
             explains_change: false,
+            whole_ratios: None,
             recipe: recipe.clone(),
             sql,
             rows: result.rows,

@@ -78,6 +78,7 @@ impl Turn<'_> {
             false => tieout_metrics::why_no_parts(&plan, self.catalog, language),
         });
         if breakdowns.first().is_some_and(|best| best.compiled.shares_out_ratio) {
+            finding.whole_ratios = Some([change.before, change.now]);
             finding.notes.push(say!(
                 language,
                 "A contribution counts both the move in a group's own figure and the move in its weight.",
@@ -117,7 +118,8 @@ impl Turn<'_> {
             let surprise = match compiled.shares_out_ratio {
                 true => {
                     let moved = rows.rows.iter().map(|row| part(row).abs()).sum();
-                    share(part(row).abs(), moved) - 1.0 / rows.rows.len() as f64
+                    let takes_part = |row: &&Vec<Value>| row[earlier] != Value::Null || part(row).abs() > NOISE;
+                    share(part(row).abs(), moved) - 1.0 / rows.rows.iter().filter(takes_part).count().max(1) as f64
                 }
                 false => share(part(row), total) - share(row[earlier].as_f64().unwrap_or(0.0), whole.before),
             };

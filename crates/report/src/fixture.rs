@@ -25,6 +25,7 @@ pub fn finding(columns: &[(&str, Role)], rows: &[&str]) -> Finding {
         as_of: "2026-10-15".parse().unwrap(),
         plan: None,
         explains_change: false,
+        whole_ratios: None,
         recipe: Recipe { question: "Asked".into(), query: Inquiry::Sql("SELECT 1".into()), author: Author::Reader },
         sql: "SELECT 1".into(),
         rows: Rows {

@@ -109,7 +109,7 @@ pub fn columns(request: &Request) -> Vec<OutputColumn> {
             );
             // The changes in the groups' own ratios add up to nothing.
             if request.quotient.is_some() {
-                let label = say!(language, "contribution to the change", "对变动的贡献");
+                let label = say!(language, "contribution", "贡献");
                 add("contribution", label, ColumnKind::Change { metric: metric(), format });
                 continue;
             }

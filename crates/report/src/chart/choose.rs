@@ -131,8 +131,9 @@ impl Shape<'_> {
         let change = columns.iter().position(|column| matches!(column.role, Role::Change(_)))?;
         let member = *self.finding.naming_columns().first()?;
         let sum = |value: f64, role| Point { value, text: self.show(&Value::Number(value), role), cell: None };
-        let total =
-            |column: usize| sum(self.rows.iter().filter_map(|row| row[column].as_f64()).sum(), columns[column].role);
+        let total = |column: usize| self.rows.iter().filter_map(|row| row[column].as_f64()).sum();
+        let ends = self.finding.whole_ratios.unwrap_or_else(|| [total(earlier), total(self.column)]);
+        let [start, end] = ends.map(|value| sum(value, columns[self.column].role));
         let step = |row: usize| Some((self.name(&self.rows[row], &[member]), self.point(row, change)?));
         let mut steps: Vec<_> = (0..self.rows.len()).filter_map(step).collect();
         steps.sort_by(|a, b| b.1.value.abs().total_cmp(&a.1.value.abs()));
@@ -142,7 +143,7 @@ impl Shape<'_> {
             steps.push((say!(self.language, "{count} others", "其他 {count} 项"), sum(value, columns[change].role)));
         }
         let [then, now] = self.periods(earlier);
-        let bars = [(then, total(earlier))].into_iter().chain(steps).chain([(now, total(self.column))]);
+        let bars = [(then, start)].into_iter().chain(steps).chain([(now, end)]);
         let (categories, points): (Vec<_>, Vec<_>) = bars.map(|(name, point)| (name, Some(point))).unzip();
         let name = columns[self.column].label.clone();
         let chart = self.chart(Kind::Waterfall, &[member], categories, vec![Series { name, points }]);
