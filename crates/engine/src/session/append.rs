@@ -11,9 +11,18 @@ use crate::vector::Vector;
 /// How many of the rows that share a key are compared.
 const MOST_COMPARED: usize = 1000;
 
-/// With a key, the earlier rows whose key is among the later ones give way to them. Unless the key is trusted,
-/// those rows must look like the same records.
-pub fn append(earlier: &Table, later: Table, key: &[String], is_trusted: bool) -> Result<Table, Failure> {
+/// How sure it is that rows with one key are one record.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trust {
+    /// The append was accepted before, or nobody is there to choose another way.
+    Full,
+    /// By the definitions, which may be no more than an accepted draft.
+    Declared,
+    Drafted,
+}
+
+/// With a key, the earlier rows whose key is among the later ones give way to them.
+pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Result<Table, Failure> {
     let file = &later.receipt.file;
     let refuse =
         |cause: String| Failure::new(FailureKind::File, format!("{file} was not added to {}. {cause}", earlier.name()));
@@ -73,11 +82,11 @@ pub fn append(earlier: &Table, later: Table, key: &[String], is_trusted: bool) -
     let date_orders = [later.date_orders.as_slice(), &earlier.date_orders].concat();
     let mut table = Table { receipt, columns, files, absences, date_orders };
     let overlap = overlap(&table, before, key).map_err(refuse)?;
-    if !is_trusted && are_other_records(&table, key, &overlap) {
+    if trust != Trust::Full && are_other_records(&table, key, &overlap, trust) {
         let key = key.join(", ");
         return Err(refuse(format!(
             "Its rows have the same {key} as earlier ones but are other records, which they would overwrite. Append \
-             every row, without the key. If they are the same records, declare the key in the definitions."
+             every row, without the key, or replace the table."
         )));
     }
     let is_kept = |row: &u32| overlap.binary_search_by_key(&(*row as usize), |&(old, _)| old).is_err();
@@ -123,7 +132,13 @@ fn merge(first: &ColumnReceipt, second: Option<&ColumnReceipt>, data_type: DataT
 }
 
 /// Whether most of these pairs of rows differ in most columns, as they do when the key only counts each file's rows.
-fn are_other_records(table: &Table, key: &[String], overlap: &[(usize, usize)]) -> bool {
+fn are_other_records(table: &Table, key: &[String], overlap: &[(usize, usize)], trust: Trust) -> bool {
+    let counter = if let [name] = key { table.column(name) } else { None };
+    let starts_again = counter
+        .is_some_and(|counter| overlap.iter().any(|&(old, _)| matches!(counter.get(old), Value::Integer(0 | 1))));
+    if trust == Trust::Declared && !starts_again {
+        return false;
+    }
     let pairs: Vec<_> = overlap.iter().step_by(overlap.len().div_ceil(MOST_COMPARED).max(1)).collect();
     let is_key = |name: &str| key.iter().any(|column| same_name(column, name));
     // A column with one value throughout, such as the currency, agrees whatever the records.
@@ -134,9 +149,8 @@ fn are_other_records(table: &Table, key: &[String], overlap: &[(usize, usize)]) 
     let others = table.receipt.columns.iter().zip(&table.columns).filter(|(receipt, _)| !is_key(&receipt.name));
     let others: Vec<&Vector> = others.map(|(_, column)| column).filter(varies).collect();
     // One changed cell is a correction, unless it is all that there is to a run of numbered rows.
-    let is_numbered =
-        key.iter().filter_map(|name| table.column(name)).all(|column| column.data_type() == DataType::Integer);
-    let fewest = if is_numbered && pairs.len() > 1 && table.columns.len() == key.len() + 1 { 1 } else { 2 };
+    let is_bare_list = trust == Trust::Drafted && starts_again && pairs.len() > 1 && table.columns.len() == 2;
+    let fewest = if is_bare_list { 1 } else { 2 };
     let differs = |&&(old, new): &&(usize, usize)| {
         let cells = others.iter().map(|column| [column.get(old), column.get(new)]);
         let changes: Vec<bool> =

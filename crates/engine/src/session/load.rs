@@ -7,6 +7,7 @@ use tieout_import::{Extent, Options, Sheet, TimeZone};
 use tieout_protocol::{Failure, FailureKind, Merge, Placement, Progress, Recognition, Response, SourceFile};
 use wildmatch::WildMatch;
 
+use super::append::Trust;
 use super::{Session, append, key_of};
 use crate::tables::Table;
 
@@ -38,7 +39,12 @@ impl Session {
             if let Some((earlier, key)) = earlier {
                 let declared = key_of(self.definitions.as_ref(), &placement.table);
                 let is_declared = key.iter().all(|column| declared.iter().any(|own| same_name(own, column)));
-                table = append::append(earlier, table, key, is_declared || was_accepted)?;
+                let trust = match is_declared {
+                    _ if was_accepted || !placements.contains(&placement) => Trust::Full,
+                    true => Trust::Declared,
+                    false => Trust::Drafted,
+                };
+                table = append::append(earlier, table, key, trust)?;
             }
             receipts.push(table.receipt.clone());
             loaded.insert(table);

@@ -134,7 +134,7 @@ fn a_long_file_reports_its_progress() {
 }
 
 #[test]
-fn a_drafted_key_that_only_counts_rows_overwrites_nothing() {
+fn a_key_that_only_counts_rows_overwrites_nothing() {
     let week_1 = ("orders.csv", "order_id,day,item,shop,till\n1,2026-03-02,cup,Ely,A\n2,2026-03-03,jug,Ely,A\n");
     let week_2 = "order_id,day,item,shop,till\n1,2026-03-09,pot,Ely,A\n2,2026-03-10,cup,Ely,A\n";
     let mut drafted = session(None, [week_1]);
@@ -146,9 +146,12 @@ fn a_drafted_key_that_only_counts_rows_overwrites_nothing() {
     place(&mut drafted, &corrected, by_id()).unwrap();
     assert_eq!(download(&mut drafted, "orders"), corrected);
 
-    let mut declared = session(Some("version: 1\ntables: {orders: {key: [order_id]}}"), [week_1]);
-    place(&mut declared, week_2, by_id()).unwrap();
-    assert_eq!(download(&mut declared, "orders"), week_2);
+    let definitions = Some("version: 1\ntables: {orders: {key: [order_id]}}");
+    assert!(place(&mut session(definitions, [week_1]), week_2, by_id()).is_err());
+    let [earlier, later] = [week_1.1, week_2].map(|rows| rows.replace("\n1,", "\n71,"));
+    let mut declared = session(definitions, [("orders.csv", earlier.as_str())]);
+    place(&mut declared, &later, by_id()).unwrap();
+    assert_eq!(download(&mut declared, "orders"), later);
 }
 
 #[test]
