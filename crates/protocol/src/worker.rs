@@ -50,19 +50,6 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn changes_state(&self) -> bool {
-        matches!(
-            self,
-            Self::Define(_)
-                | Self::Choose(_)
-                | Self::Load(_)
-                | Self::Place(..)
-                | Self::Restore(..)
-                | Self::Remove(_)
-                | Self::Journal(_)
-        )
-    }
-
     /// The file whose bytes travel beside the message.
     pub fn file_mut(&mut self) -> Option<&mut SourceFile> {
         match self {
