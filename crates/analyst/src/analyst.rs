@@ -5,74 +5,29 @@ use std::cell::RefCell;
 use std::pin::pin;
 
 use futures::future::{Either, select};
-use serde::{Deserialize, Serialize};
-use tieout_catalog::{Catalog, Definitions, Language, say};
 use tieout_llm::{Client, Exchanges};
-use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind, Worker};
+use tieout_messages::say;
+use tieout_types::{
+    Answer, Ask, AskOptions, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status, Worker,
+};
 
-use crate::{Answer, Ask, Conversation, Stage, Status, Step};
+use crate::Conversation;
 
 #[derive(Clone, Copy)]
 pub struct Analyst<'a> {
     pub catalog: &'a Catalog,
     pub worker: &'a dyn Worker,
     pub model: Option<&'a Client>,
-    pub observer: &'a dyn Observer,
-    pub options: Options,
+    pub observer: &'a dyn ProgressObserver,
+    pub options: AskOptions,
 }
 
 /// The seam to the clock, and to whoever shows progress.
-pub trait Observer {
+pub trait ProgressObserver {
     /// Since any fixed moment.
     fn milliseconds(&self) -> u64;
 
     fn stage_began(&self, _stage: Stage) {}
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Options {
-    pub planner: Planner,
-    /// Asks for a second query, without which a model's SQL is never verified.
-    pub cross_check: bool,
-    pub max_rows: usize,
-    /// When false, a question that needs the model comes back with its request in `Answer::pending`.
-    pub send: bool,
-    /// For a plan or SQL that comes without a question.
-    pub language: Language,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            planner: Planner::Auto,
-            cross_check: true,
-            max_rows: DEFAULT_MAX_ROWS,
-            send: true,
-            language: Language::English,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Planner {
-    Auto,
-    /// Calls no model.
-    Builtin,
-    /// Skips saved questions and the reader.
-    Model,
-}
-
-impl std::str::FromStr for Planner {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name {
-            "auto" => Ok(Self::Auto),
-            "builtin" => Ok(Self::Builtin),
-            "model" => Ok(Self::Model),
-            _ => Err("Choose auto, builtin or model."),
-        }
-    }
 }
 
 impl Analyst<'_> {
@@ -83,9 +38,9 @@ impl Analyst<'_> {
     /// Gives up when `stop` completes. The answer then still shows what had been sent. The caller ends the worker.
     pub async fn ask_until(&self, ask: Ask, conversation: &mut Conversation, stop: impl Future<Output = ()>) -> Answer {
         let language = if ask.question().is_empty() { self.options.language } else { Language::of(ask.question()) };
-        let turn = Turn { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
+        let turn = Answering { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
         let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
-            Either::Left(_) => Err(Failure::new(FailureKind::Stopped, say!(language, "Stopped.", "已停止。"))),
+            Either::Left(_) => Err(Failure::new(FailureKind::Stopped, say!(language, "analyst.stopped"))),
             Either::Right((outcome, _)) => outcome,
         };
         let answer = Answer {
@@ -105,14 +60,14 @@ impl Analyst<'_> {
 }
 
 /// The work on one question.
-pub(crate) struct Turn<'a> {
+pub(crate) struct Answering<'a> {
     analyst: Analyst<'a>,
     pub language: Language,
     pub exchanges: Exchanges,
-    log: RefCell<Vec<Step>>,
+    log: RefCell<Vec<LogEntry>>,
 }
 
-impl<'a> std::ops::Deref for Turn<'a> {
+impl<'a> std::ops::Deref for Answering<'a> {
     type Target = Analyst<'a>;
 
     fn deref(&self) -> &Analyst<'a> {
@@ -120,12 +75,12 @@ impl<'a> std::ops::Deref for Turn<'a> {
     }
 }
 
-impl Turn<'_> {
+impl Answering<'_> {
     /// Does the work as a step of the log. The step is there even if the work is stopped.
     pub async fn step<T>(&self, stage: Stage, arguments: &str, work: impl Future<Output = T>) -> T {
         self.observer.stage_began(stage);
         let (index, started) = (self.log.borrow().len(), self.observer.milliseconds());
-        self.log.borrow_mut().push(Step { stage, arguments: arguments.to_owned(), rows: None, milliseconds: 0 });
+        self.log.borrow_mut().push(LogEntry { stage, arguments: arguments.to_owned(), rows: None, milliseconds: 0 });
         let result = work.await;
         self.log.borrow_mut()[index].milliseconds = self.observer.milliseconds().saturating_sub(started);
         result

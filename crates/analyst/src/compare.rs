@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::Value;
 
-/// Rows as [`crate::raw_rows`] gives them.
+/// Rows as [`tieout_messages::raw_rows`] gives them.
 pub(crate) type Table = [Vec<Value>];
 
 /// Bounds the search when many columns hold the same values.

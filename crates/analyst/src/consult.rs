@@ -5,15 +5,18 @@ use std::pin::pin;
 
 use futures::FutureExt;
 use futures::future::{Either, maybe_done, select};
-use tieout_catalog::say;
-use tieout_llm::{Client, Completion, ModelError, Prompt, Question, Reply};
-use tieout_protocol::{EditProposal, Failure, FailureKind};
+use tieout_llm::{Client, ModelOutput, ModelReply, Prompt, TypedQuestion};
+use tieout_messages::say;
+use tieout_types::endpoint::ModelError;
+use tieout_types::{
+    Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, ModelWork, PlanOrSql, SecondQuery,
+    Stage, Status,
+};
 
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 use crate::hints::hints;
 use crate::review::{Candidate, Flaw};
 use crate::sentence::has_only_known_figures;
-use crate::{Answer, Ask, Author, Choice, Inquiry, ModelWork, Recipe, SecondQuery, Stage, Status};
 
 const REPAIRS: usize = 2;
 const LONGEST_MESSAGE: usize = 600;
@@ -25,16 +28,12 @@ enum Outcome {
     Words(Box<Answer>),
 }
 
-impl Turn<'_> {
+impl Answering<'_> {
     pub async fn consult(&self, client: &Client, text: &str, earlier: &[String]) -> Result<Answer, Failure> {
-        let question = Question { text, earlier };
+        let question = TypedQuestion { text, earlier };
         let prompt = Prompt::first(self.catalog, question, &hints(text, &self.blind_catalog()));
         if !self.options.send {
-            let words = say!(
-                self.language,
-                "This needs your model. Nothing has been sent yet.",
-                "这需要调用模型，目前尚未发送任何内容。"
-            );
+            let words = say!(self.language, "analyst.needs_model");
             return Ok(Answer { pending: Some(client.preview(&prompt)), ..Answer::said(text, Status::Clarify, words) });
         }
         let mut second = pin!(maybe_done(self.second_query(client, question)));
@@ -57,7 +56,7 @@ impl Turn<'_> {
             Outcome::Edit(proposal) => return self.propose_edit(text, proposal).await,
             Outcome::Words(answer) => return Ok(*answer),
         };
-        if matches!(candidate.query, Inquiry::Sql(_)) {
+        if matches!(candidate.query, PlanOrSql::Sql(_)) {
             second.as_mut().await;
         }
         let work = ModelWork {
@@ -67,10 +66,15 @@ impl Turn<'_> {
             assumptions: candidate.assumptions,
             summary: candidate.summary,
         };
-        self.run(Recipe::new(text, candidate.query, Author::Model(Box::new(work)))).await
+        self.run(AuthoredQuery::new(text, candidate.query, Author::Model(Box::new(work)))).await
     }
 
-    async fn negotiate(&self, client: &Client, mut prompt: Prompt, question: Question<'_>) -> Result<Outcome, Failure> {
+    async fn negotiate(
+        &self,
+        client: &Client,
+        mut prompt: Prompt,
+        question: TypedQuestion<'_>,
+    ) -> Result<Outcome, Failure> {
         let mut best: Option<Candidate> = None;
         let (mut stage, mut arguments) = (Stage::AskingModel, client.endpoint().model.clone());
         let mut last_flaw = Flaw::default();
@@ -80,7 +84,7 @@ impl Turn<'_> {
                 Ok(completion) => completion,
                 Err(failure) => return best.map(Outcome::Query).ok_or(failure),
             };
-            let reply = Reply::parse(&completion.text).map_err(Flaw::new);
+            let reply = ModelReply::parse(&completion.text).map_err(Flaw::new);
             let faults = match reply.and_then(|reply| self.outcome_of(reply, question)) {
                 Ok(Outcome::Query(candidate)) if !candidate.faults.is_empty() => {
                     let faults = candidate.faults.clone();
@@ -100,31 +104,20 @@ impl Turn<'_> {
         match (best, kind) {
             (Some(candidate), _) => Ok(Outcome::Query(candidate)),
             (None, None) => Ok(self.declined(question.text, message)),
-            (None, Some(kind)) => Err(Failure::new(
-                kind,
-                say!(
-                    self.language,
-                    "The model gave no usable query in three tries. Reword the question, or try another model. The last fault: {message}",
-                    "模型三次都没有给出可用的查询。请换个问法，或换一个模型。最后一次的问题：{message}"
-                ),
-            )),
+            (None, Some(kind)) => Err(Failure::new(kind, say!(self.language, "analyst.model_gave_no_usable", message))),
         }
     }
 
     /// A reply that the cap cut would be cut again, so it is not repaired.
-    fn whole(&self, completion: Completion) -> Result<Completion, Failure> {
-        if completion.cut && Reply::parse(&completion.text).is_err() {
-            let message = say!(
-                self.language,
-                "The model reached its token cap before it finished. Ask something simpler, or use a model that reasons less.",
-                "模型在写完之前用尽了 token 上限。请简化问题，或换一个推理更少的模型。"
-            );
+    fn whole(&self, completion: ModelOutput) -> Result<ModelOutput, Failure> {
+        if completion.cut && ModelReply::parse(&completion.text).is_err() {
+            let message = say!(self.language, "analyst.model_reached_token_cap");
             return Err(Failure::new(FailureKind::Model, message));
         }
         Ok(completion)
     }
 
-    fn outcome_of(&self, reply: Reply, question: Question) -> Result<Outcome, Flaw> {
+    fn outcome_of(&self, reply: ModelReply, question: TypedQuestion) -> Result<Outcome, Flaw> {
         let language = self.language;
         let quotable = |message: String| {
             let message: String = message.trim().chars().take(LONGEST_MESSAGE).collect();
@@ -132,34 +125,26 @@ impl Turn<'_> {
                 .then_some(message)
         };
         Ok(match reply {
-            Reply::Metrics(plan) => Outcome::Query(self.review_plan(plan, false, question)?),
-            Reply::Why(plan) => Outcome::Query(self.review_plan(plan, true, question)?),
-            Reply::Sql(sql) => Outcome::Query(self.review_sql(sql, question)?),
-            Reply::Edit(edit) => Outcome::Edit(EditProposal {
+            ModelReply::Metrics(plan) => Outcome::Query(self.review_plan(plan, false, question)?),
+            ModelReply::Why(plan) => Outcome::Query(self.review_plan(plan, true, question)?),
+            ModelReply::Sql(sql) => Outcome::Query(self.review_sql(sql, question)?),
+            ModelReply::Edit(edit) => Outcome::Edit(EditProposal {
                 table: edit.table,
                 column: edit.column,
                 record: edit.record,
                 value: edit.value,
             }),
-            Reply::Decline { message } => self.declined(
+            ModelReply::Decline { message } => self.declined(
                 question.text,
                 match quotable(message) {
-                    Some(why) => say!(language, "The model declined: {why}", "模型拒绝回答：{why}"),
-                    None => say!(
-                        language,
-                        "The model finds no way to answer this from your data.",
-                        "模型认为无法用这些数据回答。"
-                    ),
+                    Some(why) => say!(language, "analyst.model_declined", why),
+                    None => say!(language, "analyst.model_finds_no_way"),
                 },
             ),
-            Reply::Clarify { message, choices } => {
+            ModelReply::Clarify { message, choices } => {
                 let words = match quotable(message) {
-                    Some(what) => say!(language, "The model asks: {what}", "模型想确认：{what}"),
-                    None => say!(
-                        language,
-                        "The model is unsure what you mean. Say it more exactly.",
-                        "模型不确定你的意思，请说得更具体些。"
-                    ),
+                    Some(what) => say!(language, "analyst.model_asks", what),
+                    None => say!(language, "analyst.model_unsure_what_mean"),
                 };
                 // The model wrote these blind, so they can go back to it.
                 let offer = |label: String| Choice { request: Ask::Typed(label.clone()), label };
@@ -177,15 +162,15 @@ impl Turn<'_> {
         }))
     }
 
-    async fn second_query(&self, client: &Client, question: Question<'_>) -> SecondQuery {
+    async fn second_query(&self, client: &Client, question: TypedQuestion<'_>) -> SecondQuery {
         if !self.options.cross_check || self.catalog.definitions.model_sql == Some(false) {
             return SecondQuery::NotAsked;
         }
         let prompt = Prompt::second_query(self.catalog, question);
         let reply =
-            client.complete(&prompt, &self.exchanges).map(|completion| Reply::parse(&completion.ok()?.text).ok());
+            client.complete(&prompt, &self.exchanges).map(|completion| ModelReply::parse(&completion.ok()?.text).ok());
         match reply.await {
-            Some(Reply::Sql(reply)) => SecondQuery::Written(reply.sql),
+            Some(ModelReply::Sql(reply)) => SecondQuery::Written(reply.sql),
             _ => SecondQuery::Missing,
         }
     }

@@ -1,10 +1,7 @@
 //! What one question leaves behind for the next.
 
 use serde::{Deserialize, Serialize};
-use tieout_catalog::{Catalog, MetricPlan};
-use tieout_protocol::FailureKind;
-
-use crate::{Answer, Ask, Status, Step};
+use tieout_types::{Answer, Ask, Catalog, FailureKind, LogEntry, MetricPlan, Status};
 
 const QUESTIONS_REMEMBERED: usize = 3;
 
@@ -25,7 +22,7 @@ pub(crate) struct Work {
     pub reading: String,
     pub status: Status,
     pub requests: usize,
-    pub log: Vec<Step>,
+    pub log: Vec<LogEntry>,
 }
 
 impl Conversation {

@@ -2,8 +2,8 @@
 //! copies well, so they are given as fields of a plan, in the order that its reply's grammar demands.
 
 use serde_json::{Value, json};
-use tieout_catalog::Catalog;
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_types::Catalog;
 
 const FIELDS: [&str; 7] = ["metrics", "by", "grain", "period", "filters", "only", "rank"];
 const LISTS: [&str; 4] = ["metrics", "by", "filters", "only"];
@@ -11,7 +11,7 @@ const LISTS: [&str; 4] = ["metrics", "by", "filters", "only"];
 /// Found from the words and the definitions alone.
 pub(crate) fn hints(question: &str, catalog: &Catalog) -> Vec<String> {
     let (mut found, mut doubts) = (Vec::new(), Vec::new());
-    for mention in tieout_metrics::mentions(question, catalog) {
+    for mention in tieout_language::mentions(question, catalog) {
         let words = &question[mention.span];
         let fields: Vec<_> = mention.meanings.iter().filter_map(|meaning| field(meaning, words)).collect();
         match fields.as_slice() {

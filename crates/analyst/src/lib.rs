@@ -5,19 +5,15 @@
 //! ```
 
 mod analyst;
-mod answer;
 mod compare;
 mod consult;
 mod conversation;
 mod evaluate;
 mod explain;
-mod format;
 mod hints;
-mod json;
 mod literals;
 mod patterns;
 mod present;
-mod recipe;
 mod review;
 mod route;
 mod run;
@@ -26,10 +22,6 @@ mod second_query;
 mod sentence;
 mod why;
 
-pub use analyst::{Analyst, Observer, Options, Planner};
-pub use answer::*;
+pub use analyst::{Analyst, ProgressObserver};
 pub use conversation::Conversation;
-pub use evaluate::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate};
-pub use format::{format_cell, raw_cell, raw_rows};
-pub use json::{answer_json, rows_json, run_json};
-pub use recipe::{Author, Inquiry, ModelWork, Recipe, SecondQuery};
+pub use evaluate::{evaluate, read_golden, ties_out};

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use tieout_catalog::{Value, say};
-use tieout_protocol::{Failure, Matches, ValueSearch};
+use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, quote_name, quote_text};
+use tieout_types::{Failure, Matches, Stage, Value, ValueSearch};
 
-use crate::Stage;
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 
 const CANDIDATES_OFFERED: usize = 5;
 
@@ -21,7 +20,7 @@ pub(crate) struct Spelling {
     pub candidates: Vec<(String, String)>,
 }
 
-impl Turn<'_> {
+impl Answering<'_> {
     /// Corrects case, accents and spacing, and offers anything further off.
     pub async fn spell_as_in_data(&self, sql: &str) -> Result<Spelling, Failure> {
         let plan = tieout_sql::check(sql, &self.catalog.schema, self.catalog.as_of)?;
@@ -42,11 +41,7 @@ impl Turn<'_> {
                 _ if same.contains(&text) => {}
                 [value] => {
                     spelling.sql = respell(&spelling.sql, &text, value);
-                    spelling.notes.push(say!(
-                        self.language,
-                        "\"{text}\" is written \"{value}\" in the data, so that was used.",
-                        "“{text}”在数据中写作“{value}”，已按后者查询。"
-                    ));
+                    spelling.notes.push(say!(self.language, "analyst.written_data_used", text, value));
                 }
                 _ => {
                     let values = same.into_iter().chain(partial).chain(near).take(CANDIDATES_OFFERED);

@@ -1,15 +1,15 @@
 //! A model that cannot see the data hedges with wildcards, and `%male%` then takes in "Female".
 
-use tieout_catalog::{Value, same_name, say};
 use tieout_checks::Pattern;
-use tieout_protocol::{Check, CheckName, Failure, Query};
+use tieout_messages::say;
 use tieout_sql::{quote_name, quote_text};
+use tieout_types::{Check, CheckName, Failure, Query, Value, same_name};
 
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 
 const MATCHES_READ: usize = 50;
 
-impl Turn<'_> {
+impl Answering<'_> {
     /// Fails the Values check if a pattern's text is a value of its column, and the pattern takes in another too.
     pub async fn check_patterns(&self, patterns: &[Pattern], checks: &mut [Check]) -> Result<(), Failure> {
         let is_clear = |check: &&mut Check| check.name == CheckName::Values && check.passed == Some(true);
@@ -18,11 +18,7 @@ impl Turn<'_> {
             let Some(other) = self.stray_match(pattern).await? else { continue };
             let Pattern { text, column, .. } = pattern;
             check.passed = Some(false);
-            check.detail = say!(
-                self.language,
-                "The query takes every {column} with \"{text}\" in it, so it also takes \"{other}\".",
-                "查询取的是所有含“{text}”的 {column}，因此也包括了“{other}”。"
-            );
+            check.detail = say!(self.language, "analyst.query_takes_every_also", column, text, other);
             break;
         }
         Ok(())

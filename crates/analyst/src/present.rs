@@ -1,13 +1,11 @@
 //! Decides how each column of a result is shown.
 
-use tieout_catalog::definitions::Format;
-use tieout_catalog::{DataType, Definitions, Grain};
-use tieout_metrics::{ColumnKind, OutputColumn};
+use tieout_semantic::{ColumnKind, OutputColumn};
 use tieout_sql::function::{DatePart, ScalarFunction};
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage};
-
-use crate::{Presentation, Role};
+use tieout_types::definitions::Format;
+use tieout_types::{DataType, Definitions, DisplayRole, Grain, Presentation};
 
 /// Last words of a column's name that make its numbers names rather than amounts.
 const NAMING_WORDS: [&str; 11] =
@@ -17,13 +15,15 @@ const NAMING_WORDS: [&str; 11] =
 pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Option<String>>) {
     let present = |column: OutputColumn| {
         let (role, metric) = match column.kind {
-            ColumnKind::Time(grain) => (Role::Time(grain), None),
-            ColumnKind::Dimension(_) | ColumnKind::Key(_) => (Role::Label, None),
+            ColumnKind::Time(grain) => (DisplayRole::Time(grain), None),
+            ColumnKind::Dimension(_) | ColumnKind::Key(_) => (DisplayRole::Label, None),
             ColumnKind::Metric { metric, format } | ColumnKind::Earlier { metric, format } => {
-                (Role::Measure(format), Some(metric))
+                (DisplayRole::Measure(format), Some(metric))
             }
-            ColumnKind::Share { .. } | ColumnKind::RelativeChange { .. } => (Role::Measure(Format::Percent), None),
-            ColumnKind::Change { format, .. } => (Role::Change(format), None),
+            ColumnKind::Share { .. } | ColumnKind::RelativeChange { .. } => {
+                (DisplayRole::Measure(Format::Percent), None)
+            }
+            ColumnKind::Change { format, .. } => (DisplayRole::Change(format), None),
         };
         (Presentation { label: column.label, role }, metric)
     };
@@ -37,13 +37,15 @@ pub(crate) fn of_sql(plan: &CheckedPlan, metrics: &[Option<String>], definitions
         let data_type = plan.column_types()[output.column.0 as usize];
         let format = metric.as_ref().and_then(|name| definitions.metrics.get(name)?.format);
         let role = match (format, lineage.origin(output.column)) {
-            (Some(format), _) if data_type.is_numeric() => Role::Measure(format),
-            (_, Origin::Source(source)) if is_a_name(source.column) => Role::Label,
+            (Some(format), _) if data_type.is_numeric() => DisplayRole::Measure(format),
+            (_, Origin::Source(source)) if is_a_name(source.column) => DisplayRole::Label,
             (_, Origin::Computed(expr)) if let Some(role) = calendar_role(expr, &lineage) => role,
-            (_, Origin::Window(_) | Origin::Merged(_) | Origin::Generated) if is_a_name(&output.name) => Role::Label,
-            _ if data_type == DataType::Integer => Role::Measure(Format::Integer),
-            _ if data_type == DataType::Number => Role::Measure(Format::Number),
-            _ => Role::Label,
+            (_, Origin::Window(_) | Origin::Merged(_) | Origin::Generated) if is_a_name(&output.name) => {
+                DisplayRole::Label
+            }
+            _ if data_type == DataType::Integer => DisplayRole::Measure(Format::Integer),
+            _ if data_type == DataType::Number => DisplayRole::Measure(Format::Number),
+            _ => DisplayRole::Label,
         };
         Presentation { label: output.name.replace('_', " "), role }
     };
@@ -58,17 +60,17 @@ fn is_a_name(column: &str) -> bool {
 }
 
 /// For a date cut to its month or the like, and for a part of a date such as its year.
-fn calendar_role(expr: &Expr, lineage: &Lineage) -> Option<Role> {
+fn calendar_role(expr: &Expr, lineage: &Lineage) -> Option<DisplayRole> {
     match &expr.kind {
         ExprKind::Cast { input, .. } => calendar_role(input, lineage),
         ExprKind::Column(id) => match lineage.origin(*id) {
             Origin::Computed(expr) => calendar_role(expr, lineage),
             _ => None,
         },
-        ExprKind::Call { function: ScalarFunction::Extract(part), arguments } => {
-            (*part != DatePart::Epoch && arguments.iter().all(|of| of.data_type.is_temporal())).then_some(Role::Label)
-        }
-        ExprKind::Call { function: ScalarFunction::TruncateTime(part), .. } => Some(Role::Time(match part {
+        ExprKind::Call { function: ScalarFunction::Extract(part), arguments } => (*part != DatePart::Epoch
+            && arguments.iter().all(|of| of.data_type.is_temporal()))
+        .then_some(DisplayRole::Label),
+        ExprKind::Call { function: ScalarFunction::TruncateTime(part), .. } => Some(DisplayRole::Time(match part {
             DatePart::Day => Grain::Day,
             DatePart::Week => Grain::Week,
             DatePart::Month => Grain::Month,

@@ -1,16 +1,15 @@
 //! Holds what a model wrote against the schema, the definitions and the question. It sees no rows.
 
 use chrono::Datelike;
-use tieout_catalog::plan::{Comparison, Movement, Rank};
-use tieout_catalog::{MetricPlan, Period, say};
-use tieout_llm::{PlanReply, Question, SqlReply};
-use tieout_metrics::PlanErrorKind;
-use tieout_protocol::{Check, FailureKind};
+use tieout_llm::{PlanReply, SqlReply, TypedQuestion};
+use tieout_messages::say;
+use tieout_semantic::PlanErrorKind;
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
+use tieout_types::plan::{Comparison, Movement, Rank};
+use tieout_types::{Check, FailureKind, MetricPlan, Period, PlanOrSql};
 
-use crate::Inquiry;
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 use crate::sentence::has_only_known_figures;
 
 const MOST_ASSUMPTIONS: usize = 6;
@@ -18,7 +17,7 @@ const LONGEST_ASSUMPTION: usize = 400;
 
 /// A query that can run, though checks may have failed.
 pub(crate) struct Candidate {
-    pub query: Inquiry,
+    pub query: PlanOrSql,
     pub faults: Vec<String>,
     pub assumptions: Vec<String>,
     pub summary: Option<String>,
@@ -44,14 +43,10 @@ impl From<Refusal> for Flaw {
     }
 }
 
-impl Turn<'_> {
-    pub fn review_sql(&self, reply: SqlReply, question: Question) -> Result<Candidate, Flaw> {
+impl Answering<'_> {
+    pub fn review_sql(&self, reply: SqlReply, question: TypedQuestion) -> Result<Candidate, Flaw> {
         if self.catalog.definitions.model_sql == Some(false) {
-            let message = say!(
-                self.language,
-                "This workspace answers only from its defined metrics, and a model may not write SQL here.",
-                "这个工作区只能用已定义的指标回答，不允许模型编写 SQL。"
-            );
+            let message = say!(self.language, "analyst.workspace_answers_only_from");
             return Err(Flaw { message, kind: None });
         }
         let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
@@ -63,29 +58,29 @@ impl Turn<'_> {
             )));
         }
         let assumptions = quotable(reply.assumptions, &[question.text, &years, &reply.sql]);
-        self.candidate(Inquiry::Sql(reply.sql), question, assumptions, reply.summary)
+        self.candidate(PlanOrSql::Sql(reply.sql), question, assumptions, reply.summary)
     }
 
-    pub fn review_plan(&self, reply: PlanReply, is_why: bool, question: Question) -> Result<Candidate, Flaw> {
+    pub fn review_plan(&self, reply: PlanReply, is_why: bool, question: TypedQuestion) -> Result<Candidate, Flaw> {
         let catalog = self.blind_catalog();
         if catalog.definitions.metrics.is_empty() {
             return Err(Flaw::new("No metrics are defined here. Reply with the action \"sql\"."));
         }
         let assumptions = quotable(reply.assumptions.clone(), &[question.text, &self.nearby_years()]);
         let plan = plan_of(reply, is_why)?;
-        tieout_metrics::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
+        tieout_semantic::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
             kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
             message: error.message,
         })?;
-        self.candidate(Inquiry::Plan(plan), question, assumptions, None)
+        self.candidate(PlanOrSql::Plan(plan), question, assumptions, None)
     }
 
     /// The checks without rows.
-    pub fn hold_against(&self, written: &Inquiry, question: Question) -> Result<Vec<Check>, Refusal> {
+    pub fn hold_against(&self, written: &PlanOrSql, question: TypedQuestion) -> Result<Vec<Check>, Refusal> {
         let catalog = self.blind_catalog();
         Ok(match written {
-            Inquiry::Plan(plan) => tieout_checks::check_plan(plan, question.text, question.earlier, &catalog),
-            Inquiry::Sql(sql) => {
+            PlanOrSql::Plan(plan) => tieout_checks::check_plan(plan, question.text, question.earlier, &catalog),
+            PlanOrSql::Sql(sql) => {
                 let plan = tieout_sql::check(sql, &catalog.schema, catalog.as_of)?;
                 tieout_checks::check_sql(&plan, question.text, question.earlier, &catalog)
             }
@@ -100,8 +95,8 @@ impl Turn<'_> {
 
     fn candidate(
         &self,
-        query: Inquiry,
-        question: Question,
+        query: PlanOrSql,
+        question: TypedQuestion,
         assumptions: Vec<String>,
         summary: Option<String>,
     ) -> Result<Candidate, Flaw> {

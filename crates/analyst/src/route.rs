@@ -1,15 +1,18 @@
 //! Chooses who reads the question, the most trusted first: a saved question, the built-in reader, the model.
 
-use tieout_catalog::say;
-use tieout_metrics::{Next, Reading, Reply};
-use tieout_protocol::{Check, CheckName, EditProposal, Failure, FailureKind};
+use tieout_messages::say;
+use tieout_reader::{Next, Reading, Reply};
+use tieout_types::{
+    Answer, Ask, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind, PlanOrSql,
+    Planner, Stage, Status,
+};
 
-use crate::analyst::Turn;
-use crate::{Answer, Ask, Author, Choice, Conversation, Inquiry, Planner, Recipe, Stage, Status};
+use crate::Conversation;
+use crate::analyst::Answering;
 
 const LONGEST_QUESTION: usize = 2_000;
 
-impl Turn<'_> {
+impl Answering<'_> {
     pub async fn route(&self, ask: &Ask, conversation: &Conversation) -> Result<Answer, Failure> {
         let question = ask.question().trim();
         let recipe = match ask {
@@ -17,8 +20,8 @@ impl Turn<'_> {
                 self.check_length(question)?;
                 return self.read(question, matches!(ask, Ask::Typed(_)), conversation).await;
             }
-            Ask::Plan { plan, .. } => Recipe::new(question, Inquiry::Plan(plan.clone()), Author::Reader),
-            Ask::Sql { sql, .. } => Recipe::new(question, Inquiry::Sql(sql.clone()), Author::Editor),
+            Ask::Plan { plan, .. } => AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader),
+            Ask::Sql { sql, .. } => AuthoredQuery::new(question, PlanOrSql::Sql(sql.clone()), Author::Editor),
             Ask::Recipe(recipe) => (**recipe).clone(),
         };
         self.run(recipe).await
@@ -27,12 +30,8 @@ impl Turn<'_> {
     fn check_length(&self, question: &str) -> Result<(), Failure> {
         let message = match question.chars().count() {
             1..=LONGEST_QUESTION => return Ok(()),
-            0 => say!(self.language, "The question is empty. Type one first.", "问题是空的，请先输入问题。"),
-            _ => say!(
-                self.language,
-                "A question is at most 2,000 characters. Shorten it.",
-                "问题最多 2,000 个字符，请缩短。"
-            ),
+            0 => say!(self.language, "analyst.question_empty"),
+            _ => say!(self.language, "analyst.question_most_2_000"),
         };
         Err(Failure::new(FailureKind::Question, message))
     }
@@ -42,10 +41,11 @@ impl Turn<'_> {
         if let Some(client) = model.filter(|_| self.options.planner == Planner::Model) {
             return self.consult(client, question, &conversation.typed).await;
         }
-        let reading = tieout_metrics::read(question, self.catalog, conversation.last_plan.as_ref(), self.worker);
+        let reading = tieout_reader::read(question, self.catalog, conversation.last_plan.as_ref(), self.worker);
         match self.step(Stage::Reading, question, reading).await? {
             Reading::Plan { plan, notes } => {
-                self.run_plan(Recipe::new(question, Inquiry::Plan(plan.clone()), Author::Reader), plan, notes).await
+                self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader), plan, notes)
+                    .await
             }
             Reading::Saved { index, stale } => self.run_saved(question, index, stale).await,
             Reading::Overview => self.overview(question).await,
@@ -63,14 +63,10 @@ impl Turn<'_> {
     async fn run_saved(&self, question: &str, index: usize, stale: bool) -> Result<Answer, Failure> {
         let saved = &self.catalog.definitions.saved[index];
         let query =
-            (saved.plan.clone()).map_or_else(|| Inquiry::Sql(saved.sql.clone().unwrap_or_default()), Inquiry::Plan);
-        let mut answer = self.run(Recipe::new(question, query, Author::Owner)).await?;
+            (saved.plan.clone()).map_or_else(|| PlanOrSql::Sql(saved.sql.clone().unwrap_or_default()), PlanOrSql::Plan);
+        let mut answer = self.run(AuthoredQuery::new(question, query, Author::Owner)).await?;
         if let Some(finding) = answer.finding.as_mut().filter(|_| stale) {
-            let detail = say!(
-                self.language,
-                "A definition under this saved question has changed since it was approved. Save the answer again.",
-                "这个已保存问题所依赖的定义在批准之后有改动，请重新保存该答案。"
-            );
+            let detail = say!(self.language, "analyst.definition_under_saved_question");
             finding.checks.insert(0, Check { name: CheckName::Definitions, passed: Some(false), detail });
             answer.status = Status::Unverified;
         }
@@ -91,23 +87,15 @@ impl Turn<'_> {
             Err(failure) => return Ok(Answer::said(question, Status::Declined, failure.message)),
         };
         let words = match preview.matched {
-            1 => say!(
-                language,
-                "Change {column} in this record? Nothing changes until you confirm it in the page.",
-                "要修改这条记录的 {column} 吗？在页面中确认之前不会有任何改动。"
-            ),
-            count => say!(
-                language,
-                "{count} records match. Which one's {column} should change? Nothing changes until you confirm it in the page.",
-                "有 {count} 条记录符合。要修改哪一条的 {column}？在页面中确认之前不会有任何改动。"
-            ),
+            1 => say!(language, "analyst.change_record_nothing_changes", column),
+            count => say!(language, "analyst.records_match", count, column),
         };
         Ok(Answer { edit: Some(preview), ..Answer::said(question, Status::Clarify, words) })
     }
 
     /// Questions that work here, for after a refusal.
     pub fn suggestions(&self) -> Vec<Choice> {
-        tieout_metrics::suggestions(self.catalog, self.language).into_iter().map(offer).collect()
+        tieout_reader::suggestions(self.catalog, self.language).into_iter().map(offer).collect()
     }
 }
 
@@ -116,7 +104,7 @@ fn reply_with(question: &str, status: Status, reply: Reply) -> Answer {
 }
 
 /// A choice may hold a cell, so it is never `Typed`.
-pub(crate) fn offer(choice: tieout_metrics::Choice) -> Choice {
+pub(crate) fn offer(choice: tieout_reader::Choice) -> Choice {
     let request = match choice.next {
         Next::Plan(plan) => Ask::Plan { question: String::new(), plan: *plan },
         Next::Wording(wording) => Ask::Local(wording),

@@ -1,26 +1,30 @@
 //! Runs a recipe, checks what comes back, and puts it into words.
 
-use tieout_catalog::plan::Comparison;
-use tieout_catalog::{MetricPlan, say};
-use tieout_llm::Question;
-use tieout_metrics::{Compiled, Next, PlanError, PlanErrorKind, Reading};
-use tieout_protocol::{Audit, Check, CheckName, Failure, FailureKind, Query};
+use tieout_llm::TypedQuestion;
+use tieout_messages::say;
+use tieout_reader::{Next, Reading};
+use tieout_semantic::{Compiled, PlanError, PlanErrorKind};
+use tieout_types::plan::Comparison;
+use tieout_types::{
+    Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding, MetricPlan,
+    PlanOrSql, Query, Sentence, Stage, Status,
+};
 
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 use crate::literals::respell;
 use crate::sentence::{check_figures, describe_result, fill_summary};
-use crate::{Answer, Ask, Author, Choice, Finding, Inquiry, Recipe, Sentence, Stage, Status, present, route, sanity};
+use crate::{present, route, sanity};
 
-impl Turn<'_> {
-    pub async fn run(&self, recipe: Recipe) -> Result<Answer, Failure> {
+impl Answering<'_> {
+    pub async fn run(&self, recipe: AuthoredQuery) -> Result<Answer, Failure> {
         match recipe.query.clone() {
-            Inquiry::Plan(plan) => self.match_and_run(recipe, &plan).await,
-            Inquiry::Sql(sql) => self.run_sql(recipe, sql).await,
+            PlanOrSql::Plan(plan) => self.match_and_run(recipe, &plan).await,
+            PlanOrSql::Sql(sql) => self.run_sql(recipe, sql).await,
         }
     }
 
-    async fn match_and_run(&self, recipe: Recipe, plan: &MetricPlan) -> Result<Answer, Failure> {
-        if let Err(error) = tieout_metrics::compile(plan, self.catalog, self.language) {
+    async fn match_and_run(&self, recipe: AuthoredQuery, plan: &MetricPlan) -> Result<Answer, Failure> {
+        if let Err(error) = tieout_semantic::compile(plan, self.catalog, self.language) {
             return match error.kind {
                 PlanErrorKind::Impossible => Ok(Answer::said(&recipe.question, Status::Declined, error.message)),
                 _ => Err(plan_failure(error)),
@@ -30,7 +34,7 @@ impl Turn<'_> {
             return self.run_plan(recipe, plan.clone(), Vec::new()).await;
         }
         let values: Vec<_> = plan.filters.iter().flat_map(|filter| filter.values.iter().map(String::as_str)).collect();
-        let matching = tieout_metrics::match_values(plan, self.catalog, self.worker, self.language);
+        let matching = tieout_reader::match_values(plan, self.catalog, self.worker, self.language);
         let (status, reply) = match self.step(Stage::MatchingValues, &values.join(", "), matching).await? {
             Reading::Plan { plan, notes } => return self.run_plan(recipe, plan, notes).await,
             Reading::Clarify(reply) => (Status::Clarify, reply),
@@ -38,8 +42,8 @@ impl Turn<'_> {
             _ => return Err(Failure::new(FailureKind::Internal, "Matching values gave no plan. Please report this.")),
         };
         // A chosen value does not clear the doubts about the rest of a model's plan, so the author stays.
-        let offer = |choice: tieout_metrics::Choice| match choice.next {
-            Next::Plan(plan) => variant(choice.label, &recipe, Inquiry::Plan(*plan)),
+        let offer = |choice: tieout_reader::Choice| match choice.next {
+            Next::Plan(plan) => variant(choice.label, &recipe, PlanOrSql::Plan(*plan)),
             Next::Wording(_) => route::offer(choice),
         };
         let choices = reply.choices.into_iter().map(offer).collect();
@@ -47,7 +51,12 @@ impl Turn<'_> {
     }
 
     /// The plan's values are as the data writes them.
-    pub async fn run_plan(&self, recipe: Recipe, plan: MetricPlan, notes: Vec<String>) -> Result<Answer, Failure> {
+    pub async fn run_plan(
+        &self,
+        recipe: AuthoredQuery,
+        plan: MetricPlan,
+        notes: Vec<String>,
+    ) -> Result<Answer, Failure> {
         if plan.explain.is_some() {
             return self.explain_change(recipe, plan, notes).await;
         }
@@ -71,26 +80,31 @@ impl Turn<'_> {
             .filter(|it| it.resolve(calendar).is_ok_and(|days| days.last >= Some(calendar.as_of)))?;
         let days = period.previous(calendar)?.in_words(self.language);
         let plan = MetricPlan { compare: Some(Comparison::PreviousPeriod), ..plan.clone() };
-        let label = say!(self.language, "Compare with {days} instead", "改为与{days}比较");
+        let label = say!(self.language, "analyst.compare_instead", days);
         Some(Choice { label, request: Ask::Plan { question: String::new(), plan } })
     }
 
     pub fn compile(&self, plan: &MetricPlan) -> Result<Compiled, Failure> {
-        tieout_metrics::compile(plan, self.catalog, self.language).map_err(plan_failure)
+        tieout_semantic::compile(plan, self.catalog, self.language).map_err(plan_failure)
     }
 
-    pub async fn find_plan(&self, recipe: &Recipe, plan: &MetricPlan, compiled: Compiled) -> Result<Finding, Failure> {
+    pub async fn find_plan(
+        &self,
+        recipe: &AuthoredQuery,
+        plan: &MetricPlan,
+        compiled: Compiled,
+    ) -> Result<Finding, Failure> {
         let mut finding = self.find(recipe, compiled.sql).await?;
         let metrics;
         (finding.columns, metrics) = present::of_plan(compiled.columns);
-        finding.reading = tieout_metrics::describe(plan, self.catalog, self.language).to_string();
+        finding.reading = tieout_semantic::describe(plan, self.catalog, self.language).to_string();
         finding.plan = Some(plan.clone());
         finding.notes.splice(..0, compiled.notes);
         finding.checks.push(sanity::check(&finding, &metrics, &self.catalog.definitions, self.language));
         Ok(finding)
     }
 
-    async fn run_sql(&self, recipe: Recipe, sql: String) -> Result<Answer, Failure> {
+    async fn run_sql(&self, recipe: AuthoredQuery, sql: String) -> Result<Answer, Failure> {
         let language = self.language;
         let spelling = match recipe.model_work() {
             Some(_) => self.spell_as_in_data(&sql).await?,
@@ -112,39 +126,31 @@ impl Turn<'_> {
             finding.checks.push(second_query);
             match work.summary.as_ref().map(|summary| fill_summary(summary, &recipe.question, &finding, language)) {
                 Some(Some(filled)) => sentence = filled,
-                Some(None) => finding.notes.push(say!(
-                    language,
-                    "The model's own sentence was withheld: it could not be tied to the result.",
-                    "模型写的句子无法与结果对应，因此没有采用。"
-                )),
+                Some(None) => finding.notes.push(say!(language, "analyst.models_own_sentence_withheld")),
                 None => {}
             }
         }
         let choices = spelling.candidates.iter().map(|(text, value)| {
             let mut recipe = recipe.clone();
             if let Author::Model(work) = &mut recipe.author
-                && let crate::SecondQuery::Written(second) = &mut work.second
+                && let tieout_types::SecondQuery::Written(second) = &mut work.second
             {
                 *second = respell(second, text, value);
             }
-            let label = say!(language, "\"{value}\" for \"{text}\"", "用“{value}”代替“{text}”");
-            variant(label, &recipe, Inquiry::Sql(respell(&spelling.sql, text, value)))
+            let label = say!(language, "analyst.value_text", value, text);
+            variant(label, &recipe, PlanOrSql::Sql(respell(&spelling.sql, text, value)))
         });
         Ok(Answer { choices: choices.collect(), ..self.conclude(finding, sentence)? })
     }
 
     /// Runs the SQL with the checks on the data.
-    async fn find(&self, recipe: &Recipe, sql: String) -> Result<Finding, Failure> {
+    async fn find(&self, recipe: &AuthoredQuery, sql: String) -> Result<Finding, Failure> {
         let (language, max_rows) = (self.language, self.options.max_rows);
         let query = Query { sql: sql.clone(), max_rows, audit: Some(Audit { language }) };
         let mut result = self.step(Stage::Running, &sql, self.worker.query(query)).await?;
         self.log_rows(result.rows.rows.len());
         if result.rows.truncated {
-            result.notes.push(say!(
-                language,
-                "Only the first {max_rows} rows are shown. Every figure is computed on all the data.",
-                "仅显示前 {max_rows} 行，每个数字仍按全部数据计算。"
-            ));
+            result.notes.push(say!(language, "analyst.only_first_rows_shown", max_rows));
         }
         Ok(Finding {
             route: recipe.route(),
@@ -171,16 +177,11 @@ impl Turn<'_> {
         let against_question = match &finding.recipe.author {
             Author::Owner | Author::Reader => Vec::new(),
             Author::Model(work) => {
-                self.hold_against(&work.written, Question { text: &question, earlier: &work.earlier })?
+                self.hold_against(&work.written, TypedQuestion { text: &question, earlier: &work.earlier })?
             }
-            Author::Editor => vec![Check::not_run(
-                CheckName::NothingDropped,
-                say!(
-                    self.language,
-                    "This SQL was typed in, so it was held against no question.",
-                    "这段 SQL 是手动输入的，没有与任何问题核对。"
-                ),
-            )],
+            Author::Editor => {
+                vec![Check::not_run(CheckName::NothingDropped, say!(self.language, "analyst.sql_typed_held_against"))]
+            }
         };
         finding.checks.splice(..0, against_question);
         finding.checks.push(check_figures(&sentence, &question, &finding, self.language));
@@ -192,8 +193,8 @@ impl Turn<'_> {
 }
 
 /// The same question and author, with another query.
-pub(crate) fn variant(label: String, recipe: &Recipe, query: Inquiry) -> Choice {
-    Choice { label, request: Ask::Recipe(Box::new(Recipe { query, ..recipe.clone() })) }
+pub(crate) fn variant(label: String, recipe: &AuthoredQuery, query: PlanOrSql) -> Choice {
+    Choice { label, request: Ask::Recipe(Box::new(AuthoredQuery { query, ..recipe.clone() })) }
 }
 
 fn plan_failure(error: PlanError) -> Failure {

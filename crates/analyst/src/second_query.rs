@@ -1,48 +1,35 @@
 //! Holds a model's SQL against the query that it wrote separately for the same question.
 
-use tieout_catalog::say;
-use tieout_protocol::{Check, CheckName, Failure, FailureKind, Query, Rows};
+use tieout_messages::{raw_rows, say};
+use tieout_types::{Check, CheckName, Failure, FailureKind, Query, Rows, SecondQuery, Stage};
 
-use crate::analyst::Turn;
+use crate::analyst::Answering;
 use crate::compare::{Order, holds};
-use crate::{SecondQuery, Stage, raw_rows};
 
 const MOST_ROWS_COMPARED: usize = 100_000;
 
-impl Turn<'_> {
+impl Answering<'_> {
     pub async fn cross_check(&self, sql: &str, rows: &Rows, second: &SecondQuery) -> Result<Check, Failure> {
         let language = self.language;
         let not_run = |reason| Ok(Check::not_run(CheckName::SecondQuery, reason));
         let second = match second {
             SecondQuery::Written(second) => second,
             SecondQuery::NotAsked => {
-                return not_run(say!(language, "No second query was asked for.", "没有请求第二条查询来核对。"));
+                return not_run(say!(language, "analyst.no_second_query_asked"));
             }
             SecondQuery::Missing => {
-                return not_run(say!(
-                    language,
-                    "The model gave no usable second query.",
-                    "模型没有给出可用的第二条查询。"
-                ));
+                return not_run(say!(language, "analyst.model_gave_no_usable_second"));
             }
         };
         match self.agrees(sql, rows, second).await {
             Ok(Some(agrees)) => {
-                let fault = say!(
-                    language,
-                    "A second query, written separately for the same question, gives another result.",
-                    "针对同一问题另行编写的第二条查询得到了不同的结果。"
-                );
-                let all_clear = say!(language, "A second query gives the same result.", "第二条查询得到了相同的结果。");
+                let fault = say!(language, "analyst.second_query_written_separately");
+                let all_clear = say!(language, "analyst.second_query_gives_same");
                 Ok(Check::from_faults(CheckName::SecondQuery, if agrees { vec![] } else { vec![fault] }, all_clear))
             }
-            Ok(None) => not_run(say!(
-                language,
-                "The second query's result cannot be compared with this one.",
-                "第二条查询的结果无法与本结果比较。"
-            )),
+            Ok(None) => not_run(say!(language, "analyst.second_querys_result_cannot")),
             Err(failure) if failure.kind == FailureKind::Stopped => Err(failure),
-            Err(failure) => not_run(say!(language, "The second query failed: {failure}", "第二条查询失败：{failure}")),
+            Err(failure) => not_run(say!(language, "analyst.second_query_failed", failure)),
         }
     }
 

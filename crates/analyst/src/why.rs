@@ -1,15 +1,13 @@
 //! "Why did it drop?": the change between two periods, and the members that it came from.
 
-use tieout_catalog::plan::Movement;
-use tieout_catalog::{Language, MetricPlan, Value, say};
-use tieout_metrics::{ColumnKind, Compiled};
-use tieout_protocol::{Failure, Query};
+use tieout_messages::{NOISE, format_cell, say};
+use tieout_semantic::{ColumnKind, Compiled};
+use tieout_types::plan::Movement;
+use tieout_types::{Answer, AuthoredQuery, DisplayRole, Failure, Language, MetricPlan, PlanOrSql, Query, Stage, Value};
 
-use crate::analyst::Turn;
-use crate::format::NOISE;
+use crate::analyst::Answering;
 use crate::run::variant;
 use crate::sentence::{Change, describe_result, explain_change};
-use crate::{Answer, Inquiry, Recipe, Role, Stage, format_cell};
 
 const OTHERS_NAMED: usize = 3;
 
@@ -24,10 +22,10 @@ struct Breakdown {
     surprise: f64,
 }
 
-impl Turn<'_> {
+impl Answering<'_> {
     pub async fn explain_change(
         &self,
-        recipe: Recipe,
+        recipe: AuthoredQuery,
         plan: MetricPlan,
         notes: Vec<String>,
     ) -> Result<Answer, Failure> {
@@ -42,7 +40,7 @@ impl Turn<'_> {
         let mut breakdowns = Vec::new();
         // Those who moved as the whole did come first, whichever way the question supposed.
         let movement = if change.now < change.before { Movement::Drop } else { Movement::Rise };
-        for plan in tieout_metrics::breakdowns(&MetricPlan { explain: Some(movement), ..plan.clone() }, self.catalog) {
+        for plan in tieout_semantic::breakdowns(&MetricPlan { explain: Some(movement), ..plan.clone() }, self.catalog) {
             breakdowns.extend(self.break_down(plan, &change).await?);
         }
         breakdowns.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
@@ -60,34 +58,26 @@ impl Turn<'_> {
         for Breakdown { dimension, member, part, .. } in
             others.iter().filter(|other| other.part.abs() > NOISE).take(OTHERS_NAMED)
         {
-            let member = format_cell(member, Role::Label, None, language);
-            let part =
-                format_cell(&Value::Number(*part), Role::Change(change.format), finding.currency.as_deref(), language);
-            finding.notes.push(say!(
+            let member = format_cell(member, DisplayRole::Label, None, language);
+            let part = format_cell(
+                &Value::Number(*part),
+                DisplayRole::Change(change.format),
+                finding.currency.as_deref(),
                 language,
-                "{dimension}: {member} contributed most, {part}.",
-                "{dimension}：{member} 贡献最大，为 {part}。"
-            ));
+            );
+            finding.notes.push(say!(language, "analyst.contributed_most", dimension, member, part));
         }
         finding.notes.push(match finding.explains_change {
-            true => say!(
-                language,
-                "The parts add up to the change. They show where it came from, not its cause.",
-                "各部分之和等于总变动。这只说明变动来自何处，并不说明原因。"
-            ),
-            false => tieout_metrics::why_no_parts(&plan, self.catalog, language),
+            true => say!(language, "analyst.parts_add_up_change"),
+            false => tieout_semantic::why_no_parts(&plan, self.catalog, language),
         });
         if breakdowns.first().is_some_and(|best| best.compiled.shares_out_ratio) {
             finding.whole_ratios = Some([change.before, change.now]);
-            finding.notes.push(say!(
-                language,
-                "A contribution counts both the move in a group's own figure and the move in its weight.",
-                "每组的贡献既包括该组自身数值的变化，也包括它所占比重的变化。"
-            ));
+            finding.notes.push(say!(language, "analyst.contribution_counts_both_move"));
         }
         let choices = others.iter().map(|Breakdown { plan: other, dimension, .. }| {
             let plan = MetricPlan { by: other.by.clone(), ..plan.clone() };
-            variant(say!(language, "By {dimension}", "按{dimension}"), &recipe, Inquiry::Plan(plan))
+            variant(say!(language, "analyst.by_dimension", dimension), &recipe, PlanOrSql::Plan(plan))
         });
         let sentence = explain_change(&change, &finding, language);
         Ok(Answer { choices: choices.collect(), ..self.conclude(finding, sentence)? })

@@ -7,11 +7,11 @@ use std::pin::{Pin, pin};
 use futures::FutureExt;
 use futures::future::{Either, LocalBoxFuture, select, select_all};
 use serde::de::DeserializeOwned;
-use tieout_analyst::{Answer, Ask, GoldenQuestion, Options, Outcome, Stage, Status};
-use tieout_catalog::Catalog;
 use tieout_llm::Client;
-use tieout_metrics::Completion;
-use tieout_protocol::{Failure, FailureKind};
+use tieout_reader::Completion;
+use tieout_types::{
+    Answer, Ask, AskOptions, Catalog, Failure, FailureKind, GoldenOutcome, GoldenQuestion, Stage, Status,
+};
 
 use crate::call;
 use crate::job::{FORGET, Input, Job, Need, Progress, RESUME, Reply, START, Task, Ticket};
@@ -27,7 +27,7 @@ pub struct Analyst<'a> {
     pub worker: &'a dyn Relay,
     pub model: Option<&'a Client>,
     pub stage_began: &'a dyn Fn(Stage),
-    pub options: Options,
+    pub options: AskOptions,
 }
 
 impl Analyst<'_> {
@@ -43,7 +43,7 @@ impl Analyst<'_> {
             .unwrap_or_else(|failure| (Answer::said(&question, Status::Error(failure.kind), failure.message), earlier))
     }
 
-    pub async fn evaluate(&self, question: &GoldenQuestion) -> Result<Outcome, Failure> {
+    pub async fn evaluate(&self, question: &GoldenQuestion) -> Result<GoldenOutcome, Failure> {
         read_result(&self.work(Task::Evaluate(question.clone()), pin!(pending())).await)?
     }
 

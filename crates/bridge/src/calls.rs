@@ -2,11 +2,13 @@
 
 use std::borrow::Borrow;
 
-use tieout_analyst::{Ask, Golden};
-use tieout_catalog::definitions::SavedQuestion;
-use tieout_catalog::{Catalog, Definitions, DefinitionsError, Language, MetricPlan, Problem, Schema, Value};
-use tieout_metrics::{Completion, Drill, Next, PlanWords};
-use tieout_protocol::Failure;
+use tieout_reader::{Completion, Next};
+use tieout_semantic::{Drill, PlanWords};
+use tieout_types::definitions::SavedQuestion;
+use tieout_types::{
+    Ask, Catalog, DefinitionProblem, Definitions, DefinitionsError, Failure, Golden, Language, MetricPlan, Schema,
+    Value,
+};
 
 use crate::{call, decode, encode};
 
@@ -30,62 +32,62 @@ macro_rules! across {
 
 across! {
     pub fn read_definitions(text: &str) -> Result<Definitions, DefinitionsError> {
-        Definitions::from_yaml(text)
+        tieout_semantic::read_definitions(text)
     }
 
     pub fn write_definitions(definitions: &Definitions) -> String {
-        definitions.to_yaml()
+        tieout_semantic::write_definitions(&definitions)
     }
 
     /// Keeps the comments and layout of the earlier text.
     pub fn rewrite_definitions(definitions: &Definitions, earlier: &str) -> String {
-        definitions.to_yaml_like(earlier)
+        tieout_semantic::rewrite_definitions(&definitions, earlier)
     }
 
-    pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<Problem> {
-        tieout_metrics::validate(definitions, schema)
+    pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionProblem> {
+        tieout_semantic::validate(definitions, schema)
     }
 
     /// Gives each problem its line.
-    pub fn place_problems(problems: &[Problem], text: &str) -> DefinitionsError {
-        DefinitionsError::in_text(problems.to_vec(), text)
+    pub fn place_problems(problems: &[DefinitionProblem], text: &str) -> DefinitionsError {
+        tieout_semantic::place_problems(problems.to_vec(), text)
     }
 
     pub fn read_golden(text: &str) -> Result<Golden, Failure> {
-        Golden::from_yaml(text)
+        tieout_analyst::read_golden(text)
     }
 
     pub fn plan_sql(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> Result<String, String> {
-        tieout_metrics::compile(plan, catalog, *language).map(|compiled| compiled.sql).map_err(|error| error.message)
+        tieout_semantic::compile(plan, catalog, *language).map(|compiled| compiled.sql).map_err(|error| error.message)
     }
 
     pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> PlanWords {
-        tieout_metrics::describe(plan, catalog, *language)
+        tieout_semantic::describe(plan, catalog, *language)
     }
 
     pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: &usize) -> Result<Vec<Drill>, String> {
-        tieout_metrics::drill(plan, catalog, row, *column).map_err(|error| error.message)
+        tieout_semantic::drill(plan, catalog, row, *column).map_err(|error| error.message)
     }
 
     /// Questions that work with no model.
     pub fn suggestions(catalog: &Catalog, language: &Language) -> Vec<Ask> {
-        let request = |choice: tieout_metrics::Choice| match choice.next {
+        let request = |choice: tieout_reader::Choice| match choice.next {
             Next::Plan(plan) => Ask::Plan { question: choice.label, plan: *plan },
             Next::Wording(words) => Ask::Local(words),
         };
-        tieout_metrics::suggestions(catalog, *language).into_iter().map(request).collect()
+        tieout_reader::suggestions(catalog, *language).into_iter().map(request).collect()
     }
 
     pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
-        tieout_metrics::complete(text, catalog)
+        tieout_reader::complete(text, catalog)
     }
 
     pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
-        tieout_metrics::approval(saved, catalog)
+        tieout_semantic::approval(saved, catalog)
     }
 
     pub fn is_stale(saved: &SavedQuestion, catalog: &Catalog) -> bool {
-        tieout_metrics::is_stale(saved, catalog)
+        tieout_semantic::is_stale(saved, catalog)
     }
 
     pub fn quote_name(name: &str) -> String {

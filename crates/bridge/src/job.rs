@@ -5,10 +5,8 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tieout_analyst::{Ask, GoldenQuestion, Options, Stage};
-use tieout_catalog::Catalog;
-use tieout_llm::{Endpoint, HttpRequest, HttpResponse, TransportError};
-use tieout_protocol::Failure;
+use tieout_types::endpoint::{Endpoint, HttpRequest, HttpResponse, TransportError};
+use tieout_types::{Ask, AskOptions, Catalog, Failure, GoldenQuestion, Stage};
 
 pub const START: &str = "start";
 pub const RESUME: &str = "resume";
@@ -18,7 +16,7 @@ pub const FORGET: &str = "forget";
 pub struct Job<'a> {
     pub task: Task,
     pub catalog: Cow<'a, Catalog>,
-    pub options: Options,
+    pub options: AskOptions,
     pub endpoint: Option<Endpoint>,
     /// An endpoint never serializes its own.
     pub key: Option<String>,

@@ -1,6 +1,6 @@
 //! The worker's requests and replies as text. The page passes a job's on unread, so large results are read only once.
 
-use tieout_protocol::{Failure, FailureKind, Request, Response};
+use tieout_types::{Failure, FailureKind, Request, Response};
 
 use crate::encode;
 

@@ -6,8 +6,8 @@ use std::future::poll_fn;
 use std::task::Poll;
 use std::time::Duration;
 
-use tieout_llm::{HttpRequest, HttpResponse, Transport, TransportError};
-use tieout_protocol::{Failure, Request, Response, Worker};
+use tieout_types::endpoint::{HttpRequest, HttpResponse, Transport, TransportError};
+use tieout_types::{Failure, Request, Response, Worker};
 
 use crate::job::{Need, Reply, Ticket};
 use crate::messages;

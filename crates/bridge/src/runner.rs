@@ -9,8 +9,10 @@ use std::task::Poll;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use serde::Deserialize;
-use tieout_analyst::{Analyst, Conversation, Observer, Stage};
-use tieout_llm::{Client, Endpoint, Key};
+use tieout_analyst::{Analyst, Conversation, ProgressObserver};
+use tieout_llm::Client;
+use tieout_types::Stage;
+use tieout_types::endpoint::{ApiKey, Endpoint};
 
 use crate::job::{FORGET, Input, Job, Progress, RESUME, START, Task};
 use crate::needs::{self, Page};
@@ -55,7 +57,7 @@ pub fn serve(name: &str, arguments: &str, clock: fn() -> u64) -> String {
 }
 
 async fn run(Job { task, catalog, options, endpoint, key }: Job<'static>, clock: Clock) -> String {
-    let key = key.and_then(|key| Key::new(&key).ok().flatten());
+    let key = key.and_then(|key| ApiKey::new(&key).ok().flatten());
     let client = endpoint.and_then(|endpoint| client_of(Endpoint { key, ..endpoint }));
     let analyst = Analyst { catalog: &catalog, worker: &Page, model: client.as_deref(), observer: &clock, options };
     match task {
@@ -66,7 +68,7 @@ async fn run(Job { task, catalog, options, endpoint, key }: Job<'static>, clock:
             encode(&(answer, conversation))
         }
         Task::Evaluate(question) => encode(&tieout_analyst::evaluate(&analyst, &question).await),
-        Task::CompleteValues(text) => encode(&tieout_metrics::complete_values(&text, &catalog, &Page).await),
+        Task::CompleteValues(text) => encode(&tieout_reader::complete_values(&text, &catalog, &Page).await),
     }
 }
 
@@ -81,7 +83,7 @@ fn client_of(endpoint: Endpoint) -> Option<Rc<Client>> {
 
 struct Clock(fn() -> u64);
 
-impl Observer for Clock {
+impl ProgressObserver for Clock {
     fn milliseconds(&self) -> u64 {
         self.0()
     }

@@ -9,11 +9,13 @@ use std::time::Duration;
 use futures::executor::block_on;
 use futures::future::{join, poll_fn};
 use serde_json::json;
-use tieout_analyst::{Answer, Ask, Options, Stage, Status};
 use tieout_bridge::{Analyst, Relay, messages};
-use tieout_catalog::{Catalog, Column, DataType, Schema, Table, Value};
-use tieout_llm::{Client, Endpoint, HttpRequest, HttpResponse, Key, Transport, TransportError};
-use tieout_protocol::{Failure, FailureKind, QueryResult, Request, Response, Rows};
+use tieout_llm::Client;
+use tieout_types::endpoint::{ApiKey, Endpoint, HttpRequest, HttpResponse, Transport, TransportError};
+use tieout_types::{
+    Answer, Ask, AskOptions, Catalog, Column, DataType, Failure, FailureKind, QueryResult, Request, Response, Rows,
+    Schema, Stage, Status, Table, Value,
+};
 
 const DEFINITIONS: &str = "version: 1
 metrics:
@@ -77,7 +79,7 @@ impl Transport for StuckModel {
 }
 
 fn analyst(catalog: &Catalog) -> Analyst<'_> {
-    Analyst { catalog, worker: &SlowWorker, model: None, stage_began: &|_| (), options: Options::default() }
+    Analyst { catalog, worker: &SlowWorker, model: None, stage_began: &|_| (), options: AskOptions::default() }
 }
 
 fn figure(answer: &Answer) -> &Value {
@@ -104,7 +106,7 @@ fn the_conversation_goes_on_from_its_stored_form_and_starts_anew_from_an_unknown
 #[test]
 fn a_stop_keeps_the_record_of_what_was_sent_and_the_key_goes_only_in_a_header() {
     let (catalog, model, stages) = (catalog(), Rc::new(StuckModel::default()), RefCell::new(Vec::new()));
-    let key = Key::new("secret-key-1").unwrap();
+    let key = ApiKey::new("secret-key-1").unwrap();
     let endpoint =
         Endpoint { base_url: "http://127.0.0.1:9/v1".into(), model: "any".into(), key, ..Endpoint::default() };
     let client = Client::new(endpoint, model.clone()).unwrap();

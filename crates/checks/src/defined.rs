@@ -1,10 +1,10 @@
 //! The definitions, bound and taken apart in the same way as a query, so that the two can be compared.
 
-use tieout_catalog::definitions::{self, OverTime};
-use tieout_catalog::names::unquote;
-use tieout_catalog::{Catalog, Column, DataType, Schema, Table, same_name};
 use tieout_sql::function::AggregateFunction;
 use tieout_sql::quote_name;
+use tieout_types::definitions::{self, OverTime};
+use tieout_types::names::unquote;
+use tieout_types::{Catalog, Column, DataType, Schema, Table, same_name};
 
 use crate::fingerprint::Yardstick;
 use crate::query::{Field, Filter, Force, Op, Query, Term};

@@ -18,15 +18,16 @@ mod relations;
 mod rules;
 mod wording;
 
-use tieout_catalog::{Catalog, Language, MetricPlan};
-use tieout_protocol::Check;
+use tieout_messages::label;
 use tieout_sql::CheckedPlan;
+use tieout_types::{Catalog, Check, Language, MetricPlan};
 
 use crate::defined::Defined;
-pub use crate::query::Pattern;
 use crate::query::Query;
 use crate::question::Question;
 use crate::wording::Wording;
+
+pub use crate::query::Pattern;
 
 /// The four checks on a model's SQL. `earlier` are the questions typed before this one, oldest first.
 pub fn check_sql(plan: &CheckedPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
@@ -54,7 +55,7 @@ pub fn reading(plan: &CheckedPlan, catalog: &Catalog, language: Language) -> Str
     let defined = Defined::of(catalog);
     match Query::of(plan, &defined.relations) {
         Some(query) => reading::describe(Wording { query: &query, defined: &defined, language }),
-        None => language.pick("A query too intricate to put into words", "查询过于复杂，无法用文字概括").to_owned(),
+        None => label!(language, "checks.query_too_intricate_put").to_owned(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! A whole query in one line: "Net revenue, 1 Jul to 30 Sep 2026 (by ordered at), by channel, where country is …".
 
-use tieout_catalog::say;
+use tieout_messages::{label, say};
 use tieout_sql::function::DatePart;
 
 use crate::distinct;
@@ -14,12 +14,12 @@ pub(crate) fn describe(say: Wording) -> String {
     let conditions = conditions(say);
 
     let mut parts = vec![outputs(say), say.list(&distinct(query.periods.iter().map(|days| say.days(days))))];
-    parts.extend((!groups.is_empty()).then(|| say!(language, "by {groups}", "按{groups}")));
-    parts.extend((!conditions.is_empty()).then(|| say!(language, "where {conditions}", "条件：{conditions}")));
+    parts.extend((!groups.is_empty()).then(|| say!(language, "checks.by_groups", groups)));
+    parts.extend((!conditions.is_empty()).then(|| say!(language, "checks.where_conditions", conditions)));
     parts.extend(distinct(query.cuts.iter().map(|cut| say.cut(cut))));
     parts.retain(|part| !part.is_empty());
-    match parts.join(language.pick(", ", "，")) {
-        line if line.is_empty() => say!(language, "A constant, read from no table", "一个常量，未读取任何表"),
+    match parts.join(label!(language, "checks.separator")) {
+        line if line.is_empty() => say!(language, "checks.constant_read_from_no"),
         line => recased(&line, true),
     }
 }
@@ -32,7 +32,7 @@ fn outputs(say: Wording) -> String {
         let name = say.named(term, alias);
         let description = defined.metric_of(term, alias).and_then(|metric| metric.definition.description.as_deref());
         match description.map(|text| recased(text.trim().trim_end_matches(['.', '。']), false)) {
-            Some(meaning) => say!(language, "{name} ({meaning})", "{name}（{meaning}）"),
+            Some(meaning) => say!(language, "checks.name_meaning", name, meaning),
             None => name,
         }
     };
@@ -41,7 +41,7 @@ fn outputs(say: Wording) -> String {
     let tables = query.outputs.iter().flat_map(|(_, term)| term.fields()).map(|field| spoken(&field.table));
     match say.list(&distinct(tables)) {
         tables if query.measures.is_empty() && !tables.is_empty() => {
-            say!(language, "{what} from {tables}", "{tables}中的{what}")
+            say!(language, "checks.what_from_tables", what, tables)
         }
         _ => what,
     }
@@ -63,7 +63,7 @@ fn conditions(say: Wording) -> String {
         let of_force = |force: Force| {
             distinct(filters.iter().filter(|filter| filter.force == force).map(|filter| describe(filter)))
         };
-        let any = of_force(Force::Alternative).join(language.pick(" or ", "或"));
+        let any = of_force(Force::Alternative).join(label!(language, "common.or"));
         say.list(&of_force(Force::Firm).into_iter().chain((!any.is_empty()).then_some(any)).collect::<Vec<String>>())
     };
 
@@ -81,7 +81,7 @@ fn conditions(say: Wording) -> String {
         let inner: Vec<&Filter> = filters.iter().copied().filter(|filter| is_inside(filter, outer)).collect();
         match (say.filter(outer), joined(&inner, &|filter| say.filter(filter))) {
             (own, inner) if inner.is_empty() => own,
-            (own, inner) => say!(language, "{own} (where {inner})", "{own}（{inner}）"),
+            (own, inner) => say!(language, "checks.own_where_inner", own, inner),
         }
     };
     let outermost = filters.iter().copied().filter(|filter| !filters.iter().any(|outer| is_inside(filter, outer)));

@@ -1,7 +1,7 @@
 //! The declared keys and relationships.
 
-use tieout_catalog::names::{split_column, unquote};
-use tieout_catalog::{Definitions, same_name};
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Definitions, same_name};
 
 use crate::query::Field;
 

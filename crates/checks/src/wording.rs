@@ -1,10 +1,11 @@
 //! The parts of a query in words for someone who has never seen SQL.
 
-use tieout_catalog::names::phrase;
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{Language, Value, say};
+use tieout_messages::{label, say};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction, WindowFunction};
+use tieout_types::names::phrase;
+use tieout_types::plan::Bound;
+use tieout_types::{Language, Value};
 
 use crate::defined::Defined;
 use crate::distinct;
@@ -44,7 +45,7 @@ impl Wording<'_> {
             .filter(|filter| self.is_partial(filter) && !is_defined(filter) && !filter.terms().any(Term::is_measured));
         match self.list(&distinct(own.map(|filter| self.filter(filter)))) {
             own if own.is_empty() => name,
-            own => say!(self.language, "{name} (where {own})", "{name}（{own}）"),
+            own => say!(self.language, "checks.name_where_own", name, own),
         }
     }
 
@@ -74,25 +75,25 @@ impl Wording<'_> {
             (Op::Metric(name) | Op::Dimension(name) | Op::NamedFilter(name), _) => phrase(name),
             (Op::Scalar(ScalarFunction::Extract(part)), _) => {
                 let part = self.part(*part);
-                say!(language, "{part} of {first}", "{first}的{part}")
+                say!(language, "checks.part_first", part, first)
             }
             (_, Some(grain)) if term.fields().next().is_none() => grain.to_owned(),
             (Op::Scalar(ScalarFunction::TruncateTime(_) | ScalarFunction::FormatTime), Some(grain)) => {
-                say!(language, "{grain} of {first}", "{first}的{grain}")
+                say!(language, "checks.grain_first", grain, first)
             }
-            (Op::Rank { .. }, _) => say!(language, "rank by {first}", "按{first}的排名"),
-            (Op::Window(WindowFunction::Lag), _) => say!(language, "previous {first}", "上一个{first}"),
-            (Op::Window(WindowFunction::Lead), _) => say!(language, "next {first}", "下一个{first}"),
+            (Op::Rank { .. }, _) => say!(language, "checks.rank_first", first),
+            (Op::Window(WindowFunction::Lag), _) => say!(language, "checks.previous_first", first),
+            (Op::Window(WindowFunction::Lead), _) => say!(language, "checks.next_first", first),
             (Op::Window(WindowFunction::Aggregate(function)), _) if !first.is_empty() => {
                 let name = self.aggregate(*function);
-                say!(language, "{name} of {first} across rows", "各行{first}的{name}")
+                say!(language, "checks.across_rows", name, first)
             }
             _ => {
                 let inputs = operands.iter().flat_map(inputs).map(|input| self.term(input));
                 match self.list(&distinct(inputs)) {
-                    inputs if inputs.is_empty() => language.pick("a computed value", "计算值").to_owned(),
+                    inputs if inputs.is_empty() => label!(language, "checks.computed_value").to_owned(),
                     inputs if *op == Op::Either => inputs,
-                    inputs => say!(language, "a value worked out from {inputs}", "由{inputs}算出的值"),
+                    inputs => say!(language, "checks.value_worked_out_from", inputs),
                 }
             }
         }
@@ -108,22 +109,22 @@ impl Wording<'_> {
     pub fn filter(&self, filter: &Filter) -> String {
         let (language, subject) = (self.language, self.term(&filter.subject));
         let (is, not) = if filter.negated {
-            (language.pick("is not", "不是"), language.pick("not ", "不"))
+            (label!(language, "checks.is_not"), label!(language, "checks.not"))
         } else {
-            (language.pick("is", "是"), "")
+            (label!(language, "checks.is"), "")
         };
         match &filter.test {
             Test::Among(values) => {
                 let values = self.choices(values.iter().map(|value| self.value(value)));
-                say!(language, "{subject} {is} {values}", "{subject}{is}{values}")
+                say!(language, "checks.subject_values", subject, is, values)
             }
             Test::Resembles(pieces) => {
                 let pieces = self.choices(pieces.iter().map(|piece| format!("\"{piece}\"")));
-                say!(language, "{subject} {is} like {pieces}", "{subject}{not}含{pieces}")
+                say!(language, "checks.subject_like_pieces", subject, is, pieces, not)
             }
             Test::Bounded(bound, number) => {
                 let bound = self.bound(*bound);
-                say!(language, "{subject} is {bound} {number}", "{subject}{bound} {number}")
+                say!(language, "checks.subject_bound_number", subject, bound, number)
             }
             Test::During(ranges) => {
                 self.days(&Days { subject: filter.subject.clone(), ranges: ranges.clone(), negated: filter.negated })
@@ -131,22 +132,22 @@ impl Wording<'_> {
             Test::PartAmong(part, values) => {
                 let values = self.choices(values.iter().map(|value| self.part_value(*part, *value)));
                 let part = self.part(*part);
-                say!(language, "the {part} of {subject} {is} {values}", "{subject}的{part}{is}{values}")
+                say!(language, "checks.part_subject_values", part, subject, is, values)
             }
-            Test::Missing => say!(language, "{subject} {is} empty", "{subject}{not}为空"),
+            Test::Missing => say!(language, "checks.subject_empty", subject, is, not),
             Test::Holds if let Term::Call(Op::Exists(tables), _) = &filter.subject => {
                 let (tables, a) = (
                     self.list(tables),
-                    if filter.negated { language.pick("no", "没有") } else { language.pick("a", "有") },
+                    if filter.negated { label!(language, "checks.no") } else { label!(language, "checks.a") },
                 );
-                say!(language, "there is {a} match in {tables}", "在{tables}中{a}对应记录")
+                say!(language, "checks.there_match", a, tables)
             }
-            Test::Holds => say!(language, "{subject} {is} true", "{subject}{not}成立"),
+            Test::Holds => say!(language, "checks.subject_true", subject, is, not),
             Test::Against(comparison, other) => {
                 let other = self.term(other);
                 match bound_of(*comparison).map(|bound| self.bound(bound)) {
-                    Some(bound) => say!(language, "{subject} is {bound} {other}", "{subject}{bound}{other}"),
-                    None => say!(language, "{subject} {is} the same as {other}", "{subject}{not}等于{other}"),
+                    Some(bound) => say!(language, "checks.subject_bound_other", subject, bound, other),
+                    None => say!(language, "checks.subject_same_other", subject, is, other, not),
                 }
             }
         }
@@ -156,29 +157,25 @@ impl Wording<'_> {
         let language = self.language;
         let ranges: Vec<String> = days.ranges.iter().map(|range| range.in_words(language)).collect();
         let ranges =
-            if ranges.is_empty() { language.pick("no day at all", "零天").to_owned() } else { self.list(&ranges) };
-        let ranges = if days.negated { say!(language, "all but {ranges}", "{ranges}以外的时间") } else { ranges };
+            if ranges.is_empty() { label!(language, "checks.no_day_all").to_owned() } else { self.list(&ranges) };
+        let ranges = if days.negated { say!(language, "checks.all_but", ranges) } else { ranges };
         if days.subject.fields().next().is_none() {
             return ranges;
         }
         let subject = self.formula(&days.subject);
-        say!(language, "{ranges} (by {subject})", "{ranges}（按{subject}）")
+        say!(language, "checks.ranges_subject", ranges, subject)
     }
 
     pub fn cut(&self, Cut { count, skipped, order, per_group }: &Cut) -> String {
         let language = self.language;
         let rows = match order.as_ref().map(|order| self.order(order)) {
-            _ if *count == u64::MAX => say!(language, "the rows", "记录"),
-            Some(order) if *count == 1 => say!(language, "the one with the {order}", "{order}的一条"),
-            Some(order) => say!(language, "the {count} with the {order}", "{order}的 {count} 条"),
-            None => say!(language, "the first {count}", "前 {count} 条"),
+            _ if *count == u64::MAX => say!(language, "checks.the_rows"),
+            Some(order) if *count == 1 => say!(language, "checks.one_order", order),
+            Some(order) => say!(language, "checks.count_order", count, order),
+            None => say!(language, "checks.first_count", count),
         };
-        let rows = if *per_group { say!(language, "{rows} in each group", "每组中{rows}") } else { rows };
-        if *skipped == 0 {
-            rows
-        } else {
-            say!(language, "{rows} after the first {skipped}", "跳过前 {skipped} 条之后的{rows}")
-        }
+        let rows = if *per_group { say!(language, "checks.each_group", rows) } else { rows };
+        if *skipped == 0 { rows } else { say!(language, "checks.after_first", rows, skipped) }
     }
 
     /// What comes first: "highest net revenue".
@@ -186,28 +183,28 @@ impl Wording<'_> {
         let key = self.term(&order.key);
         let key = key.trim_start_matches("the ").trim_start_matches("a ");
         match (order.key.is_temporal(), order.descending) {
-            (true, true) => say!(self.language, "latest {key}", "{key}最晚"),
-            (true, false) => say!(self.language, "earliest {key}", "{key}最早"),
-            (false, true) => say!(self.language, "highest {key}", "{key}最高"),
-            (false, false) => say!(self.language, "lowest {key}", "{key}最低"),
+            (true, true) => say!(self.language, "checks.latest_key", key),
+            (true, false) => say!(self.language, "checks.earliest_key", key),
+            (false, true) => say!(self.language, "checks.highest_key", key),
+            (false, false) => say!(self.language, "checks.lowest_key", key),
         }
     }
 
     pub fn list(&self, items: &[String]) -> String {
-        self.joined(items, self.language.pick(" and ", "和"))
+        self.joined(items, label!(self.language, "common.and"))
     }
 
     fn choices(&self, items: impl Iterator<Item = String>) -> String {
-        self.joined(&items.collect::<Vec<String>>(), self.language.pick(" or ", "或"))
+        self.joined(&items.collect::<Vec<String>>(), label!(self.language, "common.or"))
     }
 
     fn joined(&self, items: &[String], last_link: &str) -> String {
-        let (comma, more) = (self.language.pick(", ", "、"), items.len().saturating_sub(MAX_LISTED));
+        let (comma, more) = (label!(self.language, "common.comma"), items.len().saturating_sub(MAX_LISTED));
         match items {
             _ if more > 1 => format!(
                 "{}{last_link}{}",
                 items[..MAX_LISTED].join(comma),
-                say!(self.language, "{more} more", "另外 {more} 项")
+                say!(self.language, "checks.more_more", more)
             ),
             [first @ .., last] if !first.is_empty() => format!("{}{last_link}{last}", first.join(comma)),
             _ => items.concat(),
@@ -233,17 +230,17 @@ impl Wording<'_> {
                 .map(|table| spoken(&table.name))
                 .unwrap_or_default(),
         ) {
-            (AggregateFunction::Count, true, _) => say!(language, "the number of different {of}", "不同{of}的个数"),
+            (AggregateFunction::Count, true, _) => say!(language, "checks.number_different", of),
             (AggregateFunction::Count, _, table) if table.is_empty() => {
-                language.pick("the number of rows", "记录数").to_owned()
+                label!(language, "checks.the_number_of_rows").to_owned()
             }
             (AggregateFunction::Count, _, table) if table.ends_with('s') => {
-                say!(language, "the number of {table}", "{table}的记录数")
+                say!(language, "checks.number_table", table)
             }
-            (AggregateFunction::Count, _, table) => say!(language, "the number of {table} rows", "{table}的记录数"),
+            (AggregateFunction::Count, _, table) => say!(language, "checks.number_rows", table),
             (function, ..) => {
                 let name = self.aggregate(function);
-                say!(language, "the {name} of {of}", "{of}的{name}")
+                say!(language, "checks.the_name_of_of", name, of)
             }
         }
     }
@@ -273,11 +270,11 @@ impl Wording<'_> {
 
     fn bound(&self, bound: Bound) -> &'static str {
         match bound {
-            Bound::Above => self.language.pick("more than", "大于"),
-            Bound::AtLeast => self.language.pick("at least", "不小于"),
-            Bound::Below => self.language.pick("less than", "小于"),
-            Bound::AtMost => self.language.pick("at most", "不大于"),
-            Bound::Exactly => self.language.pick("exactly", "等于"),
+            Bound::Above => label!(self.language, "checks.more_than"),
+            Bound::AtLeast => label!(self.language, "checks.at_least"),
+            Bound::Below => label!(self.language, "checks.less_than"),
+            Bound::AtMost => label!(self.language, "checks.at_most"),
+            Bound::Exactly => label!(self.language, "checks.exactly"),
         }
     }
 
@@ -298,29 +295,27 @@ impl Wording<'_> {
     }
 
     fn part_value(&self, part: DatePart, value: i64) -> String {
-        let days = self
-            .language
-            .pick("Sunday Monday Tuesday Wednesday Thursday Friday Saturday", "周日 周一 周二 周三 周四 周五 周六");
+        let days = label!(self.language, "checks.sunday_monday_tuesday_wednesday");
         let day = weekday(part, value).and_then(|day| days.split(' ').nth(day));
         day.map_or_else(|| value.to_string(), str::to_owned)
     }
 
     fn value(&self, value: &Value) -> String {
         match value {
-            Value::Null => self.language.pick("empty", "空").to_owned(),
+            Value::Null => label!(self.language, "checks.empty").to_owned(),
             Value::Boolean(holds) => holds.to_string(),
             Value::Integer(integer) => integer.to_string(),
             Value::Number(number) => number.to_string(),
             Value::Text(text) => format!("\"{text}\""),
             Value::Date(date) => date.to_string(),
             Value::Timestamp(moment) => moment.to_string().trim_end_matches(" 00:00:00").to_owned(),
-            Value::Interval(tieout_catalog::Interval { months: 0, days, micros: 0 }) => {
-                say!(self.language, "{days} days", "{days} 天")
+            Value::Interval(tieout_types::Interval { months: 0, days, micros: 0 }) => {
+                say!(self.language, "checks.days_days", days)
             }
-            Value::Interval(tieout_catalog::Interval { months, days: 0, micros: 0 }) => {
-                say!(self.language, "{months} months", "{months} 个月")
+            Value::Interval(tieout_types::Interval { months, days: 0, micros: 0 }) => {
+                say!(self.language, "checks.months_months", months)
             }
-            Value::Interval(_) => self.language.pick("a length of time", "一段时间").to_owned(),
+            Value::Interval(_) => label!(self.language, "checks.length_time").to_owned(),
         }
     }
 }

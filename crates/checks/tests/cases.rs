@@ -1,8 +1,7 @@
 //! Right queries must pass every check, and each wrong one must fail the check that its line names.
 
-use tieout_catalog::{Catalog, Column, DataType, Definitions, Language, Schema, Table};
 use tieout_checks::{check_plan, check_sql, output_metrics, reading};
-use tieout_protocol::{Check, CheckName};
+use tieout_types::{Catalog, Check, CheckName, Column, DataType, Definitions, Language, Schema, Table};
 
 const DEFINED: &str = include_str!("defined.cases");
 const UNDEFINED: &str = include_str!("undefined.cases");
@@ -181,8 +180,11 @@ fn catalog(defined: bool) -> Catalog {
         columns: columns.split(' ').map(column).collect(),
         has_denied_columns: false,
     };
-    let definitions =
-        if defined { Definitions::from_yaml(include_str!("semantic.yaml")).unwrap() } else { Definitions::default() };
+    let definitions = if defined {
+        tieout_semantic::read_definitions(include_str!("semantic.yaml")).unwrap()
+    } else {
+        Definitions::default()
+    };
     Catalog {
         schema: Schema { tables: tables.map(table).into() },
         definitions,

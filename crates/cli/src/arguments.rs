@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, value_parser};
-use tieout_analyst::Planner;
-use tieout_llm::{Client, Endpoint, Key, Provider};
-use tieout_protocol::{DEFAULT_MAX_ROWS, Failure, FailureKind};
+use tieout_llm::Client;
+use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
+use tieout_types::{DEFAULT_MAX_ROWS, Failure, FailureKind, Planner};
 
 use crate::commands;
 use crate::network::Network;
@@ -102,8 +102,8 @@ impl PlannerOptions {
         }
     }
 
-    pub fn options(&self) -> tieout_analyst::Options {
-        tieout_analyst::Options { planner: self.planner, cross_check: !self.no_cross_check, ..Default::default() }
+    pub fn options(&self) -> tieout_types::AskOptions {
+        tieout_types::AskOptions { planner: self.planner, cross_check: !self.no_cross_check, ..Default::default() }
     }
 }
 
@@ -112,7 +112,7 @@ impl EndpointOptions {
     pub fn client(&self, model: &str, page: Option<String>) -> Result<Client, Failure> {
         let base_url = (self.endpoint.as_deref().or(self.provider.default_url()))
             .ok_or_else(|| unusable("Say where the model is, with --endpoint URL or --provider NAME."))?;
-        let key = Key::new(&std::env::var("TIEOUT_API_KEY").unwrap_or_default()).map_err(unusable)?;
+        let key = ApiKey::new(&std::env::var("TIEOUT_API_KEY").unwrap_or_default()).map_err(unusable)?;
         let endpoint =
             Endpoint { provider: self.provider, base_url: base_url.to_owned(), model: model.to_owned(), key };
         let network = Rc::new(Network::new(endpoint.is_loopback(), page));

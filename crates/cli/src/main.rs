@@ -10,7 +10,7 @@ mod worker;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tieout_protocol::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind};
 
 use arguments::{Arguments, Command};
 use output::Output;

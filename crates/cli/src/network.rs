@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::channel::oneshot;
-use tieout_llm::{HttpRequest, HttpResponse, Method, Transport, TransportError};
+use tieout_types::endpoint::{HttpRequest, HttpResponse, Method, Transport, TransportError};
 use ureq::http::{Request, Response};
 use ureq::{Agent, Body, Proxy};
 

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use tieout_analyst::{Answer, Finding, Role, Status, answer_json, format_cell};
-use tieout_protocol::Failure;
+use tieout_messages::format_cell;
+use tieout_report::answer_json;
+use tieout_types::{Answer, DisplayRole, Failure, Finding, Status};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +83,7 @@ fn finding_text(answer: &Answer, finding: &Finding) -> [String; 4] {
             .map(|(cell, column)| format_cell(cell, column.role, finding.currency.as_deref(), answer.language))
             .collect()
     });
-    let is_figure = |role| matches!(role, Role::Measure(_) | Role::Change(_));
+    let is_figure = |role| matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_));
     let columns: Vec<_> =
         finding.columns.iter().map(|column| (column.label.as_str(), is_figure(column.role))).collect();
     [heading, lines(remarks), table(&columns, cells.collect()), finding.sql.clone()]

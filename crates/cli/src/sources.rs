@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chrono::Local;
-use tieout_catalog::Definitions;
-use tieout_protocol::{Failure, FailureKind, Setup, SourceFile};
+use tieout_types::{Definitions, Failure, FailureKind, Setup, SourceFile};
 
 use crate::arguments::DataOptions;
 

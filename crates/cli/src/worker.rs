@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use tieout_engine::Session;
-use tieout_protocol::{Failure, FailureKind, Request, Response, Setup, Worker};
+use tieout_types::{Failure, FailureKind, Request, Response, Setup, Worker};
+use tieout_workspace::Session;
 
 use crate::sources::Source;
 

@@ -1,7 +1,7 @@
 //! The ways in which a query that passed the guard can still fail.
 
 use polars::prelude::PolarsError;
-use tieout_protocol::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use polars_arrow::bitmap::Bitmap;
-use tieout_catalog::DataType;
+use tieout_types::DataType;
 
 use crate::vector::{NO_ROW, Vector, rows_where};
 
@@ -50,21 +50,21 @@ pub fn orphans(child: &[Vector], parent: &[Vector]) -> usize {
 }
 
 /// For each probing row, the first building row with an equal key, or `NO_ROW`. NULL equals nothing.
-pub(crate) fn first_matches(build: &[Vector], probe: &[Vector]) -> Vec<u32> {
+pub fn first_matches(build: &[Vector], probe: &[Vector]) -> Vec<u32> {
     let pairs = build.iter().zip(probe).map(|(build, probe)| KeyPair { build, probe, nulls_match: false });
     let rows = |side: &[Vector]| side.first().map_or(0, Vector::len);
     Codes::across(&pairs.collect::<Vec<_>>(), rows(build), rows(probe)).first_matches()
 }
 
 /// One column of a key on both sides of a join.
-pub(crate) struct KeyPair<'a> {
+pub struct KeyPair<'a> {
     pub build: &'a Vector,
     pub probe: &'a Vector,
     pub nulls_match: bool,
 }
 
 /// A number below `count` for each row's key, or `NO_ROW` where it can match nothing. Some numbers may go unused.
-pub(crate) struct Codes {
+pub struct Codes {
     pub build: Vec<u32>,
     /// The other side of a join, looked up among the keys of `build`.
     pub probe: Vec<u32>,
@@ -190,16 +190,16 @@ fn slots_for(rows: usize) -> usize {
 }
 
 /// `NO_ROW` for `NO_ROW`.
-pub(crate) fn look_up(table: &[u32], index: u32) -> u32 {
+pub fn look_up(table: &[u32], index: u32) -> u32 {
     table.get(index as usize).map_or(NO_ROW, |&found| found)
 }
 
-pub(crate) fn look_up_all(table: &[u32], indices: &[u32]) -> Vec<u32> {
+pub fn look_up_all(table: &[u32], indices: &[u32]) -> Vec<u32> {
     indices.iter().map(|&index| look_up(table, index)).collect()
 }
 
 /// Rows gathered by their code, each code's in their own order.
-pub(crate) struct Buckets {
+pub struct Buckets {
     /// Code `c` has `rows[starts[c]..starts[c + 1]]`.
     pub starts: Vec<u32>,
     pub rows: Vec<u32>,

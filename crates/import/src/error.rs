@@ -1,6 +1,6 @@
 //! The limits, and why a file cannot be read.
 
-use tieout_protocol::{Failure, FailureKind, MAX_FILE_BYTES};
+use tieout_types::{Failure, FailureKind, MAX_FILE_BYTES};
 
 pub const MAX_COLUMNS: usize = 2_000;
 pub const MAX_CELLS: usize = 200_000_000;

@@ -20,14 +20,15 @@ mod workbook;
 
 use std::path::Path;
 
+use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile};
+
 pub use chrono_tz::Tz as TimeZone;
-pub use columns::{Options, read_value};
+pub use columns::{ImportOptions, read_value};
 pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 pub use sheet::Sheet;
-pub use table::{Cells, DateOrder, Table, Values};
+pub use table::{Cells, DateOrder, ImportedTable, Values};
 pub use texts::Texts;
-use tieout_protocol::{MAX_FILE_BYTES, Progress, SourceFile};
 
 /// A long loop is cut into calls of this many rows, because a browser switches to optimized code only between calls.
 const ROWS_PER_CALL: usize = 1 << 12;

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
-use tieout_protocol::{Receipt, SetAsideRow};
+use tieout_types::{Receipt, SetAsideRow};
 
 use crate::cell::{Kind, is_blank, kind};
-use crate::columns::{self, Options, Setting};
+use crate::columns::{self, ImportOptions, Setting};
 use crate::header::{self, Row};
-use crate::table::Table;
+use crate::table::ImportedTable;
 use crate::texts::Texts;
 use crate::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, remarks, totals};
 
@@ -247,7 +247,7 @@ impl Sheet {
         !column.name.is_empty() || !is_blank(&column.texts.buffer)
     }
 
-    pub fn into_table(mut self, name: &str, options: &Options) -> Result<Table, ImportError> {
+    pub fn into_table(mut self, name: &str, options: &ImportOptions) -> Result<ImportedTable, ImportError> {
         let (mut removed, neighbour) = remarks::find(&self.grid);
         let second_table = match self.second_table.take().or(neighbour) {
             Some(error) if !options.was_accepted => return Err(error),
@@ -298,7 +298,7 @@ impl Sheet {
             columns: receipts,
             notes,
         };
-        Ok(Table { receipt, columns, date_orders })
+        Ok(ImportedTable { receipt, columns, date_orders })
     }
 }
 

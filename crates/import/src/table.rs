@@ -1,20 +1,19 @@
 //! A typed table, laid out as Arrow lays out its arrays so that the engine can take the vectors as they are.
 
 use chrono::{DateTime, NaiveDate};
-use tieout_catalog::{DataType, Value};
-use tieout_protocol::Receipt;
+use tieout_types::{DataType, Receipt, Value};
 
 use crate::ROWS_PER_CALL;
 use crate::cell::Convention;
 use crate::texts::Texts;
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Table {
+pub struct ImportedTable {
     /// Holds the table's name, and each column's name and type.
     pub receipt: Receipt,
     /// In the order of `receipt.columns`, each with `receipt.rows_kept` cells.
     pub columns: Vec<Cells>,
-    /// What the cells settled, for [`crate::Options::date_orders`].
+    /// What the cells settled, for [`crate::ImportOptions::date_orders`].
     pub date_orders: Vec<(String, DateOrder)>,
 }
 

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use serde_json::Value;
-
-use crate::wire::{self, Format, OfferedModel, Wire};
-use crate::{
-    Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Problem, Prompt, Transport, TransportError,
+use tieout_types::endpoint::{
+    ConnectionProblem, Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Transport, TransportError,
     Usage,
 };
+
+use crate::Prompt;
+use crate::wire::{self, Format, OfferedModel, Wire};
 
 const PAUSES_WHEN_BUSY: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const HOSTED_TIMEOUT: Duration = Duration::from_secs(120);
@@ -33,7 +34,7 @@ pub struct Client {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Completion {
+pub struct ModelOutput {
     pub text: String,
     /// By the token cap.
     pub cut: bool,
@@ -74,7 +75,7 @@ impl Client {
         }
     }
 
-    pub async fn complete(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<Completion, ModelError> {
+    pub async fn complete(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<ModelOutput, ModelError> {
         let mut pauses = PAUSES_WHEN_BUSY.into_iter();
         loop {
             let format = self.format.get();
@@ -83,9 +84,9 @@ impl Client {
                 Err(error) => error,
             };
             match error.problem {
-                Problem::Format => self.format.set(format.looser(self.endpoint.provider).ok_or(error)?),
-                Problem::Busy => self.transport.sleep(pauses.next().ok_or(error)?).await,
-                Problem::MissingModel => return Err(self.with_offered_models(error).await),
+                ConnectionProblem::Format => self.format.set(format.looser(self.endpoint.provider).ok_or(error)?),
+                ConnectionProblem::Busy => self.transport.sleep(pauses.next().ok_or(error)?).await,
+                ConnectionProblem::MissingModel => return Err(self.with_offered_models(error).await),
                 _ => return Err(error),
             }
         }
@@ -109,7 +110,7 @@ impl Client {
         self.transport.send(&probe).await.is_ok()
     }
 
-    async fn attempt(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<Completion, ModelError> {
+    async fn attempt(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<ModelOutput, ModelError> {
         let exchange = self.preview(prompt);
         let index = exchanges.borrow().len();
         exchanges.borrow_mut().push(exchange.clone());
@@ -134,11 +135,11 @@ impl Client {
         let base = &self.base;
         self.transport.send(&HttpRequest { method, url, headers, timeout }).await.map_err(|error| match error {
             TransportError::Timeout => ModelError::new(
-                Problem::Timeout,
+                ConnectionProblem::Timeout,
                 format!("{base} did not answer in {} seconds. Try again, or use a faster model.", timeout.as_secs()),
             ),
             TransportError::Unreachable(cause) => ModelError::new(
-                Problem::Unreachable,
+                ConnectionProblem::Unreachable,
                 format!("Could not reach {base} ({cause}). Test the connection to find out why."),
             ),
         })

@@ -1,14 +1,15 @@
 //! Finds out why an endpoint does not work. A browser reports a dead server, CORS and mixed content all alike.
 
 use chrono::NaiveDate;
+use tieout_types::endpoint::{ConnectionProblem, ModelError, Provider};
 
 use crate::client::offer;
-use crate::{Client, Exchanges, ModelError, OfferedModel, Problem, Prompt, Provider};
+use crate::{Client, Exchanges, OfferedModel, Prompt};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Diagnosis {
     /// `None` when the endpoint works.
-    pub problem: Option<Problem>,
+    pub problem: Option<ConnectionProblem>,
     /// What was found and, if anything is wrong, the exact fix.
     pub message: String,
     pub models: Vec<OfferedModel>,
@@ -35,24 +36,29 @@ async fn examine(
     let name = client.endpoint().model.as_str();
     let models = match listed {
         Ok(models) => models,
-        Err(error) if error.problem == Problem::Unreachable => return Err(why_unreachable(client, page).await),
+        Err(error) if error.problem == ConnectionProblem::Unreachable => {
+            return Err(why_unreachable(client, page).await);
+        }
         // Some gateways serve completions and no list.
-        Err(error) if error.problem == Problem::Address && !name.is_empty() => Vec::new(),
+        Err(error) if error.problem == ConnectionProblem::Address && !name.is_empty() => Vec::new(),
         Err(error) => return Err(error),
     };
     if name.is_empty() {
-        return Err(ModelError::new(Problem::MissingModel, format!("The endpoint answers. {}", offer(&models))));
+        return Err(ModelError::new(
+            ConnectionProblem::MissingModel,
+            format!("The endpoint answers. {}", offer(&models)),
+        ));
     }
     let retires = models.iter().find(|model| model.name == name).and_then(|model| model.retires);
     if let Some(day) = retires.filter(|day| *day <= today) {
         let current: Vec<_> = models.into_iter().filter(|model| model.retires.is_none_or(|day| day > today)).collect();
         let message = format!("\"{name}\" was retired on {day}. {}", offer(&current));
-        return Err(ModelError::new(Problem::MissingModel, message));
+        return Err(ModelError::new(ConnectionProblem::MissingModel, message));
     }
     // A name that is not listed may be an alias, so only the call decides.
     match client.complete(&Prompt::greeting(), &Exchanges::default()).await {
-        Err(error) if error.problem == Problem::Unreachable && page.is_some() => Err(ModelError::new(
-            Problem::Cors,
+        Err(error) if error.problem == ConnectionProblem::Unreachable && page.is_some() => Err(ModelError::new(
+            ConnectionProblem::Cors,
             "The endpoint lists its models, but the browser may not read its replies. Some providers hide a billing or \
              model error this way: check the account's credit and the model's name, or run `tieout doctor`.",
         )),
@@ -73,13 +79,16 @@ async fn why_unreachable(client: &Client, page: Option<&str>) -> ModelError {
             "Browsers do not let an https page call {origin}, which is plain http. \
              Serve the model over https, or run it on this computer and use localhost."
         );
-        return ModelError::new(Problem::MixedContent, message);
+        return ModelError::new(ConnectionProblem::MixedContent, message);
     }
     if let Some(page) = page
         && client.is_up().await
     {
         let fix = cors_fix(endpoint.provider, page);
-        return ModelError::new(Problem::Cors, format!("{origin} is running, but shuts this page out (CORS). {fix}"));
+        return ModelError::new(
+            ConnectionProblem::Cors,
+            format!("{origin} is running, but shuts this page out (CORS). {fix}"),
+        );
     }
     let start = match endpoint.provider {
         Provider::Ollama => "Start it with `ollama serve`",
@@ -93,7 +102,7 @@ async fn why_unreachable(client: &Client, page: Option<&str>) -> ModelError {
         false => "",
     };
     let message = format!("Nothing answers at {origin}. {start}, and check the address and its port.{permission}");
-    ModelError::new(Problem::Unreachable, message)
+    ModelError::new(ConnectionProblem::Unreachable, message)
 }
 
 fn cors_fix(provider: Provider, page: &str) -> String {

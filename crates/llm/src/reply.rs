@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tieout_catalog::Grain;
-use tieout_catalog::plan::{End, Threshold, ValueFilter};
+use tieout_types::Grain;
+use tieout_types::plan::{End, Threshold, ValueFilter};
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Reply {
+pub enum ModelReply {
     Metrics(PlanReply),
     /// Where a change between two periods came from.
     Why(PlanReply),
@@ -73,7 +73,7 @@ struct Message {
 const NOT_OF_A_PLAN: [&str; 9] =
     ["action", "sql", "summary", "message", "choices", "table", "column", "record", "value"];
 
-impl Reply {
+impl ModelReply {
     /// The error is worded for the model, to repair its reply.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut object = find_object(text).ok_or("The reply must be one JSON object with an \"action\".")?;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use futures::executor::block_on;
 
+use tieout_types::endpoint::*;
+
 use crate::*;
 
 struct Script {
@@ -36,7 +38,10 @@ fn client(base_url: &str, reply: Result<HttpResponse, TransportError>) -> (Clien
 fn backoff_is_bounded() {
     let (client, script) = client("https://models.example/v1", Ok(HttpResponse { status: 529, body: String::new() }));
     let exchanges = Exchanges::default();
-    assert_eq!(block_on(client.complete(&Prompt::greeting(), &exchanges)).unwrap_err().problem, Problem::Busy);
+    assert_eq!(
+        block_on(client.complete(&Prompt::greeting(), &exchanges)).unwrap_err().problem,
+        ConnectionProblem::Busy
+    );
     assert_eq!((script.sent.take(), exchanges.take().len(), script.slept.take()), (4, 4, Duration::from_secs(7)));
 }
 
@@ -46,9 +51,9 @@ fn plain_http_from_an_https_page_is_mixed_content_except_on_loopback() {
         let (client, _) = client(url, Err(TransportError::Unreachable("TypeError".to_owned())));
         block_on(doctor(&client, Some(page), chrono::NaiveDate::MIN)).problem
     };
-    assert_eq!(problem("http://models.example/v1", "https://page.example"), Some(Problem::MixedContent));
-    assert_eq!(problem("http://models.example/v1", "http://page.example"), Some(Problem::Unreachable));
-    assert_eq!(problem("http://[::1]:8000/v1", "https://page.example"), Some(Problem::Unreachable));
+    assert_eq!(problem("http://models.example/v1", "https://page.example"), Some(ConnectionProblem::MixedContent));
+    assert_eq!(problem("http://models.example/v1", "http://page.example"), Some(ConnectionProblem::Unreachable));
+    assert_eq!(problem("http://[::1]:8000/v1", "https://page.example"), Some(ConnectionProblem::Unreachable));
 }
 
 #[test]
@@ -66,15 +71,15 @@ fn a_pasted_address_is_reduced_to_its_base() {
 
 #[test]
 fn a_plan_with_a_field_that_would_be_ignored_is_sent_back() {
-    let fault = Reply::parse(r#"{"action":"metrics","metrics":["a"],"group_by":["b"]}"#).unwrap_err();
+    let fault = ModelReply::parse(r#"{"action":"metrics","metrics":["a"],"group_by":["b"]}"#).unwrap_err();
     assert!(fault.contains("group_by"), "{fault}");
 }
 
 #[test]
 fn a_reply_cut_anywhere_is_never_read_as_a_shorter_one() {
     let whole = r#"<think>{"action":"decline"}</think>{"action":"metrics","metrics":["营收"],"filters":[{"dimension":"d","values":["v"]}]}"#;
-    assert!(matches!(Reply::parse(whole), Ok(Reply::Metrics(plan)) if plan.filters.len() == 1));
+    assert!(matches!(ModelReply::parse(whole), Ok(ModelReply::Metrics(plan)) if plan.filters.len() == 1));
     for (end, _) in whole.char_indices() {
-        assert!(Reply::parse(&whole[..end]).is_err(), "{}", &whole[..end]);
+        assert!(ModelReply::parse(&whole[..end]).is_err(), "{}", &whole[..end]);
     }
 }

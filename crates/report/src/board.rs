@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
-use tieout_analyst::{Answer, Ask, Finding, Role, format_cell, raw_cell};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::{Language, Value, say};
+use tieout_messages::{format_cell, label, raw_cell, say};
+use tieout_types::definitions::Format;
+use tieout_types::{Answer, Ask, DisplayRole, Finding, Language, Value};
 
 /// A longer result is remembered by its length alone.
 const MOST_ROWS_KEPT: usize = 1_000;
@@ -42,12 +42,12 @@ struct Snapshot {
 pub struct Since {
     pub heading: String,
     /// The largest first.
-    pub movements: Vec<Movement>,
+    pub movements: Vec<Delta>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Movement {
+pub struct Delta {
     pub label: String,
     /// "$10.00 → $12.00", or empty for a row that holds no figure.
     pub figures: String,
@@ -87,32 +87,25 @@ impl Pin {
     /// `None` until the data has changed once. The finding is the one last observed.
     pub fn since(&self, finding: &Finding, language: Language) -> Option<Since> {
         let (previous, latest) = (self.previous.as_ref()?, &self.latest);
-        let when = previous.taken.format(language.pick("%-d %b %Y, %H:%M", "%Y年%-m月%-d日 %H:%M"));
-        let mut since = Since {
-            heading: say!(language, "Since {when}", "自 {when} 以来"),
-            movements: Vec::new(),
-            notes: Vec::new(),
-        };
+        let when = previous.taken.format(label!(language, "report.d_b_y_h"));
+        let mut since =
+            Since { heading: say!(language, "report.since_when", when), movements: Vec::new(), notes: Vec::new() };
         let comparison = Comparison { finding, language };
         match comparison.movements(previous, latest) {
-            Some(movements) if movements.is_empty() => since.notes.push(say!(language, "No change.", "没有变化。")),
+            Some(movements) if movements.is_empty() => since.notes.push(say!(language, "report.no_change")),
             Some(mut movements) => {
                 let rest = movements.split_off(movements.len().min(MOVEMENTS_SHOWN)).len();
                 since.movements = movements;
-                since.notes.extend((rest > 0).then(|| say!(language, "And {rest} more.", "另有 {rest} 项变化。")));
+                since.notes.extend((rest > 0).then(|| say!(language, "report.rest_more", rest)));
             }
             None => {
                 let (before, now) = (previous.row_count, latest.row_count);
-                since.notes.push(say!(
-                    language,
-                    "The rows cannot be matched one by one. There were {before}, and now there are {now}.",
-                    "无法逐行比较。上次有 {before} 行，现在有 {now} 行。"
-                ));
+                since.notes.push(say!(language, "report.rows_cannot_matched_one", before, now));
             }
         }
         let reading = &previous.reading;
         if *reading != finding.reading {
-            since.notes.push(say!(language, "Last time this was: {reading}", "上次的口径：{reading}"));
+            since.notes.push(say!(language, "report.last_time", reading));
         }
         Some(since)
     }
@@ -161,7 +154,7 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     /// `None` when the rows of the two cannot be paired.
-    fn movements(&self, before: &Snapshot, now: &Snapshot) -> Option<Vec<Movement>> {
+    fn movements(&self, before: &Snapshot, now: &Snapshot) -> Option<Vec<Delta>> {
         if before.columns != now.columns || now.columns.len() != self.finding.columns.len() {
             return None;
         }
@@ -170,11 +163,11 @@ impl Comparison<'_> {
         for (key, row) in &now {
             match before.get(key) {
                 Some(earlier) => moved.extend(self.measures().filter_map(|measure| self.moved(earlier, row, measure))),
-                None => moved.push(self.came_or_went(row, self.language.pick("new", "新增"))),
+                None => moved.push(self.came_or_went(row, label!(self.language, "report.new"))),
             }
         }
         let gone = before.iter().filter(|(key, _)| !now.contains_key(*key));
-        moved.extend(gone.map(|(_, row)| self.came_or_went(row, self.language.pick("no longer listed", "不再列出"))));
+        moved.extend(gone.map(|(_, row)| self.came_or_went(row, label!(self.language, "report.no_longer_listed"))));
         // Sizes compare only within a column.
         moved.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         Some(moved.into_iter().map(|(_, _, movement)| movement).collect())
@@ -195,25 +188,26 @@ impl Comparison<'_> {
         let (mut size, mut change) = (0.0, String::new());
         if let Some((before, now)) = before.as_f64().zip(now.as_f64()) {
             size = (now - before).abs();
-            change = self.show(&Value::Number(now - before), Role::Change(format));
+            change = self.show(&Value::Number(now - before), DisplayRole::Change(format));
             if format != Format::Percent && before > 0.0 && now >= 0.0 {
-                let relative = self.show(&Value::Number(size / before), Role::Measure(Format::Percent));
+                let relative = self.show(&Value::Number(size / before), DisplayRole::Measure(Format::Percent));
                 change = format!("{change} ({}{relative})", if now > before { '+' } else { '-' });
             }
         }
         let names_column = self.measures().count() > 1 || self.naming_columns().count() == 0;
         let label = self.names(row).chain(names_column.then(|| self.finding.columns[column].label.clone()));
-        let [before, now] = [before, now].map(|cell| self.show(cell, Role::Measure(format)));
+        let [before, now] = [before, now].map(|cell| self.show(cell, DisplayRole::Measure(format)));
         let label = label.collect::<Vec<_>>().join(" · ");
-        Some((column, size, Movement { label, figures: format!("{before} → {now}"), change }))
+        Some((column, size, Delta { label, figures: format!("{before} → {now}"), change }))
     }
 
     fn came_or_went(&self, row: &[Value], change: &str) -> Ranked {
         let first = self.measures().next();
-        let figures = first.map(|(column, format)| self.show(&row[column], Role::Measure(format))).unwrap_or_default();
+        let figures =
+            first.map(|(column, format)| self.show(&row[column], DisplayRole::Measure(format))).unwrap_or_default();
         let size = first.and_then(|(column, _)| row[column].as_f64()).unwrap_or_default().abs();
         let label = self.names(row).collect::<Vec<_>>().join(" · ");
-        (first.map_or(0, |(column, _)| column), size, Movement { label, figures, change: change.to_owned() })
+        (first.map_or(0, |(column, _)| column), size, Delta { label, figures, change: change.to_owned() })
     }
 
     fn names(&self, row: &[Value]) -> impl Iterator<Item = String> {
@@ -222,20 +216,22 @@ impl Comparison<'_> {
 
     fn naming_columns(&self) -> impl Iterator<Item = usize> {
         let columns = self.finding.columns.iter().enumerate();
-        columns.filter(|(_, column)| matches!(column.role, Role::Label | Role::Time(_))).map(|(index, _)| index)
+        columns
+            .filter(|(_, column)| matches!(column.role, DisplayRole::Label | DisplayRole::Time(_)))
+            .map(|(index, _)| index)
     }
 
     fn measures(&self) -> impl Iterator<Item = (usize, Format)> {
         crate::chart::measures(self.finding)
     }
 
-    fn show(&self, cell: &Value, role: Role) -> String {
+    fn show(&self, cell: &Value, role: DisplayRole) -> String {
         format_cell(cell, role, self.finding.currency.as_deref(), self.language)
     }
 }
 
 /// A movement with its column and its size.
-type Ranked = (usize, f64, Movement);
+type Ranked = (usize, f64, Delta);
 
 #[cfg(test)]
 mod tests {

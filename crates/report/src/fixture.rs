@@ -1,23 +1,24 @@
 //! Answers for tests, written as small tables.
 
-use tieout_analyst::{Answer, Author, Finding, Inquiry, Presentation, Recipe, Role, Route, Status};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::{Column, DataType, Grain, Value};
-use tieout_protocol::Rows;
+use tieout_types::definitions::Format;
+use tieout_types::{
+    Answer, Author, AuthoredQuery, Column, DataType, DisplayRole, Finding, Grain, PlanOrSql, Presentation, Route, Rows,
+    Status, Value,
+};
 
-pub const LABEL: Role = Role::Label;
-pub const MONTH: Role = Role::Time(Grain::Month);
-pub const MONEY: Role = Role::Measure(Format::Currency);
-pub const COUNT: Role = Role::Measure(Format::Integer);
-pub const CHANGE: Role = Role::Change(Format::Currency);
+pub const LABEL: DisplayRole = DisplayRole::Label;
+pub const MONTH: DisplayRole = DisplayRole::Time(Grain::Month);
+pub const MONEY: DisplayRole = DisplayRole::Measure(Format::Currency);
+pub const COUNT: DisplayRole = DisplayRole::Measure(Format::Integer);
+pub const CHANGE: DisplayRole = DisplayRole::Change(Format::Currency);
 
 /// Each row is its cells joined by `|`. Today is 15 October 2026.
-pub fn finding(columns: &[(&str, Role)], rows: &[&str]) -> Finding {
-    let cell = |(text, (_, role)): (&str, &(&str, Role))| match role {
+pub fn finding(columns: &[(&str, DisplayRole)], rows: &[&str]) -> Finding {
+    let cell = |(text, (_, role)): (&str, &(&str, DisplayRole))| match role {
         _ if text.is_empty() => Value::Null,
-        Role::Label => Value::Text(text.into()),
-        Role::Time(_) => Value::Date(text.parse().unwrap()),
-        Role::Measure(_) | Role::Change(_) => Value::Number(text.parse().unwrap()),
+        DisplayRole::Label => Value::Text(text.into()),
+        DisplayRole::Time(_) => Value::Date(text.parse().unwrap()),
+        DisplayRole::Measure(_) | DisplayRole::Change(_) => Value::Number(text.parse().unwrap()),
     };
     Finding {
         route: Route::Metrics,
@@ -26,7 +27,11 @@ pub fn finding(columns: &[(&str, Role)], rows: &[&str]) -> Finding {
         plan: None,
         explains_change: false,
         whole_ratios: None,
-        recipe: Recipe { question: "Asked".into(), query: Inquiry::Sql("SELECT 1".into()), author: Author::Reader },
+        recipe: AuthoredQuery {
+            question: "Asked".into(),
+            query: PlanOrSql::Sql("SELECT 1".into()),
+            author: Author::Reader,
+        },
         sql: "SELECT 1".into(),
         rows: Rows {
             columns: columns

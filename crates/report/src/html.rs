@@ -1,8 +1,8 @@
 //! The standalone report: one HTML file that runs no script and fetches nothing.
 
 use html_escape::encode_text;
-use tieout_analyst::{Answer, Finding, Role, format_cell};
-use tieout_catalog::{Language, say};
+use tieout_messages::{format_cell, label, say};
+use tieout_types::{Answer, DisplayRole, Finding, Language};
 
 use crate::{Chart, Since, check_outcome, check_title, figures, route_title, status_title};
 
@@ -11,29 +11,28 @@ const STYLE: &str = concat!(include_str!("report.css"), include_str!("chart.css"
 const CHART_WIDTHS: [(&str, u32); 2] = [("wide", 700), ("narrow", 340)];
 const MOST_ROWS: usize = 1_000;
 
-pub struct Entry<'a> {
+pub struct ReportEntry<'a> {
     pub answer: &'a Answer,
     pub since: Option<&'a Since>,
 }
 
 pub fn answer_html(answer: &Answer) -> String {
-    let body = wrap("article", &(result(&Entry { answer, since: None }) + &working(answer)));
+    let body = wrap("article", &(result(&ReportEntry { answer, since: None }) + &working(answer)));
     document(&answer.question, &body, answer.finding.as_ref(), answer.language)
 }
 
 /// All the answers come first, and their checks and SQL after, for whoever wants them.
-pub fn report_html(title: &str, entries: &[Entry], language: Language) -> String {
-    let article = |entry: &Entry, part: String| wrap("article", &section("h2", &entry.answer.question, &part));
+pub fn report_html(title: &str, entries: &[ReportEntry], language: Language) -> String {
+    let article = |entry: &ReportEntry, part: String| wrap("article", &section("h2", &entry.answer.question, &part));
     let results: String = entries.iter().map(|entry| article(entry, result(entry))).collect();
     let workings: String = entries.iter().map(|entry| article(entry, working(entry.answer))).collect();
-    let appendix = section("h1", language.pick("How these were worked out", "计算过程"), &workings);
+    let appendix = section("h1", label!(language, "report.how_these_worked_out"), &workings);
     let body = results + &wrap(r#"section class="appendix""#, &appendix);
     document(title, &body, entries.iter().find_map(|entry| entry.answer.finding.as_ref()), language)
 }
 
 fn document(title: &str, body: &str, finding: Option<&Finding>, language: Language) -> String {
-    let as_of =
-        finding.map(|finding| finding.as_of.format(language.pick("As of %-d %B %Y · ", "截至 %Y年%-m月%-d日 · ")));
+    let as_of = finding.map(|finding| finding.as_of.format(label!(language, "report.d_b_y")));
     format!(
         r#"<!doctype html>
 <html lang="{code}">
@@ -55,11 +54,11 @@ fn document(title: &str, body: &str, finding: Option<&Finding>, language: Langua
         code = language.pick("en", "zh"),
         title = encode_text(title),
         as_of = as_of.map(|date| date.to_string()).unwrap_or_default(),
-        maker = language.pick("Made with Tieout", "由 Tieout 生成"),
+        maker = label!(language, "report.made_tieout"),
     )
 }
 
-fn result(Entry { answer, since }: &Entry) -> String {
+fn result(ReportEntry { answer, since }: &ReportEntry) -> String {
     let language = answer.language;
     let (status, badge) = (answer.status.name(), status_title(answer.status, language));
     let sentence = tag(r#"p class="sentence""#, &answer.sentence.to_string());
@@ -90,10 +89,10 @@ fn result(Entry { answer, since }: &Entry) -> String {
 fn working(Answer { finding, language, .. }: &Answer) -> String {
     let Some(finding) = finding else { return String::new() };
     [
-        (language.pick("The model's assumptions", "模型的假设"), list("aside", &finding.assumptions)),
-        (language.pick("Checks", "核对"), checks(finding, *language)),
+        (label!(*language, "report.models_assumptions"), list("aside", &finding.assumptions)),
+        (label!(*language, "report.checks"), checks(finding, *language)),
         ("SQL", tag("pre", &finding.sql)),
-        (language.pick("Files", "文件"), tag(r#"p class="aside""#, &finding.files.join(", "))),
+        (label!(*language, "report.files"), tag(r#"p class="aside""#, &finding.files.join(", "))),
     ]
     .map(|(title, markup)| wrap("section", &section("h3", title, &markup)))
     .concat()
@@ -116,9 +115,9 @@ fn change(since: &Since) -> String {
 }
 
 fn table(finding: &Finding, language: Language) -> String {
-    let cell = |name: &str, role: Role, text: &str| match role {
-        Role::Label | Role::Time(_) => wrap_always(name, &encode_text(text)),
-        Role::Measure(_) | Role::Change(_) => amount(name, text),
+    let cell = |name: &str, role: DisplayRole, text: &str| match role {
+        DisplayRole::Label | DisplayRole::Time(_) => wrap_always(name, &encode_text(text)),
+        DisplayRole::Measure(_) | DisplayRole::Change(_) => amount(name, text),
     };
     let header: String = finding.columns.iter().map(|column| cell("th", column.role, &column.label)).collect();
     let rows = finding.rows.rows.iter().take(MOST_ROWS).map(|row| {
@@ -128,8 +127,7 @@ fn table(finding: &Finding, language: Language) -> String {
         format!("<tr>{}</tr>\n", cells.collect::<String>())
     });
     let (rows, all) = (rows.collect::<String>(), finding.rows.rows.len());
-    let cut = (all > MOST_ROWS)
-        .then(|| say!(language, "The first {MOST_ROWS} of {all} rows.", "共 {all} 行，显示前 {MOST_ROWS} 行。"));
+    let cut = (all > MOST_ROWS).then(|| say!(language, "report.first_rows", MOST_ROWS, all));
     let cut = tag(r#"p class="aside""#, &cut.unwrap_or_default());
     format!(
         r#"<div class="scroll" tabindex="0"><table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>{cut}"#
@@ -175,11 +173,11 @@ fn wrap_always(opening: &str, markup: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use tieout_analyst::Status;
-    use tieout_protocol::{Check, CheckName};
+    use tieout_types::Status;
+    use tieout_types::{Check, CheckName};
 
     use super::*;
-    use crate::Movement;
+    use crate::Delta;
     use crate::fixture::{LABEL, MONEY, answer, finding};
 
     #[test]
@@ -218,9 +216,9 @@ mod tests {
             Answer { finding: Some(finding), ..Answer::said(&markup(), Status::Verified, markup()) }
         };
         let answers = [of_rows(&columns, &[&rows[0], &rows[1]]), of_rows(&columns[2..], &["1"])];
-        let movements = vec![Movement { label: markup(), figures: markup(), change: markup() }];
+        let movements = vec![Delta { label: markup(), figures: markup(), change: markup() }];
         let since = Since { heading: markup(), movements, notes: vec![markup()] };
-        let entries = answers.each_ref().map(|answer| Entry { answer, since: Some(&since) });
+        let entries = answers.each_ref().map(|answer| ReportEntry { answer, since: Some(&since) });
         let html = report_html(&markup(), &entries, Language::English);
         assert!(html.contains("<svg") && html.contains("&lt;x-y") && !html.contains("<x-y"));
     }

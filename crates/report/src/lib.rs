@@ -7,11 +7,13 @@ mod chart;
 #[cfg(test)]
 mod fixture;
 mod html;
+mod json;
 mod sheet;
 mod words;
 
-pub use board::{Board, Movement, Pin, Since};
+pub use board::{Board, Delta, Pin, Since};
 pub use chart::{Chart, Figure, figures, text_width};
-pub use html::{Entry, answer_html, report_html};
+pub use html::{ReportEntry, answer_html, report_html};
+pub use json::{answer_json, rows_json, run_json};
 pub use sheet::{clipboard_text, csv};
 pub use words::{check_outcome, check_title, route_title, status_title};

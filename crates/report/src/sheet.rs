@@ -1,7 +1,7 @@
 //! A result for a spreadsheet: numbers are raw, and text stays text.
 
-use tieout_analyst::{Finding, Role, format_cell, raw_cell};
-use tieout_catalog::{Language, Value};
+use tieout_messages::{format_cell, raw_cell};
+use tieout_types::{DisplayRole, Finding, Language, Value};
 
 /// Without it, Excel reads UTF-8 in the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -35,7 +35,7 @@ fn field(value: &Value) -> String {
         Value::Boolean(boolean) => boolean.to_string().to_uppercase(),
         Value::Integer(integer) if integer.unsigned_abs() <= LARGEST_EXACT_INTEGER => integer.to_string(),
         Value::Integer(integer) => as_text(&integer.to_string()),
-        Value::Number(number) if number.is_finite() => format_cell(value, Role::Label, None, Language::English),
+        Value::Number(number) if number.is_finite() => format_cell(value, DisplayRole::Label, None, Language::English),
         _ => as_text(raw_cell(value).as_str().unwrap_or_default()),
     }
 }

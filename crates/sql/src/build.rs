@@ -1,6 +1,6 @@
 //! Building expressions from operands that already have the right types, and reading the simplest ones back.
 
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;

@@ -1,6 +1,6 @@
 //! Times of day. They have no type of their own: a file's are text, and so is the result of `CAST(x AS TIME)`.
 
-use tieout_catalog::DataType::{Text, Timestamp};
+use tieout_types::DataType::{Text, Timestamp};
 
 use crate::coerce::cast;
 use crate::function::ScalarFunction::{Coalesce, Concat, FormatTime, ParseTime};

@@ -1,8 +1,8 @@
 //! Casts: those that a query asks for, and those that bring operands to one type.
 
 use chrono::NaiveTime;
-use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
-use tieout_catalog::Value;
+use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
+use tieout_types::Value;
 
 use crate::function::ScalarFunction;
 use crate::refusal::{Result, excerpt};

@@ -3,7 +3,7 @@
 //! Numbers are doubles throughout. A result that DuckDB holds as a DECIMAL is rounded to its scale, which gives the
 //! double nearest to the exact result: `0.06 + 0.01` equals a cell that says 0.07.
 
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use crate::function::ScalarFunction;
 use crate::{ColumnId, Expr, ExprKind, Plan};

@@ -1,6 +1,6 @@
 //! Typed expressions. The binder inserts every cast, so operands arrive with exactly the types stated here.
 
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use crate::Plan;
 use crate::function::{AggregateFunction, ScalarFunction, WindowFunction};

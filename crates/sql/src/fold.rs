@@ -1,7 +1,7 @@
 //! Arithmetic on constants, done while binding, so that limits, frames and the ends of a period are plain literals.
 
 use chrono::{Datelike, Days, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
-use tieout_catalog::{DataType, Interval, Value};
+use tieout_types::{DataType, Interval, Value};
 
 use crate::Expr;
 use crate::function::{DatePart, ScalarFunction};

@@ -24,7 +24,7 @@ mod refusal;
 mod walk;
 
 use chrono::NaiveDate;
-use tieout_catalog::Schema;
+use tieout_types::Schema;
 
 pub use clock::as_written;
 pub use expr::{ColumnId, Expr, ExprKind};

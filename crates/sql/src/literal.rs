@@ -1,7 +1,7 @@
 //! Reading the text of a literal as a value of another type.
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
-use tieout_catalog::{DataType, Interval, Value};
+use tieout_types::{DataType, Interval, Value};
 
 use crate::function::DatePart;
 

@@ -1,6 +1,6 @@
 //! The types that operators take and give.
 
-use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
+use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
 
 use crate::coerce::{self, cast};
 use crate::expr::Comparison;

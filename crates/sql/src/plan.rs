@@ -3,7 +3,7 @@
 //! Each [`ColumnId`] is defined by exactly one node. An expression may use a column of an enclosing query (in a
 //! subquery, or on the right of a lateral join); that is all that correlation is.
 
-use tieout_catalog::DataType;
+use tieout_types::DataType;
 
 use crate::expr::{Aggregate, ColumnId, Expr, SortKey, Window};
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sqlparser::tokenizer::Span;
+use tieout_types::{Failure, FailureKind};
 
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
@@ -95,6 +96,12 @@ impl Refusal {
         self.candidates = valid.into_iter().take(MAX_VALID_NAMES).collect();
         let advice = format!("Available: {}{more}.", self.candidates.join(", "));
         self.advising(&advice)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(FailureKind::Refused, refusal.message)
     }
 }
 

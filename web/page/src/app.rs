@@ -8,7 +8,7 @@ use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
-use tieout_protocol::Description;
+use tieout_types::Description;
 use tokio::sync::Mutex;
 
 use crate::ask::Turn;

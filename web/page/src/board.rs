@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Ask};
-use tieout_report::{Entry, Movement, Since};
+use tieout_report::{Delta, ReportEntry, Since};
+use tieout_types::{Answer, Ask};
 
 use crate::answer::{answer_card, download_report};
 use crate::app::{Screen, app};
@@ -49,21 +49,18 @@ pub fn board_screen() -> AnyView {
         <div class="board stack">
             <div class="screen-head">
                 <div>
-                    <h1>{t!("Board", "看板")}</h1>
+                    <h1>{t!("page.board.board")}</h1>
                     <p class="muted">
-                        {t!(
-                            "Pinned answers, worked out again from your latest files. No model is called.",
-                            "固定的回答会按最新文件重新计算，不调用模型。"
-                        )}
+                        {t!("page.board.pinned_answers_worked_out")}
                     </p>
                 </div>
                 <div class="row" hidden=is_empty>
-                    <label class="button">{t!("Add newer files", "添加更新的文件")}{file_input()}</label>
+                    <label class="button">{t!("page.board.add_newer_files")}{file_input()}</label>
                     <button
                         type="button" class="primary" disabled=move || all().is_none()
                         on:click=move |_| untrack(all).into_iter().for_each(|all| export(&all))
                     >
-                        {t!("Export the board", "导出看板")}
+                        {t!("page.board.export_board")}
                     </button>
                 </div>
             </div>
@@ -100,23 +97,20 @@ async fn refresh(asks: Vec<Ask>, answers: RwSignal<Vec<Fresh>>) {
 
 fn export(all: &[Fresh]) {
     let name = app().record.read_untracked().name.clone();
-    let title = t!("{name}: board", "{name}：看板");
+    let title = t!("page.board.name_board", name);
     let entries: Vec<_> =
-        all.iter().map(|fresh| Entry { answer: &fresh.answer, since: fresh.since.as_ref() }).collect();
+        all.iter().map(|fresh| ReportEntry { answer: &fresh.answer, since: fresh.since.as_ref() }).collect();
     download_report(&title, &tieout_report::report_html(&title, &entries, language()));
 }
 
 fn empty() -> AnyView {
     view! {
         <div class="empty card stack">
-            <h2>{t!("Nothing is pinned yet", "还没有固定任何回答")}</h2>
+            <h2>{t!("page.board.nothing_pinned_yet")}</h2>
             <p class="muted">
-                {t!(
-                    "Choose \"Pin to board\" under an answer. When you drop in next week's export, it is here with its new figures and what changed.",
-                    "在回答下方点“固定到看板”。放入下周的导出文件后，这里就会显示新的数字和变化。"
-                )}
+                {t!("page.board.choose_pin_board_under")}
             </p>
-            {button("", t!("Ask a question", "去提问"), || app().screen.set(Screen::Ask))}
+            {button("", t!("page.board.ask_question"), || app().screen.set(Screen::Ask))}
         </div>
     }
     .into_any()
@@ -126,7 +120,7 @@ fn computing(ask: &Ask) -> AnyView {
     let title = Some(ask.question().to_owned()).filter(|question| !question.is_empty());
     view! {
         {title.map(|title| view! { <h2>{title}</h2> })}
-        <div class="working card"><span class="spinner"></span><p>{t!("Computing and checking…", "正在计算并核对…")}</p></div>
+        <div class="working card"><span class="spinner"></span><p>{t!("page.ask.computing_checking")}</p></div>
     }
     .into_any()
 }
@@ -134,13 +128,13 @@ fn computing(ask: &Ask) -> AnyView {
 fn pinned(Fresh { ask, answer, since, data_version }: Fresh) -> AnyView {
     // A card offers this itself only when it has a result, and is asked again in just the same way.
     let unpin = (answer.again().as_ref() != Some(&ask))
-        .then(|| button("quiet", t!("Unpin", "取消固定"), move || app().record.write().board.unpin(&ask)));
+        .then(|| button("quiet", t!("page.answer.unpin"), move || app().record.write().board.unpin(&ask)));
     view! { <h2>{answer.question.clone()}</h2>{since.map(change)}{answer_card(answer.clone(), data_version, unpin.into_any())} }
         .into_any()
 }
 
 fn change(Since { heading, movements, notes }: Since) -> AnyView {
-    let movement = |Movement { label, figures, change }| {
+    let movement = |Delta { label, figures, change }| {
         view! { <li><span>{label}</span>" "<span class="muted">{figures}</span>" "<b>{change}</b></li> }
     };
     view! {

@@ -13,12 +13,12 @@ use crate::app::{Tone, app};
 
 /// Where a small setting is kept. A browser may forbid either place, and the page works on without.
 #[derive(Clone, Copy)]
-pub enum Shelf {
+pub enum WebStorage {
     Tab,
     Browser,
 }
 
-impl Shelf {
+impl WebStorage {
     pub fn get<T: DeserializeOwned>(self, name: &str) -> Option<T> {
         serde_json::from_str(&self.storage()?.get_item(&Self::key(name)).ok()??).ok()
     }
@@ -100,10 +100,7 @@ pub fn copy(text: &str, done: String) {
         {
             return app().tell(Tone::Good, done);
         }
-        app().tell(
-            Tone::Bad,
-            t!("The browser does not let this page use the clipboard.", "浏览器不允许此页面使用剪贴板。"),
-        );
+        app().tell(Tone::Bad, t!("page.browser.browser_does_not_let"));
     });
 }
 

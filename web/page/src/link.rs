@@ -3,7 +3,7 @@
 
 use leptos::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use tieout_analyst::{Answer, Ask, Route};
+use tieout_types::{Answer, Ask, Route};
 use wasm_bindgen::JsValue;
 
 use crate::app::{Tone, app};
@@ -25,13 +25,7 @@ pub fn follow() -> bool {
     let known = |link: Link| Some((samples::all().iter().find(|sample| sample.id == link.sample)?.id, link.request));
     match Link::parse(fragment).and_then(known) {
         Some((sample, request)) => samples::visit(sample, request),
-        None => app().tell(
-            Tone::Bad,
-            t!(
-                "This link is damaged or cut short, so it cannot be opened. Ask its sender to copy it again.",
-                "此链接已损坏或不完整，无法打开。请让发送者重新复制。"
-            ),
-        ),
+        None => app().tell(Tone::Bad, t!("page.link.link_damaged_cut_short")),
     }
     true
 }

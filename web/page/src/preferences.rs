@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
-use tieout_catalog::Language;
+use tieout_types::Language;
 
 use crate::app::app;
-use crate::browser::Shelf;
+use crate::browser::WebStorage;
 use crate::widgets::{dialog, field, select, tick};
 
 /// Formats a message in the interface's language. The screens are drawn again when that changes.
 macro_rules! t {
-    ($english:literal, $chinese:literal $(,)?) => {
-        tieout_catalog::say!($crate::preferences::language(), $english, $chinese)
+    ($($message:tt)+) => {
+        tieout_messages::say!($crate::preferences::language(), $($message)+)
     };
 }
 
@@ -53,7 +53,7 @@ impl Default for Preferences {
 
 impl Preferences {
     pub fn load() -> Self {
-        Shelf::Browser.get(NAME).unwrap_or_default()
+        WebStorage::Browser.get(NAME).unwrap_or_default()
     }
 
     pub fn time_limit(&self) -> Duration {
@@ -71,7 +71,7 @@ pub fn stores_nothing() -> bool {
 
 pub fn change(edit: impl FnOnce(&mut Preferences)) {
     app().preferences.update(edit);
-    Shelf::Browser.put(NAME, &*app().preferences.read_untracked());
+    WebStorage::Browser.put(NAME, &*app().preferences.read_untracked());
 }
 
 /// Keeps the document's language and theme in step with the settings.
@@ -91,31 +91,28 @@ pub fn apply() {
 }
 
 pub fn preferences_dialog(open: RwSignal<bool>) -> AnyView {
-    dialog(t!("Settings", "设置"), open, || {
+    dialog(t!("page.preferences.settings"), open, || {
         let now = app().preferences.get_untracked();
         let languages = vec![(Language::English, "English".into()), (Language::Chinese, "中文".into())];
         let themes = vec![
-            (Theme::System, t!("As the system", "跟随系统")),
-            (Theme::Light, t!("Light", "浅色")),
-            (Theme::Dark, t!("Dark", "深色")),
+            (Theme::System, t!("page.preferences.as_the_system")),
+            (Theme::Light, t!("page.preferences.light")),
+            (Theme::Dark, t!("page.preferences.dark")),
         ];
-        let limits = [2, 10, 30, 120, 600].map(|seconds| (seconds, t!("{seconds} seconds", "{seconds} 秒"))).into();
+        let limits =
+            [2, 10, 30, 120, 600].map(|seconds| (seconds, t!("page.preferences.seconds_seconds", seconds))).into();
         let language = select(languages, now.language, |language| change(|all| all.language = language));
         let theme = select(themes, now.theme, |theme| change(|all| all.theme = theme));
         let limit = select(limits, now.time_limit_seconds, |seconds| change(|all| all.time_limit_seconds = seconds));
         let cross_check = tick(
-            t!("Cross-check a model's SQL", "交叉核对模型写的 SQL"),
-            t!("Asks the model for a second, independent query.", "让模型再独立写一条查询来比对。"),
+            t!("page.preferences.cross_check_models_sql"),
+            t!("page.preferences.asks_model_second_independent"),
             now.cross_check,
             |on| change(|all| all.cross_check = on),
         );
         let store_nothing = tick(
-            t!("Store nothing in this browser", "不在此浏览器中保存任何内容"),
-            t!(
-                "From now on, files, answers and keys last only until this page is closed or reloaded. \
-                 Workspaces stored earlier stay until you delete them on the first screen.",
-                "此后，文件、回答和密钥只保留到页面关闭或刷新为止。之前保存的工作区可在首页删除。"
-            ),
+            t!("page.preferences.store_nothing_browser"),
+            t!("page.preferences.from_now_files_answers"),
             now.store_nothing,
             |on| {
                 change(|all| all.store_nothing = on);
@@ -124,8 +121,8 @@ pub fn preferences_dialog(open: RwSignal<bool>) -> AnyView {
             },
         );
         view! {
-            <div class="pair">{field(t!("Language", "语言"), language)} {field(t!("Appearance", "外观"), theme)}</div>
-            {field(t!("Stop a query after", "查询时限"), limit)}
+            <div class="pair">{field(t!("page.preferences.language"), language)} {field(t!("page.preferences.appearance"), theme)}</div>
+            {field(t!("page.preferences.stop_query_after"), limit)}
             {cross_check}
             {store_nothing}
             {app().description.read_untracked().is_some().then(crate::workspace::workspace_settings)}

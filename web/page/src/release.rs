@@ -111,8 +111,5 @@ async fn fetch(path: &str) -> Result<Response, String> {
 }
 
 fn failed(cause: &str) -> String {
-    t!(
-        "Part of Tieout could not be downloaded ({cause}). Check your connection and try again, or reload the page.",
-        "Tieout 的部分文件下载失败（{cause}）。请检查网络后重试，或刷新页面。"
-    )
+    t!("page.release.part_tieout_could_not", cause)
 }

@@ -25,7 +25,7 @@ pub fn shell() -> impl IntoView {
                 untrack(|| screen_view(screen))
             }
             (false, false) => untrack(welcome::welcome),
-            (_, true) => view! { <h1 class="unseen">{t!("Opening", "正在打开")}</h1> }.into_any(),
+            (_, true) => view! { <h1 class="unseen">{t!("page.shell.opening")}</h1> }.into_any(),
         };
         view! {
             <div class="shell" class:dragging=dragging>
@@ -43,11 +43,11 @@ pub fn shell() -> impl IntoView {
 
 fn screens() -> Vec<(Screen, String)> {
     vec![
-        (Screen::Ask, t!("Ask", "提问")),
-        (Screen::Board, t!("Board", "看板")),
-        (Screen::Data, t!("Data", "数据")),
-        (Screen::Definitions, t!("Definitions", "定义")),
-        (Screen::Evaluation, t!("Evaluation", "评测")),
+        (Screen::Ask, t!("page.shell.ask")),
+        (Screen::Board, t!("page.board.board")),
+        (Screen::Data, t!("page.data.data")),
+        (Screen::Definitions, t!("page.definitions.definitions")),
+        (Screen::Evaluation, t!("page.evaluation.evaluation")),
     ]
 }
 
@@ -75,23 +75,23 @@ fn bar(is_open: Memo<bool>, settings_open: RwSignal<bool>) -> AnyView {
     let tabs = move || view! { <nav class="tabs">{screens().into_iter().map(tab).collect_view()}</nav> };
     let model = move || match (&*app.models.endpoint.read(), &*app.models.host.read()) {
         (Some(endpoint), _) => endpoint.model.clone(),
-        (None, Some(host)) if !host.models => t!("Models off", "模型已停用"),
-        (None, _) => t!("Add a model", "添加模型"),
+        (None, Some(host)) if !host.models => t!("page.shell.models_off"),
+        (None, _) => t!("page.shell.add_model"),
     };
     view! {
         <header class="bar">
             <div class="bar-start">
-                <button type="button" class="brand" aria-label=t!("Tieout: first screen", "Tieout：首页") on:click=|_| workspace::close()>
+                <button type="button" class="brand" aria-label=t!("page.shell.tieout_first_screen") on:click=|_| workspace::close()>
                     {icon(Icon::Tick)} <span>"Tieout"</span>
                 </button>
                 {move || is_open.get().then(|| view! { <span class="workspace-name">{name}</span> })}
             </div>
             {move || is_open.get().then(tabs)}
             <div class="bar-end">
-                <button type="button" class="quiet" title=t!("Model settings", "模型设置") on:click=|_| app.models.dialog_open.set(true)>
+                <button type="button" class="quiet" title=t!("page.shell.model_settings") on:click=|_| app.models.dialog_open.set(true)>
                     {icon(Icon::Plug)} <span class="model-name">{model}</span>
                 </button>
-                {icon_button(Icon::Sliders, t!("Settings", "设置"), move || settings_open.set(true))}
+                {icon_button(Icon::Sliders, t!("page.preferences.settings"), move || settings_open.set(true))}
             </div>
         </header>
     }
@@ -107,7 +107,7 @@ fn notices() -> AnyView {
             Tone::Bad => "note bad",
         };
         let dismiss = move || notices.write().retain(|notice| notice.id != id);
-        view! { <div class=class><p>{text}</p>{icon_button(Icon::Close, t!("Dismiss", "关闭提示"), dismiss)}</div> }
+        view! { <div class=class><p>{text}</p>{icon_button(Icon::Close, t!("page.shell.dismiss"), dismiss)}</div> }
     };
     view! { <div class="notices" aria-live="assertive"><For each=move || notices.get() key=|notice| notice.id children=notice /></div> }
         .into_any()
@@ -117,9 +117,9 @@ fn progress(is_opening: Memo<bool>) -> AnyView {
     let app = app();
     let is_shown = Memo::new(move |_| is_opening.get() || app.loading.read().is_some());
     let state = Memo::new(move |_| match (app.loading.get(), app.engine.downloaded.get()) {
-        (Some(crate::engine::Loading { file, done }), _) => (t!("Reading {file}", "正在读取 {file}"), Some(done)),
-        (None, share) if share < 1.0 => (t!("Getting the engine, once only", "正在下载引擎（仅需一次）"), Some(share)),
-        (None, _) => (t!("Looking over the data", "正在整理数据"), None),
+        (Some(crate::engine::Loading { file, done }), _) => (t!("page.shell.reading_file", file), Some(done)),
+        (None, share) if share < 1.0 => (t!("page.shell.getting_engine_once_only"), Some(share)),
+        (None, _) => (t!("page.shell.looking_over_data"), None),
     });
     let cancel = move || if is_opening.get_untracked() { workspace::close() } else { app.stop_tasks() };
     let card = move || {
@@ -127,7 +127,7 @@ fn progress(is_opening: Memo<bool>) -> AnyView {
             <div class="loading card stack">
                 <div class="row spread">
                     <p id="loading" role="status">{move || state.get().0}</p>
-                    {button("quiet", t!("Cancel", "取消"), cancel)}
+                    {button("quiet", t!("page.shell.cancel"), cancel)}
                 </div>
                 <progress aria-labelledby="loading" value=move || state.get().1 />
             </div>

@@ -102,7 +102,7 @@ pub fn dialog(title: String, open: RwSignal<bool>, body: impl Fn() -> AnyView + 
                 <div class="stack">
                     <div class="row spread">
                         <h2 id=heading>{title}</h2>
-                        {icon_button(Icon::Close, t!("Close", "关闭"), move || open.set(false))}
+                        {icon_button(Icon::Close, t!("page.widgets.close"), move || open.set(false))}
                     </div>
                     {move || open.get().then(|| untrack(&body))}
                 </div>

@@ -6,8 +6,8 @@
 
 use js_sys::{Array, Date, Uint8Array};
 use tieout_bridge::messages;
-use tieout_engine::Session;
-use tieout_protocol::{Failure, FailureKind, Progress, Request, Response};
+use tieout_types::{Failure, FailureKind, Progress, Request, Response};
+use tieout_workspace::Session;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
 

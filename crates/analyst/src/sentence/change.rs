@@ -1,12 +1,11 @@
 //! The sentence for a change between two periods. It says where the change came from, and claims no cause.
 
-use tieout_catalog::Language;
-use tieout_catalog::definitions::Format;
-use tieout_catalog::plan::Movement;
+use tieout_messages::NOISE;
+use tieout_types::definitions::Format;
+use tieout_types::plan::Movement;
+use tieout_types::{DisplayRole, Finding, Language, Sentence};
 
 use super::Writer;
-use crate::format::NOISE;
-use crate::{Finding, Role, Sentence};
 
 const PARTS_NAMED: usize = 3;
 
@@ -36,11 +35,12 @@ pub(crate) fn explain_change(change: &Change, finding: &Finding, language: Langu
         1.0 => writer.say(" rose", "上升"),
         _ => writer.say(" fell", "下降"),
     };
-    let [before, now] = [change.before, change.now].map(|figure| writer.figure(figure, Role::Measure(change.format)));
+    let [before, now] =
+        [change.before, change.now].map(|figure| writer.figure(figure, DisplayRole::Measure(change.format)));
     writer.say(" from ", "：从").figure_in(before, &change.earlier);
     writer.say(" to ", "到").figure_in(now, &change.period);
     if direction != 0.0 {
-        writer.say(", a change of ", "，变动 ").computed(difference, Role::Change(change.format));
+        writer.say(", a change of ", "，变动 ").computed(difference, DisplayRole::Change(change.format));
     }
     if finding.explains_change && direction != 0.0 {
         writer.largest_parts(direction);
@@ -50,8 +50,8 @@ pub(crate) fn explain_change(change: &Change, finding: &Finding, language: Langu
 
 impl Writer<'_> {
     fn largest_parts(&mut self, direction: f64) {
-        let names = self.columns(|role| role == Role::Label);
-        let changes = self.columns(|role| matches!(role, Role::Change(_)));
+        let names = self.columns(|role| role == DisplayRole::Label);
+        let changes = self.columns(|role| matches!(role, DisplayRole::Change(_)));
         let (Some(&dimension), Some(&change)) = (names.first(), changes.first()) else { return };
         let pull = |row: usize| self.number(row, change).unwrap_or(0.0) * direction;
         let mut rows: Vec<usize> = (0..self.finding.rows.rows.len()).filter(|&row| pull(row) > NOISE).collect();

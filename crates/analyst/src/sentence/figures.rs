@@ -1,27 +1,26 @@
 //! The last check: each figure in the sentence is read back and held against its cell.
 
-use tieout_catalog::{Language, say};
-use tieout_protocol::{Check, CheckName};
+use tieout_messages::say;
+use tieout_types::{Check, CheckName, Finding, Language, Sentence, SentencePart};
 
 use super::has_only_known_figures;
-use crate::{Finding, Piece, Sentence};
 
 pub(crate) fn check_figures(sentence: &Sentence, question: &str, finding: &Finding, language: Language) -> Check {
     let labels = finding.columns.iter().map(|column| column.label.as_str());
     let names = finding.rows.columns.iter().map(|column| column.name.as_str());
     let known: Vec<&str> = labels.chain(names).chain([question, &finding.reading]).collect();
     let untied = sentence.0.iter().filter_map(|piece| match piece {
-        Piece::Words(text) => (!has_only_known_figures(text, &known)).then_some(text),
-        Piece::Cell { text, row, column } => {
+        SentencePart::Words(text) => (!has_only_known_figures(text, &known)).then_some(text),
+        SentencePart::Cell { text, row, column } => {
             let cell = finding.rows.rows.get(*row).and_then(|row| row.get(*column));
             (!cell.is_some_and(|cell| cell.as_f64().is_none_or(|number| reads_as(text, number)))).then_some(text)
         }
-        Piece::Computed(_) => None,
+        SentencePart::Computed(_) => None,
     });
     Check::from_faults(
         CheckName::Figures,
-        untied.map(|text| say!(language, "\"{text}\" does not tie to the result.", "“{text}”与结果对不上。")).collect(),
-        say!(language, "Every figure in the sentence ties to the result.", "句中每个数字都与结果一致。"),
+        untied.map(|text| say!(language, "analyst.does_not_tie_result", text)).collect(),
+        say!(language, "analyst.every_figure_sentence_ties"),
     )
 }
 
@@ -37,11 +36,12 @@ fn reads_as(text: &str, number: f64) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use tieout_catalog::Value;
-    use tieout_catalog::definitions::Format;
+    use tieout_types::Value;
+    use tieout_types::definitions::Format;
 
     use super::*;
-    use crate::{Role, format_cell};
+    use tieout_messages::format_cell;
+    use tieout_types::DisplayRole;
 
     #[test]
     fn a_figure_that_is_off_does_not_read_as_its_cell() {
@@ -58,7 +58,8 @@ mod tests {
         for _ in 0..5_000 {
             let number = (random.f64() - 0.5) * 10f64.powi(random.i32(-12..18));
             let format = [Format::Currency, Format::Percent, Format::Integer, Format::Number][random.usize(..4)];
-            let role = [Role::Label, Role::Measure(format), Role::Change(format)][random.usize(..3)];
+            let role =
+                [DisplayRole::Label, DisplayRole::Measure(format), DisplayRole::Change(format)][random.usize(..3)];
             let language = if random.bool() { Language::English } else { Language::Chinese };
             let text = format_cell(&Value::Number(number), role, Some("CHF"), language);
             assert!(reads_as(&text, number), "{text} for {number}");

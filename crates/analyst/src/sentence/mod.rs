@@ -5,19 +5,18 @@ mod figures;
 mod plain;
 mod summary;
 
-use tieout_catalog::{Language, Value};
+use tieout_messages::format_cell;
+use tieout_types::{DisplayRole, Finding, Language, Sentence, SentencePart, Value};
 
 pub(crate) use change::{Change, explain_change};
 pub(crate) use figures::check_figures;
 pub(crate) use plain::describe_result;
 pub(crate) use summary::{fill_summary, has_only_known_figures};
 
-use crate::{Finding, Piece, Role, Sentence, format_cell};
-
 struct Writer<'a> {
     finding: &'a Finding,
     language: Language,
-    pieces: Vec<Piece>,
+    pieces: Vec<SentencePart>,
 }
 
 impl<'a> Writer<'a> {
@@ -27,8 +26,8 @@ impl<'a> Writer<'a> {
 
     fn words(&mut self, words: &str) -> &mut Self {
         match self.pieces.last_mut() {
-            Some(Piece::Words(earlier)) => earlier.push_str(words),
-            _ => self.pieces.push(Piece::Words(words.to_owned())),
+            Some(SentencePart::Words(earlier)) => earlier.push_str(words),
+            _ => self.pieces.push(SentencePart::Words(words.to_owned())),
         }
         self
     }
@@ -42,27 +41,27 @@ impl<'a> Writer<'a> {
         self
     }
 
-    fn cell_piece(&self, row: usize, column: usize) -> Piece {
+    fn cell_piece(&self, row: usize, column: usize) -> SentencePart {
         let text = self.formatted(&self.finding.rows.rows[row][column], self.finding.columns[column].role);
-        Piece::Cell { text, row, column }
+        SentencePart::Cell { text, row, column }
     }
 
     /// "$5 in March 2026", which Chinese says the other way round.
-    fn figure_in(&mut self, figure: Piece, period: &str) {
-        let period = Piece::Computed(period.to_owned());
+    fn figure_in(&mut self, figure: SentencePart, period: &str) {
+        let period = SentencePart::Computed(period.to_owned());
         self.pieces.extend(match self.language {
-            Language::English => [figure, Piece::Words(" in ".to_owned()), period],
-            Language::Chinese => [period, Piece::Words("的 ".to_owned()), figure],
+            Language::English => [figure, SentencePart::Words(" in ".to_owned()), period],
+            Language::Chinese => [period, SentencePart::Words("的 ".to_owned()), figure],
         });
     }
 
-    fn computed(&mut self, number: f64, role: Role) -> &mut Self {
+    fn computed(&mut self, number: f64, role: DisplayRole) -> &mut Self {
         self.pieces.push(self.figure(number, role));
         self
     }
 
-    fn figure(&self, number: f64, role: Role) -> Piece {
-        Piece::Computed(self.formatted(&Value::Number(number), role))
+    fn figure(&self, number: f64, role: DisplayRole) -> SentencePart {
+        SentencePart::Computed(self.formatted(&Value::Number(number), role))
     }
 
     fn label(&mut self, column: usize) -> &mut Self {
@@ -96,7 +95,7 @@ impl<'a> Writer<'a> {
         self
     }
 
-    fn columns(&self, has_role: impl Fn(Role) -> bool) -> Vec<usize> {
+    fn columns(&self, has_role: impl Fn(DisplayRole) -> bool) -> Vec<usize> {
         (0..self.finding.columns.len()).filter(|&at| has_role(self.finding.columns[at].role)).collect()
     }
 
@@ -104,7 +103,7 @@ impl<'a> Writer<'a> {
         self.finding.rows.rows[row][column].as_f64()
     }
 
-    fn formatted(&self, value: &Value, role: Role) -> String {
+    fn formatted(&self, value: &Value, role: DisplayRole) -> String {
         format_cell(value, role, self.finding.currency.as_deref(), self.language)
     }
 

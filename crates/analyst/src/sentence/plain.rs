@@ -1,23 +1,22 @@
 //! A sentence for any result, chosen by its shape. It lists what is there, and claims nothing beyond the rows.
 
-use tieout_catalog::definitions::Format;
-use tieout_catalog::plan::{Change, End};
-use tieout_catalog::{Grain, Language};
+use tieout_types::definitions::Format;
+use tieout_types::plan::{Change, End};
+use tieout_types::{DisplayRole, Finding, Grain, Language, Sentence};
 
 use super::Writer;
-use crate::{Finding, Role, Sentence};
 
 const ROWS_NAMED: usize = 3;
 /// A result this short is named whole.
 const FEW_ROWS: usize = 5;
 const FIGURES_NAMED: usize = 4;
-const COUNT: Role = Role::Measure(Format::Integer);
+const COUNT: DisplayRole = DisplayRole::Measure(Format::Integer);
 
 /// `compared_with` names the period of a plan's comparison.
 pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, language: Language) -> Sentence {
     let mut writer = Writer::new(finding, language);
     let names = finding.naming_columns();
-    let figures = writer.columns(|role| matches!(role, Role::Measure(_) | Role::Change(_)));
+    let figures = writer.columns(|role| matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_)));
     let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some());
     match (finding.rows.rows.len(), names.as_slice()) {
         _ if finding.is_empty() => _ = writer.say("Nothing in the data matches", "数据中没有符合条件的记录"),
@@ -26,7 +25,7 @@ pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, la
         }
         (1, _) if !finding.rows.truncated => writer.one_row(&names, &figures),
         (_, &[time])
-            if let (Role::Time(grain), Some(&figure), false) =
+            if let (DisplayRole::Time(grain), Some(&figure), false) =
                 (finding.columns[time].role, figures.first(), is_ranked) =>
         {
             writer.series(time, grain, figure);
@@ -54,7 +53,7 @@ impl Writer<'_> {
 
     /// A change stands between the earlier figure and the relative change.
     fn comparison(&mut self, names: &[usize], figures: &[usize], earlier: &str) {
-        let Some(&change) = self.columns(|role| matches!(role, Role::Change(_))).first() else {
+        let Some(&change) = self.columns(|role| matches!(role, DisplayRole::Change(_))).first() else {
             return self.one_row(names, figures);
         };
         self.one_row(names, &figures[..1]);
@@ -64,8 +63,11 @@ impl Writer<'_> {
             self.say(": a change of ", "，变动 ").cell(0, change);
         }
         let relative = self.finding.columns.get(change + 1).map(|column| column.role);
-        let is_relative = self.finding.columns[change].role != Role::Change(Format::Percent);
-        if is_relative && relative == Some(Role::Measure(Format::Percent)) && self.number(0, change + 1).is_some() {
+        let is_relative = self.finding.columns[change].role != DisplayRole::Change(Format::Percent);
+        if is_relative
+            && relative == Some(DisplayRole::Measure(Format::Percent))
+            && self.number(0, change + 1).is_some()
+        {
             self.say(" (", "（").cell(0, change + 1).say(")", "）");
         }
     }

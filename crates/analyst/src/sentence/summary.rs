@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use tieout_catalog::words::is_han;
-use tieout_catalog::{Language, Value, same_name};
+use tieout_types::words::is_han;
+use tieout_types::{Finding, Language, Sentence, Value, same_name};
 
 use super::Writer;
-use crate::{Finding, Sentence};
 
 const LONGEST: usize = 400;
 /// Words that claim nothing. Any other must come from the question or from a column's name.

@@ -1,9 +1,9 @@
 //! The days that conditions on a date let through, however they are written.
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
-use tieout_catalog::{DataType, DateRange, Grain, Value};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_types::{DataType, DateRange, Grain, Value};
 
 use super::term::grain_of;
 use super::{Filter, Force, Op, Term, Test};

@@ -1,9 +1,9 @@
 //! A condition taken apart into simple tests.
 
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{DataType, DateRange, Value};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction};
+use tieout_types::plan::Bound;
+use tieout_types::{DataType, DateRange, Value};
 
 use super::{Op, Term, days};
 
@@ -146,7 +146,7 @@ impl Filter {
 
 fn has(values: &[Value], wanted: &Value) -> bool {
     values.iter().any(|value| match (value, wanted) {
-        (Value::Text(a), Value::Text(b)) => tieout_catalog::same_name(a, b),
+        (Value::Text(a), Value::Text(b)) => tieout_types::same_name(a, b),
         _ => value == wanted || value.as_f64().is_some() && value.as_f64() == wanted.as_f64(),
     })
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use tieout_catalog::{DataType, Value};
 use tieout_sql::expr::{Aggregate, Comparison};
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 use tieout_sql::{ColumnId, Expr};
+use tieout_types::{DataType, Value};
 
 use super::counted::{Counter, Unit};
 use super::walk::{Rows, Walker};

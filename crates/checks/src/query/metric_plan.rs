@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use tieout_catalog::plan::{Bound, Comparison, End};
-use tieout_catalog::{Grain, MetricPlan, Value};
 use tieout_sql::function::{DatePart, ScalarFunction, WindowFunction};
+use tieout_types::plan::{Bound, Comparison, End};
+use tieout_types::{Grain, MetricPlan, Value};
 
 use super::{Cut, Filter, Op, Order, Query, Scan, Term, Test, days};
 use crate::defined::Defined;

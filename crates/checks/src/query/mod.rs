@@ -13,8 +13,8 @@ mod walk;
 use std::rc::Rc;
 
 use chrono::NaiveDate;
-use tieout_catalog::Value;
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
+use tieout_types::Value;
 
 pub(crate) use self::counted::Counted;
 pub(crate) use self::days::{Days, joined_up, weekday};

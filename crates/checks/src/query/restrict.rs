@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use chrono::NaiveTime;
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{DataType, Value, same_name};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::ScalarFunction;
 use tieout_sql::{Expr, ExprKind};
+use tieout_types::plan::Bound;
+use tieout_types::{DataType, Value, same_name};
 
 use super::counted::Unit;
 use super::walk::{Passed, Rows, Walker};

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use tieout_catalog::{DataType, Grain, Value};
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::{AggregateFunction, DatePart, ScalarFunction, WindowFunction};
+use tieout_types::{DataType, Grain, Value};
 
 use super::{Counted, Days, Filter};
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tieout_catalog::DataType;
 use tieout_sql::expr::{Comparison, SortKey, Window};
 use tieout_sql::function::{DatePart, ScalarFunction, WindowFunction};
 use tieout_sql::plan::{JoinKind, SetOperator};
 use tieout_sql::{CheckedPlan, ColumnId, Expr, ExprKind, Plan};
+use tieout_types::DataType;
 
 use super::counted::Unit;
 use super::{Cut, Field, Filter, Op, Order, Pattern, Query, Scan, Term, days};

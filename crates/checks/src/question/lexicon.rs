@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use tieout_catalog::words::tokenize;
+use tieout_types::words::tokenize;
 
 macro_rules! cues {
     ($($cue:ident),*) => {

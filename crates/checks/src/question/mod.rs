@@ -7,10 +7,10 @@ mod word;
 
 use std::ops::Range;
 
-use tieout_catalog::plan::Bound;
-use tieout_catalog::words::{TokenKind, number_at, tokenize};
-use tieout_catalog::{Catalog, Language, Period};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_types::plan::Bound;
+use tieout_types::words::{TokenKind, number_at, tokenize};
+use tieout_types::{Catalog, Language, Period};
 
 pub(crate) use self::lexicon::{Cue, stem};
 pub(crate) use self::name::{Name, is_shortening};
@@ -112,7 +112,7 @@ impl Question {
         }
 
         let mut covered = 0;
-        for mention in tieout_metrics::mentions(text, catalog) {
+        for mention in tieout_language::mentions(text, catalog) {
             let start = tokens.iter().position(|token| token.span.end > mention.span.start).unwrap_or(tokens.len());
             let mut end = tokens.iter().position(|token| token.span.start >= mention.span.end).unwrap_or(tokens.len());
             let mut meanings = without_implied_counts(mention.meanings, &text[mention.span], catalog);

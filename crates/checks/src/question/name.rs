@@ -1,7 +1,7 @@
 //! Whether a word of the question refers to a table or column, whose names run words together and abbreviate them:
 //! `o_orderpriority`, `custJoinDate`, `tot_amt`.
 
-use tieout_catalog::words::{TokenKind, tokenize};
+use tieout_types::words::{TokenKind, tokenize};
 
 use super::Word;
 use super::lexicon::stem;

@@ -1,8 +1,8 @@
 //! What the earlier questions still have to say. Only a follow-up inherits, and what it names replaces its like.
 
-use tieout_catalog::period::Year;
-use tieout_catalog::{Catalog, Period};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_types::period::Year;
+use tieout_types::{Catalog, Period};
 
 use super::{Cue, Phrase, Question, Standing, Word};
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use tieout_catalog::words::TokenKind;
-use tieout_catalog::{Grain, Period};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_types::words::TokenKind;
+use tieout_types::{Grain, Period};
 
 use super::{Cue, stem};
 

@@ -1,9 +1,9 @@
 //! A count, total, average, median, share or comparison that the question asks for is computed, over all of its rows.
 
-use tieout_catalog::names::phrase;
-use tieout_catalog::say;
+use tieout_messages::say;
 use tieout_sql::function::AggregateFunction::{Count, Quantile, Sum};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::names::phrase;
 
 use super::Review;
 use crate::defined::Metric;
@@ -26,11 +26,7 @@ impl Review<'_> {
     }
 
     pub fn not_computed(&self, written: &str) -> String {
-        say!(
-            self.language,
-            "You said \"{written}\", but the query does not compute that.",
-            "您说的是“{written}”，但查询没有计算它。"
-        )
+        say!(self.language, "checks.said_but_query_does", written)
     }
 
     fn computes(&self, cue: Cue) -> bool {
@@ -102,13 +98,7 @@ impl Review<'_> {
                 .or_else(|| self.value_of_others_only(metric))
                 .map(|filter| filter.texts().join(", "));
             let name = phrase(metric.name);
-            faults.extend(period.or(value).map(|written| {
-                say!(
-                    self.language,
-                    "Not all of {name} is limited to \"{written}\".",
-                    "{name}并未全部限定在“{written}”之内。"
-                )
-            }));
+            faults.extend(period.or(value).map(|written| say!(self.language, "checks.not_all_limited", name, written)));
         }
         faults.extend(self.unbracketed_or());
         faults
@@ -158,10 +148,6 @@ impl Review<'_> {
 
     pub fn only_some_meet(&self, filter: &Filter) -> String {
         let condition = self.say.filter(filter);
-        say!(
-            self.language,
-            "Only some of the rows are required to meet this: {condition}.",
-            "只有部分记录被要求满足：{condition}。"
-        )
+        say!(self.language, "checks.only_some_rows_required", condition)
     }
 }

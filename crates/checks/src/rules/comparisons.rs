@@ -1,10 +1,10 @@
 //! Limits and comparisons: at the stage that the question means, and the way round that it says.
 
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{DateRange, say};
-
+use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
+use tieout_types::DateRange;
+use tieout_types::plan::Bound;
 
 use super::Review;
 use crate::distinct;
@@ -46,13 +46,7 @@ impl Review<'_> {
             _ => return None,
         };
         let (written, condition) = (&self.question.words[at].written, self.say.filter(filter));
-        (!is_right).then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query keeps rows where {condition}, which is the other way round.",
-                "问题中有“{written}”的比较，但查询保留的是{condition}的记录，方向相反。"
-            )
-        })
+        (!is_right).then(|| say!(self.language, "checks.said_but_query_keeps", written, condition))
     }
 
     /// "Overdue", with no condition that could be a missed deadline.
@@ -110,13 +104,8 @@ impl Review<'_> {
         let is_of_total = ["spent", "spend", "bought", "sold", "earned", "paid", "totalling", "totaling"]
             .contains(&verb.text.as_str());
         let written = &phrase.written;
-        (is_of_total && !is_of_one_row && self.query.restrictions().any(is_on_summand)).then(|| {
-            say!(
-                self.language,
-                "The limit of {written} is on a total, but the query applies it to each row before adding up.",
-                "{written} 是对合计的限制，但查询在求和之前把它用在了每条记录上。"
-            )
-        })
+        (is_of_total && !is_of_one_row && self.query.restrictions().any(is_on_summand))
+            .then(|| say!(self.language, "checks.limit_total_but_query", written))
     }
 
     /// Growth as the earlier figure less the later one, or over it.
@@ -132,13 +121,12 @@ impl Review<'_> {
             }
             _ => false,
         };
-        self.query.outputs.iter().flat_map(|(_, term)| term.parts()).any(runs_backwards).then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query measures from the later period to the earlier.",
-                "您说的是“{written}”，但查询是从较晚的期间算到较早的期间。"
-            )
-        })
+        self.query
+            .outputs
+            .iter()
+            .flat_map(|(_, term)| term.parts())
+            .any(runs_backwards)
+            .then(|| say!(self.language, "checks.said_but_query_measures", written))
     }
 
     /// Limits that must all hold, joined by OR.

@@ -1,8 +1,9 @@
 //! Conditions that nobody asked for.
 
-use tieout_catalog::{Value, say};
+use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction::{Count, Max, Min};
+use tieout_types::Value;
 
 use super::Review;
 use super::ranking::SUPERLATIVES;
@@ -16,11 +17,7 @@ impl Review<'_> {
         let matches = self.needless_matches();
         let fault = |filter| {
             let condition = self.say.filter(filter);
-            say!(
-                self.language,
-                "The query keeps only rows where {condition}, which you did not ask for.",
-                "查询只保留{condition}的记录，但您没有这样要求。"
-            )
+            say!(self.language, "checks.query_keeps_only_rows", condition)
         };
         unasked.chain(&matches).map(fault).collect()
     }

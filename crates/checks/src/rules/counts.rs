@@ -1,8 +1,9 @@
 //! "How many customers" counts each customer once, and a share is the part over the whole.
 
-use tieout_catalog::names::unquote;
-use tieout_catalog::{Column, DataType, same_name, say};
+use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
+use tieout_types::names::unquote;
+use tieout_types::{Column, DataType, same_name};
 
 use super::Review;
 use crate::query::{Field, Measure, Op, Term, Test};
@@ -16,13 +17,8 @@ impl Review<'_> {
         let (word, measures) = (&self.question.words[at], &self.query.measures);
         let is_metric = self.metrics.iter().any(|named| named.phrase.words.contains(&at));
         let (written, rows) = (&word.written, spoken(&measures.first()?.counted.thing));
-        (!is_metric && measures.iter().all(|measure| self.repeats(measure, word))).then(|| {
-            say!(
-                self.language,
-                "You asked how many {written}, but the query counts rows of {rows}, where one can appear many times.",
-                "您问的是“{written}”的个数，但查询数的是 {rows} 的记录，同一个会被重复计入。"
-            )
-        })
+        (!is_metric && measures.iter().all(|measure| self.repeats(measure, word)))
+            .then(|| say!(self.language, "checks.asked_how_many_but", written, rows))
     }
 
     pub fn wrong_share(&self) -> Option<String> {
@@ -49,13 +45,7 @@ impl Review<'_> {
             is_alike && (is_itself || is_narrower(whole, part) && !is_narrower(part, whole) && part.keys == whole.keys)
         };
         let is_share = word.text != "ratio" && !self.query.is_metric_plan && !self.hints(&[Cue::Change]);
-        (is_share && self.query.parts().any(is_wrong)).then(|| {
-            say!(
-                self.language,
-                "You asked for a share, but the query does not divide the part by the whole.",
-                "您问的是占比，但查询不是用部分除以整体。"
-            )
-        })
+        (is_share && self.query.parts().any(is_wrong)).then(|| say!(self.language, "checks.asked_share_but_query"))
     }
 
     /// "Average units per order", as an average over order lines.
@@ -80,13 +70,8 @@ impl Review<'_> {
         };
         let rows = spoken(&divisors.first()?.counted.thing);
         let written = &unit.written;
-        (divisors.iter().all(is_finer) && !self.query.splits.iter().flat_map(Term::fields).any(is_unit)).then(|| {
-            say!(
-                self.language,
-                "You asked for a figure per {written}, but the query divides by the number of {rows}.",
-                "您要的是每个{written}的平均值，但查询除以的是 {rows} 的记录数。"
-            )
-        })
+        (divisors.iter().all(is_finer) && !self.query.splits.iter().flat_map(Term::fields).any(is_unit))
+            .then(|| say!(self.language, "checks.asked_figure_per_but", written, rows))
     }
 
     /// It counts the rows of a table that only refers to the things that the word names.

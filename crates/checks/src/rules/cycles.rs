@@ -1,7 +1,8 @@
 //! A month's or a day's number comes round again, so a split by it alone adds different months or days together.
 
-use tieout_catalog::{DateRange, Grain, say};
+use tieout_messages::say;
 use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_types::{DateRange, Grain};
 
 use super::Review;
 use crate::query::{Op, Term};
@@ -14,13 +15,9 @@ impl Review<'_> {
         let (written, used) = (&phrase.written, self.say.term(split));
         let dated = || self.query.splits.iter().filter(|split| split.grain().is_some());
         if grain == Grain::Day && self.names_cycle(phrase) {
-            return dated().all(|split| cycle(split).is_none()).then(|| {
-                say!(
-                    self.language,
-                    "The query splits by {used}, but you asked for the same days of each week or month together.",
-                    "查询按{used}拆分，但您要的是把每周或每月的同一天合在一起。"
-                )
-            });
+            return dated()
+                .all(|split| cycle(split).is_none())
+                .then(|| say!(self.language, "checks.query_splits_but_asked", used));
         }
         // A month beside a year, or a day beside both, never comes round.
         let longest = dated().map(cycle).collect::<Option<Vec<Grain>>>()?.into_iter().max()?;
@@ -36,11 +33,7 @@ impl Review<'_> {
         let is_other_day = grain == Grain::Day && longest == Grain::Week && phrase.written.ends_with("ly");
         (!is_wanted && (!is_confined || is_other_day)).then(|| {
             let longest = longest.in_words(self.language);
-            say!(
-                self.language,
-                "You said \"{written}\", but the query splits by {used} alone, which adds one {longest} to another.",
-                "您说的是“{written}”，但查询只按{used}拆分，把不同{longest}的数据加在了一起。"
-            )
+            say!(self.language, "checks.said_but_query_splits", written, used, longest)
         })
     }
 

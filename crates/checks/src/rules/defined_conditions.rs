@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{same_name, say};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::say;
+use tieout_types::plan::Bound;
+use tieout_types::same_name;
 
 use super::Review;
 use crate::defined::Metric;
@@ -123,13 +124,7 @@ impl Review<'_> {
                 .all(|condition| self.query.all_filters().any(|filter| applies(filter, condition))),
         };
         let written = &phrase.written;
-        (!is_kept).then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query does not apply that condition as it is defined.",
-                "您提到了“{written}”，但查询没有按定义应用该条件。"
-            )
-        })
+        (!is_kept).then(|| say!(self.language, "checks.said_but_query_does_not", written))
     }
 }
 

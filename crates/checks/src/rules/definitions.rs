@@ -1,9 +1,9 @@
 //! Definitions: a metric that the question names is computed as it is defined.
 
-use tieout_catalog::names::phrase;
-use tieout_catalog::{same_name, say};
-use tieout_protocol::{Check, CheckName};
+use tieout_messages::say;
 use tieout_sql::function::AggregateFunction;
+use tieout_types::names::phrase;
+use tieout_types::{Check, CheckName, same_name};
 
 use super::metrics::NamedMetric;
 use super::{Review, outcome};
@@ -21,12 +21,8 @@ impl Review<'_> {
         faults.extend(self.misnamed_outputs());
         faults.extend(self.query.groups.iter().filter_map(|group| self.merged_namesakes(group)));
         let all_clear = match self.say.list(&distinct(self.named_metrics().map(|metric| phrase(metric.name)))) {
-            names if names.is_empty() => say!(
-                self.language,
-                "The question names no defined metric, so there was nothing to compare.",
-                "问题没有提到已定义的指标，无需比对。"
-            ),
-            names => say!(self.language, "The query follows the definition of {names}.", "查询符合{names}的定义。"),
+            names if names.is_empty() => say!(self.language, "checks.question_names_no_defined"),
+            names => say!(self.language, "checks.query_follows_definition", names),
         };
         outcome(CheckName::Definitions, faults, all_clear)
     }
@@ -35,11 +31,7 @@ impl Review<'_> {
         let metric = named.metrics[0];
         if let Some(other) = named.metrics.get(1) {
             let (written, first, second) = (&named.phrase.written, phrase(metric.name), phrase(other.name));
-            return vec![say!(
-                self.language,
-                "\"{written}\" can mean {first} or {second}; say which.",
-                "“{written}”可以指{first}，也可以指{second}，请说明是哪一个。"
-            )];
+            return vec![say!(self.language, "checks.can_mean_say_which", written, first, second)];
         }
         if self.query.is_metric_plan {
             return Vec::new();
@@ -80,16 +72,8 @@ impl Review<'_> {
             let lost = metric.conditions().find(|condition| !is_met(condition));
             let condition = self.say.filter(lost.unwrap_or(first));
             return match lost {
-                Some(_) => say!(
-                    self.language,
-                    "By its definition, {name} counts only rows where {condition}, but the query leaves that out.",
-                    "按定义，{name}只计入{condition}的记录，但查询漏掉了这个条件。"
-                ),
-                None => say!(
-                    self.language,
-                    "By its definition, just one part of {name} is limited to rows where {condition}. The query differs.",
-                    "按定义，{name}只有一部分限于{condition}的记录，但查询并非如此。"
-                ),
+                Some(_) => say!(self.language, "checks.definition_counts_only_rows", name, condition),
+                None => say!(self.language, "checks.definition_just_one_part", name, condition),
             };
         }
         let defined = self.say.formula(&metric.term);
@@ -101,16 +85,8 @@ impl Review<'_> {
             .rfind(|term| term.is_measured())
             .map(|term| self.say.term(term))
         {
-            Some(computed) => say!(
-                self.language,
-                "By its definition, {name} is {defined}, but the query computes {computed}.",
-                "按定义，{name}是{defined}，但查询计算的是{computed}。"
-            ),
-            None => say!(
-                self.language,
-                "By its definition, {name} is {defined}, but the query does not compute that.",
-                "按定义，{name}是{defined}，但查询没有计算它。"
-            ),
+            Some(computed) => say!(self.language, "checks.definition_but_query_computes", name, defined, computed),
+            None => say!(self.language, "checks.definition_but_query_does", name, defined),
         }
     }
 
@@ -119,9 +95,8 @@ impl Review<'_> {
         let argument = measure.arguments.first().filter(|_| measure.function == AggregateFunction::Sum)?;
         let own = metric.term.measures().find(|own| own.arguments.first().is_some_and(|own| own.is_like(argument)))?;
         let (name, table, many) = (phrase(metric.name), &own.counted.thing, &measure.counted.thing);
-        (table != many && self.defined.relations.leads_to(many, table)).then(|| {
-            say!(self.language, "By its definition, {name} counts each row of {table} once, but the query repeats it for each of its {many}.", "按定义，{name}对 {table} 的每条记录只计一次，但查询按它在 {many} 中的行数重复计算了。")
-        })
+        (table != many && self.defined.relations.leads_to(many, table))
+            .then(|| say!(self.language, "checks.definition_counts_each_row", name, table, many))
     }
 
     /// One metric's `where`, put where it confines another metric too.
@@ -132,11 +107,7 @@ impl Review<'_> {
                 && !self.is_asked(filter)
         };
         let (name, condition) = (phrase(metric.name), self.say.filter(measure.filters.iter().find(is_borrowed)?));
-        Some(say!(
-            self.language,
-            "By its definition, {name} is not limited to rows where {condition}, but in the query it is.",
-            "按定义，{name}并不限于{condition}的记录，但查询对它加了这个条件。"
-        ))
+        Some(say!(self.language, "checks.definition_not_limited_rows", name, condition))
     }
 
     fn wrong_date(&self, metric: &Metric, measure: &Measure) -> Option<String> {
@@ -153,16 +124,8 @@ impl Review<'_> {
             .find(|field| field.data_type.is_temporal() && !metric.is_dated_by(field) && !is_asked(field))?;
         let (name, used) = (phrase(metric.name), self.say.column(date));
         Some(match metric.times.first().map(|time| spoken(&time.column)) {
-            Some(own) => say!(
-                self.language,
-                "By its definition, {name} is dated by {own}, but the query goes by {used}.",
-                "按定义，{name}以{own}为日期，但查询用的是{used}。"
-            ),
-            None => say!(
-                self.language,
-                "By its definition, {name} has no date, but the query goes by {used}.",
-                "按定义，{name}没有日期，但查询用了{used}。"
-            ),
+            Some(own) => say!(self.language, "checks.definition_dated_but_query", name, own, used),
+            None => say!(self.language, "checks.definition_has_no_date", name, used),
         })
     }
 
@@ -173,11 +136,7 @@ impl Review<'_> {
             |term: &&Term| !self.dimensions(term).is_empty() && !self.dimensions(term).iter().any(is_allowed);
         let barred = measure.keys.iter().chain(measure.filters.iter().map(|filter| &filter.subject)).find(is_barred)?;
         let (name, barred) = (phrase(metric.name), self.say.term(barred));
-        Some(say!(
-            self.language,
-            "By its definition, {name} may not be split or filtered by {barred}.",
-            "按定义，{name}不能按{barred}拆分或筛选。"
-        ))
+        Some(say!(self.language, "checks.definition_may_not_split", name, barred))
     }
 
     /// Grouped by a label without the `key` that keeps its namesakes apart.
@@ -187,12 +146,7 @@ impl Review<'_> {
         let key = ColumnName::parse(dimension.definition.key.as_ref()?, &label.table);
         let mut fields = self.query.groups.iter().filter_map(Term::as_field);
         let (name, column) = (phrase(dimension.name), &key.column);
-        (!fields.any(|field| key.is(field) || self.defined.relations.referent(field) == key)).then(|| {
-            say!(
-                self.language,
-                "Each {name} is told apart by {column}, but the query adds together those that share a name.",
-                "每个{name}要靠 {column} 区分，但查询把同名的合在了一起。"
-            )
-        })
+        (!fields.any(|field| key.is(field) || self.defined.relations.referent(field) == key))
+            .then(|| say!(self.language, "checks.each_told_apart_but", name, column))
     }
 }

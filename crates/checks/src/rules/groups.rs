@@ -1,8 +1,9 @@
 //! Groups: the result is split by what was asked for, and by nothing else.
 
-use tieout_catalog::{DateRange, Grain, Period, say};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
+use tieout_types::{DateRange, Grain, Period};
 
 use super::Review;
 use crate::query::{Field, Filter, Op, Term, Test};
@@ -14,11 +15,7 @@ impl Review<'_> {
             self.query.groups.iter().filter(|group| !self.query.measures.is_empty() && !self.is_group_asked(group));
         let fault = |group| {
             let group = self.say.term(group);
-            say!(
-                self.language,
-                "The query splits the result by {group}, which you did not ask for.",
-                "查询按{group}拆分了结果，但您没有这样要求。"
-            )
+            say!(self.language, "checks.query_splits_result_which", group)
         };
         unasked.map(fault).collect()
     }
@@ -104,11 +101,7 @@ impl Review<'_> {
     }
 
     fn not_split(&self, Phrase { written, .. }: &Phrase) -> String {
-        say!(
-            self.language,
-            "You asked for the result by \"{written}\", but the query is not split that way.",
-            "您要求按“{written}”分别列出，但查询没有这样拆分。"
-        )
+        say!(self.language, "checks.asked_result_but_query", written)
     }
 
     fn is_group_asked(&self, group: &Term) -> bool {

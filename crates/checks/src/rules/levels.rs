@@ -1,9 +1,10 @@
 //! A level, such as a balance or a stock count, is taken on one date and never added over several.
 
-use tieout_catalog::names::phrase;
-use tieout_catalog::{DateRange, Grain, say};
+use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction::{Max, Min, Sum};
+use tieout_types::names::phrase;
+use tieout_types::{DateRange, Grain};
 
 use super::Review;
 use crate::defined::Metric;
@@ -13,13 +14,8 @@ use crate::question::Cue;
 impl Review<'_> {
     pub fn added_over_time(&self, metric: &Metric, measure: &Measure) -> Option<String> {
         let name = phrase(metric.name);
-        (metric.is_level && measure.function == Sum && !self.takes_one_date(metric, measure)).then(|| {
-            say!(
-                self.language,
-                "By its definition, {name} is a level taken on the last date, but the query adds it up over dates.",
-                "按定义，{name}取最后一天的数值，但查询把各天的数值加在了一起。"
-            )
-        })
+        (metric.is_level && measure.function == Sum && !self.takes_one_date(metric, measure))
+            .then(|| say!(self.language, "checks.definition_level_taken_last", name))
     }
 
     /// The term is the date of a table of snapshots, where the latest one needs no asking for.

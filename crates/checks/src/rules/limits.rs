@@ -1,6 +1,7 @@
 //! A number that the question sets beside one column or metric is not a limit on another.
 
-use tieout_catalog::{Column, say};
+use tieout_messages::say;
+use tieout_types::Column;
 
 use super::Review;
 use crate::query::{Field, Filter, Term, Test};
@@ -22,13 +23,7 @@ impl Review<'_> {
             None => limit.subject.is_measured() && self.names_another_metric(phrase, &limit.subject),
         };
         let (written, condition) = (&phrase.written, self.say.filter(limit));
-        is_misplaced.then(|| {
-            say!(
-                self.language,
-                "The query keeps rows where {condition}, but you said {written} of another column.",
-                "查询保留的是{condition}的记录，但您说的 {written} 指的是另一列。"
-            )
-        })
+        is_misplaced.then(|| say!(self.language, "checks.query_keeps_rows_where", condition, written))
     }
 
     /// Another column has all the nearby words that the field has, and more: "guest cost" against `member_cost`.

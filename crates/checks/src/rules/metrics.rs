@@ -1,9 +1,9 @@
 //! Which metrics the question asks for, and which terms of the query they are.
 
-use tieout_catalog::definitions::Format;
-use tieout_catalog::names::unquote;
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
 use tieout_sql::function::AggregateFunction;
+use tieout_types::definitions::Format;
+use tieout_types::names::unquote;
 
 use super::Review;
 use super::ranking::SUPERLATIVES;

@@ -25,8 +25,8 @@ mod times;
 mod unused_words;
 mod values;
 
-use tieout_catalog::{Language, say};
-use tieout_protocol::{Check, CheckName};
+use tieout_messages::{label, say};
+use tieout_types::{Check, CheckName, Language};
 
 use self::metrics::NamedMetric;
 use crate::defined::{Defined, Dimension};
@@ -53,7 +53,7 @@ pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined
     let language = question.language;
     let on_words = [CheckName::NothingAdded, CheckName::NothingDropped, CheckName::Definitions];
     let Some(query) = &query else {
-        let reason = language.pick("The query is too intricate to be checked.", "查询过于复杂，无法核对。");
+        let reason = label!(language, "checks.query_too_intricate_checked");
         return on_words.into_iter().chain([CheckName::Shape]).map(|name| Check::not_run(name, reason)).collect();
     };
     let review = Review::new(query, question, defined);
@@ -78,10 +78,7 @@ impl<'a> Review<'a> {
 
     fn nothing_added(&self) -> Check {
         let faults = [self.added_conditions(), self.added_periods(), self.added_groups(), self.added_cuts()];
-        let all_clear = self.language.pick(
-            "Every filter, period, grouping and limit was asked for.",
-            "所有筛选、期间、分组和条数限制都是您要求的。",
-        );
+        let all_clear = label!(self.language, "checks.every_filter_period_grouping");
         outcome(CheckName::NothingAdded, faults.concat(), all_clear)
     }
 
@@ -125,18 +122,12 @@ impl<'a> Review<'a> {
         faults.extend(self.dropped_calculations());
         faults.extend(self.unevenly_applied());
         faults.extend(self.unused_words());
-        let all_clear = self
-            .language
-            .pick("Everything that the question names is in the query.", "问题提到的内容都已体现在查询中。");
+        let all_clear = label!(self.language, "checks.everything_question_names_query");
         outcome(CheckName::NothingDropped, faults, all_clear)
     }
 
     fn lacks(&self, written: &str) -> String {
-        say!(
-            self.language,
-            "You said \"{written}\", but the query makes no use of it.",
-            "您提到了“{written}”，但查询没有用到它。"
-        )
+        say!(self.language, "checks.said_but_query_makes", written)
     }
 
     fn hints(&self, cues: &[Cue]) -> bool {

@@ -1,7 +1,7 @@
 //! Whether the conversation refers to a table or column, and whether the query reads one that it refers to.
 
-use tieout_catalog::names::unquote;
-use tieout_catalog::{Table, same_name};
+use tieout_types::names::unquote;
+use tieout_types::{Table, same_name};
 
 use super::Review;
 use crate::query::{Field, Op, Term};

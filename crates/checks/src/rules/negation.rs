@@ -1,7 +1,8 @@
 //! A "not" in the question must leave something out, and the right thing.
 
-use tieout_catalog::{DataType, say};
+use tieout_messages::say;
 use tieout_sql::function::ScalarFunction;
+use tieout_types::DataType;
 
 use super::Review;
 use crate::query::{Days, Filter, Op, Term, Test};
@@ -14,11 +15,7 @@ impl Review<'_> {
             .into_iter()
             .find_map(|filter| filter.texts().into_iter().find(|text| self.was_negated(text, filter)))
         {
-            return Some(say!(
-                self.language,
-                "You asked to leave out \"{text}\", but the query keeps just that.",
-                "您要求排除“{text}”，但查询却只保留了它。"
-            ));
+            return Some(say!(self.language, "checks.asked_leave_out_but", text));
         }
         // Later sentences of a loose question are as often about the layout: "There should be no duplicates."
         let first_sentence = self.question.demanding_words().next()?.1.sentence;
@@ -26,13 +23,7 @@ impl Review<'_> {
             word.is_negation() && !word.has(&[Cue::OwnPeriod]) && (self.is_strict || word.sentence == first_sentence)
         };
         let written = &self.question.demanding_words().map(|(_, word)| word).find(is_binding)?.written;
-        (!self.may_leave_out()).then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query leaves nothing out.",
-                "您说了“{written}”，但查询没有排除任何记录。"
-            )
-        })
+        (!self.may_leave_out()).then(|| say!(self.language, "checks.said_but_query_leaves", written))
     }
 
     /// Both sides of a share or a comparison need the value, one of them negated.

@@ -1,9 +1,10 @@
 //! Numbers: each limit in the query was given, and each number in the question is used, on the side that it says.
 
 use chrono::Datelike;
-use tieout_catalog::plan::Bound;
-use tieout_catalog::{Value, same_name, say};
+use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
+use tieout_types::plan::Bound;
+use tieout_types::{Value, same_name};
 
 use super::Review;
 use super::times::{hour_of, is_same_hour};
@@ -64,13 +65,8 @@ impl Review<'_> {
             self.is_same_amount(number, used) && (bound == asked || may_be_reversed && bound == opposite(asked))
         };
         let condition = self.say.filter(first);
-        (!limits.iter().flat_map(|filter| filter.bounds()).any(agrees)).then(|| {
-            say!(
-                self.language,
-                "The query keeps rows where {condition}, which is not the limit that you set at {written}.",
-                "查询保留的是{condition}的记录，与您以 {written} 设定的界限不符。"
-            )
-        })
+        (!limits.iter().flat_map(|filter| filter.bounds()).any(agrees))
+            .then(|| say!(self.language, "checks.query_keeps_rows_where_which", condition, written))
     }
 
     /// Anywhere but as the limit of a filter.

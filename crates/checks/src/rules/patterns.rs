@@ -1,6 +1,6 @@
 //! "Starts with", "ends with" and "contains": a pattern is open at the ends that the question says.
 
-use tieout_catalog::say;
+use tieout_messages::say;
 
 use super::Review;
 use crate::query::{Filter, Pattern, Test};
@@ -25,11 +25,7 @@ impl Review<'_> {
             !shapes.is_empty() && !shapes.iter().any(fits)
         };
         let Pattern { text, column, .. } = self.query.patterns.iter().find(is_misshapen)?;
-        Some(say!(
-            self.language,
-            "The query looks for \"{text}\" in another part of {column} than you said.",
-            "查询在 {column} 中查找“{text}”的位置与您说的不符。"
-        ))
+        Some(say!(self.language, "checks.query_looks_another_part", text, column))
     }
 
     /// Those whose wildcards neither the question nor a definition asked for.

@@ -1,9 +1,10 @@
 //! The periods that the question names, against the days that the query covers.
 
 use chrono::{Datelike, NaiveDate};
-use tieout_catalog::period::{Part, Year};
-use tieout_catalog::{DateRange, Grain, Period, Table, Value, say};
+use tieout_messages::say;
 use tieout_sql::function::DatePart;
+use tieout_types::period::{Part, Year};
+use tieout_types::{DateRange, Grain, Period, Table, Value};
 
 use super::Review;
 use crate::query::{Days, Filter, Force, Test, joined_up, weekday};
@@ -25,11 +26,7 @@ impl Review<'_> {
         let unasked = self.query.periods.iter().filter(|days| !self.are_days_asked(days));
         let fault = |days: &Days| {
             let covered = self.say.days(days);
-            say!(
-                self.language,
-                "The query covers only {covered}, which you did not ask for.",
-                "查询只涵盖{covered}，但您没有这样要求。"
-            )
+            say!(self.language, "checks.query_covers_only_which", covered)
         };
         unasked.map(fault).collect()
     }
@@ -40,16 +37,8 @@ impl Review<'_> {
             let Some(range) = self.range(phrase) else { continue };
             let (written, days) = (&phrase.written, range.in_words(self.language));
             faults.push(match self.query.periods.first().map(|days| self.say.days(days)) {
-                Some(covered) => say!(
-                    self.language,
-                    "You asked about \"{written}\", which is {days}, but the query covers {covered}.",
-                    "您问的是“{written}”，即{days}，但查询涵盖的是{covered}。"
-                ),
-                None => say!(
-                    self.language,
-                    "You asked about \"{written}\", which is {days}, but the query is not limited to it.",
-                    "您问的是“{written}”，即{days}，但查询没有限定这段时间。"
-                ),
+                Some(covered) => say!(self.language, "checks.asked_about_which_but", written, days, covered),
+                None => say!(self.language, "checks.asked_about_which_but_query", written, days),
             });
         }
         faults
@@ -61,13 +50,7 @@ impl Review<'_> {
         let is_superlative =
             self.question.words.windows(2).any(|pair| pair[1].text == "recently" && pair[0].text == "most");
         let is_defined = self.question.phrases.iter().any(|phrase| phrase.period().is_some());
-        (!is_superlative && !is_defined).then(|| {
-            say!(
-                self.language,
-                "The question names no exact period. Say which days you mean, such as the last 30.",
-                "问题没有给出确切的期间。请说明是哪些天，例如最近 30 天。"
-            )
-        })
+        (!is_superlative && !is_defined).then(|| say!(self.language, "checks.question_names_no_exact"))
     }
 
     /// "Signed up in March", held against the date of an order.
@@ -88,13 +71,8 @@ impl Review<'_> {
         let is_other = !used.any(|field| is_verb(&field.column) || is_verb(&field.table))
             && columns.any(|column| column.data_type.is_temporal() && is_verb(&column.name));
         let (written, date) = (&verb.written, self.say.formula(&days.subject));
-        (is_other && !self.query.is_metric_plan).then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query goes by {date}.",
-                "您说的是“{written}”，但查询用的日期是{date}。"
-            )
-        })
+        (is_other && !self.query.is_metric_plan)
+            .then(|| say!(self.language, "checks.said_but_query_goes", written, date))
     }
 
     pub fn range(&self, phrase: &Phrase) -> Option<DateRange> {

@@ -1,9 +1,9 @@
 //! Rows that have something against rows that lack it: an empty cell, or no match in another table.
 
-use tieout_catalog::plan::Bound;
-use tieout_catalog::say;
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
+use tieout_types::plan::Bound;
 
 use super::Review;
 use crate::query::{Field, Filter, Op, Term, Test};
@@ -25,11 +25,7 @@ impl Review<'_> {
         };
         let condition =
             self.say.filter(self.query.restrictions().filter(|_| !self.query.has_exclusion).find(is_reversed)?);
-        Some(say!(
-            self.language,
-            "The query keeps rows where {condition}, but you asked for the others.",
-            "查询保留的是{condition}的记录，但您要的是其余的记录。"
-        ))
+        Some(say!(self.language, "checks.query_keeps_rows_where_but", condition))
     }
 
     /// "Orders that used a coupon", with no condition on the coupon.
@@ -66,13 +62,8 @@ impl Review<'_> {
         let is_one_total = self.query.groups.is_empty() && !self.query.measures.is_empty();
         let is_asked = self.question.demands(&[Cue::Unmatched]).is_some() && !is_one_total
             || self.query.restrictions().any(seeks_them);
-        (is_asked && !self.query.joins.is_empty() && !self.query.keeps_unmatched).then(|| {
-            say!(
-                self.language,
-                "You asked about rows that have no match, but the query's join drops them. It needs an outer join.",
-                "您问到了没有对应记录的行，但查询的连接把它们去掉了。应当使用外连接。"
-            )
-        })
+        (is_asked && !self.query.joins.is_empty() && !self.query.keeps_unmatched)
+            .then(|| say!(self.language, "checks.asked_about_rows_have"))
     }
 
     /// An amount of zero counts as an empty one, unless the question speaks of the figure itself.

@@ -1,9 +1,10 @@
 //! Rankings: how many are kept, from which end, and by what.
 
-use tieout_catalog::plan::End;
-use tieout_catalog::{DataType, say};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
+use tieout_types::DataType;
+use tieout_types::plan::End;
 
 use super::Review;
 use crate::query::{Cut, Op, Order, Term};
@@ -25,11 +26,7 @@ impl Review<'_> {
     pub fn added_cuts(&self) -> Vec<String> {
         let fault = |cut| {
             let cut = self.say.cut(cut);
-            say!(
-                self.language,
-                "The query keeps only {cut}, which you did not ask for.",
-                "查询只保留{cut}，但您没有这样要求。"
-            )
+            say!(self.language, "checks.query_keeps_only_which", cut)
         };
         self.query.cuts.iter().filter(|cut| !self.is_count_asked(cut) || !self.is_skip_asked(cut)).map(fault).collect()
     }
@@ -40,13 +37,7 @@ impl Review<'_> {
             || self.query.filters.iter().any(|filter| filter.numbers().contains(&count))
             || count == 1.0 && self.query.cuts.is_empty();
         let written = &phrase.written;
-        (!is_kept).then(|| {
-            say!(
-                self.language,
-                "You asked for {written}, but the query does not keep that many.",
-                "您要的是 {written} 个，但查询保留的条数不是这么多。"
-            )
-        })
+        (!is_kept).then(|| say!(self.language, "checks.asked_but_query_does", written))
     }
 
     /// The N of "top 5" or "the 3 largest".
@@ -84,16 +75,8 @@ impl Review<'_> {
         }
         let written = &word.written;
         Some(match orders.first().map(|order| self.say.order(order)) {
-            Some(order) => say!(
-                self.language,
-                "You said \"{written}\", but the query takes the {order} first.",
-                "您说的是“{written}”，但查询把{order}的排在前面。"
-            ),
-            None => say!(
-                self.language,
-                "You said \"{written}\", but the query ranks nothing.",
-                "您说的是“{written}”，但查询没有排名。"
-            ),
+            Some(order) => say!(self.language, "checks.said_but_query_takes", written, order),
+            None => say!(self.language, "checks.said_but_query_ranks", written),
         })
     }
 
@@ -118,11 +101,7 @@ impl Review<'_> {
 
     fn not_the_ranking(&self, key: &Term) -> String {
         let key = self.say.term(key);
-        say!(
-            self.language,
-            "The query ranks by {key}, which is not what you asked to rank by.",
-            "查询按{key}排名，与您要求的排名依据不符。"
-        )
+        say!(self.language, "checks.query_ranks_which_not", key)
     }
 
     /// "The highest cost" or "the cheapest", ranked by some other column.
@@ -166,13 +145,8 @@ impl Review<'_> {
             && self.query.shown().any(is_it);
         let cuts = &self.query.cuts;
         let written = &phrase.written;
-        (is_asked && !cuts.iter().any(|cut| cut.per_group) && cuts.iter().any(is_across)).then(|| {
-            say!(
-                self.language,
-                "You asked for a ranking within each {written}, but the query ranks them all together.",
-                "您要的是每个{written}之内的排名，但查询把它们放在一起排名。"
-            )
-        })
+        (is_asked && !cuts.iter().any(|cut| cut.per_group) && cuts.iter().any(is_across))
+            .then(|| say!(self.language, "checks.asked_ranking_within_each", written))
     }
 
     fn is_count_asked(&self, cut: &Cut) -> bool {

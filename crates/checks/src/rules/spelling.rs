@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use tieout_catalog::same_name;
-use tieout_catalog::words::{Token, TokenKind, tokenize};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_types::same_name;
+use tieout_types::words::{Token, TokenKind, tokenize};
 
 use super::Review;
 use crate::query::Term;

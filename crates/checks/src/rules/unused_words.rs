@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 
-use tieout_catalog::words::TokenKind;
-use tieout_catalog::{Grain, Language, Value, same_name};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::label;
+use tieout_types::words::TokenKind;
+use tieout_types::{Grain, Language, Value, same_name};
 
 use super::Review;
 use crate::distinct;
@@ -17,9 +18,7 @@ impl Review<'_> {
     pub fn why_unreadable(&self) -> Option<&'static str> {
         let Review { question, language, .. } = *self;
         if question.is_cut {
-            return Some(
-                language.pick("The question is too long to be held against the query.", "问题太长，无法与查询核对。"),
-            );
+            return Some(label!(language, "checks.question_too_long_held"));
         }
         let spelled = self.spelled_words();
         let is_used =

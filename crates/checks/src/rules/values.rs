@@ -1,8 +1,9 @@
 //! Filters on text: each value was asked for, and each value that was asked for is there.
 
-use tieout_catalog::names::unquote;
-use tieout_catalog::{Column, Value, same_name, say};
-use tieout_metrics::Meaning;
+use tieout_language::Meaning;
+use tieout_messages::say;
+use tieout_types::names::unquote;
+use tieout_types::{Column, Value, same_name};
 
 use super::Review;
 use super::times::hour_of;
@@ -92,13 +93,7 @@ impl Review<'_> {
         (self.query.measures.is_empty()
             && !self.query.shown().any(|term| self.query.restrictions().any(|filter| filter.subject.is_like(term)))
             && self.query.restrictions().any(is_either))
-        .then(|| {
-            say!(
-                self.language,
-                "You said \"{written}\", but the query is content with either.",
-                "您说的是“{written}”，但查询只要求满足其中之一。"
-            )
-        })
+        .then(|| say!(self.language, "checks.said_but_query_content", written))
     }
 
     /// "Patients in Ohio", held against the doctor's state where patients have a state of their own.
@@ -118,13 +113,7 @@ impl Review<'_> {
                 && table.columns.iter().any(is_alike)
                 && !self.query.restrictions().any(is_its_own);
             let (written, used) = (&owner.written, spoken(&field.table));
-            is_misplaced.then(|| {
-                say!(
-                    self.language,
-                    "You said \"{text}\" of {written}, but the query looks for it in {used}.",
-                    "您说的“{text}”指的是{written}，但查询是在 {used} 中查找的。"
-                )
-            })
+            is_misplaced.then(|| say!(self.language, "checks.said_but_query_looks", text, written, used))
         })
     }
 

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_analyst::{Ask, Conversation, Options};
-use tieout_protocol::Failure;
+use tieout_analyst::Conversation;
+use tieout_types::{Ask, AskOptions, Failure};
 
 use super::Workspace;
 use crate::arguments::{DataOptions, PlannerOptions, RowCap};
@@ -38,7 +38,8 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
     let client = arguments.planner.client(arguments.model.as_deref())?;
     let workspace = Workspace::open(&arguments.data).await?;
-    let options = Options { max_rows: arguments.cap.max_rows, send: !arguments.dry_run, ..arguments.planner.options() };
+    let options =
+        AskOptions { max_rows: arguments.cap.max_rows, send: !arguments.dry_run, ..arguments.planner.options() };
     let analyst = workspace.analyst(client.as_ref(), options);
     let mut conversation = Conversation::default();
     for earlier in arguments.after {

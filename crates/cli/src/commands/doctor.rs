@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_llm::Endpoint;
-use tieout_protocol::Failure;
+use tieout_types::Failure;
+use tieout_types::endpoint::Endpoint;
 
 use crate::arguments::{EndpointOptions, unusable};
 use crate::output::{self, Output};

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict, evaluate, run_json};
-use tieout_protocol::{Failure, FailureKind};
+use tieout_analyst::evaluate;
+use tieout_report::run_json;
+use tieout_types::{Failure, FailureKind, GoldenOutcome, GoldenQuestion, Score, Split, Verdict};
 
 use super::Workspace;
 use crate::arguments::{DataOptions, PlannerOptions};
@@ -34,7 +35,7 @@ pub struct Arguments {
 }
 
 /// A planner's name, and how it did on each question.
-type Run<'a> = (&'a str, Vec<Outcome>);
+type Run<'a> = (&'a str, Vec<GoldenOutcome>);
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
     let questions = questions(&arguments)?;
@@ -71,7 +72,7 @@ fn questions(arguments: &Arguments) -> Result<Vec<GoldenQuestion>, Failure> {
         None => (arguments.data.beside_the_data("golden.yaml")?)
             .ok_or(Failure::new(FailureKind::File, "The folder holds no golden.yaml. Name one with --golden."))?,
     };
-    let mut questions = Golden::from_yaml(&source.text()?)?.questions;
+    let mut questions = tieout_analyst::read_golden(&source.text()?)?.questions;
     let is_named = |question: &GoldenQuestion, name: &String| question.id == *name || json!(question.split) == **name;
     if let Some(unknown) = arguments.only.iter().find(|name| !questions.iter().any(|question| is_named(question, name)))
     {
@@ -91,7 +92,7 @@ async fn check_references(
 ) -> Result<ExitCode, Failure> {
     let (mut passed, mut failed) = (Vec::new(), Vec::new());
     for question in questions {
-        match question.ties_out(&*workspace.worker).await? {
+        match tieout_analyst::ties_out(question, &*workspace.worker).await? {
             Some(true) => passed.push(question.id.as_str()),
             Some(false) => failed.push(question.id.as_str()),
             None => {}
@@ -112,7 +113,7 @@ async fn check_references(
 }
 
 fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {
-    let row = |title: &str, cell: &dyn Fn(&[Outcome]) -> String| -> Vec<String> {
+    let row = |title: &str, cell: &dyn Fn(&[GoldenOutcome]) -> String| -> Vec<String> {
         std::iter::once(title.to_owned()).chain(runs.iter().map(|(_, outcomes)| cell(outcomes))).collect()
     };
     let count = |title, count: fn(Score) -> usize| {
@@ -139,7 +140,7 @@ fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {
     output::table(&columns, rows)
 }
 
-fn verdict(outcome: &Outcome) -> String {
+fn verdict(outcome: &GoldenOutcome) -> String {
     let status = outcome.answer.status.name();
     match outcome.verdict {
         Verdict::WrongButVerified => "WRONG BUT VERIFIED".to_owned(),

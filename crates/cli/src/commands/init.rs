@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_protocol::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind};
 
 use crate::arguments::DataOptions;
 use crate::output::Output;
@@ -24,7 +24,8 @@ pub async fn run(Arguments { data }: Arguments, output: Output) -> Result<ExitCo
         data.semantic.clone().unwrap_or_else(|| folder.map(PathBuf::from).unwrap_or_default().join("semantic.yaml"));
     let mut draft = super::start_worker(&data, data.setup(None))?.draft().await?;
     draft.as_of = data.as_of;
-    let written = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(draft.to_yaml().as_bytes()));
+    let written = std::fs::File::create_new(&path)
+        .and_then(|mut file| file.write_all(tieout_semantic::write_definitions(&draft).as_bytes()));
     written.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => Failure::new(
             FailureKind::File,

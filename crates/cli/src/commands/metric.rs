@@ -3,10 +3,9 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use tieout_analyst::{Ask, Conversation, Options};
-use tieout_catalog::plan::{End, Rank, ValueFilter};
-use tieout_catalog::{Grain, MetricPlan, Period};
-use tieout_protocol::{Failure, FailureKind};
+use tieout_analyst::Conversation;
+use tieout_types::plan::{End, Rank, ValueFilter};
+use tieout_types::{Ask, AskOptions, Failure, FailureKind, Grain, MetricPlan, Period};
 
 use super::Workspace;
 use crate::arguments::{DataOptions, RowCap};
@@ -58,7 +57,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
             None => plan.filters.push(ValueFilter { dimension, values: vec![value], ..Default::default() }),
         }
     }
-    let analyst = workspace.analyst(None, Options { max_rows: arguments.cap.max_rows, ..Options::default() });
+    let analyst = workspace.analyst(None, AskOptions { max_rows: arguments.cap.max_rows, ..AskOptions::default() });
     output.answer(&analyst.ask(Ask::Plan { question: String::new(), plan }, &mut Conversation::default()).await)
 }
 

@@ -10,10 +10,9 @@ pub mod sql;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tieout_analyst::{Analyst, Observer, Options};
-use tieout_catalog::{Catalog, Definitions, DefinitionsError};
+use tieout_analyst::{Analyst, ProgressObserver};
 use tieout_llm::Client;
-use tieout_protocol::{Failure, FailureKind, Setup, Worker};
+use tieout_types::{AskOptions, Catalog, Failure, FailureKind, Setup, Worker};
 
 use crate::arguments::DataOptions;
 use crate::worker::ThreadWorker;
@@ -32,12 +31,12 @@ impl Workspace {
         Ok(Self { worker, catalog: description.catalog, opened: Instant::now() })
     }
 
-    fn analyst<'a>(&'a self, model: Option<&'a Client>, options: Options) -> Analyst<'a> {
+    fn analyst<'a>(&'a self, model: Option<&'a Client>, options: AskOptions) -> Analyst<'a> {
         Analyst { catalog: &self.catalog, worker: &*self.worker, model, observer: self, options }
     }
 }
 
-impl Observer for Workspace {
+impl ProgressObserver for Workspace {
     fn milliseconds(&self) -> u64 {
         self.opened.elapsed().as_millis() as u64
     }
@@ -48,10 +47,10 @@ async fn load(data: &DataOptions) -> Result<Box<dyn Worker>, Failure> {
     let Some(file) = data.definitions_file()? else { return start_worker(data, data.setup(None)) };
     let invalid = |error| Failure::new(FailureKind::Definitions, format!("{}: {error}", file.name()));
     let text = file.text()?;
-    let definitions = Definitions::from_yaml(&text).map_err(invalid)?;
+    let definitions = tieout_semantic::read_definitions(&text).map_err(invalid)?;
     let worker = start_worker(data, data.setup(Some(definitions.clone())))?;
-    let problems = tieout_metrics::validate(&definitions, &worker.schema().await?);
-    if problems.is_empty() { Ok(worker) } else { Err(invalid(DefinitionsError::in_text(problems, &text))) }
+    let problems = tieout_semantic::validate(&definitions, &worker.schema().await?);
+    if problems.is_empty() { Ok(worker) } else { Err(invalid(tieout_semantic::place_problems(problems, &text))) }
 }
 
 fn start_worker(data: &DataOptions, setup: Setup) -> Result<Box<dyn Worker>, Failure> {

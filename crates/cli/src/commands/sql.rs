@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use tieout_analyst::{raw_cell, rows_json};
-use tieout_protocol::{Failure, FailureKind, Query, Rows};
+use tieout_messages::raw_cell;
+use tieout_report::rows_json;
+use tieout_types::{Failure, FailureKind, Query, Rows};
 
 use crate::arguments::{DataOptions, RowCap};
 use crate::output::{self, Output};

@@ -1,7 +1,6 @@
 //! Files with no definitions, and no model.
 
 use serde_json::json;
-use tieout_catalog::Definitions;
 
 use crate::support::*;
 
@@ -71,7 +70,9 @@ fn every_question_that_a_draft_of_a_sample_suggests_is_answered() {
             continue;
         }
         tieout(&["init", "--data", folder.path()]);
-        let draft = Definitions::from_yaml(&std::fs::read_to_string(folder.0.join("semantic.yaml")).unwrap()).unwrap();
+        let draft =
+            tieout_semantic::read_definitions(&std::fs::read_to_string(folder.0.join("semantic.yaml")).unwrap())
+                .unwrap();
         assert!(draft.suggested.len() > 1);
         for question in &draft.suggested {
             let answer = folder.run("ask", &[question]);

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{Datelike, Days, NaiveDate};
 use fastrand::Rng;
-use tieout_catalog::plan::{Bound, Comparison, Threshold, ValueFilter};
-use tieout_catalog::{Catalog, Definitions, Grain, Language, MetricPlan, Value};
-use tieout_engine::Session;
-use tieout_metrics::{ColumnKind, PlanErrorKind, compile, drill};
-use tieout_protocol::{Audit, CheckName, Query, QueryResult, Request, Response, Setup, SourceFile};
+use tieout_semantic::{ColumnKind, PlanErrorKind, compile, drill};
+use tieout_types::plan::{Bound, Comparison, Threshold, ValueFilter};
+use tieout_types::{
+    Audit, Catalog, CheckName, Grain, Language, MetricPlan, Query, QueryResult, Request, Response, Setup, SourceFile,
+    Value,
+};
+use tieout_workspace::Session;
 
 const DEFINITIONS: &str = "
 version: 1
@@ -299,7 +301,7 @@ impl Workspace {
         let (mut session, as_of) = (Session::default(), NaiveDate::from_ymd_opt(2026, 6, 1).unwrap());
         session
             .handle(Request::Define(Box::new(Setup {
-                definitions: Some(Definitions::from_yaml(DEFINITIONS).unwrap()),
+                definitions: Some(tieout_semantic::read_definitions(DEFINITIONS).unwrap()),
                 as_of,
             })))
             .unwrap();

@@ -28,7 +28,7 @@ fn the_reader_gets_no_golden_question_wrong() {
 fn every_suggested_question_is_answered_and_verified() {
     for sample in SAMPLES {
         let path = format!("{}/../../data/{sample}/semantic.yaml", env!("CARGO_MANIFEST_DIR"));
-        let definitions = tieout_catalog::Definitions::from_yaml(&std::fs::read_to_string(path).unwrap()).unwrap();
+        let definitions = tieout_semantic::read_definitions(&std::fs::read_to_string(path).unwrap()).unwrap();
         assert!(!definitions.suggested.is_empty());
         for question in &definitions.suggested {
             let answer = tieout(&["ask", "--sample", sample, question]);

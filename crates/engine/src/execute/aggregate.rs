@@ -1,9 +1,9 @@
 //! GROUP BY, and the aggregates that count, add or pick a row.
 
-use tieout_catalog::{DataType, Interval, Value};
 use tieout_sql::expr::Aggregate;
 use tieout_sql::function::AggregateFunction;
 use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_types::{DataType, Interval, Value};
 
 use super::row_sets::RowSets;
 use super::sort::sorted_rows;

@@ -1,8 +1,8 @@
 //! Applies conditions to rows, and rewrites them so that they can be applied early.
 
-use tieout_catalog::DataType;
 use tieout_sql::expr::Comparison;
 use tieout_sql::{ColumnId, Expr, ExprKind};
+use tieout_types::DataType;
 
 use super::{Executor, Frame};
 use crate::failure::Result;

@@ -2,11 +2,10 @@
 //! kernel first, and enters as one more column.
 
 use polars::prelude::{self as pl, DataFrame, IntoColumn, IntoLazy, col, lit, when};
-use tieout_catalog::{DataType, Value};
-use tieout_protocol::FailureKind;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::ScalarFunction;
 use tieout_sql::{Expr, ExprKind};
+use tieout_types::{DataType, FailureKind, Value};
 
 use super::{Executor, Frame};
 use crate::failure::{Result, from_polars};
@@ -16,7 +15,7 @@ use crate::vector::{MICROS_PER_DAY, NO_ROW, Picks, Vector, scalar};
 
 impl Executor<'_> {
     /// A value for each row of the frame.
-    pub(crate) fn evaluate(&self, expr: &Expr, frame: &Frame) -> Result<Vector> {
+    pub fn evaluate(&self, expr: &Expr, frame: &Frame) -> Result<Vector> {
         let attempt = |careful| Evaluation { executor: self, frame, careful }.vector(expr);
         let was_careful = self.careful.get();
         match attempt(was_careful) {

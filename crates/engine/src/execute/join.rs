@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use tieout_catalog::DataType;
 use tieout_sql::expr::Comparison;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_types::DataType;
 
 use super::conditions::{self, Link};
 use super::join_order::{is_lateral, take_own};
@@ -226,7 +226,7 @@ fn add_unmatched(kept: &mut Option<Vec<u32>>, height: usize, other: &mut Option<
     }
 }
 
-fn join_too_large(pairs: u64) -> tieout_protocol::Failure {
+fn join_too_large(pairs: u64) -> tieout_types::Failure {
     too_large(format!(
         "A join in this query pairs up about {} million rows, which is more than fits in memory. Check that each pair \
          of tables is joined on a key, or filter or aggregate them first.",

@@ -7,9 +7,8 @@ use tieout_sql::expr::Comparison;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{ColumnId, Expr, ExprKind, Plan};
 
-use super::conditions;
 use super::subquery::Domain;
-use super::{Executor, Frame};
+use super::{Executor, Frame, conditions};
 use crate::failure::Result;
 
 impl Executor<'_> {

@@ -22,30 +22,35 @@ mod window_frames;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
-use tieout_catalog::{Column, DataType, Value};
-use tieout_protocol::Rows;
 use tieout_sql::expr::Aggregate;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{CheckedPlan, ColumnId, Expr, Plan};
-
-pub(crate) use frame::Frame;
-use subquery::Domain;
+use tieout_types::{Column, DataType, Rows, Value};
 
 use crate::failure::{Result, bad_value};
 use crate::keys::Codes;
-use crate::tables::Tables;
 use crate::vector::Vector;
+use subquery::Domain;
+
+pub use frame::Frame;
 
 /// No operator yields more rows than this, so that a query stays well inside a browser's 4 GB.
 const MAX_ROWS: usize = 30_000_000;
 
 /// Returns at most `max_rows` rows. The cap never changes a computed value.
-pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize) -> Result<Rows> {
+pub fn run(plan: &CheckedPlan, tables: &dyn TableSource, max_rows: usize) -> Result<Rows> {
     Executor::new(plan, tables, None).rows(max_rows)
 }
 
+/// The tables that a plan scans.
+pub trait TableSource {
+    fn height(&self, table: &str) -> Option<usize>;
+
+    fn column(&self, table: &str, column: &str) -> Option<&Vector>;
+}
+
 /// Is shown the rows as they pass, so that the checks on the data need not compute them again.
-pub(crate) trait Observer {
+pub trait Observer {
     /// An aggregate read `input`, the rows of `below`, in these groups or partitions; `None` if all are in one.
     fn aggregated(&self, aggregate: &Aggregate, below: &Plan, input: &Frame, groups: Option<&[u32]>);
 
@@ -56,9 +61,9 @@ pub(crate) trait Observer {
     fn cut_at_tie(&self);
 }
 
-pub(crate) struct Executor<'a> {
+pub struct Executor<'a> {
     plan: &'a CheckedPlan,
-    tables: &'a Tables,
+    tables: &'a dyn TableSource,
     observer: Option<&'a dyn Observer>,
     /// For each CTE that has run: the ids that its first use defines, and its rows.
     shared: RefCell<HashMap<u32, (Vec<ColumnId>, Frame)>>,
@@ -70,7 +75,7 @@ pub(crate) struct Executor<'a> {
 }
 
 impl<'a> Executor<'a> {
-    pub fn new(plan: &'a CheckedPlan, tables: &'a Tables, observer: Option<&'a dyn Observer>) -> Self {
+    pub fn new(plan: &'a CheckedPlan, tables: &'a dyn TableSource, observer: Option<&'a dyn Observer>) -> Self {
         let next_id = Cell::new(plan.column_types().len() as u32);
         Self {
             plan,

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use tieout_catalog::{DataType, Value};
 use tieout_sql::plan::SetOperator;
 use tieout_sql::{ColumnId, Plan};
+use tieout_types::{DataType, Value};
 
 use super::subquery::Domain;
 use super::{Executor, Frame, MAX_ROWS};

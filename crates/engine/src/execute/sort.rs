@@ -1,9 +1,9 @@
 //! ORDER BY and LIMIT.
 
 use polars::prelude::{Column, DataFrame, IntoColumn, IntoLazy, SortMultipleOptions, col};
-use tieout_catalog::DataType;
 use tieout_sql::Plan;
 use tieout_sql::expr::SortKey;
+use tieout_types::DataType;
 
 use super::subquery::Domain;
 use super::{Executor, Frame};

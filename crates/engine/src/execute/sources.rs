@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use tieout_catalog::Value;
 use tieout_sql::function::ScalarFunction;
 use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_types::Value;
 
 use super::subquery::Domain;
 use super::{Executor, Frame};
@@ -18,9 +18,10 @@ const MAX_SERIES_ROWS: usize = 10_000_000;
 impl Executor<'_> {
     pub(super) fn scan(&self, name: &str, columns: &[(ColumnId, String)]) -> Result<Frame> {
         let missing = || internal(format_args!("the table \"{name}\" is not as its schema says"));
-        let table = self.tables.get(name).ok_or_else(missing)?;
-        let columns = columns.iter().map(|(id, name)| Ok((*id, table.column(name).ok_or_else(missing)?.clone())));
-        Ok(Frame::new(table.height(), columns.collect::<Result<Vec<_>>>()?))
+        let height = self.tables.height(name).ok_or_else(missing)?;
+        let columns =
+            columns.iter().map(|(id, column)| Ok((*id, self.tables.column(name, column).ok_or_else(missing)?.clone())));
+        Ok(Frame::new(height, columns.collect::<Result<Vec<_>>>()?))
     }
 
     pub(super) fn values(&self, columns: &[ColumnId], rows: &[Vec<Expr>], domain: Option<&Domain>) -> Result<Frame> {

@@ -1,8 +1,8 @@
 //! The aggregates that describe a distribution, and `string_agg`. Their arguments hold no NULLs.
 
 use foldhash::HashMap;
-use tieout_catalog::{DataType, Value};
 use tieout_sql::function::AggregateFunction;
+use tieout_types::{DataType, Value};
 
 use super::row_sets::RowSets;
 use super::sort::{SortColumn, sorted_rows};

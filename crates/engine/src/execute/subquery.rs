@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use tieout_catalog::Value;
 use tieout_sql::expr::Comparison;
 use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_types::Value;
 
 use super::aggregate::extreme_rows;
 use super::expression::compare_vectors;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use tieout_catalog::{DataType, Value};
 use tieout_sql::expr::{Aggregate, FrameBound, Window};
 use tieout_sql::function::{AggregateFunction, WindowFunction};
 use tieout_sql::{ColumnId, Expr, Plan};
+use tieout_types::{DataType, Value};
 
 use super::row_sets::RowSets;
 use super::subquery::Domain;

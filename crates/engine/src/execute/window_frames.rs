@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use tieout_catalog::Value;
 use tieout_sql::expr::{Frame, FrameBound, FrameUnit};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::Value;
 
 use super::sort::{SortColumn, sorted_rows};
 use crate::failure::{Result, internal};

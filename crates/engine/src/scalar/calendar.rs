@@ -1,8 +1,8 @@
 //! The parts of a date: taking one, cutting to one, and counting them between two dates.
 
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Weekday};
-use tieout_catalog::{Interval, Value};
 use tieout_sql::function::DatePart::{self, *};
+use tieout_types::{Interval, Value};
 
 use crate::failure::{Result, bad_value};
 use crate::vector::MICROS_PER_DAY;

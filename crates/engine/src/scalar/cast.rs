@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 use polars::prelude::{Int32Chunked, Int64Chunked, IntoSeries, PlSmallStr};
 use regex::Regex;
-use tieout_catalog::{DataType, Interval, Value};
+use tieout_types::{DataType, Interval, Value};
 
 use super::try_collect;
 use crate::failure::{Result, bad_value};
@@ -17,7 +17,7 @@ impl Vector {
         self.converted(to, false)
     }
 
-    pub(crate) fn converted(&self, to: DataType, lenient: bool) -> Result<Self> {
+    pub fn converted(&self, to: DataType, lenient: bool) -> Result<Self> {
         let series = match (self.data_type(), to) {
             (from, to) if from == to => return Ok(self.clone()),
             (DataType::Date, DataType::Timestamp) => {

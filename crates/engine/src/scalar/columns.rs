@@ -5,8 +5,8 @@ use polars_arrow::array::BooleanArray;
 use polars_arrow::bitmap::Bitmap;
 use polars_arrow::compute::utils::combine_validities_and;
 use polars_arrow::datatypes::ArrowDataType;
-use tieout_catalog::{DataType, Value};
 use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_types::{DataType, Value};
 
 use super::pattern::Like;
 use super::{Operand, call_on_rows};

@@ -12,15 +12,15 @@ mod time_format;
 
 use std::cmp::Ordering;
 
-use tieout_catalog::{DataType, Value};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::{DataType, Value};
+
+use crate::failure::{Result, internal};
+use crate::vector::{Vector, span_in_micros};
 
 pub use columns::cannot_overflow;
 pub use text::TextBudget;
 pub use time::{checked_interval, divide_interval};
-
-use crate::failure::{Result, internal};
-use crate::vector::{Vector, span_in_micros};
 
 #[derive(Clone)]
 pub enum Operand {

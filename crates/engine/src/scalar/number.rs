@@ -1,7 +1,7 @@
 //! Arithmetic and rounding.
 
-use tieout_catalog::Value::{self, Integer, Null, Number};
 use tieout_sql::function::{Math, ScalarFunction};
+use tieout_types::Value::{self, Integer, Null, Number};
 
 use crate::failure::{Result, bad_value, overflow};
 

@@ -2,8 +2,8 @@
 
 use memchr::memmem::Finder;
 use regex::Regex;
-use tieout_catalog::Value::{self, Boolean, Integer, Text};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::Value::{self, Boolean, Integer, Text};
 
 use super::text::{check_size, lower};
 use crate::failure::{Result, bad_value};

@@ -1,7 +1,7 @@
 //! Text functions. Positions count characters, from 1.
 
-use tieout_catalog::Value::{self, Boolean, Integer, Text};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::Value::{self, Boolean, Integer, Text};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -1,9 +1,9 @@
 //! Arithmetic on dates, timestamps and intervals.
 
 use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveDateTime, TimeDelta};
-use tieout_catalog::Interval;
-use tieout_catalog::Value::{self, Date, Integer, Null, Number, Timestamp};
 use tieout_sql::function::{DatePart, ScalarFunction};
+use tieout_types::Interval;
+use tieout_types::Value::{self, Date, Integer, Null, Number, Timestamp};
 
 use super::calendar::{self, micros_of};
 use crate::failure::{Result, bad_value, overflow};
@@ -23,10 +23,9 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
             Span(checked_interval([0, 1, 2].map(|at| parts(*a)[at] + i128::from(sign) * parts(*b)[at]))?)
         }
         (Subtract, [Date(a), Date(b)]) => Integer((*a - *b).num_days()),
-        (Subtract, [Timestamp(a), Timestamp(b)]) => from_word(
-            tieout_catalog::DataType::Interval,
-            micros_of(*a).checked_sub(micros_of(*b)).ok_or_else(overflow)?,
-        ),
+        (Subtract, [Timestamp(a), Timestamp(b)]) => {
+            from_word(tieout_types::DataType::Interval, micros_of(*a).checked_sub(micros_of(*b)).ok_or_else(overflow)?)
+        }
         (Negate, [Span(span)]) => Span(checked_interval(parts(*span).map(|part| -part))?),
         (Multiply, [Span(span), Integer(times)]) => {
             Span(checked_interval(parts(*span).map(|part| part * i128::from(*times)))?)

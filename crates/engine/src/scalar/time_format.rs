@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use chrono::format::{Parsed, StrftimeItems, parse};
 use chrono::{NaiveDateTime, TimeDelta, Weekday};
-use tieout_catalog::Value::{self, Null, Text, Timestamp};
 use tieout_sql::function::ScalarFunction;
+use tieout_types::Value::{self, Null, Text, Timestamp};
 
 use crate::failure::{Result, bad_value};
 

@@ -8,11 +8,11 @@ use std::borrow::Cow;
 
 use polars::prelude::*;
 use polars_arrow::bitmap::Bitmap;
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
-pub(crate) use picks::{NO_ROW, Picks, rows_where};
+pub use picks::{NO_ROW, Picks, rows_where};
 
-pub(crate) use storage::{MICROS_PER_DAY, from_word, scalar, span_in_micros};
+pub use storage::{MICROS_PER_DAY, from_word, scalar, span_in_micros};
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -27,23 +27,23 @@ pub struct Vector {
 }
 
 impl Vector {
-    pub(crate) fn new(data_type: DataType, values: Series) -> Self {
+    pub fn new(data_type: DataType, values: Series) -> Self {
         Self { data_type, values: values.rechunk(), codes: None, known_bounds: None }
     }
 
-    pub(crate) fn integers(values: Vec<i64>) -> Self {
+    pub fn integers(values: Vec<i64>) -> Self {
         Self::new(DataType::Integer, Int64Chunked::from_vec(PlSmallStr::EMPTY, values).into_series())
     }
 
     /// Row or group numbers as a column; `NO_ROW` is NULL.
-    pub(crate) fn from_numbers(numbers: &[u32]) -> Self {
+    pub fn from_numbers(numbers: &[u32]) -> Self {
         if numbers.contains(&NO_ROW) {
             return numbers.iter().map(|&number| (number != NO_ROW).then_some(i64::from(number))).collect();
         }
         Self::integers(numbers.iter().map(|&number| i64::from(number)).collect())
     }
 
-    pub(crate) fn repeated(data_type: DataType, value: &Value, rows: usize) -> Self {
+    pub fn repeated(data_type: DataType, value: &Value, rows: usize) -> Self {
         Self::new(data_type, scalar(data_type, value).into_series(PlSmallStr::EMPTY).new_from_index(0, rows))
     }
 
@@ -94,7 +94,7 @@ impl Vector {
     }
 
     /// A gap gives NULL.
-    pub(crate) fn take(&self, picks: &Picks) -> Self {
+    pub fn take(&self, picks: &Picks) -> Self {
         let repeats_text = self.data_type == DataType::Text && self.values.len() <= picks.len() / 2;
         let codes = match &self.codes {
             Some(codes) if picks.len() >= self.values.len() => codes.take(picks),
@@ -117,17 +117,17 @@ impl Vector {
     }
 
     /// Treats this vector as a dictionary.
-    pub(crate) fn coded_by(&self, codes: Picks) -> Self {
+    pub fn coded_by(&self, codes: Picks) -> Self {
         Self { codes: Some(codes), ..Self::new(self.data_type, self.series()) }
     }
 
     /// The entries and each row's code, if it is held that way.
-    pub(crate) fn dictionary(&self) -> Option<(Self, &Picks)> {
+    pub fn dictionary(&self) -> Option<(Self, &Picks)> {
         self.codes.as_ref().map(|codes| (Self { codes: None, ..self.clone() }, codes))
     }
 
     /// A dictionary of every day between the first and the last, if those are far fewer than the rows.
-    pub(crate) fn calendar(&self) -> Option<(Self, Picks)> {
+    pub fn calendar(&self) -> Option<(Self, Picks)> {
         let days = self.values.i32().ok().filter(|_| self.codes.is_none())?;
         let (first, last) = self.bounds().filter(|(first, last)| last - first < self.len() as i64 / 4)?;
         let (first, last) = (first as i32, last as i32);
@@ -141,12 +141,12 @@ impl Vector {
     }
 
     /// A value for each row.
-    pub(crate) fn series(&self) -> Series {
+    pub fn series(&self) -> Series {
         self.codes.as_ref().map_or_else(|| self.values.clone(), |codes| self.gathered(codes).values)
     }
 
     /// Set where a row is not NULL; `None` if no row is.
-    pub(crate) fn validity(&self) -> Option<Bitmap> {
+    pub fn validity(&self) -> Option<Bitmap> {
         let entries = self.values.rechunk_validity().filter(|validity| validity.unset_bits() > 0)?;
         let Some(codes) = &self.codes else { return Some(entries) };
         let rows = Bitmap::from_trusted_len_iter(codes.rows().iter().map(|&code| entries.get_bit(code as usize)));
@@ -154,7 +154,7 @@ impl Vector {
     }
 
     /// Limits that no whole number, date or timestamp in it exceeds; `None` for other types, or with no values.
-    pub(crate) fn bounds(&self) -> Option<(i64, i64)> {
+    pub fn bounds(&self) -> Option<(i64, i64)> {
         self.known_bounds.or_else(|| match self.data_type {
             DataType::Integer | DataType::Timestamp => self.values.i64().ok()?.min_max(),
             DataType::Date => self.values.i32().ok()?.min_max().map(|(first, last)| (first.into(), last.into())),
@@ -163,13 +163,13 @@ impl Vector {
     }
 
     /// At least as many as there are distinct values, found without reading the rows.
-    pub(crate) fn distinct_at_most(&self) -> usize {
+    pub fn distinct_at_most(&self) -> usize {
         let span = self.known_bounds.map_or(u64::MAX, |(low, high)| high.abs_diff(low).saturating_add(1));
         span.min(self.values.len().min(self.len()) as u64) as usize
     }
 
     /// Each value as a 64-bit word that compares as the value does. A NULL's word means nothing. Not for text.
-    pub(crate) fn words(&self) -> Cow<'_, [i64]> {
+    pub fn words(&self) -> Cow<'_, [i64]> {
         let entries = storage::words(self.data_type, &self.values);
         match &self.codes {
             Some(codes) => codes.rows().iter().map(|&code| entries[code as usize]).collect(),
@@ -178,13 +178,13 @@ impl Vector {
     }
 
     /// The words as a column of whole numbers, with the same NULLs.
-    pub(crate) fn as_words(&self) -> Self {
+    pub fn as_words(&self) -> Self {
         let words = Int64Chunked::from_vec_validity(PlSmallStr::EMPTY, self.words().into_owned(), self.validity());
         Self::new(DataType::Integer, words.into_series())
     }
 
     /// The values of a column of numbers. A NULL's means nothing.
-    pub(crate) fn numbers(&self) -> Cow<'_, [f64]> {
+    pub fn numbers(&self) -> Cow<'_, [f64]> {
         let entries = self.values.f64().expect("the binder casts to a number").downcast_as_array().values();
         match &self.codes {
             Some(codes) => codes.rows().iter().map(|&code| entries[code as usize]).collect(),
@@ -193,14 +193,14 @@ impl Vector {
     }
 
     /// The values of a column of text.
-    pub(crate) fn texts(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = Option<&str>> {
         let entries = self.values.str().expect("the binder casts to text").downcast_as_array();
         let codes = self.codes.as_ref().map(Picks::rows);
         (0..self.len()).map(move |row| entries.get(codes.map_or(row, |codes| codes[row] as usize)))
     }
 
     /// The rows where a column of conditions is true.
-    pub(crate) fn true_rows(&self) -> Vec<u32> {
+    pub fn true_rows(&self) -> Vec<u32> {
         let entries = self.values.bool().expect("the binder casts to a boolean").downcast_as_array();
         let holds = entries.validity().map_or_else(|| entries.values().clone(), |valid| valid & entries.values());
         let Some(codes) = &self.codes else { return picks::set_rows(&holds) };
@@ -209,7 +209,7 @@ impl Vector {
     }
 
     /// The rows that are not NULL; `None` if that is all of them.
-    pub(crate) fn filled_rows(&self) -> Option<Vec<u32>> {
+    pub fn filled_rows(&self) -> Option<Vec<u32>> {
         self.validity().as_ref().map(picks::set_rows)
     }
 }

@@ -10,8 +10,8 @@ use polars::prelude::{DataType as Physical, *};
 use polars_arrow::array::{BooleanArray, Utf8ViewArray, View};
 use polars_arrow::bitmap::Bitmap;
 use polars_arrow::datatypes::ArrowDataType;
-use tieout_catalog::{DataType, Interval, Value};
 use tieout_import::{Cells, Texts, Values};
+use tieout_types::{DataType, Interval, Value};
 
 use super::Vector;
 

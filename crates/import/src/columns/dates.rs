@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use chrono_tz::Tz;
-use tieout_catalog::DataType;
-use tieout_catalog::definitions::ReadChoice;
+use tieout_types::DataType;
+use tieout_types::definitions::ReadChoice;
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};

@@ -5,22 +5,21 @@ mod numbers;
 mod scan;
 
 use chrono_tz::Tz;
-use dates::Dates;
-use numbers::Numbers;
-use scan::{Evidence, Tally};
-use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::{DataType, Value, same_name};
-use tieout_protocol::{ColumnReceipt, Doubt};
+use tieout_types::definitions::ReadChoice;
+use tieout_types::{ColumnReceipt, DataType, Doubt, Value, same_name};
 
 use crate::cell::{self, Convention};
 use crate::names;
 use crate::sheet::RawColumn;
 use crate::table::{Cells, DateOrder, Validity, Values};
 use crate::texts::Texts;
+use dates::Dates;
+use numbers::Numbers;
+use scan::{Evidence, Tally};
 
 /// What the user has said about how a table is read.
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+pub struct ImportOptions {
     /// Each with its column's name. Of two for one column, the first counts.
     pub read: Vec<(String, ReadChoice)>,
     /// The zone whose clock counts, for times that carry an offset.
@@ -56,7 +55,7 @@ enum Survey {
     Settled(Typed),
 }
 
-pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &Options) -> Vec<(String, Typed)> {
+pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &ImportOptions) -> Vec<(String, Typed)> {
     let surveys: Vec<_> = columns.into_iter().map(|column| (column.name.clone(), survey(column, options))).collect();
     let (mut marks, mut orders) = (Evidence::default(), dates::evidence_in(&setting.titles));
     for (_, (survey, _)) in &surveys {
@@ -89,11 +88,11 @@ pub fn read_value(text: &str, data_type: DataType) -> Option<Value> {
     let column = RawColumn { texts: Texts::from_iter([text]), ..RawColumn::default() };
     let read = vec![(String::new(), ReadChoice { data_type, format: None })];
     let setting = Setting { point_by_default: true, titles: Vec::new() };
-    let (_, typed) = read_all(vec![column], &setting, &Options { read, ..Options::default() }).pop()?;
+    let (_, typed) = read_all(vec![column], &setting, &ImportOptions { read, ..ImportOptions::default() }).pop()?;
     (typed.doubt.is_none() && typed.tally.strays + typed.tally.errors == 0).then(|| typed.cells.get(0))
 }
 
-fn survey(mut column: RawColumn, options: &Options) -> (Survey, Option<Vec<u16>>) {
+fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec<u16>>) {
     // There, the same text may mean one thing in one row and another in the next.
     if !column.stored_fractions.is_empty() {
         column.texts.spell_out();

@@ -2,8 +2,8 @@
 
 use std::net::Ipv4Addr;
 
-use tieout_catalog::DataType;
-use tieout_catalog::definitions::ReadChoice;
+use tieout_types::DataType;
+use tieout_types::definitions::ReadChoice;
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};

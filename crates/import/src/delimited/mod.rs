@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use records::{Dialect, Records};
-use tieout_protocol::Progress;
+use tieout_types::Progress;
 
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
 use crate::{Extent, ImportError};
+use records::{Dialect, Records};
 
 /// So few that their text is still in the processor's cache when each column takes its share.
 const CELLS_PER_BATCH: usize = 1 << 14;

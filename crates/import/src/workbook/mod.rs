@@ -9,15 +9,15 @@ use calamine::{
     Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, Style, Xlsx, XlsxError,
 };
 use chrono::{NaiveTime, SubsecRound};
-use formulas::Formulas;
 use quick_xml::XmlVersion;
 use quick_xml::events::Event;
-use tieout_protocol::Progress;
+use tieout_types::Progress;
 
 use crate::cell::number;
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
 use crate::{ImportError, MAX_COLUMNS, MAX_UNPACKED_BYTES, names};
+use formulas::Formulas;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";

@@ -91,7 +91,7 @@ fn the_locale_tips_the_guess_at_an_encoding() {
     for (encoding, locales, cell) in saved {
         for locale in locales {
             let bytes = encoding.encode(&format!("Name,Fee\n{cell},1\n")).0.into();
-            let file = tieout_protocol::SourceFile { name: "t.csv".into(), bytes };
+            let file = tieout_types::SourceFile { name: "t.csv".into(), bytes };
             let mut sheets = tieout_import::open(file, tieout_import::Extent::Everything, locale, &mut |_| {}).unwrap();
             let table = sheets.remove(0).into_table("t", &Default::default()).unwrap();
             assert_eq!(text(&table.columns[0].get(0)), cell, "{locale}");
@@ -167,7 +167,7 @@ fn bare_numbers_among_percentages_are_asked_about() {
     let file = "Item,Off\na,10%\nb,5\nc,\n";
     let doubt = read(file).receipt.columns[1].doubt.clone().unwrap();
     let chosen = doubt.choices.into_iter().map(|(_, choice)| {
-        let options = tieout_import::Options { read: vec![("Off".into(), choice)], ..Default::default() };
+        let options = tieout_import::ImportOptions { read: vec![("Off".into(), choice)], ..Default::default() };
         let table = read_all(file, &options).unwrap().remove(0);
         assert_eq!(table.receipt.columns[1].doubt, None);
         [0, 1, 2].map(|row| text(&table.columns[1].get(row))).join(" ")

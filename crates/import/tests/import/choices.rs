@@ -1,15 +1,15 @@
 //! What the user said about how a column is read.
 
-use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::{DataType, Value};
-use tieout_import::{Options, read_value};
+use tieout_import::{ImportOptions, read_value};
+use tieout_types::definitions::ReadChoice;
+use tieout_types::{DataType, Value};
 
 use crate::{read, read_all, shown};
 
 fn chosen(cells: &str, data_type: DataType, format: Option<&str>) -> String {
-    let options = Options {
+    let options = ImportOptions {
         read: vec![("v".into(), ReadChoice { data_type, format: format.map(Into::into) })],
-        ..Options::default()
+        ..ImportOptions::default()
     };
     shown(&read_all(format!("V\n{cells}"), &options).unwrap()[0])
 }
@@ -26,7 +26,8 @@ fn each_choice_that_a_doubt_offers_settles_it() {
         assert_eq!(choices.len(), readings.len());
         for ((_, choice), reading) in choices.into_iter().zip(readings) {
             let table =
-                &read_all(file, &Options { read: vec![("V".into(), choice)], ..Options::default() }).unwrap()[0];
+                &read_all(file, &ImportOptions { read: vec![("V".into(), choice)], ..ImportOptions::default() })
+                    .unwrap()[0];
             assert_eq!(shown(table).lines().last(), Some(format!("a | {reading}").as_str()));
         }
     }
@@ -51,7 +52,7 @@ fn a_file_that_contradicts_the_remembered_choice_is_asked_about_again() {
 
 #[test]
 fn a_time_zone_moves_only_times_that_carry_an_offset() {
-    let options = Options { time_zone: Some("Europe/Berlin".parse().unwrap()), ..Options::default() };
+    let options = ImportOptions { time_zone: Some("Europe/Berlin".parse().unwrap()), ..ImportOptions::default() };
     let table = &read_all("At\n2025-01-31T23:30:00Z\n2025-07-31 18:30 -0400\n2025-07-31 18:30\n", &options).unwrap()[0];
     assert_eq!(shown(table), "At:Timestamp\n2025-02-01 00:30:00\n2025-08-01 00:30:00\n2025-07-31 18:30:00");
 }

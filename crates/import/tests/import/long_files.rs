@@ -1,9 +1,9 @@
 //! Past its first rows a file is split by other code, and cells that repeat are parsed once. Neither may show.
 
 use fastrand::Rng;
-use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::{DataType, Value};
-use tieout_import::{ImportError, Options};
+use tieout_import::{ImportError, ImportOptions};
+use tieout_types::definitions::ReadChoice;
+use tieout_types::{DataType, Value};
 
 use crate::{read, read_all};
 
@@ -48,7 +48,7 @@ fn every_cell_and_line_is_accounted_for() {
 fn a_fault_far_down_is_named_by_its_line() {
     let error = |row: &str| {
         let rows = "x,1\r\n".repeat(5000);
-        read_all(format!("Name,Size\r\n{rows}{row}\r\n{rows}"), &Options::default()).unwrap_err()
+        read_all(format!("Name,Size\r\n{rows}{row}\r\n{rows}"), &ImportOptions::default()).unwrap_err()
     };
     assert_eq!(error("x,1,2"), ImportError::TooManyCellsInRow { line: 5002, cells: 3, columns: 2 });
     assert_eq!(error("\"x,1"), ImportError::OpenQuote { line: 5002 });
@@ -74,7 +74,7 @@ fn rows_are_counted_however_often_their_cell_repeats() {
             assert_eq!(table.columns[1].get(row), expected);
         }
         let read = vec![("Amount".into(), ReadChoice { data_type: DataType::Integer, format: None })];
-        let whole = read_all(file, &Options { read, ..Options::default() }).unwrap().remove(0);
+        let whole = read_all(file, &ImportOptions { read, ..ImportOptions::default() }).unwrap().remove(0);
         assert_eq!((whole.receipt.columns[1].unreadable_cells, whole.columns[1].get(9940)), (200, Value::Null));
     }
 }

@@ -7,22 +7,21 @@ mod properties;
 mod refusals;
 mod workbooks;
 
-use tieout_catalog::Value;
-use tieout_import::{Extent, ImportError, Options, Table};
-use tieout_protocol::SourceFile;
+use tieout_import::{Extent, ImportError, ImportOptions, ImportedTable};
+use tieout_types::{SourceFile, Value};
 
-fn read_all(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Vec<Table>, ImportError> {
+fn read_all(bytes: impl Into<Vec<u8>>, options: &ImportOptions) -> Result<Vec<ImportedTable>, ImportError> {
     let file = SourceFile { name: "export.csv".into(), bytes: bytes.into() };
     let sheets = tieout_import::open(file, Extent::Everything, "", &mut |_| {})?.into_iter();
     sheets.map(|sheet| (sheet.name.clone(), sheet)).map(|(name, sheet)| sheet.into_table(&name, options)).collect()
 }
 
-fn read(bytes: impl Into<Vec<u8>>) -> Table {
-    read_all(bytes, &Options::default()).unwrap().remove(0)
+fn read(bytes: impl Into<Vec<u8>>) -> ImportedTable {
+    read_all(bytes, &ImportOptions::default()).unwrap().remove(0)
 }
 
 /// A line of `name:Type`, then the rows. A column in doubt has `?` for its type and cells, and an empty cell is `∅`.
-fn shown(table: &Table) -> String {
+fn shown(table: &ImportedTable) -> String {
     let columns = || table.receipt.columns.iter().zip(&table.columns);
     let header = columns().map(|(column, _)| match column.doubt {
         Some(_) => format!("{}:?", column.name),

@@ -2,8 +2,8 @@
 
 use chrono::{Days, NaiveDate};
 use fastrand::Rng;
-use tieout_catalog::{DataType, Value};
-use tieout_import::{Options, read_value};
+use tieout_import::{ImportOptions, read_value};
+use tieout_types::{DataType, Value};
 
 use crate::{read, read_all};
 
@@ -84,8 +84,9 @@ fn text_comes_back_as_it_was_written() {
         writer.write_record(["one", "two", "three"]).unwrap();
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let table =
-            read_all(file.clone(), &Options::default()).unwrap_or_else(|error| panic!("{error} {file:?}")).remove(0);
+        let table = read_all(file.clone(), &ImportOptions::default())
+            .unwrap_or_else(|error| panic!("{error} {file:?}"))
+            .remove(0);
         let found: Vec<Vec<Value>> = (0..table.receipt.rows_kept)
             .map(|row| table.columns.iter().map(|cells| cells.get(row)).collect())
             .collect();
@@ -108,7 +109,7 @@ fn no_scrap_of_text_makes_the_importer_panic_or_lose_a_line() {
         if is_quoted {
             file = file.replace(['#', '\''], "\"").replace('=', "\\");
         }
-        let Ok(tables) = read_all(file.clone(), &Options::default()) else { continue };
+        let Ok(tables) = read_all(file.clone(), &ImportOptions::default()) else { continue };
         let lines = file.trim_end_matches('\n').lines().count();
         let accounted = tables[0].receipt.rows_kept + tables[0].receipt.rows_set_aside;
         assert!(is_quoted || (accounted..=accounted + 2).contains(&lines), "{file:?}");

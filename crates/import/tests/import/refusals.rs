@@ -1,12 +1,12 @@
 //! Files that are not loaded, and the limits.
 
-use tieout_import::{ImportError, MAX_CELL_BYTES, MAX_COLUMNS, Options, is_data_file};
-use tieout_protocol::{FailureKind, MAX_FILE_BYTES};
+use tieout_import::{ImportError, ImportOptions, MAX_CELL_BYTES, MAX_COLUMNS, is_data_file};
+use tieout_types::{FailureKind, MAX_FILE_BYTES};
 
 use crate::{read, read_all};
 
 fn refusal(bytes: impl Into<Vec<u8>>) -> ImportError {
-    read_all(bytes, &Options::default()).unwrap_err()
+    read_all(bytes, &ImportOptions::default()).unwrap_err()
 }
 
 #[test]

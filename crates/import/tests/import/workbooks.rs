@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use tieout_import::{ImportError, MAX_UNPACKED_BYTES, Options};
+use tieout_import::{ImportError, ImportOptions, MAX_UNPACKED_BYTES};
 use zip::write::SimpleFileOptions;
 
 use crate::{read, read_all, shown};
@@ -73,7 +73,7 @@ fn one_sheet(rows: &str, merged: &[&str]) -> String {
 #[test]
 fn each_filled_visible_sheet_is_a_table_whatever_the_file_is_called() {
     let names = |sheets: &[(&str, String)]| -> Vec<String> {
-        read_all(workbook(sheets, false), &Options::default())
+        read_all(workbook(sheets, false), &ImportOptions::default())
             .unwrap()
             .into_iter()
             .map(|table| table.receipt.table)
@@ -158,7 +158,7 @@ fn a_workbook_that_unpacks_past_the_limit_is_refused() {
     let mut bytes = workbook(&[(r#"name="S""#, worksheet("A\n1", &[]))], false);
     let directory = bytes.windows(4).position(|window| window == b"PK\x01\x02").unwrap();
     bytes[directory + 24..][..4].copy_from_slice(&(MAX_UNPACKED_BYTES as u32 + 1).to_le_bytes());
-    assert_eq!(read_all(bytes, &Options::default()), Err(ImportError::UnpacksTooLarge));
+    assert_eq!(read_all(bytes, &ImportOptions::default()), Err(ImportError::UnpacksTooLarge));
 }
 
 #[test]

@@ -61,26 +61,26 @@ const OTHERWISE: &str = r#"## clarify: when a term or period could mean differen
 
 /// From a business that is nobody's, so that a small model copies the form and cannot copy the names.
 const EXAMPLES: &str = r#"# Examples, from another business
-Question: How many crossings were there last week?
+TypedQuestion: How many crossings were there last week?
 Hints: "metrics":["crossings"],"period":"last week"
 {"action":"metrics","metrics":["crossings"],"period":"last week"}
 
-Question: What is the average fare per ferry?
+TypedQuestion: What is the average fare per ferry?
 Hints: "metrics":["average_fare"],"by":["ferry"]
 {"action":"metrics","metrics":["average_fare"],"by":["ferry"]}
 
-Question: Will fuel cost more next year?
+TypedQuestion: Will fuel cost more next year?
 {"action":"decline","message":"I cannot forecast."}
 
-Question: Weekly passengers on the Eastbank route this year
+TypedQuestion: Weekly passengers on the Eastbank route this year
 Hints: "metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"]}]
 {"action":"metrics","metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"],"exclude":false}]}
 
-Question: What is our fuel cost?
+TypedQuestion: What is our fuel cost?
 Hints: "metrics":["fuel_cost"]
 {"action":"metrics","metrics":["fuel_cost"]}
 
-Question: The 3 piers with the most overbooked crossings in the last 14 days
+TypedQuestion: The 3 piers with the most overbooked crossings in the last 14 days
 Hints: "metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top"
 {"action":"metrics","metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top","limit":3}"#;
 

@@ -6,10 +6,11 @@ mod workspace;
 
 use std::fmt::Write;
 
-use tieout_catalog::Catalog;
+use tieout_types::Catalog;
+
+use workspace::Visible;
 
 pub(crate) use shape::Shape;
-use workspace::Visible;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prompt {
@@ -21,7 +22,7 @@ pub struct Prompt {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Question<'a> {
+pub struct TypedQuestion<'a> {
     pub text: &'a str,
     /// What the user typed before, oldest first.
     pub earlier: &'a [String],
@@ -29,7 +30,7 @@ pub struct Question<'a> {
 
 impl Prompt {
     /// `hints` say what the definitions make of the question's words.
-    pub fn first(catalog: &Catalog, question: Question, hints: &[String]) -> Self {
+    pub fn first(catalog: &Catalog, question: TypedQuestion, hints: &[String]) -> Self {
         let visible = Visible::of(catalog);
         let mut turn = ask(catalog, question);
         if visible.has_metrics() && !hints.is_empty() {
@@ -39,7 +40,7 @@ impl Prompt {
     }
 
     /// Asks for SQL alone, and holds nothing of the first reply.
-    pub fn second_query(catalog: &Catalog, question: Question) -> Self {
+    pub fn second_query(catalog: &Catalog, question: TypedQuestion) -> Self {
         let turn = format!("{}\n{}", ask(catalog, question), instructions::SECOND_QUERY);
         Self { system: system(&Visible::of(catalog)), turns: vec![turn], shape: Shape::sql_only() }
     }
@@ -66,7 +67,7 @@ fn system(visible: &Visible) -> String {
     format!("{}\n{}", visible.describe(), instructions::for_workspace(visible))
 }
 
-fn ask(catalog: &Catalog, question: Question) -> String {
+fn ask(catalog: &Catalog, question: TypedQuestion) -> String {
     let mut turn = format!("Today is {}.\n", catalog.as_of.format("%A %Y-%m-%d"));
     if !question.earlier.is_empty() {
         turn.push_str("Earlier questions, oldest first, which matter only if this one builds on them:\n");

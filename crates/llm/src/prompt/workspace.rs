@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use tieout_catalog::definitions::{Dimension, Metric, OverTime, Relationship, TableDefinition};
-use tieout_catalog::names::{split_column, unquote};
-use tieout_catalog::{Catalog, Definitions, Schema, Table, same_name};
 use tieout_sql::quote_name;
+use tieout_types::definitions::{Dimension, Metric, OverTime, Relationship, TableDefinition};
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Catalog, Definitions, Schema, Table, same_name};
 
 pub(super) struct Visible<'a> {
     schema: &'a Schema,

@@ -1,9 +1,10 @@
 //! Anthropic's Messages API.
 
 use serde_json::{Value, json};
+use tieout_types::endpoint::{Endpoint, ModelError, Usage};
 
 use super::{Format, TOKEN_CAP, Wire, count, failure, text_of, turns};
-use crate::{Completion, Endpoint, ModelError, Prompt, Usage};
+use crate::{ModelOutput, Prompt};
 
 pub(super) struct Messages;
 
@@ -38,13 +39,13 @@ impl Wire for Messages {
         body
     }
 
-    fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
+    fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError> {
         if !body["content"].is_array() {
             return Err(failure::not_a_model_server());
         }
         match body["stop_reason"].as_str().unwrap_or_default() {
             "refusal" => Err(failure::model_refused()),
-            reason => Ok(Completion {
+            reason => Ok(ModelOutput {
                 text: text_of(&body["content"]),
                 cut: matches!(reason, "max_tokens" | "model_context_window_exceeded"),
             }),

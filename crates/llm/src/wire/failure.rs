@@ -1,8 +1,7 @@
 //! Turns each provider's way of failing into a problem that the user can act on.
 
 use serde_json::Value;
-
-use crate::{Endpoint, HttpResponse, ModelError, Problem};
+use tieout_types::endpoint::{ConnectionProblem, Endpoint, HttpResponse, ModelError};
 
 const LONGEST_QUOTE: usize = 300;
 
@@ -30,21 +29,25 @@ fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
     let model = &endpoint.model;
     let advice = match problem {
         // The provider's own words are left out, since they may quote part of the key.
-        Problem::Key if endpoint.key.is_none() => {
+        ConnectionProblem::Key if endpoint.key.is_none() => {
             return ModelError::new(problem, "The endpoint wants a key, and none was given. Enter one.");
         }
-        Problem::Key => {
+        ConnectionProblem::Key => {
             return ModelError::new(problem, "The endpoint rejected the key. Copy it again, or make a new one.");
         }
-        Problem::Address => return not_a_model_server(),
-        Problem::Cors => "This account may not be used from a browser. Use another, or the tieout command.".to_owned(),
-        Problem::Credit => "The account has no credit left. Add some with the provider.".to_owned(),
-        Problem::MissingModel => format!("The endpoint has no model named \"{model}\": it is misspelt or retired."),
-        Problem::ContextTooSmall => {
+        ConnectionProblem::Address => return not_a_model_server(),
+        ConnectionProblem::Cors => {
+            "This account may not be used from a browser. Use another, or the tieout command.".to_owned()
+        }
+        ConnectionProblem::Credit => "The account has no credit left. Add some with the provider.".to_owned(),
+        ConnectionProblem::MissingModel => {
+            format!("The endpoint has no model named \"{model}\": it is misspelt or retired.")
+        }
+        ConnectionProblem::ContextTooSmall => {
             "The schema and definitions do not fit in the model's context. Give it a larger one, or allow fewer tables."
                 .to_owned()
         }
-        Problem::Busy => format!("The endpoint is busy or failing (status {status}). Try again in a minute."),
+        ConnectionProblem::Busy => format!("The endpoint is busy or failing (status {status}). Try again in a minute."),
         _ => format!("The endpoint rejected the request (status {status})."),
     };
     match error["message"].as_str().or(error.as_str()).or(error["detail"].as_str()) {
@@ -57,39 +60,44 @@ fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
     }
 }
 
-fn classify(status: u64, said: &str) -> Problem {
+fn classify(status: u64, said: &str) -> ConnectionProblem {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
     let absent = ["not found", "not_found", "not exist", "not a valid", "unknown model", "retired", "deprecated"];
     match status {
-        401 if says(&["cors requests"]) => Problem::Cors,
-        401 => Problem::Key,
-        402 => Problem::Credit,
-        _ if says(&["insufficient_quota", "credit_balance", "credit balance", "usage limit"]) => Problem::Credit,
-        200 | 400 | 403 if says(&["api key", "api_key"]) => Problem::Key,
-        408 | 429 => Problem::Busy,
-        _ if says(&["context length", "context_length", "context size", "context_size", "prompt is too long"]) => {
-            Problem::ContextTooSmall
+        401 if says(&["cors requests"]) => ConnectionProblem::Cors,
+        401 => ConnectionProblem::Key,
+        402 => ConnectionProblem::Credit,
+        _ if says(&["insufficient_quota", "credit_balance", "credit balance", "usage limit"]) => {
+            ConnectionProblem::Credit
         }
-        413 => Problem::ContextTooSmall,
+        200 | 400 | 403 if says(&["api key", "api_key"]) => ConnectionProblem::Key,
+        408 | 429 => ConnectionProblem::Busy,
+        _ if says(&["context length", "context_length", "context size", "context_size", "prompt is too long"]) => {
+            ConnectionProblem::ContextTooSmall
+        }
+        413 => ConnectionProblem::ContextTooSmall,
         400 | 404 | 422 | 500 | 501
             if says(&["format", "schema", "grammar", "output_config", "requested parameters"]) =>
         {
-            Problem::Format
+            ConnectionProblem::Format
         }
-        500.. => Problem::Busy,
-        _ if says(&["model"]) && says(&absent) => Problem::MissingModel,
-        300..400 | 404 | 405 => Problem::Address,
-        200 if says(&["unexpected endpoint"]) => Problem::Address,
-        _ => Problem::Rejected,
+        500.. => ConnectionProblem::Busy,
+        _ if says(&["model"]) && says(&absent) => ConnectionProblem::MissingModel,
+        300..400 | 404 | 405 => ConnectionProblem::Address,
+        200 if says(&["unexpected endpoint"]) => ConnectionProblem::Address,
+        _ => ConnectionProblem::Rejected,
     }
 }
 
 pub(crate) fn not_a_model_server() -> ModelError {
     let message = "Something answers at that address, but not as this provider does. \
                    Check the provider, and the end of the address: it is usually /v1.";
-    ModelError::new(Problem::Address, message)
+    ModelError::new(ConnectionProblem::Address, message)
 }
 
 pub(super) fn model_refused() -> ModelError {
-    ModelError::new(Problem::Rejected, "The model's provider refused this question. Reword it, or use another model.")
+    ModelError::new(
+        ConnectionProblem::Rejected,
+        "The model's provider refused this question. Reword it, or use another model.",
+    )
 }

@@ -7,8 +7,10 @@ mod openai;
 
 use chrono::NaiveDate;
 use serde_json::{Value, json};
+use tieout_types::endpoint::{Endpoint, ModelError, Provider, Usage};
 
-use crate::{Completion, Endpoint, ModelError, Prompt, Provider, Usage};
+use crate::{ModelOutput, Prompt};
+
 pub(crate) use failure::{not_a_model_server, read_body};
 
 pub(crate) trait Wire {
@@ -18,7 +20,7 @@ pub(crate) trait Wire {
         endpoint.key.iter().map(|key| ("Authorization", format!("Bearer {}", key.reveal()))).collect()
     }
     fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value;
-    fn completion(&self, body: &Value) -> Result<Completion, ModelError>;
+    fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError>;
     fn usage(&self, body: &Value) -> Usage;
 }
 

@@ -1,9 +1,10 @@
 //! Ollama's own API. Its `/v1` cannot set the context size, and silently drops the start of a long prompt.
 
 use serde_json::{Value, json};
+use tieout_types::endpoint::{Endpoint, ModelError, Usage};
 
 use super::{Format, LOCAL_TOKEN_CAP, Wire, count, failure, system_and_turns, text_of};
-use crate::{Completion, Endpoint, ModelError, Prompt, Usage};
+use crate::{ModelOutput, Prompt};
 
 pub(super) struct Native;
 
@@ -34,11 +35,11 @@ impl Wire for Native {
         body
     }
 
-    fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
+    fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError> {
         if !body["message"].is_object() {
             return Err(failure::not_a_model_server());
         }
-        Ok(Completion { text: text_of(&body["message"]["content"]), cut: body["done_reason"] == "length" })
+        Ok(ModelOutput { text: text_of(&body["message"]["content"]), cut: body["done_reason"] == "length" })
     }
 
     fn usage(&self, body: &Value) -> Usage {

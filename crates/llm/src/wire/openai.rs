@@ -1,9 +1,10 @@
 //! OpenAI's chat completions, with what each server that copies it does differently.
 
 use serde_json::{Value, json};
+use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Provider, Usage};
 
 use super::{Format, LOCAL_TOKEN_CAP, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
-use crate::{Completion, Endpoint, ModelError, Problem, Prompt, Provider, Usage};
+use crate::{ModelOutput, Prompt};
 
 pub(super) struct ChatCompletions;
 
@@ -44,7 +45,7 @@ impl Wire for ChatCompletions {
         body
     }
 
-    fn completion(&self, body: &Value) -> Result<Completion, ModelError> {
+    fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError> {
         let choice = &body["choices"][0];
         if !choice["message"].is_object() {
             return Err(failure::not_a_model_server());
@@ -54,9 +55,12 @@ impl Wire for ChatCompletions {
             return Err(failure::model_refused());
         }
         if matches!(finish, "error" | "insufficient_system_resource" | "aborted") {
-            return Err(ModelError::new(Problem::Busy, "The provider broke off its reply. Try again in a minute."));
+            return Err(ModelError::new(
+                ConnectionProblem::Busy,
+                "The provider broke off its reply. Try again in a minute.",
+            ));
         }
-        Ok(Completion { text: text_of(&choice["message"]["content"]), cut: finish == "length" })
+        Ok(ModelOutput { text: text_of(&choice["message"]["content"]), cut: finish == "length" })
     }
 
     fn usage(&self, body: &Value) -> Usage {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
-use tieout_analyst::{Role, format_cell};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::{Language, Value};
+use tieout_messages::format_cell;
+use tieout_types::definitions::Format;
+use tieout_types::{DisplayRole, Language, Value};
 
 use super::Chart;
 
@@ -73,7 +73,7 @@ fn tick(chart: &Chart, value: f64, largest: f64) -> String {
         Language::Chinese => &[(1e8, 1e8, "亿"), (1e5, 1e4, "万")],
     };
     let (_, size, unit) = units.iter().find(|(from, ..)| largest >= *from).unwrap_or(&(0.0, 1.0, ""));
-    let role = Role::Measure(chart.format);
+    let role = DisplayRole::Measure(chart.format);
     let text = format_cell(&Value::Number(value / size), role, chart.currency.as_deref(), chart.language);
     let keeps_cents = unit.is_empty() && !text.ends_with(".00");
     let text =
@@ -102,7 +102,7 @@ mod tests {
     use super::*;
     use crate::fixture::{COUNT, LABEL, MONEY, finding};
 
-    fn ticks(role: Role, language: Language, values: &[f64]) -> Vec<String> {
+    fn ticks(role: DisplayRole, language: Language, values: &[f64]) -> Vec<String> {
         let chart = Chart::of(&finding(&[("Shop", LABEL), ("Value", role)], &["a|1", "b|2"]), language).unwrap();
         Axis::of_values(&chart, values, 5).ticks.into_iter().map(|(_, label)| label).collect()
     }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use chrono::NaiveDate;
 use indexmap::{IndexMap, IndexSet};
-use tieout_analyst::{Finding, Role, format_cell};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::period::Calendar;
-use tieout_catalog::{Grain, Language, Period, Value, say};
+use tieout_messages::{format_cell, say};
+use tieout_types::definitions::Format;
+use tieout_types::period::Calendar;
+use tieout_types::{DisplayRole, Finding, Grain, Language, Period, Value};
 
 use super::{Chart, Kind, Moment, Point, Series, measures};
 
@@ -71,25 +71,21 @@ impl Shape<'_> {
             let size = |series: &Series| series.points.iter().flatten().map(|point| point.value.abs()).sum::<f64>();
             series.sort_by(|a, b| size(b).total_cmp(&size(a)));
             series.truncate(MOST_SERIES);
-            captions.push(say!(
-                self.language,
-                "The {MOST_SERIES} largest of {all}.",
-                "共 {all} 组，显示最大的 {MOST_SERIES} 组。"
-            ));
+            captions.push(say!(self.language, "report.most_series_largest_all", MOST_SERIES, all));
         }
         let role = self.finding.columns[time].role;
         let moments = self.moments(&distinct, role);
         if moments.iter().any(|moment| moment.in_progress) {
-            captions.push(say!(self.language, "Dashed: still in progress.", "虚线：该期间尚未结束。"));
+            captions.push(say!(self.language, "report.dashed_still_progress"));
         }
         let categories = distinct.iter().map(|&day| self.show(&Value::Date(day), role)).collect();
         let caption = (!captions.is_empty()).then(|| captions.join(" "));
         Some(Chart { caption, ..self.chart(Kind::Lines(moments), &[time], categories, series) })
     }
 
-    fn moments(&self, days: &[NaiveDate], role: Role) -> Vec<Moment> {
+    fn moments(&self, days: &[NaiveDate], role: DisplayRole) -> Vec<Moment> {
         // Plain dates are readings, with no period that could be missing between them.
-        let grain = if let Role::Time(grain) = role { Some(grain) } else { None };
+        let grain = if let DisplayRole::Time(grain) = role { Some(grain) } else { None };
         let next = |day| grain.and_then(|grain: Grain| grain.add(day, 1));
         let today = self.finding.as_of;
         let moment = |(index, &first_day): (usize, &NaiveDate)| Moment {
@@ -118,8 +114,8 @@ impl Shape<'_> {
         categories.truncate(shown);
         series.iter_mut().for_each(|series| series.points.truncate(shown));
         let caption = (all > shown).then(|| match self.finding.rows.truncated {
-            true => say!(self.language, "The first {shown}.", "显示前 {shown} 项。"),
-            false => say!(self.language, "The first {shown} of {all}.", "共 {all} 项，显示前 {shown} 项。"),
+            true => say!(self.language, "report.first_shown", shown),
+            false => say!(self.language, "report.first_shown_all", shown, all),
         });
         Some(Chart { caption, ..self.chart(Kind::Bars, category_columns, categories.into_iter().collect(), series) })
     }
@@ -128,7 +124,7 @@ impl Shape<'_> {
     fn waterfall(&self) -> Option<Chart> {
         let columns = &self.finding.columns;
         let (earlier, _) = measures(self.finding).nth(1)?;
-        let change = columns.iter().position(|column| matches!(column.role, Role::Change(_)))?;
+        let change = columns.iter().position(|column| matches!(column.role, DisplayRole::Change(_)))?;
         let member = *self.finding.naming_columns().first()?;
         let sum = |value: f64, role| Point { value, text: self.show(&Value::Number(value), role), cell: None };
         let total = |column: usize| self.rows.iter().filter_map(|row| row[column].as_f64()).sum();
@@ -140,7 +136,7 @@ impl Shape<'_> {
         if steps.len() > MOST_STEPS {
             let small = steps.split_off(MOST_STEPS - 1);
             let (count, value) = (small.len(), small.iter().map(|(_, point)| point.value).sum());
-            steps.push((say!(self.language, "{count} others", "其他 {count} 项"), sum(value, columns[change].role)));
+            steps.push((say!(self.language, "report.count_others", count), sum(value, columns[change].role)));
         }
         let [then, now] = self.periods(earlier);
         let bars = [(then, start)].into_iter().chain(steps).chain([(now, end)]);
@@ -204,7 +200,7 @@ impl Shape<'_> {
         let is_near =
             |column| size(column).max(size(self.column)) <= MOST_SCALE_GAP * size(column).min(size(self.column));
         let columns = self.finding.columns.iter().enumerate().skip(self.column + 1);
-        let alike = columns.take_while(|&(index, it)| it.role == Role::Measure(self.format) && is_near(index));
+        let alike = columns.take_while(|&(index, it)| it.role == DisplayRole::Measure(self.format) && is_near(index));
         [self.column].into_iter().chain(alike.map(|(index, _)| index)).take(MOST_SERIES).collect()
     }
 
@@ -246,7 +242,7 @@ impl Shape<'_> {
         Some(Point { value, text: self.show(cell, self.finding.columns[column].role), cell: Some((row, column)) })
     }
 
-    fn show(&self, cell: &Value, role: Role) -> String {
+    fn show(&self, cell: &Value, role: DisplayRole) -> String {
         format_cell(cell, role, self.finding.currency.as_deref(), self.language)
     }
 }
@@ -264,7 +260,7 @@ mod tests {
     use super::*;
     use crate::fixture::{CHANGE, COUNT, LABEL, MONEY, MONTH, finding};
 
-    fn chart(columns: &[(&str, Role)], rows: &[&str]) -> Option<Chart> {
+    fn chart(columns: &[(&str, DisplayRole)], rows: &[&str]) -> Option<Chart> {
         Chart::of(&finding(columns, rows), Language::English)
     }
 

@@ -6,7 +6,7 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use tieout_catalog::say;
+use tieout_messages::{label, say};
 
 use super::axis::{Axis, LETTER_WIDTH, shorten, text_width};
 use super::{Chart, Kind, Moment, Point};
@@ -221,19 +221,13 @@ impl Chart {
     /// A class name, and words for someone who cannot see it.
     fn describe(&self) -> (&'static str, String) {
         let (class, kind) = match self.kind {
-            Kind::Bars if self.series.len() > 1 => {
-                ("bars grouped", self.language.pick("Grouped bar chart", "分组条形图"))
-            }
-            Kind::Bars => ("bars", self.language.pick("Bar chart", "条形图")),
-            Kind::Lines(_) => ("lines", self.language.pick("Line chart", "折线图")),
-            Kind::Waterfall => ("waterfall", self.language.pick("Waterfall chart", "瀑布图")),
+            Kind::Bars if self.series.len() > 1 => ("bars grouped", label!(self.language, "report.grouped_bar_chart")),
+            Kind::Bars => ("bars", label!(self.language, "report.bar_chart")),
+            Kind::Lines(_) => ("lines", label!(self.language, "report.line_chart")),
+            Kind::Waterfall => ("waterfall", label!(self.language, "report.waterfall_chart")),
         };
         let (values, categories) = (&self.value_title, &self.category_title);
-        let words = say!(
-            self.language,
-            "{kind}: {values}, by {categories}. The table has the values.",
-            "{kind}：按{categories}的{values}。具体数值见表格。"
-        );
+        let words = say!(self.language, "report.kind_values_categories_table", kind, values, categories);
         (class, words)
     }
 
@@ -262,8 +256,8 @@ fn key(series: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use tieout_analyst::Finding;
-    use tieout_catalog::Language;
+    use tieout_types::Finding;
+    use tieout_types::Language;
 
     use super::*;
     use crate::fixture::{CHANGE, LABEL, MONEY, MONTH, finding};

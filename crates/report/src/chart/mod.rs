@@ -11,9 +11,9 @@ mod choose;
 mod draw;
 
 use chrono::NaiveDate;
-use tieout_analyst::{Finding, Role, format_cell};
-use tieout_catalog::Language;
-use tieout_catalog::definitions::Format;
+use tieout_messages::format_cell;
+use tieout_types::definitions::Format;
+use tieout_types::{DisplayRole, Finding, Language};
 
 pub use self::axis::text_width;
 
@@ -93,14 +93,14 @@ pub fn figures(finding: &Finding, language: Language) -> Vec<Figure> {
     figures.collect()
 }
 
-fn is_amount(role: Role) -> bool {
-    matches!(role, Role::Measure(_) | Role::Change(_))
+fn is_amount(role: DisplayRole) -> bool {
+    matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_))
 }
 
 /// The columns that hold a measure, as opposed to a name or a change.
 pub(crate) fn measures(finding: &Finding) -> impl Iterator<Item = (usize, Format)> {
     finding.columns.iter().enumerate().filter_map(|(index, column)| match column.role {
-        Role::Measure(format) => Some((index, format)),
+        DisplayRole::Measure(format) => Some((index, format)),
         _ => None,
     })
 }

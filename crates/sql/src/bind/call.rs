@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, FunctionArgumentClause};
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use super::Binder;
 use super::from::single_name;

@@ -1,7 +1,7 @@
 //! CAST, typed literals and INTERVAL.
 
 use sqlparser::ast::{self, CastKind, DataType as Named, ExactNumberInfo};
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use super::Binder;
 use super::expression::literal;

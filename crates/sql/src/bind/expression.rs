@@ -1,7 +1,7 @@
 //! Expressions: one arm for each form that the parser knows.
 
 use sqlparser::ast::{self, BinaryOperator, Expr as Ast, UnaryOperator};
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use super::predicate::comparison;
 use super::{Binder, list};

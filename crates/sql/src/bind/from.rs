@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor};
-use tieout_catalog::same_name;
+use tieout_types::same_name;
 
 use super::scope::{Scope, ScopeColumn, ScopeTable};
 use super::{Binder, Relation};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast;
-use tieout_catalog::DataType;
+use tieout_types::DataType;
 
 use super::Binder;
 use super::projection::{Item, item_at};

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 
 use chrono::NaiveDate;
 use sqlparser::ast;
-use tieout_catalog::{DataType, Schema};
+use tieout_types::{DataType, Schema};
 
 use crate::plan::Output;
 use crate::refusal::Result;

@@ -1,7 +1,7 @@
 //! Conditions: IN, ANY, ALL, EXISTS, BETWEEN, IS and LIKE.
 
 use sqlparser::ast::{self, BinaryOperator, Expr as Ast};
-use tieout_catalog::{DataType, Value};
+use tieout_types::{DataType, Value};
 
 use super::Binder;
 use super::expression::negated_if;

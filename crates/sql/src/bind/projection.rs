@@ -2,7 +2,7 @@
 
 use sqlparser::ast::{self, SelectItem};
 use sqlparser::tokenizer::Span;
-use tieout_catalog::same_name;
+use tieout_types::same_name;
 
 use super::Binder;
 use super::from::single_name;

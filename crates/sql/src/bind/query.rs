@@ -1,7 +1,7 @@
 //! Whole queries: WITH, set operations, VALUES and LIMIT.
 
 use sqlparser::ast::{self, SetExpr, SetQuantifier};
-use tieout_catalog::{DataType, Value, same_name};
+use tieout_types::{DataType, Value, same_name};
 
 use super::scope::Scope;
 use super::{Binder, Relation};

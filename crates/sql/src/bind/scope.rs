@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast::{self, Ident};
-use tieout_catalog::same_name;
+use tieout_types::same_name;
 
 use super::Binder;
 use crate::expr::{Aggregate, Window};

@@ -1,7 +1,7 @@
 //! One SELECT: its clauses are bound against FROM, then stacked in the order that SQL evaluates them.
 
 use sqlparser::ast;
-use tieout_catalog::same_name;
+use tieout_types::same_name;
 
 use super::from::Rows;
 use super::projection::{Item, item_at};

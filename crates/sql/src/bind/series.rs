@@ -1,7 +1,7 @@
 //! Rows that come from no table: `generate_series`, `range` and `unnest`.
 
 use sqlparser::ast;
-use tieout_catalog::DataType;
+use tieout_types::DataType;
 
 use super::call::{argument_expr, plain_arguments};
 use super::from::{Rows, single_name};

@@ -1,7 +1,7 @@
 //! OVER: partitions, order and frames.
 
 use sqlparser::ast::{self, WindowFrameBound};
-use tieout_catalog::{DataType, Value, same_name};
+use tieout_types::{DataType, Value, same_name};
 
 use super::Binder;
 use crate::expr::{Frame, FrameBound, FrameUnit, SortKey};

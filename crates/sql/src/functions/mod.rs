@@ -6,7 +6,7 @@ pub(crate) mod text;
 pub(crate) mod time;
 mod to_char;
 
-use tieout_catalog::DataType;
+use tieout_types::DataType;
 
 use self::parameter::Parameter;
 use self::table::GROUPS;

@@ -9,7 +9,7 @@
 //! | `T` | any type that all the `T` arguments can take |
 //! | `any` | anything, unchanged |
 
-use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
+use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
 
 use crate::refusal::Result;
 use crate::{Expr, coerce};

@@ -1,6 +1,6 @@
 //! The table of functions. A parameter without a type is of the type that its name says.
 
-use tieout_catalog::DataType::{self, Boolean, Date, Integer, Interval, Number, Text, Timestamp};
+use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Number, Text, Timestamp};
 
 use super::{Body, Function, text, time, to_char};
 use crate::function::{AggregateFunction as Agg, Math, ScalarFunction as Op, WindowFunction as Win};

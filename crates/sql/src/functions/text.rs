@@ -1,6 +1,6 @@
 //! Text functions that are put together from others: joining, templates and regular expressions.
 
-use tieout_catalog::DataType::{Boolean, Integer, Number, Text};
+use tieout_types::DataType::{Boolean, Integer, Number, Text};
 
 use crate::coerce::{cast, cast_all};
 use crate::expr::Comparison;

@@ -1,7 +1,7 @@
 //! Date functions whose operation depends on a part, a unit or a format.
 
-use tieout_catalog::DataType::{Date, Integer, Interval, Null, Number, Text, Timestamp};
-use tieout_catalog::Value;
+use tieout_types::DataType::{Date, Integer, Interval, Null, Number, Text, Timestamp};
+use tieout_types::Value;
 
 use crate::coerce::cast;
 use crate::function::{DatePart, ScalarFunction};

@@ -1,6 +1,6 @@
 //! PostgreSQL's date patterns, as in `to_char(day, 'YYYY-MM')`, written in terms of `strftime`.
 
-use tieout_catalog::DataType::{Text, Timestamp};
+use tieout_types::DataType::{Text, Timestamp};
 
 use super::time::extract;
 use crate::function::{DatePart, ScalarFunction};

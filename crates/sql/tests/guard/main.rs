@@ -5,8 +5,8 @@ mod mangled;
 
 use std::collections::BTreeSet;
 
-use tieout_catalog::{Column, DataType, Schema, Table, Value};
 use tieout_sql::{CheckedPlan, ColumnId, Plan, Refusal, functions, quote_name, quote_text};
+use tieout_types::{Column, DataType, Schema, Table, Value};
 
 const ACCEPTED: &str = include_str!("accepted.txt");
 const REFUSED: &str = include_str!("refused.txt");

@@ -16,11 +16,11 @@ pub(super) fn buttons(card: &Card) -> Vec<AnyView> {
     };
     vec![
         pin(card),
-        action(t!("Copy", "复制"), |card| {
-            copy(&tieout_report::clipboard_text(card.finding()), t!("Result copied.", "结果已复制。"));
+        action(t!("page.answer.copy"), |card| {
+            copy(&tieout_report::clipboard_text(card.finding()), t!("page.answer.result_copied"));
         }),
         action("CSV".to_owned(), download_csv),
-        action(t!("Report", "报告"), |card| {
+        action(t!("page.answer.report"), |card| {
             download_report(&card.answer.question, &tieout_report::answer_html(&card.answer));
         }),
     ]
@@ -45,8 +45,7 @@ fn pin(card: &Card) -> AnyView {
         true => app().record.write().board.unpin(&request),
         false => app().record.write().board.pin(&card.answer, card.data_version, now()),
     };
-    let label =
-        move || if is_pinned.get() { t!("Unpin", "取消固定") } else { t!("Pin to board", "固定到看板") };
+    let label = move || if is_pinned.get() { t!("page.answer.unpin") } else { t!("page.answer.pin_board") };
     view! { <button type="button" class="quiet" class:pinned=is_pinned on:click=toggle>{label}</button> }.into_any()
 }
 

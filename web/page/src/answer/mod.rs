@@ -8,16 +8,17 @@ mod working;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Choice, Finding, Piece, Role, Status};
-use tieout_metrics::PlanPart;
 use tieout_report::{Chart, Figure, figures, route_title, status_title};
+use tieout_semantic::PlanPart;
+use tieout_types::{Answer, Choice, DisplayRole, Finding, SentencePart, Status};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
-pub use self::export::download_report;
 use crate::app::app;
 use crate::ask::ask;
 use crate::preferences::language;
 use crate::widgets::button;
+
+pub use self::export::download_report;
 
 /// The inside of a card in a window wide enough for the whole column.
 const WIDEST_CHART: f64 = 780.0;
@@ -96,11 +97,11 @@ impl Card {
 
     fn sentence(&self) -> AnyView {
         let marked = self.marked;
-        let piece = |piece: &Piece| match piece.clone() {
-            Piece::Words(words) => words.into_any(),
-            Piece::Computed(text) => view! { <b>{text}</b> }.into_any(),
-            Piece::Cell { text, row, column } => {
-                let title = t!("Mark its cell in the result", "在结果中标出它所在的单元格");
+        let piece = |piece: &SentencePart| match piece.clone() {
+            SentencePart::Words(words) => words.into_any(),
+            SentencePart::Computed(text) => view! { <b>{text}</b> }.into_any(),
+            SentencePart::Cell { text, row, column } => {
+                let title = t!("page.answer.mark_cell_result");
                 let mark = move || marked.set(Some((row, column)));
                 let press = move |event: KeyboardEvent| {
                     if matches!(event.key().as_str(), "Enter" | " ") {
@@ -126,7 +127,7 @@ impl Card {
         let finding = self.finding();
         let description = app().description.get_untracked();
         let words = finding.plan.as_ref().zip(description).map(|(plan, description)| {
-            let catalog = tieout_catalog::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
+            let catalog = tieout_types::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
             (plan, tieout_bridge::describe(plan, &catalog, &self.answer.language))
         });
         // Under changed definitions, the plan no longer reads as it did when it ran.
@@ -138,7 +139,7 @@ impl Card {
             button(class, words, move || app().picker.open(plan.clone(), part))
         };
         let mut chips: Vec<_> = words.parts.into_iter().map(|(part, words)| chip("chip", part, words)).collect();
-        chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("+ Group or filter", "+ 分组或筛选")));
+        chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("page.answer.group_filter")));
         chips.into_any()
     }
 
@@ -165,7 +166,7 @@ impl Card {
         if !self.has_sources(cell) {
             return text.into_any();
         }
-        let (card, title) = (self.clone(), t!("List the rows behind this figure", "列出这个数字背后的明细"));
+        let (card, title) = (self.clone(), t!("page.answer.list_rows_behind_figure"));
         view! { <button type="button" class="cell" title=title tabindex=tab_index on:click=move |_| card.open(cell)>{text}</button> }
             .into_any()
     }
@@ -202,6 +203,6 @@ fn list(class: &'static str, items: Vec<String>) -> AnyView {
     is_shown.then(|| view! { <ul class=class>{items.collect_view()}</ul> }).into_any()
 }
 
-fn is_amount(role: Role) -> bool {
-    matches!(role, Role::Measure(_) | Role::Change(_))
+fn is_amount(role: DisplayRole) -> bool {
+    matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_))
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Ask, Role, format_cell};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::names::phrase;
-use tieout_catalog::{Catalog, Value};
-use tieout_metrics::{Drill, Tally};
+use tieout_messages::format_cell;
+use tieout_semantic::{Drill, Tally};
+use tieout_types::definitions::Format;
+use tieout_types::names::phrase;
+use tieout_types::{Answer, Ask, Catalog, DisplayRole, Value};
 
 use super::{Card, Cell, export, is_amount, table};
 use crate::app::app;
@@ -43,7 +43,7 @@ fn panel(card: &Card, cell: Cell) -> AnyView {
         }
     });
     let body = move || match listings.get() {
-        None => view! { <p class="hint">{t!("Finding the rows…", "正在查找明细…")}</p> }.into_any(),
+        None => view! { <p class="hint">{t!("page.answer.finding_rows")}</p> }.into_any(),
         Some(Err(reason)) => view! { <p class="note warn" role="status">{reason}</p> }.into_any(),
         Some(Ok(all)) => {
             untrack(|| all.into_iter().map(|one| listing(one, data_version)).collect::<Vec<_>>().into_any())
@@ -54,7 +54,7 @@ fn panel(card: &Card, cell: Cell) -> AnyView {
         <section class="sources stack" node_ref=element>
             <div class="sources-head">
                 <h3>{title}</h3>
-                {icon_button(Icon::Close, t!("Close the rows", "关闭明细"), move || opened.set(None))}
+                {icon_button(Icon::Close, t!("page.answer.close_rows"), move || opened.set(None))}
             </div>
             {body}
         </section>
@@ -67,13 +67,13 @@ fn title(card: &Card, (row, column): Cell) -> String {
     let names = columns.filter(|(_, it)| !is_amount(it.role)).map(|(name, _)| table::text_of(card, (row, name)));
     let place = names.chain([card.finding().columns[column].label.clone()]).collect::<Vec<_>>().join(" · ");
     let figure = table::text_of(card, (row, column));
-    t!("The rows behind {figure} ({place})", "{figure} 背后的明细（{place}）")
+    t!("page.answer.rows_behind", figure, place)
 }
 
 fn listing(Listing { summary, rows }: Listing, data_version: u64) -> AnyView {
     let card = Card::new(rows, data_version);
     let table = (!card.finding().rows.rows.is_empty()).then(|| table::table(&card));
-    let download = button("quiet", t!("Download the rows", "下载明细"), move || export::download_csv(&card));
+    let download = button("quiet", t!("page.answer.download_rows"), move || export::download_csv(&card));
     view! { <div class="sources-head"><p role="status">{summary}</p>{download}</div>{table} }.into_any()
 }
 
@@ -87,15 +87,12 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, 
     let drills = tieout_bridge::drill(plan, &catalog, &finding.rows.rows[row], &column)?;
     let reads_the_clock = |drill: &Drill| CLOCK_WORDS.iter().any(|word| drill.sql.to_lowercase().contains(word));
     if finding.as_of != description.catalog.as_of && drills.iter().any(reads_the_clock) {
-        return Err(t!(
-            "This figure depends on today's date, and it is from another day. Ask again first.",
-            "这个数字取决于当天日期，而此回答不是今天给出的。请先重新提问。"
-        ));
+        return Err(t!("page.answer.figure_depends_todays_date"));
     }
     let mut listings = Vec::new();
     for drill in drills {
         let format = catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format);
-        listings.push(list_rows(&drill, Role::Measure(format.unwrap_or(Format::Number))).await?);
+        listings.push(list_rows(&drill, DisplayRole::Measure(format.unwrap_or(Format::Number))).await?);
     }
     is_current(card).map(|()| listings)
 }
@@ -103,17 +100,14 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, 
 fn is_current(card: &Card) -> Result<(), String> {
     match app().record.read_untracked().data_version == card.data_version {
         true => Ok(()),
-        false => Err(t!(
-            "The data has changed since this answer, so its rows would not add up to it. Ask again first.",
-            "此回答之后数据已有变化，明细会与它对不上。请先重新提问。"
-        )),
+        false => Err(t!("page.answer.data_has_changed_since")),
     }
 }
 
 /// The total is a query of its own over the listing, so it holds even where only the first rows are shown.
-async fn list_rows(drill: &Drill, role: Role) -> Result<Listing, String> {
+async fn list_rows(drill: &Drill, role: DisplayRole) -> Result<Listing, String> {
     let name = phrase(&drill.metric);
-    let name = if drill.earlier { t!("{name}, earlier period", "{name}（对比期间）") } else { name };
+    let name = if drill.earlier { t!("page.answer.earlier_period", name) } else { name };
     let mut rows = run(&name, drill.sql.clone()).await?;
     let Some(finding) = &mut rows.finding else { return Err(rows.sentence.to_string()) };
     let part = tieout_bridge::quote_name(finding.rows.columns.last().map_or("", |column| &column.name));
@@ -132,16 +126,16 @@ async fn list_rows(drill: &Drill, role: Role) -> Result<Listing, String> {
     }
     let show = |value: &Value, role| format_cell(value, role, finding.currency.as_deref(), language());
     let noun = if *count == Value::Integer(1) { "row" } else { "rows" };
-    let (count, total) = (show(count, Role::Measure(Format::Integer)), show(total, role));
+    let (count, total) = (show(count, DisplayRole::Measure(Format::Integer)), show(total, role));
     let mut summary = match drill.tally {
-        Tally::Sum => t!("{count} {noun} with a total of {total} in {name}.", "{count} 行，{name}合计 {total}。"),
-        Tally::Mean => t!("{count} {noun} with a mean of {total} in {name}.", "{count} 行，{name}为 {total}。"),
-        Tally::Count => t!("{count} {noun}, each counted once in {name}.", "{count} 行，每行在{name}中计一次。"),
-        Tally::Other => t!("{count} {noun} under {name}.", "{name}由 {count} 行算出。"),
+        Tally::Sum => t!("page.answer.count_noun_total_total", count, noun, total, name),
+        Tally::Mean => t!("page.answer.count_noun_mean_total", count, noun, total, name),
+        Tally::Count => t!("page.answer.each_counted_once", count, noun, name),
+        Tally::Other => t!("page.answer.count_noun_under_name", count, noun, name),
     };
     if finding.rows.truncated {
         let shown = crate::browser::grouped(finding.rows.rows.len());
-        summary += &t!(" The first {shown} are listed.", "仅列出前 {shown} 行。");
+        summary += &t!("page.answer.first_listed", shown);
     }
     Ok(Listing { summary, rows: Arc::new(rows) })
 }

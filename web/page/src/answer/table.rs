@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use tieout_analyst::{Finding, format_cell};
-use tieout_catalog::Value;
+use tieout_messages::format_cell;
 use tieout_report::text_width;
+use tieout_types::{Finding, Value};
 use web_sys::KeyboardEvent;
 
 use super::{Card, Cell, is_amount};
@@ -67,13 +67,13 @@ pub(super) fn table(card: &Card) -> AnyView {
     let (for_rows, for_keys) = (table.clone(), table.clone());
     let rows_in_words = (count > ROWS_IN_VIEW).then(|| {
         let count = grouped(count);
-        view! { <p class="hint row-count">{t!("{count} rows", "共 {count} 行")}</p> }
+        view! { <p class="hint row-count">{t!("page.answer.count_rows", count)}</p> }
     });
     view! {
         <div>
             <div
                 class="result" node_ref=scroller tabindex="0" role="group"
-                aria-label=t!("Table. Arrow keys move between cells.", "表格。用方向键在单元格之间移动。")
+                aria-label=t!("page.answer.table_arrow_keys_move")
                 style=format!("--row:{ROW_HEIGHT}px;--rows:{ROWS_IN_VIEW}")
                 on:scroll=move |_| scrolled.set(scroller.get_untracked().map_or(0, |it| it.scroll_top().max(0) as usize))
                 on:keydown=move |event| for_keys.key(&event)
@@ -240,7 +240,7 @@ fn sorted_rows(rows: &[Vec<Value>], sort: Option<Sort>) -> Vec<usize> {
 
 /// The cells of a column have one type.
 fn compare(a: &Value, b: &Value) -> Ordering {
-    let length = |span: &tieout_catalog::Interval| {
+    let length = |span: &tieout_types::Interval| {
         (i128::from(span.months) * 30 + i128::from(span.days)) * 86_400_000_000 + i128::from(span.micros)
     };
     match (a, b) {

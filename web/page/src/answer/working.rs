@@ -1,10 +1,9 @@
 //! What is folded away under an answer: its checks, assumptions, SQL, requests and files.
 
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Ask, Finding};
-use tieout_llm::Exchange;
-use tieout_protocol::Check;
 use tieout_report::{check_outcome, check_title};
+use tieout_types::endpoint::Exchange;
+use tieout_types::{Answer, Ask, Check, Finding};
 
 use super::list;
 use crate::ask::{ask, request_view};
@@ -18,13 +17,13 @@ pub fn folds(answer: &Answer) -> Vec<AnyView> {
     if let Some(finding) = &answer.finding {
         folds.push(checks(&finding.checks));
         if !finding.assumptions.is_empty() {
-            let caution = t!("In the model's own words, which nothing has checked.", "以下是模型的原话，未经核对。");
+            let caution = t!("page.answer.models_own_words_which");
             let body = view! { <p class="hint">{caution}</p>{list("notes", finding.assumptions.clone())} };
-            folds.push(fold(t!("Assumptions", "假设"), body.into_any()));
+            folds.push(fold(t!("page.answer.assumptions"), body.into_any()));
         }
         folds.push(fold("SQL".to_owned(), sql(finding)));
         if !finding.files.is_empty() {
-            folds.push(fold(t!("Files", "文件"), list("files row plain", finding.files.clone())));
+            folds.push(fold(t!("page.answer.files"), list("files row plain", finding.files.clone())));
         }
     }
     folds.push(requests(answer));
@@ -48,7 +47,7 @@ fn checks(checks: &[Check]) -> AnyView {
         }
     };
     let body = view! { <ul class="checks plain">{checks.iter().map(item).collect_view()}</ul> };
-    fold(t!("Checks {passed}/{all}", "核对 {passed}/{all}"), body.into_any())
+    fold(t!("page.answer.checks_passed_all", passed, all), body.into_any())
 }
 
 fn sql(finding: &Finding) -> AnyView {
@@ -58,12 +57,11 @@ fn sql(finding: &Finding) -> AnyView {
         is_editing.set(true);
         request_animation_frame(move || id.try_with_value(|id| focus(id)).unwrap_or_default());
     };
-    let run = move || ask(Ask::Sql { question: t!("Edited SQL", "修改后的 SQL"), sql: edited.get_untracked() });
-    let view = move || {
-        match is_editing.get() {
+    let run = move || ask(Ask::Sql { question: t!("page.answer.edited_sql"), sql: edited.get_untracked() });
+    let view = move || match is_editing.get() {
         false => view! {
             <pre>{ran.get_value()}</pre>
-            <div class="row">{button("", t!("Edit SQL", "编辑 SQL"), edit)}</div>
+            <div class="row">{button("", t!("page.answer.edit_sql"), edit)}</div>
         }
         .into_any(),
         true => view! {
@@ -73,12 +71,11 @@ fn sql(finding: &Finding) -> AnyView {
                 prop:value=edited on:input=move |event| edited.set(event_target_value(&event))
             ></textarea>
             <div class="row">
-                {button("primary", t!("Run", "运行"), run)}
-                <span class="hint">{t!("It passes the same guard, and can only read.", "它同样要通过检查，且只能读取数据。")}</span>
+                {button("primary", t!("page.answer.run"), run)}
+                <span class="hint">{t!("page.answer.passes_same_guard_can")}</span>
             </div>
         }
         .into_any(),
-    }
     };
     view.into_any()
 }
@@ -86,29 +83,22 @@ fn sql(finding: &Finding) -> AnyView {
 fn requests(answer: &Answer) -> AnyView {
     let count = answer.exchanges.len();
     if count == 0 {
-        return view! { <span class="unsent">{t!("Sent: nothing", "已发送：无")}</span> }.into_any();
+        return view! { <span class="unsent">{t!("page.answer.sent_nothing")}</span> }.into_any();
     }
     let usage = answer.usage();
     let [input, cached, output] = [usage.input, usage.cached, usage.output].map(|tokens| grouped(tokens as usize));
     let tokens = match usage.input + usage.output {
-        0 => t!("The endpoint reported no token counts.", "端点未报告 token 数。"),
-        _ => t!(
-            "Tokens: {input} in ({cached} from the cache), {output} out.",
-            "Token：输入 {input}（缓存命中 {cached}），输出 {output}。"
-        ),
+        0 => t!("page.answer.endpoint_reported_no_token"),
+        _ => t!("page.answer.tokens_from_cache_out", input, cached, output),
     };
     let exchange = |(exchange, number): (&Exchange, usize)| {
         let host = host_of(&exchange.url);
         let reply = exchange.reply.clone().map(|reply| {
-            view! { <details><summary class="hint">{t!("The reply", "回复")}</summary><pre tabindex="0">{reply}</pre></details> }
+            view! { <details><summary class="hint">{t!("page.answer.the_reply")}</summary><pre tabindex="0">{reply}</pre></details> }
         });
-        view! { <div class="exchange stack"><b>{t!("Request {number}, to {host}", "第 {number} 次请求，发往 {host}")}</b>{request_view(exchange)}{reply}</div> }
+        view! { <div class="exchange stack"><b>{t!("page.answer.request_number_host", number, host)}</b>{request_view(exchange)}{reply}</div> }
     };
-    let title = if count == 1 {
-        t!("Sent: 1 request", "已发送：1 次请求")
-    } else {
-        t!("Sent: {count} requests", "已发送：{count} 次请求")
-    };
+    let title = if count == 1 { t!("page.answer.sent_1_request") } else { t!("page.answer.sent_requests", count) };
     let body = view! { <p class="hint">{tokens}</p>{answer.exchanges.iter().zip(1..).map(exchange).collect_view()} };
     fold(title, body.into_any())
 }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tieout_analyst::Ask;
-use tieout_metrics::{Completion, Meaning};
+use tieout_language::Meaning;
+use tieout_reader::Completion;
+use tieout_types::Ask;
 use web_sys::KeyboardEvent;
 
 use super::opening::{ask_suggested, suggestions};
@@ -49,7 +50,7 @@ pub fn composer() -> AnyView {
             <form class="question-box" on:submit=move |event| { event.prevent_default(); composer.submit(); }>
                 <input
                     id=INPUT type="text" autocomplete="off" enterkeyhint="send"
-                    aria-label=t!("Question", "问题") placeholder=t!("Ask about your data", "用平常的话提问")
+                    aria-label=t!("page.ask.question") placeholder=t!("page.ask.ask_about_data")
                     aria-autocomplete="list" aria-controls="completions"
                     aria-activedescendant=move || active.get().map(|index| format!("completion-{index}"))
                     prop:value=text
@@ -57,10 +58,10 @@ pub fn composer() -> AnyView {
                     on:keydown=move |event| composer.key(&event)
                     on:blur=move |_| { is_completing.try_set(false); }
                 />
-                {icon_button(Icon::List, t!("Pick from lists", "从列表中选择"), || app().picker.open_afresh())}
-                <button type="submit" class="primary" aria-label=t!("Ask it", "发问")>{icon(Icon::Arrow)}</button>
+                {icon_button(Icon::List, t!("page.ask.pick_from_lists"), || app().picker.open_afresh())}
+                <button type="submit" class="primary" aria-label=t!("page.ask.ask_it")>{icon(Icon::Arrow)}</button>
                 <ul
-                    id="completions" class="completions plain" role="listbox" aria-label=t!("Completions", "补全")
+                    id="completions" class="completions plain" role="listbox" aria-label=t!("page.ask.completions")
                     hidden=move || completions.read().is_empty()
                 >
                     {options}
@@ -69,8 +70,8 @@ pub fn composer() -> AnyView {
             <div class="composer-foot row spread">
                 <p class="hint">{icon(Icon::Lock)}" "{what_is_sent}</p>
                 <div class="row">
-                    <label class="button quiet">{t!("Add files", "添加文件")}{file_input()}</label>
-                    {button("quiet", t!("Export log", "导出日志"), log::export)}
+                    <label class="button quiet">{t!("page.ask.add_files")}{file_input()}</label>
+                    {button("quiet", t!("page.ask.export_log"), log::export)}
                 </div>
             </div>
             <p class="unseen" role="status">{spoken}</p>
@@ -81,8 +82,8 @@ pub fn composer() -> AnyView {
 
 fn what_is_sent() -> String {
     match app().models.endpoint.read().as_ref().map(|endpoint| host_of(&endpoint.base_url)) {
-        Some(host) => t!("Rows stay here. Harder questions go to {host}.", "数据留在本机，较难的问题会发给 {host}。"),
-        None => t!("Nothing leaves this browser.", "任何内容都不会离开此浏览器。"),
+        Some(host) => t!("page.ask.rows_stay_here", host),
+        None => t!("page.ask.nothing_leaves_browser"),
     }
 }
 
@@ -182,9 +183,9 @@ impl Composer {
 
     fn option(self, index: usize, Completion { label, meaning, .. }: Completion) -> AnyView {
         let kind = match meaning {
-            Meaning::Metric(_) => t!("figure", "指标"),
-            Meaning::Dimension(_) => t!("grouping", "维度"),
-            Meaning::Filter(_) => t!("filter", "筛选"),
+            Meaning::Metric(_) => t!("page.ask.figure"),
+            Meaning::Dimension(_) => t!("page.ask.grouping"),
+            Meaning::Filter(_) => t!("page.ask.filter"),
             Meaning::Value { dimension, .. } => dimension.replace('_', " "),
             _ => String::new(),
         };

@@ -4,9 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use leptos::prelude::*;
 use serde_json::Value;
-use tieout_analyst::Ask;
-use tieout_catalog::Catalog;
-use tieout_llm::{Endpoint, Exchange};
+use tieout_types::endpoint::{Endpoint, Exchange};
+use tieout_types::{Ask, Catalog};
 
 use super::Turn;
 use super::composer::INPUT;
@@ -32,22 +31,18 @@ pub fn consent_card(turn: Turn, request: &Exchange, approval: String) -> AnyView
         focus(INPUT);
     };
     let decline = move || {
-        declined.give_up(t!("Nothing was sent.", "未发送任何内容。"));
+        declined.give_up(t!("page.ask.nothing_sent"));
         focus(INPUT);
     };
     view! {
         <section class="consent card stack">
-            <h3>{t!("Send this question to {host}?", "要把这个问题发送到 {host} 吗？")}</h3>
+            <h3>{t!("page.ask.send_question", host)}</h3>
             <p>
-                {t!(
-                    "Your model gets the question, the names and types of your columns, and any definitions that you \
-                     have accepted. It gets no row and no result. You are asked again when those or the endpoint change.",
-                    "模型会收到问题、各列的名称和类型，以及你已接受的定义，不会收到任何一行数据或结果。这些内容或端点变化时，会再次询问你。"
-                )}
+                {t!("page.ask.model_gets_question_names")}
             </p>
             {request_view(request)}
             <div class="row">
-                {button("primary", t!("Send", "发送"), send)} {button("", t!("Don't send", "不发送"), decline)}
+                {button("primary", t!("page.ask.send"), send)} {button("", t!("page.ask.dont_send"), decline)}
             </div>
         </section>
     }
@@ -61,7 +56,7 @@ pub fn request_view(request: &Exchange) -> AnyView {
     view! {
         <pre tabindex="0">{messages.join("\n\n")}</pre>
         <details>
-            <summary class="hint">{t!("The exact request", "完整请求")}</summary>
+            <summary class="hint">{t!("page.ask.exact_request")}</summary>
             <pre tabindex="0">{format!("POST {}\n\n{}", request.url, request.body)}</pre>
         </details>
     }

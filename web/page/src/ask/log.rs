@@ -1,12 +1,12 @@
 //! The conversation's log as JSON Lines: one line for each step of each question, and one for its outcome.
 
+use leptos::prelude::*;
 use serde_json::json;
-use tieout_analyst::Answer;
+use tieout_types::Answer;
 
 use super::turn::{State, Turn};
 use crate::app::app;
 use crate::browser::{blob, download};
-use leptos::prelude::*;
 
 pub fn export() {
     let record = app().record.get_untracked();

@@ -10,19 +10,19 @@ use std::sync::Arc;
 
 use leptos::html;
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Ask, Options, Stage};
 use tieout_bridge::Analyst;
-use tieout_catalog::Catalog;
 use tieout_llm::Client;
+use tieout_types::{Answer, Ask, AskOptions, Catalog, Stage};
 
-pub use self::consent::{digest, request_view};
 use self::turn::State;
-pub use self::turn::{Turn, ask, read_latest_turns};
 use crate::answer::answer_card;
 use crate::app::app;
 use crate::browser::{copy, focus};
 use crate::widgets::button;
 use crate::{data, definitions, link, workspace};
+
+pub use self::consent::{digest, request_view};
+pub use self::turn::{Turn, ask, read_latest_turns};
 
 /// As many as a table can scroll through smoothly.
 const MAX_ROWS: usize = 50_000;
@@ -46,7 +46,7 @@ pub fn ask_screen() -> AnyView {
 /// Hold `workspace::up_to_date` while it works, so that the data cannot change under it.
 pub fn analyst<'a>(catalog: &'a Catalog, model: Option<&'a Client>) -> Analyst<'a> {
     let cross_check = app().preferences.read_untracked().cross_check;
-    let options = Options { max_rows: MAX_ROWS, cross_check, send: false, ..Options::default() };
+    let options = AskOptions { max_rows: MAX_ROWS, cross_check, send: false, ..AskOptions::default() };
     Analyst { catalog, worker: &*app().engine, model, stage_began: &|_| (), options }
 }
 
@@ -81,8 +81,8 @@ fn earlier_turns() -> AnyView {
         });
     };
     view! {
-        <h1 class="unseen">{t!("Questions and answers", "问答")}</h1>
-        {move || has_earlier.get().then(|| button("quiet earlier", t!("Show earlier questions", "显示更早的问题"), show))}
+        <h1 class="unseen">{t!("page.ask.questions_answers")}</h1>
+        {move || has_earlier.get().then(|| button("quiet earlier", t!("page.ask.show_earlier_questions"), show))}
     }
     .into_any()
 }
@@ -125,7 +125,7 @@ fn working(turn: Turn) -> AnyView {
         <div class="working card">
             <span class="spinner"></span>
             <p>{move || stage_in_words(&state.read())}</p>
-            {button("", t!("Stop", "停止"), stop)}
+            {button("", t!("page.ask.stop"), stop)}
         </div>
     }
     .into_any()
@@ -134,20 +134,20 @@ fn working(turn: Turn) -> AnyView {
 /// What a turn is doing or has come to, in a sentence.
 fn stage_in_words(state: &State) -> String {
     match state {
-        State::Working { stage: None | Some(Stage::Reading), .. } => t!("Reading the question…", "正在理解问题…"),
-        State::Working { stage: Some(Stage::AskingModel), .. } => t!("Asking your model…", "正在询问模型…"),
+        State::Working { stage: None | Some(Stage::Reading), .. } => t!("page.ask.reading_question"),
+        State::Working { stage: Some(Stage::AskingModel), .. } => t!("page.ask.asking_model"),
         State::Working { stage: Some(Stage::Repairing), .. } => {
-            t!("Having the model correct its query…", "正在让模型修正查询…")
+            t!("page.ask.having_model_correct_query")
         }
         State::Working { stage: Some(Stage::MatchingValues), .. } => {
-            t!("Looking names up in your data…", "正在数据中查找名称…")
+            t!("page.ask.looking_names_up_data")
         }
-        State::Working { stage: Some(Stage::Running), .. } => t!("Computing and checking…", "正在计算并核对…"),
+        State::Working { stage: Some(Stage::Running), .. } => t!("page.ask.computing_checking"),
         State::Working { stage: Some(Stage::CrossChecking), .. } => {
-            t!("Comparing with a second query…", "正在与第二条查询比对…")
+            t!("page.ask.comparing_second_query")
         }
         State::Held { .. } => {
-            t!("Nothing has been sent yet. Review the request first.", "尚未发送任何内容，请先查看请求。")
+            t!("page.ask.nothing_has_been_sent")
         }
         State::Finished { answer, .. } => answer.sentence.to_string(),
     }
@@ -160,8 +160,8 @@ fn finished(answer: Arc<Answer>, data_version: u64) -> AnyView {
         let again = again.clone().filter(|_| is_outdated.get())?;
         Some(view! {
             <div class="note warn row spread">
-                {t!("The data or its definitions have changed since this answer.", "此回答之后，数据或定义已有变化。")}
-                {button("", t!("Ask again", "重新提问"), move || ask(again.clone()))}
+                {t!("page.ask.data_definitions_have_changed")}
+                {button("", t!("page.ask.ask_again"), move || ask(again.clone()))}
             </div>
         })
     };
@@ -176,9 +176,8 @@ fn link_button(answer: &Answer) -> AnyView {
     let record = app().record.read_untracked();
     let sample = record.sample.as_ref().filter(|_| record.data_version == 0);
     let address = sample.and_then(|sample| link::address(sample, answer));
-    let button = |address: String| {
-        button("quiet", t!("Copy link", "复制链接"), move || copy(&address, t!("Link copied.", "链接已复制。")))
-    };
+    let button =
+        |address: String| button("quiet", t!("page.ask.copy_link"), move || copy(&address, t!("page.ask.link_copied")));
     address.map(button).into_any()
 }
 
@@ -190,19 +189,13 @@ fn model_offer(question: String) -> AnyView {
             (Some(endpoint), _) => {
                 let host = crate::model::host_of(&endpoint.base_url);
                 (
-                    t!(
-                        "This sends the question, as it is written above, to {host}.",
-                        "这会把上面的问题原样发送到 {host}。"
-                    ),
-                    button("", t!("Ask the model", "询问模型"), move || ask(Ask::Typed(question.clone()))),
+                    t!("page.ask.sends_question_written_above", host),
+                    button("", t!("page.ask.ask_model"), move || ask(Ask::Typed(question.clone()))),
                 )
             }
             (None, Some(host)) if host.models => (
-                t!(
-                    "A model can read freer questions, and never sees your rows.",
-                    "模型能理解更自由的问法，且看不到你的数据。"
-                ),
-                button("", t!("Connect a model", "连接模型"), || models.dialog_open.set(true)),
+                t!("page.ask.model_can_read_freer"),
+                button("", t!("page.ask.connect_model"), || models.dialog_open.set(true)),
             ),
             (None, _) => return None,
         };

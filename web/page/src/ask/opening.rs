@@ -1,8 +1,7 @@
 //! What a workspace shows before its first question.
 
 use leptos::prelude::*;
-use tieout_analyst::Ask;
-use tieout_protocol::{Description, Receipt};
+use tieout_types::{Ask, Description, Receipt};
 
 use super::ask;
 use super::composer::INPUT;
@@ -33,10 +32,10 @@ fn overview(description: &Description) -> AnyView {
     let catalog = &description.catalog;
     let allowed = description.receipts.iter().filter(|receipt| catalog.schema.table(&receipt.table).is_some());
     let suggestions = suggestions().into_iter().map(suggestion).collect_view();
-    let today = catalog.definitions.as_of.map(|day| t!("Today counts as {day}.", "以 {day} 作为今天。"));
+    let today = catalog.definitions.as_of.map(|day| t!("page.ask.today_counts", day));
     view! {
         <div class="opening stack">
-            <h1>{t!("What would you like to know?", "你想了解什么？")}</h1>
+            <h1>{t!("page.ask.what_would_like_know")}</h1>
             <div class="row">
                 <ul class="loaded-tables plain row">{allowed.map(table).collect_view()}</ul>
                 <span class="hint">{today}</span>
@@ -49,7 +48,7 @@ fn overview(description: &Description) -> AnyView {
 
 fn table(receipt: &Receipt) -> AnyView {
     let rows = grouped(receipt.rows_kept);
-    let rows = if receipt.rows_kept == 1 { t!("1 row", "1 行") } else { t!("{rows} rows", "{rows} 行") };
+    let rows = if receipt.rows_kept == 1 { t!("page.ask.1_row") } else { t!("page.ask.rows_rows", rows) };
     view! { <li><strong>{receipt.table.clone()}</strong>" "<span class="muted">{rows}</span></li> }.into_any()
 }
 

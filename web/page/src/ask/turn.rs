@@ -7,9 +7,8 @@ use futures::future::{AbortHandle, Abortable, FusedFuture};
 use leptos::prelude::*;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use tieout_analyst::{Answer, Ask, Stage, Status};
-use tieout_llm::Exchange;
-use tieout_protocol::FailureKind;
+use tieout_types::endpoint::Exchange;
+use tieout_types::{Answer, Ask, FailureKind, Stage, Status};
 
 use super::{analyst, consent};
 use crate::app::app;
@@ -91,7 +90,7 @@ impl Turn {
 
     async fn work(&self, request: Ask, mut stop: impl FusedFuture<Output = ()> + Unpin) {
         let _lane = futures::select_biased! {
-            () = &mut stop => return self.give_up(t!("Stopped.", "已停止。")),
+            () = &mut stop => return self.give_up(t!("page.ask.stopped")),
             lane = workspace::up_to_date().fuse() => lane,
         };
         let Some(description) = app().description.get_untracked() else { return };
@@ -128,10 +127,7 @@ impl Turn {
         let json = blob_text(part.blob.as_ref()?).await.ok()?;
         let Stored { question, data_version, answer: IgnoredAny } = serde_json::from_str(&json).ok()?;
         let answer = serde_json::from_str(&json).map(|stored: Stored<Answer>| stored.answer).unwrap_or_else(|_| {
-            let words = t!(
-                "Another release of Tieout gave this answer. Ask again to see it.",
-                "此回答由其他版本的 Tieout 生成，请重新提问。"
-            );
+            let words = t!("page.ask.another_release_tieout_gave");
             Answer::said(&question, Status::Error(FailureKind::Internal), words)
         });
         let state = ArcRwSignal::new(State::Finished { answer: Arc::new(answer), data_version });

@@ -1,7 +1,7 @@
 //! A proposed edit, before and after, and the journal of those that were applied.
 
 use leptos::prelude::*;
-use tieout_protocol::{Description, Edit, EditCandidate, EditPreview, Failure, FailureKind};
+use tieout_types::{Description, Edit, EditCandidate, EditPreview, Failure, FailureKind};
 
 use super::{attempt, exact_text, grid};
 use crate::app::app;
@@ -15,16 +15,10 @@ pub fn edit_card(preview: &EditPreview) -> AnyView {
         };
         std::iter::once(apply_or_undo(edit.clone())).chain(preview.columns.iter().zip(record).map(cell)).collect()
     };
-    let headings = std::iter::once(t!("Edit", "修改")).chain(preview.columns.iter().cloned()).collect();
-    let records = grid(
-        t!("The record before and after", "修改前后的记录"),
-        headings,
-        preview.candidates.iter().map(candidate).collect(),
-    );
-    let hint = t!(
-        "Your file is not changed: the edit is kept beside it, and can be undone.",
-        "你的文件不会被改动：修改另行保存，并可撤销。"
-    );
+    let headings = std::iter::once(t!("page.data.edit")).chain(preview.columns.iter().cloned()).collect();
+    let records =
+        grid(t!("page.data.record_before_after"), headings, preview.candidates.iter().map(candidate).collect());
+    let hint = t!("page.data.file_not_changed_edit");
     view! { <div class="card stack edit">{records}<p class="hint">{hint}</p></div> }.into_any()
 }
 
@@ -36,11 +30,12 @@ pub fn journal(description: &Description) -> Option<AnyView> {
         let record = format!("{}: {}", edit.table, key.join(", ")).into_any();
         vec![record, edit.column.clone().into_any(), change(edit), undo_button(&edits, index)]
     };
-    let headings = vec![t!("Record", "记录"), t!("Column", "列"), t!("Change", "改动"), t!("Edit", "修改")];
-    let rows = grid(t!("Journal of edits", "修改日志"), headings, edits.iter().enumerate().map(row).collect());
+    let headings = vec![t!("page.data.record"), t!("page.data.column"), t!("page.data.change"), t!("page.data.edit")];
+    let rows = grid(t!("page.data.journal_edits"), headings, edits.iter().enumerate().map(row).collect());
     let stale = description.stale_edits.iter().map(|stale| super::warning(stale.message.clone(), None)).collect_view();
-    (!edits.is_empty())
-        .then(|| view! { <section class="card stack"><h2>{t!("Edits", "修改")}</h2>{stale}{rows}</section> }.into_any())
+    (!edits.is_empty()).then(|| {
+        view! { <section class="card stack"><h2>{t!("page.data.edits")}</h2>{stale}{rows}</section> }.into_any()
+    })
 }
 
 fn change(edit: &Edit) -> AnyView {
@@ -53,7 +48,7 @@ fn apply_or_undo(edit: Edit) -> AnyView {
         let (edit, journal) = (edit.clone(), journal.read());
         match journal.iter().rposition(|other| is_same_cell(other, &edit)).filter(|&index| journal[index] == edit) {
             Some(index) => undo_button(&journal, index),
-            None => button("primary", t!("Apply", "应用"), move || attempt(apply(edit.clone()))),
+            None => button("primary", t!("page.data.apply"), move || attempt(apply(edit.clone()))),
         }
     };
     control.into_any()
@@ -63,7 +58,7 @@ fn apply_or_undo(edit: Edit) -> AnyView {
 fn undo_button(journal: &[Edit], index: usize) -> AnyView {
     let edit = journal[index].clone();
     let is_last = !journal[index + 1..].iter().any(|later| is_same_cell(later, &edit));
-    is_last.then(|| button("", t!("Undo", "撤销"), move || attempt(withdraw(index, edit.clone())))).into_any()
+    is_last.then(|| button("", t!("page.data.undo"), move || attempt(withdraw(index, edit.clone())))).into_any()
 }
 
 fn is_same_cell(a: &Edit, b: &Edit) -> bool {

@@ -5,12 +5,13 @@ mod receipt;
 mod update;
 
 use leptos::prelude::*;
-use tieout_protocol::{Description, Failure};
+use tieout_types::{Description, Failure};
+
+use crate::app::{Screen, Tone, app};
+use crate::widgets::{Icon, button, file_input, icon};
 
 pub use self::edits::edit_card;
 pub use self::update::{Batch, Offer, place, update_dialog};
-use crate::app::{Screen, Tone, app};
-use crate::widgets::{Icon, button, file_input, icon};
 
 pub fn data_screen() -> AnyView {
     let body = move || {
@@ -25,8 +26,8 @@ pub fn data_screen() -> AnyView {
     view! {
         <div class="desk stack">
             <div class="row spread">
-                <h1>{t!("Data", "数据")}</h1>
-                <label class="button">{icon(Icon::Upload)} {t!("Add files", "添加文件")} {file_input()}</label>
+                <h1>{t!("page.data.data")}</h1>
+                <label class="button">{icon(Icon::Upload)} {t!("page.ask.add_files")} {file_input()}</label>
             </div>
             {body}
         </div>
@@ -41,7 +42,7 @@ pub fn open_matters() -> AnyView {
         let doubts =
             description.receipts.iter().flat_map(|receipt| receipt::doubts(receipt, &description)).collect_view();
         let pointer = |(words, screen): (String, Screen)| {
-            warning(words, Some(button("", t!("Review", "查看"), move || app().screen.set(screen))))
+            warning(words, Some(button("", t!("page.data.review"), move || app().screen.set(screen))))
         };
         Some(view! { {doubts} {pointers(&description).into_iter().map(pointer).collect_view()} })
     };
@@ -52,19 +53,13 @@ fn pointers(Description { catalog, receipts, findings, stale_edits }: &Descripti
     let mut pointers = Vec::new();
     let is_in_use = |table: &str| catalog.schema.table(table).is_some();
     if let Some(table) = receipts.iter().map(|receipt| &receipt.table).find(|table| !is_in_use(table)) {
-        let words = t!(
-            "{table} is not in the definitions, so it cannot be asked about.",
-            "{table} 不在定义中，因此无法对其提问。"
-        );
+        let words = t!("page.data.not_definitions_cannot_asked", table);
         pointers.push((words, Screen::Data));
     }
     pointers.extend(findings.first().map(|finding| (finding.clone(), Screen::Data)));
     pointers.extend(stale_edits.first().map(|stale| (stale.message.clone(), Screen::Data)));
     if !catalog.drafted && !tieout_bridge::validate(&catalog.definitions, &catalog.schema).is_empty() {
-        pointers.push((
-            t!("Some definitions do not fit the loaded tables.", "部分定义与已载入的表不符。"),
-            Screen::Definitions,
-        ));
+        pointers.push((t!("page.data.some_definitions_do_not"), Screen::Definitions));
     }
     pointers
 }
@@ -95,9 +90,9 @@ fn grid(label: String, headings: Vec<String>, rows: Vec<Vec<AnyView>>) -> AnyVie
 }
 
 /// A cell with nothing rounded or grouped.
-pub fn exact_text(value: &tieout_catalog::Value) -> String {
-    match tieout_analyst::raw_cell(value) {
-        serde_json::Value::Null => t!("(empty)", "（空）"),
+pub fn exact_text(value: &tieout_types::Value) -> String {
+    match tieout_messages::raw_cell(value) {
+        serde_json::Value::Null => t!("page.data.empty"),
         serde_json::Value::String(text) => text,
         other => other.to_string().trim_end_matches(".0").to_owned(),
     }

@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use tieout_bridge::quote_name;
-use tieout_catalog::definitions::ReadChoice;
-use tieout_catalog::names::{unquote, written};
-use tieout_catalog::{DataType, same_name};
-use tieout_protocol::{ColumnChoice, ColumnReceipt, Description, Failure, Query, Receipt};
+use tieout_types::definitions::ReadChoice;
+use tieout_types::names::{unquote, written};
+use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Query, Receipt, same_name};
 
 use super::{attempt, exact_text, grid, warning};
 use crate::app::app;
@@ -26,20 +25,10 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
         button(class, label, move || action(table.clone()))
     };
     let denied = (!is_allowed).then(|| {
-        let add = on_table("", t!("Add it to the definitions", "加入定义"), |table| {
-            attempt(definitions::add_table(table))
-        });
-        warning(
-            t!(
-                "The definitions do not list this table, so it cannot be asked about.",
-                "定义中没有这张表，因此无法对其提问。"
-            ),
-            Some(add),
-        )
+        let add = on_table("", t!("page.data.add_definitions"), |table| attempt(definitions::add_table(table)));
+        warning(t!("page.data.definitions_do_not_list"), Some(add))
     });
-    let kept_total = receipt.doubtful_total.map(|line| {
- warning(t!("Line {line} looks like a total but is not the sum of the other rows, so it was kept and is counted. If it is a total, delete it from the file.", "第 {line} 行像是合计行，但与其他行之和不符，因此被保留并计入。如果它确是合计行，请从文件中删除。"), None)
-});
+    let kept_total = receipt.doubtful_total.map(|line| warning(t!("page.data.line_looks_like_total", line), None));
     let second_table = receipt.second_table.clone().map(|cause| super::warning(cause, None));
     let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view();
     view! {
@@ -47,12 +36,12 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             <div class="row spread">
                 <h2>{table.clone()}</h2>
                 <div class="row">
-                    {is_allowed.then(|| on_table("quiet", t!("Download CSV", "下载 CSV"), |table| attempt(save_as_csv(table))))}
-                    {on_table("quiet danger", t!("Remove", "移除"), remove)}
+                    {is_allowed.then(|| on_table("quiet", t!("page.data.download_csv"), |table| attempt(save_as_csv(table))))}
+                    {on_table("quiet danger", t!("page.data.remove"), remove)}
                 </div>
             </div>
             <p class="muted">
-                {t!("{file}: {read} rows read = {kept} kept + {aside} set aside", "{file}：读取 {read} 行 = 保留 {kept} 行 + 搁置 {aside} 行")}
+                {t!("page.data.rows_read_kept_set", file, read, kept, aside)}
             </p>
             {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {set_aside(receipt)} {columns(receipt, description)}
         </section>
@@ -79,15 +68,15 @@ pub fn doubts(receipt: &Receipt, description: &Description) -> Vec<AnyView> {
 fn set_aside(receipt: &Receipt) -> Option<AnyView> {
     let (shown, table) = (receipt.set_aside.len(), &receipt.table);
     let summary = if shown < receipt.rows_set_aside {
-        t!("{shown} of the rows set aside", "搁置的行（其中 {shown} 行）")
+        t!("page.data.rows_set_aside", shown)
     } else {
-        t!("Rows set aside", "搁置的行")
+        t!("page.data.rows_set_aside_2")
     };
     let rows = receipt.set_aside.iter().map(|row| {
         [row.line.to_string(), row.reason.clone(), row.cells.join("  ")].into_iter().map(IntoAny::into_any).collect()
     });
-    let headings = vec![t!("Line", "行号"), t!("Why", "原因"), t!("Cells", "内容")];
-    let rows = grid(t!("Rows set aside from {table}", "{table} 中搁置的行"), headings, rows.collect());
+    let headings = vec![t!("page.data.line"), t!("page.data.why"), t!("page.data.cells")];
+    let rows = grid(t!("page.data.rows_set_aside_from", table), headings, rows.collect());
     (shown > 0).then(|| view! { <details><summary>{summary}</summary>{rows}</details> }.into_any())
 }
 
@@ -113,13 +102,13 @@ fn columns(receipt: &Receipt, description: &Description) -> AnyView {
         ]
     };
     let headings = vec![
-        t!("Column", "列"),
-        t!("Type", "类型"),
-        t!("Empty", "空值"),
-        t!("Unreadable", "无法读取"),
-        t!("First values", "前几个值"),
+        t!("page.data.column"),
+        t!("page.data.type"),
+        t!("page.data.empty_2"),
+        t!("page.data.unreadable"),
+        t!("page.data.first_values"),
     ];
-    grid(t!("Columns of {table}", "{table} 的列"), headings, receipt.columns.iter().map(row).collect())
+    grid(t!("page.data.columns_table", table), headings, receipt.columns.iter().map(row).collect())
 }
 
 /// For each of the columns, its first values in a line.
@@ -143,19 +132,19 @@ fn type_picker(table: &str, column: &ColumnReceipt) -> AnyView {
     let read = |data_type, format: &str| ReadChoice { data_type, format: (!format.is_empty()).then(|| format.into()) };
     let dates = if column.data_type == DataType::Timestamp { DataType::Timestamp } else { DataType::Date };
     let options = vec![
-        (read(DataType::Text, ""), t!("Text", "文本")),
-        (read(DataType::Integer, ""), t!("Whole number", "整数")),
-        (read(DataType::Number, ""), t!("Number", "数字")),
-        (read(DataType::Number, "1,234.5"), t!("Number as 1,234.5", "数字（1,234.5）")),
-        (read(DataType::Number, "1.234,5"), t!("Number as 1.234,5", "数字（1.234,5）")),
-        (read(DataType::Date, ""), t!("Date", "日期")),
-        (read(DataType::Timestamp, ""), t!("Date and time", "日期和时间")),
-        (read(dates, "%d/%m/%Y"), t!("Date, day first", "日期（日在前）")),
-        (read(dates, "%m/%d/%Y"), t!("Date, month first", "日期（月在前）")),
-        (read(DataType::Boolean, ""), t!("True or false", "是或否")),
+        (read(DataType::Text, ""), t!("page.data.text")),
+        (read(DataType::Integer, ""), t!("page.data.whole_number")),
+        (read(DataType::Number, ""), t!("page.data.number")),
+        (read(DataType::Number, "1,234.5"), t!("page.data.number_1_234_5")),
+        (read(DataType::Number, "1.234,5"), t!("page.data.number_as_1_234_5")),
+        (read(DataType::Date, ""), t!("page.data.date")),
+        (read(DataType::Timestamp, ""), t!("page.data.date_time")),
+        (read(dates, "%d/%m/%Y"), t!("page.data.date_day_first")),
+        (read(dates, "%m/%d/%Y"), t!("page.data.date_month_first")),
+        (read(DataType::Boolean, ""), t!("page.data.true_false")),
     ];
     let (table, name) = (table.to_owned(), column.name.clone());
-    let label = t!("Type of {name}", "{name} 的类型");
+    let label = t!("page.data.type_name", name);
     let picked = move |read| attempt(choose(ColumnChoice { table: table.clone(), column: name.clone(), read }));
     view! { <label><span class="unseen">{label}</span>{select(options, read(column.data_type, ""), picked)}</label> }
         .into_any()
@@ -189,10 +178,7 @@ async fn save_as_csv(table: String) -> Result<(), Failure> {
 }
 
 fn remove(table: String) {
-    let question = t!(
-        "Remove {table} from this workspace? Your own file is not touched.",
-        "从此工作区移除 {table}？你的原文件不受影响。"
-    );
+    let question = t!("page.data.remove_from_workspace_own", table);
     if window().confirm_with_message(&question).unwrap_or(false) {
         attempt(workspace::change(|sources| sources.steps.push(Step::Remove(table))));
     }

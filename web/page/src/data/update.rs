@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use leptos::prelude::*;
-use tieout_catalog::same_name;
-use tieout_protocol::{Failure, Merge, Placement, Recognition, Request, Response, SourceFile};
+use tieout_types::{Failure, Merge, Placement, Recognition, Request, Response, SourceFile, same_name};
 use web_sys::File;
 
 use crate::app::app;
@@ -88,8 +87,8 @@ pub fn update_dialog() -> AnyView {
             }
         });
         let title = match offer.came_together {
-            true => t!("Parts of one table?", "是同一张表的几个部分吗？"),
-            false => t!("A newer export?", "是更新的导出文件吗？"),
+            true => t!("page.data.parts_one_table"),
+            false => t!("page.data.newer_export"),
         };
         Some(dialog(title, open, move || choices(&offer)))
     };
@@ -105,28 +104,24 @@ fn choices(Offer { file, recognition, came_together, free_name, reply }: &Offer)
     };
     let mut choices = Vec::new();
     if !came_together {
-        let hint = t!("Only the new file's rows count.", "只保留新文件的行。");
-        choices.push(choice("primary", t!("Replace", "替换"), hint, table, Merge::Replace));
+        let hint = t!("page.data.only_new_files_rows");
+        choices.push(choice("primary", t!("page.data.replace"), hint, table, Merge::Replace));
     }
     if !key.is_empty() {
         let columns = key.join(", ");
-        let hint = t!(
-            "Rows with the same {columns} count once, and the newer wins.",
-            "{columns} 相同的行只计一次，以新的为准。"
-        );
-        choices.push(choice("", t!("Append", "追加"), hint, table, Merge::Append { key: key.clone() }));
+        let hint = t!("page.data.rows_same_count_once", columns);
+        choices.push(choice("", t!("page.data.append"), hint, table, Merge::Append { key: key.clone() }));
     }
-    let hint = t!("A row that is in both files counts twice.", "两个文件中都有的行会计两次。");
-    choices.push(choice("", t!("Append every row", "追加所有行"), hint, table, Merge::Append { key: Vec::new() }));
-    let hint = t!("It becomes the table {free_name}.", "它将成为表 {free_name}。");
-    choices.push(choice("", t!("Keep both", "两者都保留"), hint, free_name, Merge::Replace));
+    let hint = t!("page.data.row_both_files_counts");
+    choices.push(choice("", t!("page.data.append_every_row"), hint, table, Merge::Append { key: Vec::new() }));
+    let hint = t!("page.data.becomes_table", free_name);
+    choices.push(choice("", t!("page.data.keep_both"), hint, free_name, Merge::Replace));
 
     let (added, missing) = (recognition.added_columns.join(", "), recognition.missing_columns.join(", "));
     let changes = [
-        (!added.is_empty()).then(|| t!("New columns: {added}.", "新增的列：{added}。")),
-        (!missing.is_empty()).then(|| t!("Missing columns: {missing}.", "缺少的列：{missing}。")),
+        (!added.is_empty()).then(|| t!("page.data.new_columns", added)),
+        (!missing.is_empty()).then(|| t!("page.data.missing_columns", missing)),
     ];
     let changes = changes.into_iter().flatten().map(|change| super::warning(change, None)).collect_view();
-    view! { <p>{t!("{file} looks like the table {table}.", "{file} 看起来是表 {table}。")}</p> {changes} {choices} }
-        .into_any()
+    view! { <p>{t!("page.data.looks_like_table", file, table)}</p> {changes} {choices} }.into_any()
 }

@@ -1,8 +1,8 @@
 //! One part of the definitions, held as the fields of `semantic.yaml` so that one form serves every kind.
 
 use serde_json::{Map, Value, json};
-use tieout_catalog::names::{phrase, unquote, written};
-use tieout_catalog::{Catalog, Definitions, same_name};
+use tieout_types::names::{phrase, unquote, written};
+use tieout_types::{Catalog, Definitions, same_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
@@ -43,38 +43,35 @@ impl Section {
 
     pub fn title(self) -> String {
         match self {
-            Self::Metrics => t!("Metrics", "指标"),
-            Self::Dimensions => t!("Dimensions", "维度"),
-            Self::Filters => t!("Named filters", "命名筛选"),
-            Self::Tables => t!("Tables", "表"),
-            Self::Relationships => t!("Relationships", "关系"),
-            Self::Saved => t!("Saved questions", "已保存的问题"),
-            Self::General => t!("General", "通用"),
+            Self::Metrics => t!("page.definitions.metrics"),
+            Self::Dimensions => t!("page.definitions.dimensions"),
+            Self::Filters => t!("page.definitions.named_filters"),
+            Self::Tables => t!("page.definitions.tables"),
+            Self::Relationships => t!("page.definitions.relationships"),
+            Self::Saved => t!("page.definitions.saved_questions"),
+            Self::General => t!("page.definitions.general"),
         }
     }
 
     pub fn explanation(self) -> String {
         match self {
-            Self::Metrics => t!("The figures that can be asked for.", "可以提问的数字。"),
-            Self::Dimensions => t!("What a figure can be split or filtered by.", "可用来拆分或筛选数字的角度。"),
-            Self::Filters => t!("Conditions that have a name, such as \"overdue\".", "有名称的条件，例如“逾期”。"),
-            Self::Tables => t!(
-                "Each table's key and date, and which columns can be seen or edited.",
-                "每张表的主键和日期，以及哪些列可见、可修改。"
-            ),
-            Self::Relationships => t!("Which column points at the rows of another table.", "哪一列指向另一张表的行。"),
-            Self::Saved => t!("Answers that you approved with \"Save this answer\".", "你通过“保存此回答”认可的回答。"),
-            Self::General => t!("What holds for the whole workspace.", "适用于整个工作区的设置。"),
+            Self::Metrics => t!("page.definitions.figures_can_asked"),
+            Self::Dimensions => t!("page.definitions.what_figure_can_split"),
+            Self::Filters => t!("page.definitions.conditions_have_name_such"),
+            Self::Tables => t!("page.definitions.each_tables_key_date"),
+            Self::Relationships => t!("page.definitions.which_column_points_rows"),
+            Self::Saved => t!("page.definitions.answers_approved_save_answer"),
+            Self::General => t!("page.definitions.what_holds_whole_workspace"),
         }
     }
 
     /// `None` where entries come from elsewhere.
     pub fn add_label(self) -> Option<String> {
         match self {
-            Self::Metrics => Some(t!("Add a metric", "添加指标")),
-            Self::Dimensions => Some(t!("Add a dimension", "添加维度")),
-            Self::Filters => Some(t!("Add a filter", "添加筛选")),
-            Self::Relationships => Some(t!("Add a relationship", "添加关系")),
+            Self::Metrics => Some(t!("page.definitions.add_metric")),
+            Self::Dimensions => Some(t!("page.definitions.add_dimension")),
+            Self::Filters => Some(t!("page.definitions.add_filter")),
+            Self::Relationships => Some(t!("page.definitions.add_relationship")),
             Self::Tables | Self::Saved | Self::General => None,
         }
     }
@@ -144,7 +141,7 @@ impl Entry {
         match self.section {
             Section::Relationships => format!("{} → {}", self.text("from"), self.text("to")),
             Section::Saved => self.text("question"),
-            Section::General => t!("Currency, calendar and notes", "货币、日历和说明"),
+            Section::General => t!("page.definitions.currency_calendar_notes"),
             Section::Tables => unquote(&self.name),
             _ => phrase(&self.name),
         }
@@ -174,9 +171,9 @@ impl Entry {
         let name = self.written_name();
         let mut others = self.section.entries(definitions).into_iter().filter(|other| other.place != self.place);
         if self.section.is_named() && name.is_empty() {
-            return Err(t!("Give it a name.", "请填写名称。"));
+            return Err(t!("page.definitions.give_name"));
         } else if self.section.is_named() && others.any(|other| same_name(&other.written_name(), &name)) {
-            return Err(t!("That name is in use.", "该名称已被使用。"));
+            return Err(t!("page.definitions.name_use"));
         }
         self.spliced(definitions, Some((name, Value::Object(self.fields.clone()))))
     }
@@ -197,6 +194,6 @@ impl Entry {
             }
             _ => all[self.section.key()] = Value::Object(members.into_iter().collect()),
         }
-        serde_json::from_str(&all.to_string()).map_err(|_| t!("Fill in the fields above.", "请填写上面的字段。"))
+        serde_json::from_str(&all.to_string()).map_err(|_| t!("page.definitions.fill_fields_above"))
     }
 }

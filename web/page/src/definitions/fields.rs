@@ -3,9 +3,8 @@
 use leptos::prelude::*;
 use serde_json::{Value, json};
 use tieout_bridge::{quote_name, quote_text};
-use tieout_catalog::names::{unquote, written};
-use tieout_catalog::{Column, Schema, same_name};
-use tieout_protocol::Receipt;
+use tieout_types::names::{unquote, written};
+use tieout_types::{Column, Receipt, Schema, same_name};
 
 use super::entry::{Entry, Section};
 use crate::app::app;
@@ -20,50 +19,54 @@ pub struct Fields {
 
 impl Fields {
     pub fn of_section(self) -> Vec<AnyView> {
-        let synonyms = || self.words("synonyms", t!("Other names, with commas between", "其他叫法（用逗号分隔）"));
-        let description = || self.text("description", t!("Description", "说明"));
+        let synonyms = || self.words("synonyms", t!("page.definitions.other_names_commas_between"));
+        let description = || self.text("description", t!("page.definitions.description"));
         let section = self.entry.read_untracked().section;
         match section {
             Section::Metrics => self.metric().into_iter().chain([synonyms(), description()]).collect(),
             Section::Dimensions if self.has("sql") => {
-                vec![self.table(), self.text("sql", t!("Expression", "表达式")), synonyms(), description()]
+                vec![self.table(), self.text("sql", t!("page.definitions.expression")), synonyms(), description()]
             }
             Section::Dimensions => {
-                vec![self.choice("column", t!("Column", "列"), self.all_columns(|_| true)), synonyms(), description()]
+                vec![
+                    self.choice("column", t!("page.data.column"), self.all_columns(|_| true)),
+                    synonyms(),
+                    description(),
+                ]
             }
             Section::Filters => vec![self.table(), self.condition(), synonyms(), description()],
             Section::Tables => vec![
-                self.ticks("allow", t!("Columns that can be seen", "可见的列")),
-                self.ticks("key", t!("Key: what tells one row from another", "主键：用于区分各行")),
-                self.ticks("editable", t!("Columns that can be edited", "可修改的列")),
+                self.ticks("allow", t!("page.definitions.columns_can_seen")),
+                self.ticks("key", t!("page.definitions.key_what_tells_one")),
+                self.ticks("editable", t!("page.definitions.columns_can_edited")),
                 self.time(),
                 synonyms(),
                 description(),
             ],
             Section::Relationships => vec![
-                self.choice("from", t!("This column", "此列"), self.all_columns(|_| true)),
-                self.choice("to", t!("Points at one row by", "指向另一张表的列"), self.all_columns(|_| true)),
-                self.text("name", t!("Name, if there are two ways to that table", "名称（有两条路径通向该表时填写）")),
+                self.choice("from", t!("page.definitions.this_column"), self.all_columns(|_| true)),
+                self.choice("to", t!("page.definitions.points_one_row"), self.all_columns(|_| true)),
+                self.text("name", t!("page.definitions.name_if_there_two")),
             ],
             Section::Saved => vec![
-                self.text("question", t!("Wording", "问法")),
-                self.words("also", t!("Other wordings, with commas between", "其他问法（用逗号分隔）")),
+                self.text("question", t!("page.definitions.wording")),
+                self.words("also", t!("page.definitions.other_wordings_commas_between")),
             ],
             Section::General => vec![
-                self.text("currency", t!("Currency code, such as EUR", "货币代码，例如 CNY")),
+                self.text("currency", t!("page.definitions.currency_code_such_eur")),
                 self.choice(
                     "fiscal_year_start",
-                    t!("First month of the fiscal year", "财年起始月"),
+                    t!("page.definitions.first_month_fiscal_year"),
                     (1..=12).map(|month| (json!(month), month.to_string())).collect(),
                 ),
-                self.text("time_zone", t!("Time zone, such as Europe/Berlin", "时区，例如 Asia/Shanghai")),
-                self.text("as_of", t!("Today, if not the real date (YYYY-MM-DD)", "“今天”的日期（留空则用实际日期）")),
+                self.text("time_zone", t!("page.definitions.time_zone_such_europe")),
+                self.text("as_of", t!("page.definitions.today_if_not_real")),
                 self.choice(
                     "model_sql",
-                    t!("A model may write SQL", "允许模型编写 SQL"),
-                    vec![(json!(true), t!("Yes", "是")), (json!(false), t!("No", "否"))],
+                    t!("page.definitions.model_may_write_sql"),
+                    vec![(json!(true), t!("page.definitions.yes")), (json!(false), t!("page.definitions.no"))],
                 ),
-                self.prose("notes", t!("Business rules, for the model", "业务规则（供模型参考）")),
+                self.prose("notes", t!("page.definitions.business_rules_model")),
             ],
         }
     }
@@ -71,7 +74,7 @@ impl Fields {
     fn metric(self) -> Vec<AnyView> {
         let is_formula = RwSignal::new(self.has("formula"));
         let kinds =
-            vec![(false, t!("From a table's rows", "根据表中的行")), (true, t!("From other metrics", "根据其他指标"))];
+            vec![(false, t!("page.definitions.from_tables_rows")), (true, t!("page.definitions.from_other_metrics"))];
         let switch = move |to_formula| {
             let stale: &[&str] = if to_formula {
                 &["table", "sql", "where", "time", "per", "having", "over_time"]
@@ -82,25 +85,29 @@ impl Fields {
             is_formula.set(to_formula);
         };
         let body = move || match is_formula.get() {
-            true => vec![self.text("formula", t!("Formula, such as profit / revenue", "公式，例如 利润 / 收入"))],
+            true => vec![self.text("formula", t!("page.definitions.formula_such_profit_revenue"))],
             false if self.has("per") => vec![
                 self.table(),
-                self.text("per", t!("Count values of", "计数的列")),
-                self.text("having", t!("Whose rows meet", "其各行须满足")),
+                self.text("per", t!("page.definitions.count_values")),
+                self.text("having", t!("page.definitions.whose_rows_meet")),
                 self.condition(),
             ],
             false => vec![self.table(), self.calculation(), self.condition()],
         };
         let formats = [
-            ("number", t!("Number", "数字")),
-            ("integer", t!("Whole number", "整数")),
-            ("currency", t!("Money", "金额")),
-            ("percent", t!("Percentage", "百分比")),
+            ("number", t!("page.data.number")),
+            ("integer", t!("page.data.whole_number")),
+            ("currency", t!("page.definitions.money")),
+            ("percent", t!("page.definitions.percentage")),
         ];
         vec![
-            field(t!("Computed", "计算方式"), select(kinds, is_formula.get_untracked(), switch)),
+            field(t!("page.definitions.computed"), select(kinds, is_formula.get_untracked(), switch)),
             body.into_any(),
-            self.choice("format", t!("Shown as", "显示为"), formats.map(|(name, label)| (json!(name), label)).into()),
+            self.choice(
+                "format",
+                t!("page.definitions.shown_as"),
+                formats.map(|(name, label)| (json!(name), label)).into(),
+            ),
         ]
     }
 
@@ -122,7 +129,7 @@ impl Fields {
     fn all_columns(self, fits: fn(&Column) -> bool) -> Vec<(Value, String)> {
         let schema = self.schema.read_value();
         let columns = schema.tables.iter().flat_map(|table| table.columns.iter().map(move |column| (table, column)));
-        let option = |(table, column): (&tieout_catalog::Table, &Column)| {
+        let option = |(table, column): (&tieout_types::Table, &Column)| {
             (
                 json!(format!("{}.{}", written(&table.name), written(&column.name))),
                 format!("{}: {}", table.name, column.name),
@@ -139,13 +146,13 @@ impl Fields {
             .iter()
             .map(|table| (json!(written(&table.name)), table.name.clone()))
             .collect();
-        self.choice("table", t!("Table", "表"), tables)
+        self.choice("table", t!("page.definitions.table"), tables)
     }
 
     fn time(self) -> AnyView {
         self.choice(
             "time",
-            t!("The date that periods use", "期间所依据的日期"),
+            t!("page.definitions.date_periods_use"),
             self.all_columns(|column| column.data_type.is_temporal()),
         )
     }
@@ -222,24 +229,25 @@ impl Fields {
     fn calculation(self) -> AnyView {
         let columns = self.watched_columns();
         let picker = move || {
-            let mut options = vec![(String::new(), String::new()), ("COUNT(*)".into(), t!("Number of rows", "行数"))];
+            let mut options =
+                vec![(String::new(), String::new()), ("COUNT(*)".into(), t!("page.definitions.number_rows"))];
             for Column { name, data_type } in columns.get() {
                 let sql = |call: &str| format!("{call}{})", quote_name(&name));
                 if data_type.is_numeric() {
                     options.extend([
-                        (sql("SUM("), t!("Total of {name}", "{name} 的合计")),
-                        (sql("AVG("), t!("Average of {name}", "{name} 的平均值")),
-                        (sql("MIN("), t!("Lowest {name}", "{name} 的最小值")),
-                        (sql("MAX("), t!("Highest {name}", "{name} 的最大值")),
+                        (sql("SUM("), t!("page.definitions.total_name", name)),
+                        (sql("AVG("), t!("page.definitions.average_name", name)),
+                        (sql("MIN("), t!("page.definitions.lowest_name", name)),
+                        (sql("MAX("), t!("page.definitions.highest_name", name)),
                     ]);
                 }
-                options.push((sql("COUNT(DISTINCT "), t!("Number of different {name}", "不同 {name} 的个数")));
+                options.push((sql("COUNT(DISTINCT "), t!("page.definitions.number_different", name)));
             }
             select(options, self.entry.read_untracked().text("sql"), move |sql| {
                 self.entry.write().set_text("sql", &sql)
             })
         };
-        view! { <div class="pair">{field(t!("Calculation", "计算"), picker.into_any())} {self.text("sql", t!("As SQL", "SQL 写法"))}</div> }.into_any()
+        view! { <div class="pair">{field(t!("page.definitions.calculation"), picker.into_any())} {self.text("sql", t!("page.definitions.as_sql"))}</div> }.into_any()
     }
 
     /// Adds one comparison at a time to the condition, which can then be changed by hand.
@@ -253,14 +261,14 @@ impl Fields {
             })
         };
         let operators = vec![
-            ("=", t!("is", "等于")),
-            ("IS DISTINCT FROM", t!("is not", "不等于")),
-            (">", t!("is above", "大于")),
-            (">=", t!("is at least", "不小于")),
-            ("<", t!("is below", "小于")),
-            ("<=", t!("is at most", "不大于")),
-            ("IS NULL", t!("is empty", "为空")),
-            ("IS NOT NULL", t!("is filled", "不为空")),
+            ("=", t!("page.definitions.is")),
+            ("IS DISTINCT FROM", t!("page.definitions.is_not")),
+            (">", t!("page.definitions.is_above")),
+            (">=", t!("page.definitions.is_at_least")),
+            ("<", t!("page.definitions.is_below")),
+            ("<=", t!("page.definitions.is_at_most")),
+            ("IS NULL", t!("page.definitions.is_empty")),
+            ("IS NOT NULL", t!("page.definitions.is_filled")),
         ];
         let add = move || {
             let Some(column) = columns.read_untracked().get(column.get_untracked()).cloned() else { return };
@@ -285,14 +293,14 @@ impl Fields {
             view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
         view! {
             <fieldset class="stack">
-                <legend>{t!("Only rows where", "只计入满足条件的行")}</legend>
+                <legend>{t!("page.definitions.only_rows_where")}</legend>
                 <div class="row ends">
-                    {field(t!("Column", "列"), column_picker.into_any())}
-                    {field(t!("Test", "判断"), select(operators, "=", move |picked| operator.set(picked)))}
-                    {field(t!("Value", "值"), value_input.into_any())}
-                    {button("", t!("Add", "添加"), add)}
+                    {field(t!("page.data.column"), column_picker.into_any())}
+                    {field(t!("page.definitions.test"), select(operators, "=", move |picked| operator.set(picked)))}
+                    {field(t!("page.definitions.value"), value_input.into_any())}
+                    {button("", t!("page.definitions.add"), add)}
                 </div>
-                {self.text("where", t!("Condition", "条件"))}
+                {self.text("where", t!("page.definitions.condition"))}
             </fieldset>
         }
         .into_any()

@@ -1,7 +1,7 @@
 //! The dialog in which one entry is added, changed or deleted.
 
 use leptos::prelude::*;
-use tieout_catalog::{Catalog, Definitions, Problem};
+use tieout_types::{Catalog, DefinitionProblem, Definitions};
 
 use super::entry::{Entry, Section};
 use super::fields::{Fields, whole_schema};
@@ -37,7 +37,10 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     });
     let name = section.is_named().then(|| {
         let typed = move |event| entry.write().name = event_target_value(&event);
-        field(t!("Name", "名称"), view! { <input type="text" value=original.title() on:input=typed /> }.into_any())
+        field(
+            t!("page.definitions.name"),
+            view! { <input type="text" value=original.title() on:input=typed /> }.into_any(),
+        )
     });
     let can_delete = original.place.is_some() && !matches!(section, Section::General | Section::Tables);
     let delete =
@@ -53,8 +56,8 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
             {preview::preview(entry, outcome)}
             {move || refusal.get().map(|problems| view! { <p class="note bad" role="alert">{problems}</p> })}
             <div class="row spread">
-                <button type="submit" class="primary">{t!("Save", "保存")}</button>
-                {can_delete.then(|| button("quiet danger", t!("Delete", "删除"), delete))}
+                <button type="submit" class="primary">{t!("page.definitions.save")}</button>
+                {can_delete.then(|| button("quiet danger", t!("page.definitions.delete"), delete))}
             </div>
         </form>
     }
@@ -64,12 +67,15 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
 /// Refuses a change that brings a problem of its own. Those that were there before do not hold up other changes.
 fn checked(definitions: Definitions, catalog: &Catalog) -> Result<Catalog, String> {
     let earlier = problems(&catalog.definitions);
-    let new: Vec<String> =
-        problems(&definitions).iter().filter(|problem| !earlier.contains(problem)).map(Problem::to_string).collect();
+    let new: Vec<String> = problems(&definitions)
+        .iter()
+        .filter(|problem| !earlier.contains(problem))
+        .map(DefinitionProblem::to_string)
+        .collect();
     if new.is_empty() { Ok(Catalog { definitions, ..catalog.clone() }) } else { Err(new.join("\n")) }
 }
 
 /// What would be wrong with these definitions, given the loaded tables and the columns that they allow.
-pub fn problems(definitions: &Definitions) -> Vec<Problem> {
+pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
     tieout_bridge::validate(definitions, &whole_schema().allowed_by(definitions))
 }

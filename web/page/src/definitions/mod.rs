@@ -8,17 +8,17 @@ mod saved;
 mod text;
 
 use leptos::prelude::*;
-use tieout_catalog::names::{split_column, unquote};
-use tieout_catalog::{Catalog, Definitions, same_name};
-use tieout_protocol::Failure;
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Catalog, Definitions, Failure, same_name};
 
 use self::entry::{Entry, Section};
-pub use self::saved::save_button;
 use crate::app::app;
 use crate::browser::{blob, download};
 use crate::data::{attempt, warning};
 use crate::widgets::{button, file_input};
 use crate::workspace;
+
+pub use self::saved::save_button;
 
 pub fn definitions_screen() -> AnyView {
     let (as_text, editing) = (RwSignal::new(false), RwSignal::new(None));
@@ -30,18 +30,17 @@ pub fn definitions_screen() -> AnyView {
         ))
     };
     let switch = move || {
-        let label =
-            if as_text.get() { t!("Show as forms", "以表单显示") } else { t!("Show as text", "以文本显示") };
+        let label = if as_text.get() { t!("page.definitions.show_forms") } else { t!("page.definitions.show_text") };
         button("", label, move || as_text.update(|as_text| *as_text = !*as_text))
     };
     view! {
         <div class="desk stack">
             <div class="row spread">
-                <h1>{t!("Definitions", "定义")}</h1>
+                <h1>{t!("page.definitions.definitions")}</h1>
                 <div class="row">
                     {switch}
-                    {button("", t!("Download", "下载"), || download("semantic.yaml", &blob(current_text().as_bytes(), "application/yaml")))}
-                    <label class="button">{t!("Upload", "上传")} {file_input()}</label>
+                    {button("", t!("page.definitions.download"), || download("semantic.yaml", &blob(current_text().as_bytes(), "application/yaml")))}
+                    <label class="button">{t!("page.definitions.upload")} {file_input()}</label>
                 </div>
             </div>
             {body}
@@ -52,11 +51,8 @@ pub fn definitions_screen() -> AnyView {
 }
 
 fn draft_note(catalog: &Catalog) -> Option<AnyView> {
-    let words = t!(
-        "These were drafted from your files, and no model sees them until you accept them. Saving a change accepts them too.",
-        "这些定义根据你的文件自动起草，在你接受之前不会发给任何模型。保存修改也视为接受。"
-    );
-    let accept = button("primary", t!("Accept the draft", "接受草稿"), || attempt(amend(|_| ())));
+    let words = t!("page.definitions.these_drafted_from_files");
+    let accept = button("primary", t!("page.definitions.accept_draft"), || attempt(amend(|_| ())));
     catalog.drafted.then(|| view! { <div class="note row spread"><p>{words}</p>{accept}</div> }.into_any())
 }
 
@@ -69,7 +65,7 @@ fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
             view! {
                 <li>
                     <button type="button" class="entry" on:click=move |_| editing.set(Some(entry.clone()))>
-                        <span class="unseen">{t!("Change ", "修改 ")}</span>
+                        <span class="unseen">{t!("page.definitions.change")}</span>
                         <strong>{title}</strong> <span class="muted">{summary}</span>
                     </button>
                     {lapse}

@@ -2,12 +2,11 @@
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use tieout_analyst::{Role, format_cell};
 use tieout_bridge::{plan_sql, quote_name};
-use tieout_catalog::definitions::Format;
-use tieout_catalog::names::{split_column, unquote};
-use tieout_catalog::{Catalog, MetricPlan};
-use tieout_protocol::{FailureKind, Query};
+use tieout_messages::format_cell;
+use tieout_types::definitions::Format;
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Catalog, DisplayRole, FailureKind, MetricPlan, Query};
 
 use super::entry::{Entry, Section};
 use crate::app::app;
@@ -78,12 +77,13 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
         (Section::Metrics, Some([value])) => {
             let format =
                 catalog.definitions.metric(&name).and_then(|(_, metric)| metric.format).unwrap_or(Format::Number);
-            let value = format_cell(value, Role::Measure(format), catalog.definitions.currency.as_deref(), language());
-            t!("Over all rows: {value}", "全部数据：{value}")
+            let value =
+                format_cell(value, DisplayRole::Measure(format), catalog.definitions.currency.as_deref(), language());
+            t!("page.definitions.over_all_rows", value)
         }
         (Section::Filters | Section::Relationships, Some([some, all])) => {
             let (some, all) = (exact_text(some), exact_text(all));
-            t!("{some} of {all} rows match.", "{all} 行中有 {some} 行匹配。")
+            t!("page.definitions.rows_match", some, all)
         }
         _ => {
             let members = rows.rows.iter().filter_map(|row| row.first()).map(exact_text);

@@ -1,10 +1,8 @@
 //! Saving an answer as an approved question, and approving it again after a definition under it has changed.
 
 use leptos::prelude::*;
-use tieout_analyst::{Answer, Route};
-use tieout_catalog::definitions::SavedQuestion;
-use tieout_catalog::{Catalog, same_name};
-use tieout_protocol::Failure;
+use tieout_types::definitions::SavedQuestion;
+use tieout_types::{Answer, Catalog, Failure, Route, same_name};
 
 use super::entry::{Entry, Section};
 use super::{amend, current_catalog};
@@ -34,33 +32,27 @@ pub fn save_button(answer: &Answer) -> AnyView {
         let typed = move |event| saved.write().question = event_target_value(&event);
         let wording =
             view! { <input type="text" required value=saved.read_untracked().question.clone() on:input=typed /> };
-        let hint = t!(
-            "From now on this wording is answered this way, on the data of the day and with no model. It becomes part of the definitions, and saving accepts them if they are a draft.",
-            "今后这个问法都按此方式、用当时的数据回答，无需模型。它将成为定义的一部分；若定义仍是草稿，保存即视为接受。"
-        );
+        let hint = t!("page.definitions.from_now_wording_answered");
         view! {
             <form class="stack" on:submit=submit>
-                {field(t!("Wording", "问法"), wording.into_any())}
+                {field(t!("page.definitions.wording"), wording.into_any())}
                 <p class="note">{reading.clone()}</p>
                 <p class="hint">{hint}</p>
-                <div class="row"><button type="submit" class="primary">{t!("Save", "保存")}</button></div>
+                <div class="row"><button type="submit" class="primary">{t!("page.definitions.save")}</button></div>
             </form>
         }
         .into_any()
     };
-    let label = t!("Save this answer", "保存此回答");
+    let label = t!("page.definitions.save_answer");
     view! { {button("quiet", label.clone(), move || open.set(true))} {dialog(label, open, body)} }.into_any()
 }
 
 /// For a saved question whose approval has lapsed.
 pub fn lapse(entry: &Entry, catalog: &Catalog) -> Option<AnyView> {
     let saved = catalog.definitions.saved.get(entry.place.filter(|_| entry.section == Section::Saved)?)?.clone();
-    let words = t!(
-        "A definition under this answer has changed, so it needs a look.",
-        "此回答所依据的定义已改变，因此需要复核。"
-    );
+    let words = t!("page.definitions.definition_under_answer_has");
     tieout_bridge::is_stale(&saved, catalog).then(|| {
-        warning(words, Some(button("", t!("Approve again", "重新认可"), move || attempt(approve(saved.clone())))))
+        warning(words, Some(button("", t!("page.definitions.approve_again"), move || attempt(approve(saved.clone())))))
     })
 }
 
@@ -73,6 +65,6 @@ async fn approve(mut saved: SavedQuestion) -> Result<(), Failure> {
         }
     })
     .await?;
-    app().tell(Tone::Good, t!("The question is saved.", "问题已保存。"));
+    app().tell(Tone::Good, t!("page.definitions.question_saved"));
     Ok(())
 }

@@ -24,11 +24,11 @@ pub fn editor() -> AnyView {
             let text = text.get_untracked();
             attempt(async move {
                 workspace::change(|sources| adopt(sources, text, &definitions)).await?;
-                app().tell(Tone::Good, t!("The definitions are saved.", "定义已保存。"));
+                app().tell(Tone::Good, t!("page.definitions.definitions_saved"));
                 Ok(())
             });
         }
-        Err(_) => app().tell(Tone::Bad, t!("Nothing was saved. Correct the errors first.", "未保存，请先改正错误。")),
+        Err(_) => app().tell(Tone::Bad, t!("page.definitions.nothing_saved")),
     };
     view! {
         <div class="yaml">
@@ -43,7 +43,7 @@ pub fn editor() -> AnyView {
         </div>
         <div class="yaml-foot stack">
             <p class="note bad preview" role="status">{faults}</p>
-            <div class="row">{button("primary", t!("Save", "保存"), save)}</div>
+            <div class="row">{button("primary", t!("page.definitions.save"), save)}</div>
         </div>
     }
     .into_any()

@@ -11,8 +11,7 @@ use futures::future::{LocalBoxFuture, Shared};
 use leptos::prelude::*;
 use tieout_bridge::Relay;
 use tieout_bridge::messages::{read_reply, write_request};
-use tieout_catalog::Definitions;
-use tieout_protocol::{Failure, FailureKind, Request, Response, Setup, Worker};
+use tieout_types::{Definitions, Failure, FailureKind, Request, Response, Setup, Worker};
 use tokio::sync::Mutex;
 use web_sys::Blob;
 

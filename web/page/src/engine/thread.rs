@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::{FutureExt, StreamExt};
 use js_sys::Array;
-use tieout_protocol::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
@@ -82,10 +82,7 @@ impl Drop for Thread {
 
 fn timeout(limit: Duration) -> Failure {
     let seconds = limit.as_secs();
-    let message = t!(
-        "This took more than {seconds} seconds, so it was stopped. Ask something narrower, or raise the limit in Settings.",
-        "运行超过 {seconds} 秒，已停止。请缩小问题范围，或在设置中调高时限。"
-    );
+    let message = t!("page.engine.took_more_than_seconds", seconds);
     Failure::new(FailureKind::Timeout, message)
 }
 
@@ -93,15 +90,9 @@ fn crash(cause: &str) -> Failure {
     // A failed allocation aborts without a panic, which WebAssembly reports as reaching `unreachable`.
     let trapped = cause.contains("RuntimeError") && cause.contains("unreachable");
     if trapped || cause.contains("capacity overflow") {
-        let message = t!(
-            "This needs more memory than the browser gives a page. Nothing is lost: try fewer rows or columns.",
-            "所需内存超出了浏览器给页面的上限。数据没有丢失，请减少行数或列数后再试。"
-        );
+        let message = t!("page.engine.needs_more_memory_than");
         return Failure::new(FailureKind::TooLarge, message);
     }
-    let message = t!(
-        "Tieout's engine failed, through a fault of its own. Nothing is lost, and you can go on. ({cause})",
-        "Tieout 的引擎因自身故障出错。数据没有丢失，可以继续使用。（{cause}）"
-    );
+    let message = t!("page.engine.tieouts_engine_failed_through", cause);
     Failure::new(FailureKind::Internal, message)
 }

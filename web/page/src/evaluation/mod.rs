@@ -6,18 +6,19 @@ mod scores;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tieout_analyst::{Golden, Split};
 use tieout_bridge::read_golden;
-use tieout_llm::Exchange;
+use tieout_types::endpoint::Exchange;
+use tieout_types::{Golden, Split};
 use web_sys::HtmlInputElement;
 
-pub use self::run::Evaluation;
 use self::run::{Contestant, Phase};
 use crate::app::{Tone, app};
 use crate::ask::request_view;
 use crate::browser::{blob_text, explain};
 use crate::model::host_of;
 use crate::widgets::{button, field, files_of, select};
+
+pub use self::run::Evaluation;
 
 /// What the next run will be.
 #[derive(Clone, Copy)]
@@ -40,16 +41,13 @@ pub fn evaluation_screen() -> AnyView {
         <div class="evaluation stack">
             <div class="screen-head">
                 <div>
-                    <h1>{t!("Evaluation", "评测")}</h1>
+                    <h1>{t!("page.evaluation.evaluation")}</h1>
                     <p class="muted">
-                        {t!(
-                            "Pick a model by its score on questions whose answers you know.",
-                            "用已知答案的问题给模型打分，再决定用哪一个。"
-                        )}
+                        {t!("page.evaluation.pick_model_score_questions")}
                     </p>
                 </div>
                 <label class="button">
-                    {t!("Load golden.yaml", "载入 golden.yaml")}
+                    {t!("page.evaluation.load_golden_yaml")}
                     <input type="file" class="unseen" accept=".yaml,.yml" on:change=|event| load(event_target(&event)) />
                 </label>
             </div>
@@ -63,10 +61,7 @@ fn without_questions() -> AnyView {
     let example = "version: 1\nquestions:\n  - id: order-count\n    question: How many orders are there?\n    \
         sql: SELECT count(*) FROM orders\n  - id: forecast\n    question: What will we sell next year?\n    \
         split: held_out\n    status: declined";
-    let words = t!(
-        "This workspace has no golden questions yet. Write each with the SQL that answers it, or the status that it should get:",
-        "此工作区还没有标准问题。请为每个问题写出能回答它的 SQL，或它应得到的状态："
-    );
+    let words = t!("page.evaluation.workspace_has_no_golden");
     view! { <div class="card stack"><p>{words}</p><pre>{example}</pre></div> }.into_any()
 }
 
@@ -118,29 +113,32 @@ impl Setup {
             let all = [Contestant::Reader].into_iter().chain(offered.get().into_iter().map(Contestant::Model));
             let all: Vec<_> = all.map(|contestant| (contestant.clone(), contestant.name())).collect();
             let others = all.iter().cloned().map(|(contestant, name)| (Some(contestant), name));
-            let others = [(None, t!("nothing", "不比较"))].into_iter().chain(others).collect();
+            let others = [(None, t!("page.evaluation.nothing"))].into_iter().chain(others).collect();
             if all.iter().all(|(contestant, _)| *contestant != self.first.get_untracked()) {
                 self.first.set(Contestant::Reader);
             }
             self.second.update(|second| drop(second.take_if(|second| all.iter().all(|(known, _)| known != second))));
             [
-                field(t!("Score", "评测对象"), select(all, self.first.get_untracked(), move |it| self.first.set(it))),
                 field(
-                    t!("Side by side with", "对比对象"),
+                    t!("page.evaluation.score"),
+                    select(all, self.first.get_untracked(), move |it| self.first.set(it)),
+                ),
+                field(
+                    t!("page.evaluation.side_side"),
                     select(others, self.second.get_untracked(), move |it| self.second.set(it)),
                 ),
             ]
         };
         let splits = vec![
-            (None, t!("all", "全部")),
-            (Some(Split::Dev), t!("dev", "开发集")),
-            (Some(Split::HeldOut), t!("held out", "保留集")),
+            (None, t!("page.evaluation.all")),
+            (Some(Split::Dev), t!("page.evaluation.dev")),
+            (Some(Split::HeldOut), t!("page.evaluation.held_out")),
         ];
         let choose = move |split: Option<Split>| {
             let golden = self.golden.read_value();
             self.chosen.set(golden.questions.iter().map(|it| split.is_none_or(|split| it.split == split)).collect());
         };
-        view! { <div class="pair">{selects}{field(t!("Questions", "问题"), select(splits, None, choose))}</div> }
+        view! { <div class="pair">{selects}{field(t!("page.evaluation.questions"), select(splits, None, choose))}</div> }
             .into_any()
     }
 
@@ -154,8 +152,8 @@ impl Setup {
             match phase {
                 Phase::Running { steps, .. } => view! {
                     <div class="with-button">
-                        <progress aria-label=t!("Questions answered", "已完成的问题") max=steps value=done />
-                        {button("", t!("Stop", "停止"), stop)}
+                        <progress aria-label=t!("page.evaluation.questions_answered") max=steps value=done />
+                        {button("", t!("page.ask.stop"), stop)}
                     </div>
                 }
                 .into_any(),
@@ -174,15 +172,12 @@ impl Setup {
         let all = self.chosen.read_untracked().len();
         let hint = move || {
             let count = count();
-            t!(
-                "{count} of {all} questions. Saved questions take no part.",
-                "已选 {count}/{all} 个问题。已保存的问题不参与评测。"
-            )
+            t!("page.evaluation.count_all_questions_saved", count, all)
         };
         view! {
             <div class="row">
                 <button type="button" class="primary" disabled=move || count() == 0 on:click=move |_| self.run()>
-                    {t!("Run", "开始评测")}
+                    {t!("page.evaluation.run")}
                 </button>
                 <span class="hint">{hint}</span>
             </div>
@@ -198,17 +193,14 @@ impl Setup {
         };
         view! {
             <section class="consent stack">
-                <h2>{t!("Send the questions to {host}?", "要把这些问题发送到 {host} 吗？")}</h2>
+                <h2>{t!("page.evaluation.send_questions", host)}</h2>
                 <p>
-                    {t!(
-                        "Each goes in a request like this one. The reference SQL, the expected rows and your data stay here.",
-                        "每个问题都会放在这样的请求里发送。参考 SQL、预期结果和你的数据都留在本机。"
-                    )}
+                    {t!("page.evaluation.each_goes_request_like")}
                 </p>
                 {request_view(request)}
                 <div class="row">
-                    {button("primary", t!("Send", "发送"), send)}
-                    {button("", t!("Don't send", "不发送"), || app().evaluation.write().phase = Phase::Idle)}
+                    {button("primary", t!("page.ask.send"), send)}
+                    {button("", t!("page.ask.dont_send"), || app().evaluation.write().phase = Phase::Idle)}
                 </div>
             </section>
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
-use tieout_analyst::{GoldenQuestion, Outcome, Planner};
-use tieout_llm::{Endpoint, Exchange};
+use tieout_types::endpoint::{Endpoint, Exchange};
+use tieout_types::{GoldenOutcome, GoldenQuestion, Planner};
 
 use crate::app::app;
 use crate::ask::{analyst, digest};
@@ -23,7 +23,7 @@ pub struct Evaluation {
 pub struct Trial {
     pub contestant: Contestant,
     /// By position in the golden file.
-    pub outcomes: Vec<(usize, Arc<Outcome>)>,
+    pub outcomes: Vec<(usize, Arc<GoldenOutcome>)>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -73,14 +73,14 @@ async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) 
                 model::connect(Endpoint { model: name.clone(), ..endpoint })
                     .map_err(|error| Phase::Failed(error.to_string()))?,
             ),
-            (Contestant::Model(_), None) => return Err(Phase::Failed(t!("No model is connected.", "尚未连接模型。"))),
+            (Contestant::Model(_), None) => return Err(Phase::Failed(t!("page.evaluation.no_model_connected"))),
         };
         for (position, question) in questions {
             let _lane = workspace::up_to_date().await;
             let Some(description) = app().description.get_untracked() else { return Ok(()) };
             let (data_version, approved) = app().record.with_untracked(|it| (it.data_version, it.approved.clone()));
             if data_version != evaluation.read_untracked().data_version {
-                return Err(Phase::Failed(t!("The data changed, so the run was stopped.", "数据已变化，评测已停止。")));
+                return Err(Phase::Failed(t!("page.evaluation.data_changed_run_stopped")));
             }
             let approval = client.as_ref().map(|client| digest(client.endpoint(), &description.catalog));
             let mut analyst = analyst(&description.catalog, client.as_ref());
@@ -111,7 +111,7 @@ impl Drop for Ending {
 impl Contestant {
     pub fn name(&self) -> String {
         match self {
-            Self::Reader => t!("Built-in reader", "内置解析器"),
+            Self::Reader => t!("page.evaluation.built_reader"),
             Self::Model(name) => name.clone(),
         }
     }

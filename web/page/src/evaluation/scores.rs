@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use serde_json::json;
-use tieout_analyst::{Golden, GoldenQuestion, Outcome, Score, Split, Verdict};
+use tieout_types::{Golden, GoldenOutcome, GoldenQuestion, Score, Split, Verdict};
 
 use super::run::Trial;
 use crate::answer::answer_card;
@@ -18,12 +18,12 @@ pub fn scoreboard() -> Option<AnyView> {
     let evaluation = app().evaluation.read();
     evaluation.trials.first().filter(|trial| !trial.outcomes.is_empty())?;
     let is_outdated = app().record.read().data_version != evaluation.data_version;
-    let outdated = t!("The data or its definitions have changed since this run.", "此次评测之后，数据或定义已有变化。");
+    let outdated = t!("page.evaluation.data_definitions_have_changed");
     Some(
         view! {
             {is_outdated.then(|| view! { <p class="note warn">{outdated}</p> })}
             <div class="pair">{evaluation.trials.iter().map(totals).collect_view()}</div>
-            <div class="row">{button("quiet", t!("Download as JSON", "下载 JSON"), export)}</div>
+            <div class="row">{button("quiet", t!("page.evaluation.download_json"), export)}</div>
         }
         .into_any(),
     )
@@ -50,7 +50,7 @@ fn totals(trial: &Trial) -> AnyView {
             <dl>{VERDICTS.into_iter().zip(counts).map(count).collect_view()}</dl>
             <div class="parts">{VERDICTS.into_iter().zip(counts).map(part).collect_view()}</div>
             <p class="hint">
-                {t!("{seconds:.1} s · {input} tokens in, {output} out", "{seconds:.1} 秒 · 输入 {input} token，输出 {output} token")}
+                {t!("page.evaluation.tokens_out", seconds = format!("{seconds:.1}"), input, output)}
             </p>
         </section>
     }
@@ -60,17 +60,17 @@ fn totals(trial: &Trial) -> AnyView {
 /// A class name for styles, and the words.
 fn verdict_in_words(verdict: Verdict) -> (&'static str, String) {
     match verdict {
-        Verdict::WrongButVerified => ("wrong-but-verified", t!("Wrong but verified", "错误却已核验")),
-        Verdict::Wrong => ("wrong", t!("Wrong, flagged", "错误，已提示")),
-        Verdict::Unanswered => ("unanswered", t!("Unanswered", "未作答")),
-        Verdict::Right => ("right", t!("Right", "正确")),
+        Verdict::WrongButVerified => ("wrong-but-verified", t!("page.evaluation.wrong_but_verified")),
+        Verdict::Wrong => ("wrong", t!("page.evaluation.wrong_flagged")),
+        Verdict::Unanswered => ("unanswered", t!("page.evaluation.unanswered")),
+        Verdict::Right => ("right", t!("page.evaluation.right")),
     }
 }
 
 fn export() {
     let trial = |trial: &Trial| {
-        let outcomes: Vec<_> = trial.outcomes.iter().map(|(_, outcome)| Outcome::clone(outcome)).collect();
-        tieout_analyst::run_json(&trial.contestant.name(), &outcomes)
+        let outcomes: Vec<_> = trial.outcomes.iter().map(|(_, outcome)| GoldenOutcome::clone(outcome)).collect();
+        tieout_report::run_json(&trial.contestant.name(), &outcomes)
     };
     let runs: Vec<_> = app().evaluation.read_untracked().trials.iter().map(trial).collect();
     download("evaluation.json", &blob(format!("{:#}\n", json!({"runs": runs})).as_bytes(), "application/json"));
@@ -92,7 +92,7 @@ fn question(position: usize, golden: &GoldenQuestion, chosen: RwSignal<Vec<bool>
         evaluation.read().trials.iter().map(of_trial).collect::<Vec<_>>()
     });
     let opened = RwSignal::new(None);
-    let verdict = move |(trial, (name, outcome)): (usize, (String, Option<Arc<Outcome>>))| {
+    let verdict = move |(trial, (name, outcome)): (usize, (String, Option<Arc<GoldenOutcome>>))| {
         let Some(outcome) = outcome else { return view! { <span class="verdict"></span> }.into_any() };
         let (class, words) = verdict_in_words(outcome.verdict);
         let is_open = move || opened.get() == Some(trial);
@@ -115,11 +115,11 @@ fn question(position: usize, golden: &GoldenQuestion, chosen: RwSignal<Vec<bool>
         let data_version = evaluation.read_untracked().data_version;
         let card = untrack(|| answer_card(Arc::new(outcome.answer.clone()), data_version, ().into_any()));
         Some(
-            view! { <div class="given stack">{card}<b class="hint">{t!("Expected", "预期")}</b><pre>{expected.clone()}</pre></div> },
+            view! { <div class="given stack">{card}<b class="hint">{t!("page.evaluation.expected")}</b><pre>{expected.clone()}</pre></div> },
         )
     };
-    let held_out =
-        (golden.split == Split::HeldOut).then(|| view! { " "<span class="hint">{t!("held out", "保留集")}</span> });
+    let held_out = (golden.split == Split::HeldOut)
+        .then(|| view! { " "<span class="hint">{t!("page.evaluation.held_out")}</span> });
     view! {
         <li>
             <label class="tick">

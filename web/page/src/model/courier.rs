@@ -9,7 +9,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use gloo_net::http::{Request, Response};
 use leptos::prelude::*;
-use tieout_llm::{HttpRequest, HttpResponse, Method, Transport, TransportError};
+use tieout_types::endpoint::{HttpRequest, HttpResponse, Method, Transport, TransportError};
 use tokio::sync::OnceCell;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;

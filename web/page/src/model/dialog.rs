@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tieout_llm::{Client, Endpoint, Key, Provider, doctor};
+use tieout_llm::{Client, doctor};
+use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
 
 use super::{FixedEndpoint, connect, store_settings};
 use crate::app::app;
@@ -30,13 +31,10 @@ enum Outcome {
 }
 
 pub fn model_dialog() -> AnyView {
-    dialog(t!("Your model", "你的模型"), app().models.dialog_open, || match app().models.host.get_untracked() {
+    dialog(t!("page.model.your_model"), app().models.dialog_open, || match app().models.host.get_untracked() {
         Some(host) if host.models => form(host.endpoint),
         _ => {
-            let message = t!(
-                "This site has models turned off. Questions are answered from your definitions, and nothing is sent anywhere.",
-                "本站已停用模型。问题将依据你的定义来回答，不会向任何地方发送内容。"
-            );
+            let message = t!("page.model.site_has_models_turned");
             view! { <p>{message}</p> }.into_any()
         }
     })
@@ -46,17 +44,14 @@ fn form(fixed: Option<FixedEndpoint>) -> AnyView {
     let form = Form::new(fixed.as_ref());
     let model_is_fixed = fixed.as_ref().is_some_and(|fixed| fixed.model.is_some());
     let provider = match fixed {
-        Some(_) => {
-            view! { <p class="note">{t!("This site's host chose the endpoint.", "端点由本站的管理者指定。")}</p> }
-                .into_any()
-        }
+        Some(_) => view! { <p class="note">{t!("page.model.sites_host_chose_endpoint")}</p> }.into_any(),
         None => {
             let providers = Provider::ALL.map(|provider| (provider, provider.label().to_owned())).into();
             let choose = move |provider: Provider| {
                 form.provider.set(provider);
                 form.set_address(provider.default_url().unwrap_or_default().to_owned());
             };
-            field(t!("Provider", "服务商"), select(providers, form.provider.get_untracked(), choose))
+            field(t!("page.model.provider"), select(providers, form.provider.get_untracked(), choose))
         }
     };
     let address = view! {
@@ -67,13 +62,13 @@ fn form(fixed: Option<FixedEndpoint>) -> AnyView {
         />
     };
     let key_hint = move || {
-        if form.provider.get().needs_key() { String::new() } else { t!("Only if it needs one", "如有需要再填") }
+        if form.provider.get().needs_key() { String::new() } else { t!("page.model.only_if_needs_one") }
     };
     let key = view! { <input type="password" autocomplete="off" placeholder=key_hint bind:value=form.key /> };
     let remember = (!stores_nothing()).then(|| {
         tick(
-            t!("Remember the key in this browser", "在此浏览器中记住密钥"),
-            t!("Otherwise it lasts until this tab is closed.", "否则密钥只保留到本标签页关闭。"),
+            t!("page.model.remember_key_browser"),
+            t!("page.model.otherwise_lasts_until_tab"),
             form.remembers_key.get_untracked(),
             move |on| form.remembers_key.set(on),
         )
@@ -81,32 +76,28 @@ fn form(fixed: Option<FixedEndpoint>) -> AnyView {
     let model = view! {
         <input
             type="text" list="offered-models" autocomplete="off" spellcheck="false" readonly=model_is_fixed
-            placeholder=t!("Test the connection to list them", "测试连接即可列出") bind:value=form.model
+            placeholder=t!("page.model.test_connection_list_them") bind:value=form.model
         />
     };
     let disconnect = app().models.endpoint.read_untracked().is_some() && !model_is_fixed;
     view! {
         <p class="muted">
-            {t!(
-                "Many questions need no model. For the rest, yours is shown the question, the names of your columns and \
-                 your definitions. It never sees a row.",
-                "很多问题不需要模型。其余问题会把问题本身、列名和你的定义发给你的模型，它永远看不到任何一行数据。"
-            )}
+            {t!("page.model.many_questions_need_no")}
         </p>
         <form class="stack" on:submit=move |event| { event.prevent_default(); form.save(); }>
-            <div class="pair">{provider} {field(t!("Endpoint", "端点"), address.into_any())}</div>
-            {field(t!("API key", "API 密钥"), key.into_any())}
+            <div class="pair">{provider} {field(t!("page.model.endpoint"), address.into_any())}</div>
+            {field(t!("page.model.api_key"), key.into_any())}
             {remember}
-            {field(t!("Model", "模型"), model.into_any())}
+            {field(t!("page.model.model"), model.into_any())}
             <datalist id="offered-models">
                 {move || form.offered.get().into_iter().map(|name| view! { <option value=name /> }).collect_view()}
             </datalist>
             <div role="status">{move || form.outcome.get().map(|outcome| form.outcome_view(outcome))}</div>
             <div class="row spread">
-                {button("", t!("Test connection", "测试连接"), move || form.test())}
+                {button("", t!("page.model.test_connection"), move || form.test())}
                 <div class="row">
-                    {disconnect.then(|| button("", t!("Disconnect", "断开"), || use_endpoint(None, false)))}
-                    <button type="submit" class="primary">{t!("Save", "保存")}</button>
+                    {disconnect.then(|| button("", t!("page.model.disconnect"), || use_endpoint(None, false)))}
+                    <button type="submit" class="primary">{t!("page.definitions.save")}</button>
                 </div>
             </div>
         </form>
@@ -150,7 +141,7 @@ impl Form {
             provider: self.provider.get_untracked(),
             base_url: self.base_url.read_untracked().trim().to_owned(),
             model: self.model.read_untracked().trim().to_owned(),
-            key: Key::new(&self.key.read_untracked())?,
+            key: ApiKey::new(&self.key.read_untracked())?,
         };
         connect(endpoint).map_err(|error| error.message)
     }
@@ -187,16 +178,13 @@ impl Form {
 
     fn outcome_view(self, outcome: Outcome) -> AnyView {
         let (class, text) = match outcome {
-            Outcome::Testing => ("note", t!("Testing…", "正在测试…")),
+            Outcome::Testing => ("note", t!("page.model.testing")),
             Outcome::Works(message) => ("note good", message),
             Outcome::Fails(message) => ("note bad", message),
             Outcome::Listed(count) => {
                 let names = self.offered.get_untracked().into_iter().map(|name| (name.clone(), name));
                 let options = std::iter::once((String::new(), "…".to_owned())).chain(names).collect();
-                let label = t!(
-                    "The endpoint answers. Choose from its list ({count})",
-                    "端点有响应。请从它的列表中选择（{count}）"
-                );
+                let label = t!("page.model.endpoint_answers", count);
                 return field(label, select(options, String::new(), move |name| self.model.set(name)));
             }
         };

@@ -9,13 +9,15 @@ use gloo_net::http::Request;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use tieout_llm::{Client, Endpoint, Key, ModelError, Provider};
+use tieout_llm::Client;
+use tieout_types::endpoint::{ApiKey, Endpoint, ModelError, Provider};
 
 use self::courier::Courier;
-pub use self::dialog::model_dialog;
 use crate::app::{Tone, app};
-use crate::browser::Shelf;
+use crate::browser::WebStorage;
 use crate::preferences::stores_nothing;
+
+pub use self::dialog::model_dialog;
 
 const ENDPOINT: &str = "endpoint";
 const KEY: &str = "key";
@@ -66,16 +68,13 @@ impl Default for Host {
 pub fn start() {
     spawn_local(async {
         let host = read_host().await.unwrap_or_else(|cause| {
-            let message = t!(
-                "Models are off, because this site's config.json could not be read ({cause}).",
-                "无法读取本站的 config.json（{cause}），因此已停用模型。"
-            );
+            let message = t!("page.model.models_off_because_sites", cause);
             app().tell(Tone::Warn, message);
             Host { models: false, endpoint: None }
         });
         let models = &app().models;
-        models.remembers_key.set(Shelf::Browser.get::<BoundKey>(KEY).is_some());
-        models.endpoint.set(host.allowed(Shelf::Browser.get(ENDPOINT)).map(with_stored_key));
+        models.remembers_key.set(WebStorage::Browser.get::<BoundKey>(KEY).is_some());
+        models.endpoint.set(host.allowed(WebStorage::Browser.get(ENDPOINT)).map(with_stored_key));
         models.host.set(Some(host));
     });
 }
@@ -98,13 +97,13 @@ pub fn connect(endpoint: Endpoint) -> Result<Client, ModelError> {
 
 pub fn store_settings() {
     let models = &app().models;
-    Shelf::Browser.remove(ENDPOINT);
-    Shelf::Browser.remove(KEY);
-    Shelf::Tab.remove(KEY);
+    WebStorage::Browser.remove(ENDPOINT);
+    WebStorage::Browser.remove(KEY);
+    WebStorage::Tab.remove(KEY);
     let Some(endpoint) = models.endpoint.get_untracked().filter(|_| !stores_nothing()) else { return };
-    Shelf::Browser.put(ENDPOINT, &endpoint);
+    WebStorage::Browser.put(ENDPOINT, &endpoint);
     if let (Some(key), Ok(origin)) = (&endpoint.key, endpoint.origin()) {
-        let shelf = if models.remembers_key.get_untracked() { Shelf::Browser } else { Shelf::Tab };
+        let shelf = if models.remembers_key.get_untracked() { WebStorage::Browser } else { WebStorage::Tab };
         shelf.put(KEY, &BoundKey { origin, key: key.reveal().to_owned() });
     }
 }
@@ -134,8 +133,8 @@ impl Host {
 }
 
 fn with_stored_key(endpoint: Endpoint) -> Endpoint {
-    let stored = [Shelf::Tab, Shelf::Browser].into_iter().filter_map(|shelf| shelf.get::<BoundKey>(KEY));
+    let stored = [WebStorage::Tab, WebStorage::Browser].into_iter().filter_map(|shelf| shelf.get::<BoundKey>(KEY));
     let mut own = stored.filter(|bound| endpoint.origin().is_ok_and(|origin| origin == bound.origin));
-    let key = own.next().and_then(|bound| Key::new(&bound.key).ok().flatten());
+    let key = own.next().and_then(|bound| ApiKey::new(&bound.key).ok().flatten());
     Endpoint { key, ..endpoint }
 }

@@ -1,11 +1,10 @@
 //! The picker's filters: values of a dimension, named filters, and the thresholds that a question brought.
 
 use leptos::prelude::*;
-use tieout_catalog::names::phrase;
-use tieout_catalog::plan::ValueFilter;
-use tieout_catalog::{Catalog, MetricPlan, Value};
-use tieout_metrics::PlanPart;
-use tieout_protocol::Query;
+use tieout_semantic::PlanPart;
+use tieout_types::names::phrase;
+use tieout_types::plan::ValueFilter;
+use tieout_types::{Catalog, MetricPlan, Query, Value};
 
 use super::form::{Form, checkbox, put};
 use super::named;
@@ -23,7 +22,7 @@ pub fn filters(form: Form, catalog: &Catalog) -> AnyView {
     let by_name = catalog.definitions.filters.keys().map(|name| named_filter(form, name.clone())).collect::<Vec<_>>();
     view! {
         <div class="field">
-            <span>{t!("Filter", "筛选")}</span>
+            <span>{t!("page.picker.filter")}</span>
             <For each=slots key=|index| *index children=move |index| value_filter(form, index, dimensions.clone()) />
         </div>
         {(!by_name.is_empty()).then(|| view! { <div class="pair">{by_name}</div> })}
@@ -34,21 +33,21 @@ pub fn filters(form: Form, catalog: &Catalog) -> AnyView {
 
 fn value_filter(form: Form, index: usize, dimensions: Vec<(String, String)>) -> AnyView {
     let dimension_of = move |plan: &MetricPlan| plan.filters.get(index).map(|filter| filter.dimension.clone());
-    let none = if index == 0 { t!("none", "无") } else { t!("and…", "再加一项…") };
+    let none = if index == 0 { t!("page.picker.none") } else { t!("page.picker.and") };
     let options = [(None, none)].into_iter().chain(dimensions.into_iter().map(|(name, words)| (Some(name), words)));
     let set = move |plan: &mut MetricPlan, name: Option<String>| {
         put(&mut plan.filters, index, name.map(|dimension| ValueFilter { dimension, ..ValueFilter::default() }));
     };
     let number = index + 1;
-    let label = t!("Filter {number}", "筛选 {number}");
+    let label = t!("page.picker.filter_number", number);
     let select = form.select(Some(PlanPart::Filter(index)), label, options.collect(), dimension_of, set);
     let dimension = Memo::new(move |_| dimension_of(&form.plan.read()));
     let rest = move || {
         let dimension = dimension.get()?;
         let sense = form.select(
             None,
-            t!("Keep or leave out", "保留或排除"),
-            vec![(false, t!("is one of", "是以下之一")), (true, t!("is none of", "不是以下任何一个"))],
+            t!("page.picker.keep_leave_out"),
+            vec![(false, t!("page.picker.is_one_of")), (true, t!("page.picker.is_none_of"))],
             move |plan| plan.filters.get(index).is_some_and(|filter| filter.exclude),
             move |plan, exclude| plan.filters.get_mut(index).into_iter().for_each(|filter| filter.exclude = exclude),
         );
@@ -87,7 +86,7 @@ fn values(form: Form, index: usize, dimension: String) -> AnyView {
     let count = Memo::new(move |_| members.read().as_ref().map_or(0, Vec::len));
     let search = move || {
         let count = Some(count.get()).filter(|&count| count > VALUES_SHOWN).map(crate::browser::grouped)?;
-        let hint = t!("Search among {count}", "在 {count} 项中查找");
+        let hint = t!("page.picker.search_among", count);
         Some(
             view! { <input type="search" aria-label=hint.clone() placeholder=hint on:input=move |event| sought.set(event_target_value(&event)) /> },
         )
@@ -109,7 +108,7 @@ async fn list_members(dimension: String) -> Result<Vec<String>, String> {
     let sql = tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
     let result = workspace::worker().query(Query::unaudited(sql, MOST_VALUES)).await;
     let rows = result.map_err(|failure| failure.message)?.rows.rows;
-    let member = |row: &Vec<Value>| match tieout_analyst::raw_cell(row.first()?) {
+    let member = |row: &Vec<Value>| match tieout_messages::raw_cell(row.first()?) {
         serde_json::Value::Null => None,
         serde_json::Value::String(text) => Some(text),
         other => Some(other.to_string()),
@@ -124,9 +123,9 @@ fn named_filter(form: Form, name: String) -> AnyView {
         .plan
         .with_untracked(|plan| place(&plan.only).map(PlanPart::Only).or(place(&plan.except).map(PlanPart::Except)));
     let options = vec![
-        (None, t!("either way", "不限")),
-        (Some(true), t!("only {words}", "仅{words}")),
-        (Some(false), t!("without {words}", "排除{words}")),
+        (None, t!("page.picker.either_way")),
+        (Some(true), t!("page.picker.only_words", words)),
+        (Some(false), t!("page.picker.without_words", words)),
     ];
     let get = move |plan: &MetricPlan| {
         plan.only.contains(&asked).then_some(true).or(plan.except.contains(&asked).then_some(false))

@@ -1,8 +1,8 @@
 //! Controls that read and write one part of the plan. They stay in place as it changes, so the focus does too.
 
 use leptos::prelude::*;
-use tieout_catalog::MetricPlan;
-use tieout_metrics::PlanPart;
+use tieout_semantic::PlanPart;
+use tieout_types::MetricPlan;
 
 use crate::widgets::field;
 
@@ -60,7 +60,7 @@ impl Form {
     ) -> AnyView {
         let title = label.clone();
         let select = move |index: usize| {
-            let none = if index == 0 { t!("none", "无") } else { t!("and…", "再加一项…") };
+            let none = if index == 0 { t!("page.picker.none") } else { t!("page.picker.and") };
             let options = options.iter().cloned().map(|(name, words)| (Some(name), words));
             let get = move |plan: &MetricPlan| list(&mut plan.clone()).get(index).cloned();
             let set = move |plan: &mut MetricPlan, name| put(list(plan), index, name);

@@ -5,11 +5,10 @@ mod form;
 mod period;
 
 use leptos::prelude::*;
-use tieout_analyst::Ask;
-use tieout_catalog::names::phrase;
-use tieout_catalog::plan::{Comparison, End, Rank};
-use tieout_catalog::{Catalog, Grain, MetricPlan};
-use tieout_metrics::PlanPart;
+use tieout_semantic::PlanPart;
+use tieout_types::names::phrase;
+use tieout_types::plan::{Comparison, End, Rank};
+use tieout_types::{Ask, Catalog, Grain, MetricPlan};
 
 use self::form::Form;
 use crate::app::app;
@@ -41,7 +40,7 @@ impl Picker {
 
 pub fn picker_dialog() -> AnyView {
     let Picker { is_open, plan } = app().picker;
-    dialog(t!("Pick what to see", "选择要看的内容"), is_open, move || match app().description.get() {
+    dialog(t!("page.picker.pick_what_see"), is_open, move || match app().description.get() {
         Some(description) => body(Form { plan }, &description.catalog),
         None => ().into_any(),
     })
@@ -64,20 +63,20 @@ fn body(form: Form, catalog: &Catalog) -> AnyView {
     view! {
         <form class="picker stack" on:submit=submit>
             <div class="pair">
-                {form.names(t!("Figure", "指标"), PlanPart::Metric, named(definitions.metrics.keys()), |plan| &mut plan.metrics)}
-                {form.names(t!("Group by", "分组"), PlanPart::By, named(definitions.dimensions.keys()), |plan| &mut plan.by)}
+                {form.names(t!("page.picker.figure"), PlanPart::Metric, named(definitions.metrics.keys()), |plan| &mut plan.metrics)}
+                {form.names(t!("page.picker.group_by"), PlanPart::By, named(definitions.dimensions.keys()), |plan| &mut plan.by)}
                 {period::period(form, catalog)}
                 {grain(form)}
                 {comparison(form)}
                 {rank(form)}
             </div>
             {filters::filters(form, catalog)}
-            {form.flag(PlanPart::Share, t!("Add each group's share of the total", "显示各组的占比"), |plan| plan.share, |plan, on| plan.share = on)}
+            {form.flag(PlanPart::Share, t!("page.picker.add_each_groups_share"), |plan| plan.share, |plan, on| plan.share = on)}
             <p class="note" class:warn=move || outcome.read().is_err() role="status">
                 {move || outcome.get().map_or_else(|reason| reason, |(reading, _)| reading)}
             </p>
             <div class="row">
-                <button type="submit" class="primary" disabled=move || outcome.read().is_err()>{t!("Show it", "查看结果")}</button>
+                <button type="submit" class="primary" disabled=move || outcome.read().is_err()>{t!("page.picker.show_it")}</button>
             </div>
         </form>
     }
@@ -104,12 +103,12 @@ fn named<'a>(names: impl Iterator<Item = &'a String>) -> Vec<(String, String)> {
 fn grain(form: Form) -> AnyView {
     let grains = Grain::ALL.map(|grain| {
         let unit = grain.in_words(language());
-        (Some(grain), t!("by {unit}", "按{unit}"))
+        (Some(grain), t!("page.picker.by_unit", unit))
     });
-    let options = [(None, t!("as one total", "不分时间"))].into_iter().chain(grains).collect();
+    let options = [(None, t!("page.picker.one_total"))].into_iter().chain(grains).collect();
     form.choice(
         PlanPart::Grain,
-        t!("Over time", "时间粒度"),
+        t!("page.picker.over_time"),
         options,
         |plan| plan.grain,
         |plan, grain| plan.grain = grain,
@@ -118,14 +117,14 @@ fn grain(form: Form) -> AnyView {
 
 fn comparison(form: Form) -> AnyView {
     let mut options = vec![
-        (None, t!("nothing", "不比较")),
-        (Some(Comparison::PreviousPeriod), t!("the period before", "上一期")),
-        (Some(Comparison::PreviousYear), t!("a year earlier", "去年同期")),
+        (None, t!("page.evaluation.nothing")),
+        (Some(Comparison::PreviousPeriod), t!("page.picker.period_before")),
+        (Some(Comparison::PreviousYear), t!("page.picker.year_earlier")),
     ];
     if let Some(Comparison::With(period)) = &form.plan.read_untracked().compare {
         options.push((Some(Comparison::With(period.clone())), period.in_words(language())));
     }
-    let label = t!("Compare with", "对比");
+    let label = t!("page.picker.compare_with");
     form.choice(PlanPart::Compare, label, options, |plan| plan.compare.clone(), |plan, compare| plan.compare = compare)
 }
 
@@ -136,13 +135,14 @@ fn rank(form: Form) -> AnyView {
     let mut cuts = usual.concat();
     cuts.extend(cut(&form.plan.read_untracked()).filter(|present| !cuts.contains(present)));
     let words = |cut| match cut {
-        (End::Top, Some(count)) => t!("the top {count}", "最高的 {count} 项"),
-        (End::Bottom, Some(count)) => t!("the bottom {count}", "最低的 {count} 项"),
-        (End::Top, None) => t!("all, highest first", "全部，从高到低"),
-        (End::Bottom, None) => t!("all, lowest first", "全部，从低到高"),
+        (End::Top, Some(count)) => t!("page.picker.top_count", count),
+        (End::Bottom, Some(count)) => t!("page.picker.bottom_count", count),
+        (End::Top, None) => t!("page.picker.all_highest_first"),
+        (End::Bottom, None) => t!("page.picker.all_lowest_first"),
     };
-    let options = [(None, t!("all", "全部"))].into_iter().chain(cuts.into_iter().map(|cut| (Some(cut), words(cut))));
-    form.choice(PlanPart::Rank, t!("Show", "显示"), options.collect(), cut, |plan, cut| {
+    let options =
+        [(None, t!("page.evaluation.all"))].into_iter().chain(cuts.into_iter().map(|cut| (Some(cut), words(cut))));
+    form.choice(PlanPart::Rank, t!("page.picker.show"), options.collect(), cut, |plan, cut| {
         let metric = plan.rank.take().map(|rank| rank.metric).unwrap_or_default();
         plan.rank = cut.map(|(end, count)| Rank { metric, end, count });
     })

@@ -2,9 +2,9 @@
 
 use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
-use tieout_catalog::period::{Part, YEARS, Year};
-use tieout_catalog::{Catalog, DateRange, Grain, MetricPlan, Period};
-use tieout_metrics::PlanPart;
+use tieout_semantic::PlanPart;
+use tieout_types::period::{Part, YEARS, Year};
+use tieout_types::{Catalog, DateRange, Grain, MetricPlan, Period};
 
 use super::form::Form;
 use crate::preferences::language;
@@ -20,8 +20,7 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
     let mut periods = usual_periods(today);
     periods.splice(..0, form.plan.read_untracked().period.clone().filter(|present| !periods.contains(present)));
     let listed = periods.into_iter().map(|period| (Pick::Listed(Some(period.clone())), period.in_words(language())));
-    let ends =
-        [(Pick::Listed(None), t!("all time", "全部时间")), (Pick::Dates, t!("between two dates…", "指定起止日期…"))];
+    let ends = [(Pick::Listed(None), t!("page.picker.all_time")), (Pick::Dates, t!("page.picker.between_two_dates"))];
     let options = ends.into_iter().chain(listed).collect();
 
     let dates = RwSignal::new(None::<DateRange>);
@@ -48,12 +47,12 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
     let inputs = move || {
         has_dates.get().then(|| {
             [
-                end(t!("First day", "起始日期"), |range| &mut range.first),
-                end(t!("Last day", "截止日期"), |range| &mut range.last),
+                end(t!("page.picker.first_day"), |range| &mut range.first),
+                end(t!("page.picker.last_day"), |range| &mut range.last),
             ]
         })
     };
-    view! { <div class="period">{form.choice(PlanPart::Period, t!("Period", "期间"), options, get, set)}{inputs}</div> }
+    view! { <div class="period">{form.choice(PlanPart::Period, t!("page.picker.period"), options, get, set)}{inputs}</div> }
         .into_any()
 }
 

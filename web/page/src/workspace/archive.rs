@@ -22,12 +22,7 @@ pub fn pack(record: &Record) -> Blob {
 
 /// The result is a new workspace, and has agreed to send nothing.
 pub async fn unpack(archive: &Blob) -> Result<Record, String> {
-    let damaged = || {
-        t!(
-            "This is not a whole Tieout workspace. Export it again, and check that the download finished.",
-            "这不是完整的 Tieout 工作区文件。请重新导出，并确认下载已完成。"
-        )
-    };
+    let damaged = || t!("page.workspace.not_whole_tieout_workspace");
     let slice = |start: f64, end: f64| archive.slice_with_f64_and_f64(start, end).map_err(|_| damaged());
     let start = JsFuture::from(slice(0.0, MAX_HEADER_BYTES)?.array_buffer()).await.map_err(|_| damaged())?;
     let start = Uint8Array::new(&start).to_vec();

@@ -3,8 +3,7 @@
 use futures::FutureExt;
 use js_sys::Array;
 use leptos::prelude::*;
-use tieout_catalog::MAX_YAML_BYTES;
-use tieout_protocol::MAX_FILE_BYTES;
+use tieout_types::{MAX_FILE_BYTES, MAX_YAML_BYTES};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
@@ -27,18 +26,12 @@ pub fn add_files(files: Vec<File>) {
         app().spawn(async move {
             match load(files).await {
                 Ok(0) => {}
-                Ok(_) => app().tell(Tone::Good, t!("The workspace is up to date.", "工作区已更新。")),
+                Ok(_) => app().tell(Tone::Good, t!("page.workspace.workspace_up_date")),
                 Err(message) => app().tell(Tone::Bad, message),
             }
         });
     } else if is_yaml(&first) {
-        app().tell(
-            Tone::Warn,
-            t!(
-                "Add the CSV or Excel files first, or together with it.",
-                "请先添加 CSV 或 Excel 文件，或与它一起添加。"
-            ),
-        );
+        app().tell(Tone::Warn, t!("page.workspace.add_csv_excel_files"));
     } else {
         link::forget();
         switch(start_workspace(first.name(), files).boxed_local());
@@ -49,7 +42,7 @@ async fn start_workspace(first: String, files: Vec<File>) -> Result<(), String> 
     let stem = first.rsplit_once('.').map_or(first.as_str(), |(stem, _)| stem);
     let name = match files.iter().filter(|file| !is_yaml(file)).count() - 1 {
         0 => stem.to_owned(),
-        others => t!("{stem} and {others} more", "{stem} 及另外 {others} 个文件"),
+        others => t!("page.workspace.stem_others_more", stem, others),
     };
     app().record.set(Record::new(name));
     if load(files).await? > 0 {
@@ -85,10 +78,7 @@ async fn with_file(sources: &Sources, file: &File, batch: &mut data::Batch) -> R
     let limit = if is_yaml(file) { MAX_YAML_BYTES } else { MAX_FILE_BYTES } as f64;
     if file.size() > limit {
         let (size, limit) = (size_in_words(file.size()), size_in_words(limit));
-        return Err(t!(
-            "It is {size}, and the limit is {limit}. Use a smaller file.",
-            "文件大小为 {size}，上限是 {limit}。请使用更小的文件。"
-        ));
+        return Err(t!("page.workspace.size_limit_limit_use", size, limit));
     }
     let mut sources = sources.clone();
     if is_yaml(file) {
@@ -126,8 +116,5 @@ fn is_yaml(file: &File) -> bool {
 }
 
 fn unreadable() -> String {
-    t!(
-        "The browser could not read it. If it is a folder, add the files inside.",
-        "浏览器无法读取它。如果是文件夹，请添加其中的文件。"
-    )
+    t!("page.workspace.browser_could_not_read")
 }

@@ -14,19 +14,19 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tieout_catalog::Catalog;
-use tieout_protocol::{Failure, Worker};
+use tieout_types::{Catalog, Failure, Worker};
 use tokio::sync::MutexGuard;
+
+use crate::app::{Screen, Tone, app};
+use crate::browser::{download, today};
+use crate::widgets::{button, field};
+use crate::{ask, link};
 
 pub use self::files::add_files;
 pub use self::record::{Part, Record};
 pub use self::saving::save;
 pub use self::sources::{Sources, Step};
 pub use self::store::Summary;
-use crate::app::{Screen, Tone, app};
-use crate::browser::{download, today};
-use crate::widgets::{button, field};
-use crate::{ask, link};
 
 /// Follows the link in the address if there is one, and otherwise returns to the workspace last used.
 pub fn start() {
@@ -111,10 +111,10 @@ pub fn workspace_settings() -> AnyView {
     let control = view! {
         <div class="with-button">
             <input type="text" value=record.read_untracked().name.clone() on:change=rename />
-            {button("", t!("Export", "导出"), move || export(&record.read_untracked()))}
+            {button("", t!("page.welcome.export"), move || export(&record.read_untracked()))}
         </div>
     };
-    field(t!("This workspace", "此工作区"), control.into_any())
+    field(t!("page.workspace.this_workspace"), control.into_any())
 }
 
 fn export(record: &Record) {
@@ -142,10 +142,7 @@ pub fn delete_stored(id: String) {
 /// Closes the open workspace, once it is saved, and then runs what opens the next.
 fn switch(opening: LocalBoxFuture<'static, Result<(), String>>) {
     let app = app();
-    let question = t!(
-        "This workspace is not stored. Leave it, and lose its answers and definitions?",
-        "此工作区没有保存。要离开并放弃其中的回答和定义吗？"
-    );
+    let question = t!("page.workspace.workspace_not_stored");
     if saving::would_lose_work() && window().confirm_with_message(&question) != Ok(true) {
         return;
     }

@@ -60,14 +60,10 @@ impl Record {
     }
 
     pub fn from_json(json: &str) -> Result<Self, String> {
-        let damaged =
-            |error: serde_json::Error| t!("This workspace is damaged ({error}).", "此工作区已损坏（{error}）。");
+        let damaged = |error: serde_json::Error| t!("page.workspace.workspace_damaged", error);
         let Versioned { format, workspace: IgnoredAny } = serde_json::from_str(json).map_err(damaged)?;
         if format > FORMAT {
-            return Err(t!(
-                "This workspace was saved by a newer release of Tieout. Reload the page to get it.",
-                "此工作区由更新版本的 Tieout 保存。请刷新页面以获取新版本。"
-            ));
+            return Err(t!("page.workspace.workspace_saved_newer_release"));
         }
         serde_json::from_str(json).map(|versioned: Versioned<Self>| versioned.workspace).map_err(damaged)
     }

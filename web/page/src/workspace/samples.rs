@@ -1,7 +1,7 @@
 //! The sample workspaces that ship with the site.
 
 use futures::FutureExt;
-use tieout_analyst::Ask;
+use tieout_types::Ask;
 
 use super::{Record, Step, open, store, switch};
 use crate::browser::{blob_text, explain};
@@ -19,30 +19,15 @@ pub struct Sample {
 pub fn all() -> [Sample; 4] {
     let sample = |id, icon, title, about| Sample { id, icon, title, about };
     [
-        sample(
-            "shop",
-            Icon::Bag,
-            t!("Online shop", "网店"),
-            t!("Orders, products, returns and stock", "订单、商品、退货和库存"),
-        ),
+        sample("shop", Icon::Bag, t!("page.workspace.online_shop"), t!("page.workspace.orders_products_returns_stock")),
         sample(
             "field-sales",
             Icon::Route,
-            t!("Field sales", "外勤销售"),
-            t!("Olive oil: clients, reps and routes", "橄榄油的客户、业务员和路线"),
+            t!("page.workspace.field_sales"),
+            t!("page.workspace.olive_oil_clients_reps"),
         ),
-        sample(
-            "credit",
-            Icon::Bank,
-            t!("Loan book", "信贷"),
-            t!("Borrowers, balances and defaults", "借款人、余额和违约"),
-        ),
-        sample(
-            "hr",
-            Icon::People,
-            t!("People and pay", "人事与薪酬"),
-            t!("Staff and salaries, in Chinese", "员工、部门和月薪"),
-        ),
+        sample("credit", Icon::Bank, t!("page.workspace.loan_book"), t!("page.workspace.borrowers_balances_defaults")),
+        sample("hr", Icon::People, t!("page.workspace.people_pay"), t!("page.workspace.staff_salaries_chinese")),
     ]
 }
 

@@ -7,7 +7,7 @@ use tokio::sync::Mutex;
 use super::Record;
 use super::store::{self, StoreError};
 use crate::app::{Tone, app};
-use crate::browser::{Shelf, new_id};
+use crate::browser::{WebStorage, new_id};
 use crate::preferences::stores_nothing;
 
 /// The id of the workspace to open on the next visit.
@@ -47,13 +47,10 @@ pub async fn flush() {
     let mut outcome = write(&record, saved.revision).await;
     if outcome == Err(StoreError::Conflict) {
         let name = record.name;
-        record = rename(t!("{name} (copy)", "{name}（副本）"));
+        record = rename(t!("page.workspace.name_copy", name));
         saved.revision = 0;
         outcome = write(&record, 0).await;
-        let message = t!(
-            "Another tab changed \"{name}\". So that neither is lost, this tab goes on in a copy.",
-            "另一个标签页修改了“{name}”。为免丢失任何一方的内容，本标签页将在副本中继续。"
-        );
+        let message = t!("page.workspace.another_tab_changed", name);
         app().tell(Tone::Warn, message);
     }
     match outcome {
@@ -64,11 +61,7 @@ pub async fn flush() {
         Err(_) if saved.failing => {}
         Err(cause) => {
             saved.failing = true;
-            let message = t!(
-                "Your latest changes could not be saved. {cause} What was saved before is safe, and you can go on in \
-                 this tab. Export the workspace from Settings, or delete another to make room.",
-                "最近的更改未能保存。{cause}之前保存的内容不受影响，可以在本标签页继续使用。请在设置中导出工作区，或删除其他工作区以腾出空间。"
-            );
+            let message = t!("page.workspace.latest_changes_could_not", cause);
             app().tell(Tone::Bad, message);
         }
     }
@@ -101,15 +94,15 @@ pub fn would_lose_work() -> bool {
 }
 
 pub fn remember(id: Option<&str>) {
-    Shelf::Tab.put(CURRENT, &id);
+    WebStorage::Tab.put(CURRENT, &id);
     if !stores_nothing() {
-        Shelf::Browser.put(CURRENT, &id);
+        WebStorage::Browser.put(CURRENT, &id);
     }
 }
 
 /// A reload returns to this tab's workspace, and a new tab to the one last used.
 pub fn remembered() -> Option<String> {
-    Shelf::Tab.get(CURRENT).or_else(|| Shelf::Browser.get(CURRENT)).flatten()
+    WebStorage::Tab.get(CURRENT).or_else(|| WebStorage::Browser.get(CURRENT)).flatten()
 }
 
 pub async fn refresh_list() {
@@ -120,15 +113,12 @@ pub async fn refresh_list() {
 
 /// Call once at the start, before anything is written.
 pub fn report_interrupted_write() {
-    let Some((id, revision)) = Shelf::Tab.get::<(String, u64)>(WRITING) else { return };
-    Shelf::Tab.remove(WRITING);
+    let Some((id, revision)) = WebStorage::Tab.get::<(String, u64)>(WRITING) else { return };
+    WebStorage::Tab.remove(WRITING);
     spawn_local(async move {
         let stored = store::list().await.unwrap_or_default();
         if !stored.iter().any(|summary| summary.id == id && summary.revision >= revision) {
-            let message = t!(
-                "The page closed while it was saving, so the last change is missing. Everything before it is here.",
-                "页面在保存过程中关闭，最后一次更改没有保存。此前的内容都还在。"
-            );
+            let message = t!("page.workspace.page_closed_while_saving");
             app().tell(Tone::Warn, message);
         }
     });
@@ -143,9 +133,9 @@ fn ask_to_keep_storage() {
 }
 
 async fn write(record: &Record, revision: u64) -> Result<(), StoreError> {
-    Shelf::Tab.put(WRITING, &(&record.id, revision + 1));
+    WebStorage::Tab.put(WRITING, &(&record.id, revision + 1));
     let outcome = store::write(record, revision).await;
-    Shelf::Tab.remove(WRITING);
+    WebStorage::Tab.remove(WRITING);
     outcome
 }
 

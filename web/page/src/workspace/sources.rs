@@ -1,8 +1,7 @@
 //! Everything that the worker's tables follow from. It is stored, so a field is never renamed or removed.
 
 use serde::{Deserialize, Serialize};
-use tieout_catalog::same_name;
-use tieout_protocol::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile};
+use tieout_types::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile, same_name};
 use web_sys::Blob;
 
 use super::Part;

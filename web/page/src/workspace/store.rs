@@ -56,7 +56,7 @@ impl From<serde_json::Error> for StoreError {
 impl std::fmt::Display for StoreError {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Conflict => formatter.write_str(&t!("Another tab changed it.", "另一个标签页修改了它。")),
+            Self::Conflict => formatter.write_str(&t!("page.workspace.another_tab_changed_it")),
             Self::Failed(cause) => formatter.write_str(cause),
         }
     }
@@ -148,10 +148,7 @@ impl Stores {
     async fn finish(self) -> Result<(), StoreError> {
         match self.transaction.await {
             Ok(outcome) if outcome.is_committed() => Ok(()),
-            _ => Err(StoreError::Failed(t!(
-                "The browser's storage is full or unavailable.",
-                "浏览器的存储空间已满或不可用。"
-            ))),
+            _ => Err(StoreError::Failed(t!("page.workspace.browsers_storage_full_unavailable"))),
         }
     }
 }

@@ -1,2 +1,0 @@
-mod periods;
-mod yaml;

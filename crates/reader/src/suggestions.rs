@@ -1,0 +1,36 @@
+//! Questions that work on a workspace.
+
+use tieout_messages::say;
+use tieout_semantic::compile;
+use tieout_semantic::compile::capitalized;
+use tieout_types::names::phrase;
+use tieout_types::{Catalog, Grain, Language, MetricPlan};
+
+use crate::{Choice, Next};
+
+const MAX_SUGGESTIONS: usize = 8;
+
+/// Those that the definitions suggest or, failing that, saved questions and plain plans over the first metrics.
+pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
+    let definitions = &catalog.definitions;
+    let wording = |question: &String| Choice { label: question.clone(), next: Next::Wording(question.clone()) };
+    if !definitions.suggested.is_empty() {
+        return definitions.suggested.iter().take(MAX_SUGGESTIONS).map(wording).collect();
+    }
+    let mut choices: Vec<_> = definitions.saved.iter().take(2).map(|saved| wording(&saved.question)).collect();
+    for metric in definitions.metrics.keys().take(2) {
+        let (total, name) =
+            (MetricPlan { metrics: vec![metric.clone()], ..MetricPlan::default() }, capitalized(&phrase(metric)));
+        let works = |(_, plan): &(String, MetricPlan)| compile(plan, catalog, language).is_ok();
+        let monthly =
+            (say!(language, "reader.name_month", name), MetricPlan { grain: Some(Grain::Month), ..total.clone() });
+        let split = definitions.dimensions.keys().map(|dimension| {
+            let by = phrase(dimension);
+            (say!(language, "reader.name_by_by", name, by), MetricPlan { by: vec![dimension.clone()], ..total.clone() })
+        });
+        let plans =
+            [(name.clone(), total.clone()), monthly].into_iter().filter(works).chain(split.filter(works).take(1));
+        choices.extend(plans.map(|(label, plan)| Choice::plan(label, plan)));
+    }
+    choices
+}

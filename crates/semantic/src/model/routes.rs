@@ -1,0 +1,122 @@
+//! The way from one table to another along the declared relationships.
+
+use tieout_messages::say;
+use tieout_types::definitions::Relationship;
+use tieout_types::names::{split_column, unquote};
+use tieout_types::same_name;
+
+use super::Model;
+use crate::error::{PlanErrorKind, Result};
+
+const MAX_STEPS: usize = 8;
+/// Bounds the search where nearly every table is related to every other.
+const MAX_ROUTES_TRIED: usize = 20_000;
+
+pub struct Link {
+    pub name: Option<String>,
+    pub child: String,
+    pub parent: String,
+    pub child_columns: Vec<String>,
+    pub parent_columns: Vec<String>,
+}
+
+impl Link {
+    pub fn of(relationship: &Relationship) -> Option<Self> {
+        let table = |side: &[String]| split_column(side.first()?).0;
+        let columns = |side: &[String]| side.iter().map(|column| split_column(column).1).collect();
+        Some(Self {
+            name: relationship.name.as_deref().map(unquote),
+            child: table(&relationship.from)?,
+            parent: table(&relationship.to)?,
+            child_columns: columns(&relationship.from),
+            parent_columns: columns(&relationship.to),
+        })
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.name.as_ref().is_some_and(|own| same_name(own, name))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Step {
+    link: usize,
+    /// From parent to child, which repeats the parent's rows.
+    pub down: bool,
+}
+
+/// Any steps down come first. Up and then down would pair rows that merely share a parent.
+pub type Route = Vec<Step>;
+
+pub fn goes_down(route: &[Step]) -> bool {
+    route.first().is_some_and(|step| step.down)
+}
+
+impl Model<'_> {
+    pub(super) fn link(&self, step: Step) -> &Link {
+        &self.links[step.link]
+    }
+
+    pub(super) fn arrival(&self, step: Step) -> &str {
+        if step.down { &self.link(step).child } else { &self.link(step).parent }
+    }
+
+    /// The table that a `via` entry makes a route start from: itself, or the child of the relationship so named.
+    pub fn via_table(&self, via: &str) -> String {
+        let via = unquote(via);
+        self.links.iter().find(|link| link.is_named(&via)).map_or(via.clone(), |link| link.child.clone())
+    }
+
+    /// Prefers ancestors to the many side, and a route to its detours. Any other choice is the definitions' to make.
+    pub fn route(&self, from: &str, to: &str, via: &[String]) -> Result<Option<Route>> {
+        let via: Vec<String> = via.iter().map(|stop| unquote(stop)).collect();
+        let mut routes = self.all_routes(from, to, &via);
+        if routes.iter().any(|route| !goes_down(route)) {
+            routes.retain(|route| !goes_down(route));
+        }
+        let Some(shortest) = routes.iter().min_by_key(|route| route.len()) else { return Ok(None) };
+        let is_detour = |route: &Route| {
+            route.len() > shortest.len() && shortest.iter().all(|&step| self.touches(from, route, self.arrival(step)))
+        };
+        if routes.iter().all(|route| route == shortest || is_detour(route)) {
+            return Ok(Some(shortest.clone()));
+        }
+        Err(PlanErrorKind::Impossible.because(say!(self.language, "semantic.there_more_than_one", from, to)))
+    }
+
+    fn all_routes(&self, from: &str, to: &str, via: &[String]) -> Vec<Route> {
+        let mut routes = vec![Route::new()];
+        let mut tried = 0;
+        while let Some(route) =
+            routes.get(tried).filter(|route| route.len() < MAX_STEPS && tried < MAX_ROUTES_TRIED).cloned()
+        {
+            let here = route.last().map_or(from, |&step| self.arrival(step));
+            for (index, link) in
+                self.links.iter().enumerate().filter(|(index, _)| route.iter().all(|step| step.link != *index))
+            {
+                for (down, start) in [(false, &link.child), (true, &link.parent)] {
+                    let step = Step { link: index, down };
+                    // Only a relationship that is asked for by name, such as a manager's, leads to a table twice.
+                    let fresh = || {
+                        !self.touches(from, &route, self.arrival(step)) || via.iter().any(|stop| link.is_named(stop))
+                    };
+                    if same_name(start, here) && (!down || route.last().is_none_or(|last| last.down)) && fresh() {
+                        routes.push([route.as_slice(), &[step]].concat());
+                    }
+                }
+            }
+            tried += 1;
+        }
+        routes.retain(|route| {
+            same_name(route.last().map_or(from, |&step| self.arrival(step)), to)
+                && via.iter().all(|stop| {
+                    self.touches(from, route, stop) || route.iter().any(|&step| self.link(step).is_named(stop))
+                })
+        });
+        routes
+    }
+
+    fn touches(&self, from: &str, route: &[Step], table: &str) -> bool {
+        same_name(from, table) || route.iter().any(|&step| same_name(self.arrival(step), table))
+    }
+}

@@ -1,0 +1,135 @@
+//! Checks definitions against the tables that are loaded, by compiling each one and putting it before the guard.
+
+use chrono::NaiveDate;
+use tieout_types::definitions::{Metric, TableDefinition};
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Calendar, DefinitionProblem, Definitions, Language, MetricPlan, Schema};
+
+use crate::compile::{compile_with, values_sql};
+use crate::error::{PlanErrorKind, Result};
+use crate::model::{Form, Model, Source, column, expression};
+
+/// Everything that is wrong with the definitions. `place_problems` adds the lines. What depends on a
+/// listed table that has no file yet is not judged.
+pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionProblem> {
+    let problems = crate::yaml::problems(definitions);
+    if !problems.is_empty() {
+        return problems;
+    }
+    let model = Model::new(definitions, schema, Language::English);
+    // No fault depends on the day, so any will do that is late enough for a saved period to have begun.
+    let as_of = definitions.as_of.or(NaiveDate::from_ymd_opt(2100, 12, 31)).unwrap_or_default();
+    let calendar = Calendar { as_of, fiscal_year_start: definitions.fiscal_year_start.unwrap_or(1) };
+    let mut review = Review { model: &model, calendar, problems };
+    for (name, table) in definitions.tables.iter().flatten() {
+        review.table(name, table);
+    }
+    for (index, relationship) in definitions.relationships.iter().enumerate() {
+        for (side, columns) in [("from", &relationship.from), ("to", &relationship.to)] {
+            let found = columns
+                .iter()
+                .map(|written| split_column(written))
+                .try_for_each(|(table, name)| column(model.table(&table.unwrap_or_default())?, &name).map(drop));
+            review.note(&["relationships", &index.to_string(), side], found);
+        }
+    }
+    for (name, dimension) in &definitions.dimensions {
+        let field = if dimension.sql.is_some() { "sql" } else { "column" };
+        let checked = model.attribute(name).and_then(|attribute| review.guard(&values_sql(&model, &attribute)?));
+        review.note(&["dimensions", name, field], checked);
+    }
+    for (name, filter) in &definitions.filters {
+        review.note(&["filters", name, "where"], review.condition(&filter.table, &filter.condition));
+    }
+    for (name, metric) in &definitions.metrics {
+        review.metric(name, metric);
+    }
+    for (index, saved) in definitions.saved.iter().enumerate() {
+        if let Some(plan) = &saved.plan {
+            review.note(&["saved", &index.to_string(), "plan"], compile_with(&model, plan, calendar).map(drop));
+        }
+        let all_loaded = definitions.tables.iter().flatten().all(|(name, _)| schema.table(&unquote(name)).is_some());
+        if let Some(sql) = saved.sql.as_ref().filter(|_| all_loaded) {
+            review.note(&["saved", &index.to_string(), "sql"], review.guard(sql));
+        }
+    }
+    review.problems
+}
+
+struct Review<'a> {
+    model: &'a Model<'a>,
+    calendar: Calendar,
+    problems: Vec<DefinitionProblem>,
+}
+
+impl Review<'_> {
+    /// A fault is reported where it is first met, and not again for all that is built on it.
+    fn note(&mut self, path: &[&str], checked: Result<()>) {
+        if let Err(error) = checked
+            && error.kind != PlanErrorKind::NotLoaded
+            && self.problems.iter().all(|known| known.message != error.message)
+        {
+            self.problems.push(DefinitionProblem::at(path, error.message));
+        }
+    }
+
+    fn guard(&self, sql: &str) -> Result<()> {
+        let checked = tieout_sql::check(sql, self.model.schema, self.calendar.as_of);
+        checked.map(drop).map_err(|refusal| PlanErrorKind::Definitions.because(refusal.message))
+    }
+
+    fn table(&mut self, name: &str, definition: &TableDefinition) {
+        let Ok(table) = self.model.table(&unquote(name)) else { return };
+        // The schema leaves out denied columns, so a description of one cannot be told from a slip.
+        let described = definition.columns.keys().filter(|_| !table.has_denied_columns).collect();
+        for (field, names) in [
+            ("key", definition.key.iter().filter(|_| !table.has_denied_columns).collect::<Vec<_>>()),
+            ("allow", definition.allow.iter().flatten().collect()),
+            ("editable", definition.editable.iter().collect()),
+            ("columns", described),
+        ] {
+            for written in names {
+                self.note(&["tables", name, field, written], column(table, &unquote(written)).map(drop));
+            }
+        }
+        if let Some(time) = &definition.time {
+            self.note(&["tables", name, "time"], Source::new(self.model, table).named_column(time).map(drop));
+        }
+    }
+
+    fn condition(&self, table: &str, sql: &str) -> Result<()> {
+        let mut source = Source::new(self.model, self.model.table(&unquote(table))?);
+        let condition = source.fragment(&[], sql)?;
+        self.guard(&format!("SELECT 1 FROM {} WHERE {condition}", source.to_sql()))
+    }
+
+    fn metric(&mut self, name: &str, metric: &Metric) {
+        if let Some(table) = &metric.table {
+            let known = self.model.table(&unquote(table));
+            self.note(&["metrics", name, "table"], known.clone().map(drop));
+            if let Some(condition) = &metric.condition {
+                self.note(&["metrics", name, "where"], self.condition(table, condition));
+            }
+            if let (Ok(table), Some(time)) = (known, &metric.time) {
+                self.note(&["metrics", name, "time"], Source::new(self.model, table).named_column(time).map(drop));
+            }
+        }
+        let field =
+            [("formula", &metric.formula), ("having", &metric.having)].into_iter().find(|(_, sql)| sql.is_some());
+        self.note(&["metrics", name, field.map_or("sql", |(field, _)| field)], self.computes(name));
+    }
+
+    fn computes(&self, name: &str) -> Result<()> {
+        let measure = self.model.measure(name)?;
+        if let Some(aggregate) = measure.as_aggregate()
+            && let Form::Rows(sql) = &aggregate.form
+        {
+            // Beside a count, the guard refuses any column that is not aggregated.
+            let mut source = Source::new(self.model, aggregate.table);
+            let sql = expression::operand(&source.expression(&[], sql.clone())?);
+            self.guard(&format!("SELECT {}, count(*) FROM {}", sql, source.to_sql()))?;
+        }
+        let plan = MetricPlan { metrics: vec![name.into()], ..MetricPlan::default() };
+        self.guard(&compile_with(self.model, &plan, self.calendar)?.sql)
+    }
+}

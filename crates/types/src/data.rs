@@ -1,0 +1,142 @@
+//! Files going in, and what was made of them.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::ReadChoice;
+use crate::{Catalog, Column, DataType, Definitions, StaleEdit, Table};
+
+/// The largest file that is read. Its rows have to fit beside it in a browser's 4 GB.
+pub const MAX_FILE_BYTES: usize = 600_000_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Without any, every table and column is allowed and definitions are drafted.
+    pub definitions: Option<Definitions>,
+    pub as_of: NaiveDate,
+}
+
+/// How the user said that a column is to be read, while there may be no definitions to hold that.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ColumnChoice {
+    pub table: String,
+    pub column: String,
+    pub read: ReadChoice,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub name: String,
+    /// Not serialized: the page hands them to the worker as a buffer beside the message.
+    #[serde(skip)]
+    pub bytes: Vec<u8>,
+}
+
+/// How far the file being loaded has been read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+/// A table in a new file that looks like a later export of a loaded one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recognition {
+    /// The name that it would have as a table of its own.
+    pub incoming: String,
+    pub table: String,
+    pub added_columns: Vec<String>,
+    pub missing_columns: Vec<String>,
+    /// The loaded table's key, if it has one and the new file holds it.
+    pub key: Vec<String>,
+}
+
+/// Where one table of a file goes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    /// As in [`Recognition`].
+    pub incoming: String,
+    /// Replacing a name that is not in use makes a new table.
+    pub table: String,
+    pub merge: Merge,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Merge {
+    Replace,
+    /// With a key, rows that both have count once and the newer wins.
+    Append {
+        key: Vec<String>,
+    },
+}
+
+/// What became of one table of a file. Rows read = rows kept + rows set aside.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub file: String,
+    pub table: String,
+    pub rows_kept: usize,
+    pub rows_set_aside: usize,
+    /// The first of those set aside.
+    pub set_aside: Vec<SetAsideRow>,
+    /// The line of a row that looks like a total but whose sums disagree, so that it was kept.
+    pub doubtful_total: Option<usize>,
+    /// Why a file that a stored workspace holds would be refused if it were new.
+    pub second_table: Option<String>,
+    pub columns: Vec<ColumnReceipt>,
+    pub notes: Vec<String>,
+}
+
+impl Receipt {
+    /// With all its columns, denied ones too.
+    pub fn to_schema(&self) -> Table {
+        let column = |column: &ColumnReceipt| Column { name: column.name.clone(), data_type: column.data_type };
+        Table {
+            name: self.table.clone(),
+            columns: self.columns.iter().map(column).collect(),
+            has_denied_columns: false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SetAsideRow {
+    pub line: usize,
+    pub reason: String,
+    pub cells: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ColumnReceipt {
+    pub name: String,
+    pub data_type: DataType,
+    pub empty_cells: usize,
+    /// Cells that are not of the column's type, and so read as empty.
+    pub unreadable_cells: usize,
+    /// The currency signs and codes seen in its cells.
+    pub currencies: Vec<String>,
+    /// While present, a query that uses the column is refused.
+    pub doubt: Option<Doubt>,
+}
+
+/// A reading that is undecided (day or month first) or lost (ids saved as `9.9E+17`).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    /// Names the column and what is open about it.
+    pub problem: String,
+    /// The problem and the way out.
+    pub message: String,
+    /// Each with its label.
+    pub choices: Vec<(String, ReadChoice)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    pub catalog: Catalog,
+    /// Where the data does not bear out the declared keys and relationships.
+    pub findings: Vec<String>,
+    /// Of every loaded table, denied ones too.
+    pub receipts: Vec<Receipt>,
+    pub stale_edits: Vec<StaleEdit>,
+}

@@ -1,0 +1,183 @@
+//! `semantic.yaml`, field for field. Table and column names are written as in SQL, so an awkward one is quoted.
+
+use chrono::NaiveDate;
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::names::unquote;
+use crate::{DataType, MetricPlan, same_name};
+
+pub const MAX_YAML_BYTES: usize = 1 << 20;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Definitions {
+    pub version: u32,
+    pub as_of: Option<NaiveDate>,
+    pub currency: Option<String>,
+    pub time_zone: Option<String>,
+    pub fiscal_year_start: Option<u32>,
+    pub notes: Option<String>,
+    pub model_sql: Option<bool>,
+    /// When present, a table that is not listed is denied.
+    #[serde(deserialize_with = "tables_or_bare_names")]
+    pub tables: Option<IndexMap<String, TableDefinition>>,
+    pub relationships: Vec<Relationship>,
+    pub dimensions: IndexMap<String, Dimension>,
+    pub filters: IndexMap<String, NamedFilter>,
+    pub metrics: IndexMap<String, Metric>,
+    pub saved: Vec<SavedQuestion>,
+    /// Questions that the page offers to a newcomer.
+    pub suggested: Vec<String>,
+}
+
+impl Definitions {
+    pub fn table(&self, name: &str) -> Option<&TableDefinition> {
+        self.tables.iter().flatten().find(|(written, _)| same_name(&unquote(written), name)).map(|(_, table)| table)
+    }
+
+    /// With its name as it is defined, as in the next two.
+    pub fn metric(&self, name: &str) -> Option<(&str, &Metric)> {
+        named(&self.metrics, name)
+    }
+
+    pub fn dimension(&self, name: &str) -> Option<(&str, &Dimension)> {
+        named(&self.dimensions, name)
+    }
+
+    pub fn filter(&self, name: &str) -> Option<(&str, &NamedFilter)> {
+        named(&self.filters, name)
+    }
+}
+
+fn tables_or_bare_names<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<IndexMap<String, TableDefinition>>, D::Error> {
+    let tables = Option::<IndexMap<String, Option<TableDefinition>>>::deserialize(deserializer)?;
+    Ok(tables.map(|tables| tables.into_iter().map(|(name, table)| (name, table.unwrap_or_default())).collect()))
+}
+
+fn named<'a, T>(map: &'a IndexMap<String, T>, name: &str) -> Option<(&'a str, &'a T)> {
+    let name = unquote(name);
+    map.iter().find(|(key, _)| same_name(&unquote(key), &name)).map(|(key, value)| (key.as_str(), value))
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TableDefinition {
+    pub source: Option<String>,
+    pub description: Option<String>,
+    pub synonyms: Vec<String>,
+    pub columns: IndexMap<String, String>,
+    pub key: Vec<String>,
+    pub time: Option<String>,
+    pub allow: Option<Vec<String>>,
+    pub editable: Vec<String>,
+    pub read: IndexMap<String, ReadChoice>,
+}
+
+/// How the user said that a column is to be read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadChoice {
+    #[serde(rename = "type")]
+    pub data_type: DataType,
+    /// For a date, a strftime pattern. For a number, how it writes 1234.5: `1,234.5` or `1.234,5`.
+    pub format: Option<String>,
+}
+
+/// Many to one. Each side lists `table.column` names; the file may give a single one without a list.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Relationship {
+    pub name: Option<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub from: Vec<String>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub to: Vec<String>,
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected table.column, or a list of them")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    })
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dimension {
+    pub description: Option<String>,
+    pub column: Option<String>,
+    pub table: Option<String>,
+    pub sql: Option<String>,
+    pub synonyms: Vec<String>,
+    pub via: Vec<String>,
+    pub key: Option<String>,
+    /// The metric that "top 5" means when the question names none.
+    pub rank_by: Option<String>,
+    pub values: IndexMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NamedFilter {
+    pub description: Option<String>,
+    pub table: String,
+    #[serde(rename = "where")]
+    pub condition: String,
+    pub synonyms: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Metric {
+    pub description: Option<String>,
+    pub synonyms: Vec<String>,
+    pub format: Option<Format>,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub table: Option<String>,
+    pub sql: Option<String>,
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
+    pub time: Option<String>,
+    pub per: Option<String>,
+    pub having: Option<String>,
+    pub formula: Option<String>,
+    pub over_time: Option<OverTime>,
+    pub only_by: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Currency,
+    Percent,
+    Integer,
+    Number,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OverTime {
+    Sum,
+    Last,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SavedQuestion {
+    pub question: String,
+    pub also: Vec<String>,
+    pub sql: Option<String>,
+    pub plan: Option<MetricPlan>,
+    /// A digest of the definitions under the answer when it was approved. Without one, the file's author vouches.
+    pub approved: Option<String>,
+}

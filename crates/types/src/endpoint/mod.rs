@@ -1,0 +1,101 @@
+//! Where the user's model is.
+
+mod error;
+mod provider;
+mod transport;
+
+use std::net::IpAddr;
+
+use http::Uri;
+use serde::{Deserialize, Serialize};
+
+pub use self::error::{ConnectionProblem, ModelError};
+pub use self::provider::Provider;
+pub use self::transport::{Exchange, HttpRequest, HttpResponse, Method, Transport, TransportError, Usage};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Endpoint {
+    pub provider: Provider,
+    pub base_url: String,
+    pub model: String,
+    /// Never serialized with the rest: whoever stores a key does so on purpose.
+    #[serde(skip)]
+    pub key: Option<ApiKey>,
+}
+
+impl Endpoint {
+    /// `scheme://host[:port]`: what a key is bound to, and what a Content-Security-Policy allows.
+    pub fn origin(&self) -> Result<String, ModelError> {
+        self.address().map(|(origin, _)| origin)
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        self.address().is_ok_and(|(_, uri)| {
+            let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+            host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        })
+    }
+
+    /// The address that each call's path is added to. People often paste that of a call.
+    pub fn base(&self) -> Result<String, ModelError> {
+        let (origin, uri) = self.address()?;
+        let calls: &[&str] = match self.provider {
+            Provider::Ollama => &["/api/chat", "/api", "/chat/completions", "/v1"],
+            Provider::Anthropic => &["/messages"],
+            _ => &["/chat/completions"],
+        };
+        let path = uri.path().trim_end_matches('/');
+        Ok(origin + calls.iter().fold(path, |path, call| path.strip_suffix(call).unwrap_or(path)))
+    }
+
+    /// An address is shown and logged, so one that could hold a secret is refused without being quoted.
+    fn address(&self) -> Result<(String, Uri), ModelError> {
+        let refuse = |message: &str| Err(ModelError::new(ConnectionProblem::Address, message));
+        let uri: Uri = self.base_url.trim().parse().unwrap_or_default();
+        let authority = uri.authority().map_or("", |authority| authority.as_str()).to_ascii_lowercase();
+        if authority.contains('@') || uri.query().is_some() {
+            return refuse(
+                "The endpoint's address holds a password or a query. Remove it, and give the key as the key.",
+            );
+        }
+        // The origin goes into a policy, where other signs would be syntax.
+        let is_plain = authority.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c));
+        match uri.scheme_str() {
+            Some(scheme @ ("http" | "https")) if is_plain => Ok((format!("{scheme}://{authority}"), uri)),
+            _ => refuse("The endpoint is not a web address. Write it in full, such as http://localhost:8000/v1."),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ApiKey(String);
+
+impl ApiKey {
+    /// `None` for a blank. A pasted key is trimmed, and refused if a header could not carry it.
+    pub fn new(text: &str) -> Result<Option<Self>, &'static str> {
+        let text = text.trim();
+        if !text.chars().all(|c| c.is_ascii_graphic()) {
+            return Err("The key holds a space or a character that no key has. Copy it again from your provider.");
+        }
+        Ok((!text.is_empty()).then(|| Self(text.to_owned())))
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    /// Some providers quote the key, whole or with its middle starred out.
+    pub fn hidden_in(&self, text: &str) -> String {
+        const TELLTALE: usize = 8;
+        let Some(start) = self.0.get(..TELLTALE) else { return text.to_owned() };
+        let text = text.replace(&self.0, "[key]");
+        let words = text.split_inclusive(char::is_whitespace);
+        words.map(|word| if word.contains(start) && word.contains('*') { "[key] " } else { word }).collect()
+    }
+}
+
+impl std::fmt::Debug for ApiKey {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("Key(hidden)")
+    }
+}

@@ -1,0 +1,105 @@
+//! The seam between whoever asks and whoever holds the rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ColumnChoice, Definitions, Description, Edit, EditPreview, EditProposal, Failure, FailureKind, Matches, Placement,
+    Query, QueryResult, Receipt, Recognition, Schema, Setup, SourceFile, StaleEdit, ValueSearch,
+};
+
+/// An implementation answers requests in order. After a timeout, a stop or a crash it starts afresh and replays
+/// the requests that changed state, so callers never load anything twice.
+#[async_trait::async_trait(?Send)]
+pub trait Worker {
+    async fn send(&self, request: Request) -> Result<Response, Failure>;
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes first, since definitions name tables and say how columns are read. Loaded tables stay as they were read.
+    Define(Box<Setup>),
+    /// Sets all the choices for the files loaded after it. They go before the definitions' `read`, and into a draft.
+    Choose(Vec<ColumnChoice>),
+    /// The same file name again replaces its tables. Another file for a loaded table is appended if the table has a
+    /// declared key, and refused if not. A failed load changes nothing.
+    Load(SourceFile),
+    /// Which loaded tables this file looks like a later export of. Reads only its headers.
+    Recognise(SourceFile),
+    /// Loads a file with some of its tables placed as the user chose.
+    Place(SourceFile, Vec<Placement>),
+    /// `Place` for a file that the workspace has taken before, perhaps in an earlier release. It is not refused for
+    /// what it only looks like, so that the workspace opens.
+    Restore(SourceFile, Vec<Placement>),
+    /// Forgets the table of this name.
+    Remove(String),
+    /// The allowed schema alone, which is cheap.
+    Schema,
+    /// Checks the definitions against the data, or drafts some.
+    Describe,
+    /// Drafts definitions for every loaded table, whatever is defined.
+    Draft,
+    Query(Query),
+    Search(Vec<ValueSearch>),
+    /// Changes nothing.
+    PreviewEdit(EditProposal),
+    /// Sets the whole journal, oldest edit first. One edit more applies it, one fewer undoes it.
+    Journal(Vec<Edit>),
+    /// The allowed columns of this table as CSV, with its edits.
+    Download(String),
+}
+
+impl Request {
+    /// The file whose bytes travel beside the message.
+    pub fn file_mut(&mut self) -> Option<&mut SourceFile> {
+        match self {
+            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) | Self::Restore(file, _) => Some(file),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Done,
+    Loaded(Vec<Receipt>),
+    Schema(Schema),
+    Described(Box<Description>),
+    Queried(QueryResult),
+    /// For each search, for each of its phrases.
+    Found(Vec<Vec<Matches>>),
+    Recognised(Vec<Recognition>),
+    Drafted(Box<Definitions>),
+    Previewed(EditPreview),
+    /// The edits of the journal that were not applied.
+    Journaled(Vec<StaleEdit>),
+    Downloaded(String),
+}
+
+/// A typed call for a request, so that no caller matches on `Response`.
+macro_rules! call {
+    ($name:ident($($argument:ident: $type:ty),*) -> $output:ty, $request:expr, $response:pat => $value:expr) => {
+        pub async fn $name(&self $(, $argument: $type)*) -> Result<$output, Failure> {
+            match self.send($request).await? {
+                $response => Ok($value),
+                _ => Err(Failure::new(FailureKind::Internal, "The worker answered another request.")),
+            }
+        }
+    };
+}
+
+impl dyn Worker + '_ {
+    call!(define(setup: Setup) -> (), Request::Define(Box::new(setup)), Response::Done => ());
+    call!(load(file: SourceFile) -> Vec<Receipt>, Request::Load(file), Response::Loaded(receipts) => receipts);
+    call!(schema() -> Schema, Request::Schema, Response::Schema(schema) => schema);
+    call!(describe() -> Description, Request::Describe, Response::Described(description) => *description);
+    call!(query(query: Query) -> QueryResult, Request::Query(query), Response::Queried(result) => result);
+    call!(search(searches: Vec<ValueSearch>) -> Vec<Vec<Matches>>, Request::Search(searches), Response::Found(all) => all);
+    call!(choose(choices: Vec<ColumnChoice>) -> (), Request::Choose(choices), Response::Done => ());
+    call!(recognise(file: SourceFile) -> Vec<Recognition>, Request::Recognise(file), Response::Recognised(all) => all);
+    call!(place(file: SourceFile, to: Vec<Placement>) -> Vec<Receipt>, Request::Place(file, to), Response::Loaded(all) => all);
+    call!(remove(table: String) -> (), Request::Remove(table), Response::Done => ());
+    call!(draft() -> Definitions, Request::Draft, Response::Drafted(definitions) => *definitions);
+    call!(preview_edit(edit: EditProposal) -> EditPreview, Request::PreviewEdit(edit), Response::Previewed(all) => all);
+    call!(journal(edits: Vec<Edit>) -> Vec<StaleEdit>, Request::Journal(edits), Response::Journaled(stale) => stale);
+    call!(download(table: String) -> String, Request::Download(table), Response::Downloaded(csv) => csv);
+}

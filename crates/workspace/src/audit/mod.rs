@@ -1,0 +1,176 @@
+//! The checks on the data. They read the bound plan, and watch the rows while the query runs.
+
+mod amounts;
+mod coverage;
+mod double_counting;
+mod first_lines;
+mod import;
+mod memo;
+mod missing;
+mod periods;
+mod values;
+
+use std::cell::RefCell;
+
+use chrono::NaiveDate;
+use indexmap::IndexSet;
+use tieout_engine::execute::{Executor, Frame, Observer};
+use tieout_engine::failure::Result;
+use tieout_engine::vector::Vector;
+use tieout_messages::say;
+use tieout_sql::expr::Aggregate;
+use tieout_sql::lineage::{Origin, Source};
+use tieout_sql::{CheckedPlan, ColumnId, Expr, Lineage, Plan};
+use tieout_types::{Check, CheckName, Definitions, Language, Rows};
+
+use crate::tables::{Table, Tables};
+
+pub(crate) use memo::Memo;
+
+pub struct Context<'a> {
+    /// Declared, else drafted, else empty.
+    pub definitions: &'a Definitions,
+    pub as_of: NaiveDate,
+    pub language: Language,
+}
+
+pub struct Audited {
+    pub rows: Rows,
+    /// Double counting, values, coverage and import.
+    pub checks: Vec<Check>,
+    /// Facts that do not make the result wrong.
+    pub notes: Vec<String>,
+}
+
+/// Runs the query as `execute::run` does, and checks it.
+pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize, context: &Context) -> Result<Audited> {
+    let audit = Audit {
+        nodes: plan.root().descendants(),
+        lineage: Lineage::of(plan.root()),
+        executor: Executor::new(plan, tables, None),
+        tables,
+        definitions: context.definitions,
+        as_of: context.as_of,
+        language: context.language,
+        faults: RefCell::default(),
+        notes: RefCell::default(),
+    };
+    let rows = Executor::new(plan, tables, Some(&audit)).rows(max_rows)?;
+    audit.check_keys();
+    audit.check_values();
+    audit.check_coverage();
+    audit.check_cells();
+    audit.check_first_lines();
+    audit.note_orphans();
+    Ok(Audited { rows, checks: audit.checks(), notes: audit.notes.into_inner().into_iter().collect() })
+}
+
+struct Audit<'a> {
+    /// Every operator, those of subqueries too.
+    nodes: Vec<&'a Plan>,
+    lineage: Lineage<'a>,
+    /// For the checks' own questions, which nothing observes.
+    executor: Executor<'a>,
+    tables: &'a Tables,
+    definitions: &'a Definitions,
+    as_of: NaiveDate,
+    language: Language,
+    faults: RefCell<IndexSet<(CheckName, String)>>,
+    notes: RefCell<IndexSet<String>>,
+}
+
+impl Observer for Audit<'_> {
+    fn aggregated(&self, aggregate: &Aggregate, below: &Plan, input: &Frame, groups: Option<&[u32]>) {
+        if let Some(total) = self.total(aggregate, input, groups) {
+            self.check_repeats(&total, below);
+            self.check_currencies(&total);
+        }
+    }
+
+    fn searched_null(&self, column: ColumnId) {
+        self.check_not_in(column);
+    }
+
+    fn cut_at_tie(&self) {
+        self.note(say!(self.language, "workspace.there_tie_cut_next"));
+    }
+}
+
+impl<'a> Audit<'a> {
+    fn checks(&self) -> Vec<Check> {
+        let all_clear = [
+            (CheckName::DoubleCounting, "No row is counted twice.", "没有行被重复计算。"),
+            (CheckName::Values, "Every value that is looked for is in the data.", "查找的每个值都存在于数据中。"),
+            (CheckName::Coverage, "No finished period reaches past the data.", "没有已结束的期间超出数据范围。"),
+            (CheckName::Import, "Every cell that is used was read.", "用到的单元格都已正确读取。"),
+        ];
+        let faults = self.faults.borrow();
+        let check = |(name, english, chinese)| {
+            let own = faults.iter().filter(|(check, _)| *check == name).map(|(_, fault)| fault.clone());
+            Check::from_faults(name, own.take(MAX_FAULTS_TOLD).collect(), self.language.pick(english, chinese))
+        };
+        all_clear.map(check).into()
+    }
+
+    fn fail(&self, check: CheckName, fault: String) {
+        self.faults.borrow_mut().insert((check, fault));
+    }
+
+    fn note(&self, note: String) {
+        self.notes.borrow_mut().insert(note);
+    }
+
+    /// Every expression node in the plan.
+    fn expressions(&self) -> impl Iterator<Item = &'a Expr> {
+        self.nodes.iter().flat_map(|node| node.expressions()).flat_map(Expr::descendants)
+    }
+
+    /// Each table that the query reads, with the columns that it uses there.
+    fn scans(&self) -> impl Iterator<Item = (&'a Table, &'a [(ColumnId, String)])> {
+        self.nodes.iter().filter_map(|node| match node {
+            Plan::Scan { table, columns } => Some((self.tables.get(table)?, columns.as_slice())),
+            _ => None,
+        })
+    }
+
+    fn cells(&self, source: Source) -> Option<&'a Vector> {
+        self.tables.get(source.table)?.column(source.column)
+    }
+
+    /// The expression in terms of one column of a table, if it depends on nothing else.
+    fn on_one_column(&self, expr: &Expr) -> Option<(Source<'a>, Expr)> {
+        let (mut expr, mut source, mut budget) = (expr.clone(), None, MAX_INLINED_NODES);
+        self.inline(&mut expr, &mut source, &mut budget)?;
+        Some((source?, expr))
+    }
+
+    fn inline(&self, expr: &mut Expr, only: &mut Option<Source<'a>>, budget: &mut usize) -> Option<()> {
+        *budget = budget.checked_sub(1).filter(|_| expr.subquery().is_none())?;
+        match expr.as_column().map(|id| self.lineage.origin(id)) {
+            None => expr.children_mut().into_iter().try_for_each(|child| self.inline(child, only, budget)),
+            Some(Origin::Source(source)) => {
+                *expr = Expr::column(source.id, expr.data_type);
+                (*only.get_or_insert(*source) == *source).then_some(())
+            }
+            Some(Origin::Computed(definition)) => {
+                *expr = (*definition).clone();
+                self.inline(expr, only, budget)
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The value of an expression of `source` for each of these cells; `None` if it fails on one.
+    fn evaluate_on(&self, expr: &Expr, source: Source, cells: Vector) -> Option<Vector> {
+        self.executor.evaluate(expr, &Frame::new(cells.len(), [(source.id, cells)])).ok()
+    }
+}
+
+const MAX_FAULTS_TOLD: usize = 5;
+/// Columns that are defined by one another can double an expression's size at each step.
+const MAX_INLINED_NODES: usize = 2000;
+
+/// "1 row", "2 rows"
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,182 @@
+//! What a table's and its columns' names say, in words.
+
+use tieout_engine::keys::distinct;
+use tieout_engine::vector::Vector;
+use tieout_import::names::{self, listed};
+use tieout_types::DataType;
+use tieout_types::names::written;
+
+use crate::tables::Table;
+
+/// How many of a table's first rows stand for it where a rough answer will do.
+const SAMPLE_ROWS: usize = 2_000;
+/// Under such a header, a whole number says which one and not how many.
+const THINGS: &str = "employee customer client user member patient student vendor supplier store shop branch site \
+    warehouse department dept team region account order invoice ticket receipt product item article room";
+
+pub struct Profile<'a> {
+    pub table: &'a Table,
+    /// "order items" for `order_items_export_2026-03`.
+    pub phrase: String,
+    pub columns: Vec<ColumnProfile<'a>>,
+    /// Positions of columns.
+    pub key: Vec<usize>,
+}
+
+pub struct ColumnProfile<'a> {
+    pub name: &'a str,
+    /// "quantity" for `l_quantity`, when every column of the table starts with `l_`.
+    pub phrase: String,
+    pub is_identifier: bool,
+    pub values: &'a Vector,
+}
+
+impl<'a> Profile<'a> {
+    pub fn of(table: &'a Table) -> Self {
+        let all_words: Vec<Vec<String>> =
+            table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
+        let is_prefix = |place: usize| {
+            let word = all_words[0].get(place).filter(|word| word.len() <= 4 && word.is_ascii());
+            all_words.iter().all(|words| words.len() > place + 1 && word.is_some() && words.get(place) == word)
+        };
+        let prefix = if all_words.len() > 2 { (0..).take_while(|&place| is_prefix(place)).count() } else { 0 };
+        let column = |(place, words): (usize, &Vec<String>)| {
+            let name = table.receipt.columns[place].name.as_str();
+            // "Discount" and "Discount %" are two things.
+            let phrase =
+                [words[prefix..].join(" ").as_str(), if name.contains('%') { "percent" } else { "" }].join(" ");
+            let phrase =
+                if phrase.trim().is_empty() { format!("column {}", place + 1) } else { phrase.trim().to_owned() };
+            let values = &table.columns[place];
+            let is_initialled =
+                phrase == initialled_id(table.name()) && phrase != singular(&table.name().to_lowercase());
+            let is_numbered = values.data_type() == DataType::Integer && (listed(THINGS, &phrase) || is_initialled);
+            ColumnProfile { name, phrase, is_identifier: names::is_identifier(name) || is_numbered, values }
+        };
+        let words = names::words(table.name());
+        let is_subject = |word: &&String| !word.starts_with(char::is_numeric) && !listed("export copy", word);
+        let subject: Vec<&str> = words.iter().filter(is_subject).map(String::as_str).collect();
+        let phrase = match (subject.is_empty(), words.is_empty()) {
+            (false, _) => subject.join(" "),
+            (true, false) => words.join(" "),
+            (true, true) => "rows".into(),
+        };
+        Self { table, phrase, columns: all_words.iter().enumerate().map(column).collect(), key: Vec::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.table.name()
+    }
+
+    /// `table.column`
+    pub fn qualified(&self, column: usize) -> String {
+        format!("{}.{}", written(self.name()), written(self.columns[column].name))
+    }
+
+    /// Whether these words stand for one row of this table: "order" and "ord" do for `orders`.
+    pub fn is_named_by(&self, words: &str) -> bool {
+        let (own, words) = (singular(&self.phrase).replace(' ', ""), singular(words).replace(' ', ""));
+        !words.is_empty()
+            && (own == words || (words.len() >= 3 && !self.phrase.contains(' ') && own.starts_with(&words)))
+    }
+
+    /// Whether the column's name says that it holds this table's ids: `order_id`, `oid` or `parent_order_id`.
+    pub fn is_meant_by(&self, column: &ColumnProfile) -> bool {
+        let one = singular(&self.phrase);
+        singular(column.subject()) == one
+            || column.subject().ends_with(&format!(" {one}"))
+            || self.is_initialled_by(column)
+    }
+
+    pub fn is_initialled_by(&self, column: &ColumnProfile) -> bool {
+        column.phrase == initialled_id(self.name())
+            && !self.phrase.contains(' ')
+            && self.columns.iter().any(|own| own.phrase == column.phrase)
+    }
+
+    /// What a key of one column identifies, if its name says.
+    pub fn key_subject(&self) -> Option<&str> {
+        let &[key] = self.key.as_slice() else { return None };
+        let key = &self.columns[key];
+        Some(key.subject()).filter(|subject| key.is_identifier && subject.len() > 2)
+    }
+
+    /// "debit" for `Debit Amount (EUR)`, unless another column goes by that too.
+    pub fn short_phrase(&self, column: &ColumnProfile) -> Option<String> {
+        let short = |column: &ColumnProfile| {
+            let unit = column.name.find(['(', '（', '[']).map(|start| names::words(&column.name[start..]).join(" "));
+            let bare = unit.and_then(|unit| column.phrase.strip_suffix(&unit)).unwrap_or(&column.phrase).trim();
+            let shorter = [" amount", " amt", " sold"].iter().find_map(|ending| bare.strip_suffix(ending));
+            shorter.filter(|words| !words.ends_with("total")).unwrap_or(bare).to_owned()
+        };
+        let own = short(column);
+        let is_shared = self.columns.iter().any(|other| other.name != column.name && short(other) == own);
+        (!own.is_empty() && own != column.phrase && !is_shared && !self.is_named_by(&own)).then_some(own)
+    }
+
+    pub fn is_unique(&self, columns: &[usize]) -> bool {
+        let values: Vec<Vector> = columns.iter().map(|&column| self.columns[column].values.clone()).collect();
+        let are_distinct = |values: &[Vector]| distinct(values, values[0].len()) == values[0].len();
+        self.table.height() > 0
+            && values.iter().all(|column| column.null_count() == 0)
+            && are_distinct(&values.iter().map(sample).collect::<Vec<_>>())
+            && (self.table.height() <= SAMPLE_ROWS || are_distinct(&values))
+    }
+}
+
+impl ColumnProfile<'_> {
+    pub fn data_type(&self) -> DataType {
+        self.values.data_type()
+    }
+
+    pub fn has_word(&self, list: &str) -> bool {
+        self.phrase.split(' ').any(|word| listed(list, word))
+    }
+
+    /// What it identifies: "customer" for `customer_id`, and nothing for `id`.
+    pub fn subject(&self) -> &str {
+        const ENDINGS: [&str; 12] =
+            ["number", "code", "key", "num", "ref", "id", "no", "nr", "编号", "编码", "代码", "号"];
+        let stripped = ENDINGS.iter().find_map(|ending| self.phrase.strip_suffix(ending));
+        stripped.filter(|_| self.is_identifier).unwrap_or(&self.phrase).trim()
+    }
+
+    pub fn sample(&self) -> Vector {
+        sample(self.values)
+    }
+}
+
+/// `aid` for `author`.
+fn initialled_id(table: &str) -> String {
+    table.chars().take(1).flat_map(char::to_lowercase).chain("id".chars()).collect()
+}
+
+fn sample(values: &Vector) -> Vector {
+    values.take_rows(&(0..values.len().min(SAMPLE_ROWS) as u32).collect::<Vec<_>>())
+}
+
+pub fn singular(phrase: &str) -> String {
+    if let Some(stem) = phrase.strip_suffix("people") {
+        return format!("{stem}person");
+    }
+    if let Some(stem) = phrase.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let keeps_s = ["ss", "us", "is"].iter().any(|ending| phrase.ends_with(ending));
+    let drops_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| phrase.ends_with(ending));
+    phrase
+        .strip_suffix(if drops_es { "es" } else { "s" })
+        .filter(|stem| !keeps_s && stem.len() > 1)
+        .unwrap_or(phrase)
+        .to_owned()
+}
+
+pub fn plural(phrase: &str) -> String {
+    let one = singular(phrase);
+    match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        _ if !one.ends_with(|letter: char| letter.is_ascii_alphabetic()) => one,
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|ending| one.ends_with(ending)) => format!("{one}es"),
+        None => format!("{one}s"),
+    }
+}

@@ -1,0 +1,123 @@
+//! Whether a column measures or labels its rows, and whether its sum means anything.
+
+use std::collections::{BTreeMap, HashSet};
+
+use chrono::NaiveTime;
+use tieout_engine::keys::Groups;
+use tieout_engine::vector::Vector;
+use tieout_import::names;
+use tieout_types::{DataType, Value};
+
+use super::profile::{ColumnProfile, Profile};
+
+const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
+    mean median min max unit per each temperature level size limit open close high low preis prix precio preço kurs";
+const CHINESE_NOT_ADDED_UP: [&str; 8] = ["率", "单价", "价格", "售价", "均", "比", "年龄", "评分"];
+const BALANCES: &str = "balance saldo solde kontostand";
+const LEVELS: &str = "stock inventory hand headcount outstanding bestand";
+const FLOWS: &str = "out change movement added received sold used adjustment transfer";
+const CHINESE_FLOWS: [&str; 4] = ["变", "增", "减", "调"];
+const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
+const KINDS: &str = "type status category class priority tier flag";
+const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
+const LONGEST_LABEL: usize = 80;
+
+pub fn is_measure(column: &ColumnProfile) -> bool {
+    let phrase = column.phrase.as_str();
+    let is_count = phrase.starts_with("number of") || phrase.starts_with("no of");
+    let names_a_person = phrase.ends_with(" by") || phrase.ends_with("edby");
+    let holds_years = || column.values.bounds().is_some_and(|(first, last)| first >= 1900 && last < 2100);
+    let is_coded = column.data_type() == DataType::Integer
+        && !is_count
+        && (KINDS.split(' ').any(|kind| phrase.ends_with(kind)) && !names::is_measure(column.name)
+            || phrase.starts_with("is ")
+            || phrase.starts_with("has ")
+            || (column.has_word("year") && holds_years()));
+    column.data_type().is_numeric()
+        && (!column.is_identifier || is_count)
+        && !names::is_calendar_part(column.name)
+        && !names_a_person
+        && !is_coded
+        && !column.has_word(NOT_MEASURES)
+}
+
+pub fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
+    let is_long = |value: Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_LABEL);
+    // "By month" means the calendar's, wherever there is a date.
+    let is_calendar = names::listed("year quarter month week day date", &column.phrase)
+        && profile.columns.iter().any(|other| other.data_type().is_temporal());
+    matches!(column.data_type(), DataType::Text | DataType::Boolean | DataType::Integer)
+        && !is_calendar
+        && !column.has_word(FREE_TEXT)
+        && !column.sample().values().any(is_long)
+}
+
+/// Whether the measure's bare name asks for its sum, which "price" and "balance" do not.
+pub fn is_added_up(column: &ColumnProfile) -> bool {
+    let is_share = || column.sample().values().filter_map(|value| value.as_f64()).all(|value| value.abs() <= 1.0);
+    column.has_word("total")
+        || !(column.has_word(NOT_ADDED_UP)
+            || is_balance(column)
+            || CHINESE_NOT_ADDED_UP.iter().any(|word| column.phrase.contains(word))
+            || (column.has_word("discount tax vat rabatt 折扣") && is_share()))
+}
+
+/// A balance that moves from row to row by another column's amount, as on a statement. Its sum is never wanted.
+pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
+    if !is_balance(column) {
+        return false;
+    }
+    let numbers = |column: &ColumnProfile| column.sample().values().map(|value| value.as_f64()).collect::<Vec<_>>();
+    let others = profile.columns.iter().filter(|other| other.name != column.name && is_measure(other));
+    let (balances, amounts): (_, Vec<_>) = (numbers(column), others.map(numbers).collect());
+    // The newest row may come first or last.
+    let is_explained = |&row: &usize| {
+        let Some(step) = balances[row].zip(balances[row - 1]).map(|(own, above)| (own - above).abs()) else {
+            return false;
+        };
+        let mut nearby = amounts.iter().flat_map(|amounts| amounts[row - 1..=row].iter().flatten());
+        step > 0.0 && nearby.any(|amount| (amount.abs() - step).abs() < 0.005)
+    };
+    let explained = (1..balances.len()).filter(is_explained).count();
+    explained > 1 && explained * 10 >= (balances.len() - 1) * 9
+}
+
+/// The date column, if this is a balance or stock level that is listed anew for the same things on date after date.
+pub fn snapshot_date<'a>(profile: &Profile<'a>, column: &ColumnProfile) -> Option<&'a str> {
+    let is_level = is_balance(column) || column.has_word(LEVELS) || column.phrase.contains("库存");
+    let is_flow = column.has_word(FLOWS)
+        || column.phrase.ends_with(" in")
+        || CHINESE_FLOWS.iter().any(|word| column.phrase.contains(word));
+    if !is_level || is_flow {
+        return None;
+    }
+    let (dates, others): (Vec<_>, Vec<_>) = profile.columns.iter().partition(|it| it.data_type().is_temporal());
+    let labels = others.iter().filter(|it| !is_measure(it));
+    // An id stays the same while a status beside it changes.
+    let ids = labels.clone().filter(|it| it.is_identifier).map(|it| vec![it.values.clone()]);
+    let mut things = ids.chain([labels.map(|it| it.values.clone()).collect()]);
+    things.find_map(|thing| dates.iter().find(|date| is_listed_again(&thing, date.values))).map(|date| date.name)
+}
+
+/// Whether each thing has one row on a date, and most of a date's things are there on the next date too.
+fn is_listed_again(thing: &[Vector], dates: &Vector) -> bool {
+    let moment = |row| match dates.get(row) {
+        Value::Date(day) => Some(day.and_time(NaiveTime::MIN)),
+        Value::Timestamp(moment) => Some(moment),
+        _ => None,
+    };
+    let mut listed: BTreeMap<_, HashSet<u32>> = BTreeMap::new();
+    let ids = Groups::of(thing, dates.len()).ids;
+    if !ids.iter().enumerate().all(|(row, &id)| listed.entry(moment(row)).or_default().insert(id)) {
+        return false;
+    }
+    let (mut again, mut all) = (0, 0);
+    for (earlier, later) in listed.values().zip(listed.values().skip(1)) {
+        (again, all) = (again + earlier.intersection(later).count(), all + earlier.len());
+    }
+    again * 3 > all * 2
+}
+
+fn is_balance(column: &ColumnProfile) -> bool {
+    column.has_word(BALANCES) || column.phrase.contains("余额")
+}

@@ -1,0 +1,168 @@
+//! Keys, relationships and time columns: suggested by names, and kept only if the rows bear them out.
+
+use tieout_engine::keys::orphans;
+use tieout_import::names::listed;
+use tieout_types::definitions::Relationship;
+use tieout_types::names::written;
+use tieout_types::{DataType, Value};
+
+use super::profile::{ColumnProfile, Profile, singular};
+
+/// Of a child's filled cells, at most one in this many may lack a parent.
+const ORPHAN_TOLERANCE: usize = 10;
+
+/// What follows "order" in the name of a table whose rows are parts of orders.
+const PARTS: &str = "item line lineitem detail position product row entry 明细 详情";
+
+/// A column of one table that points at the key of another.
+pub struct Link {
+    pub child: usize,
+    pub column: usize,
+    pub parent: usize,
+}
+
+pub fn find_keys(profiles: &mut [Profile]) {
+    for place in 0..profiles.len() {
+        let profile = &profiles[place];
+        let others = || profiles.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, other)| other);
+        // Such a column may be unique by chance, and rows that share a key replace each other when a file is appended.
+        let points_away = |column: &ColumnProfile| {
+            singular(column.subject()) != singular(&profile.phrase) && others().any(|other| other.is_meant_by(column))
+        };
+        let names_another = |column: &ColumnProfile| profiles.iter().any(|other| other.is_named_by(column.subject()));
+        let columns = || profile.columns.iter().enumerate().filter(|(_, column)| can_identify(column));
+        let is_own = |column: &ColumnProfile| {
+            (column.is_identifier && column.subject().is_empty()) || profile.is_named_by(column.subject())
+        };
+        let own = columns().filter(|(_, column)| is_own(column) && (column.is_identifier || holds_codes(column)));
+        let own = own.chain(columns().filter(|(_, column)| column.is_identifier && profile.is_initialled_by(column)));
+        let first =
+            columns().filter(|&(position, column)| position == 0 && (column.is_identifier || holds_codes(column)));
+        // A list of products that the sales name.
+        let is_looked_up = |column: &ColumnProfile| {
+            let repeats_it = |other: &Profile| {
+                let mut alike = other.columns.iter().enumerate().filter(|(_, own)| own.phrase == column.phrase);
+                other.table.height() > profile.table.height()
+                    && alike.any(|(position, _)| !other.is_unique(&[position]))
+            };
+            column.data_type() == DataType::Text && column.phrase != "name" && others().any(repeats_it)
+        };
+        let looked_up =
+            columns().filter(|&(position, column)| (position == 0 || column.is_identifier) && is_looked_up(column));
+        let singles = own.chain(first.clone().filter(|(_, column)| !names_another(column))).chain(looked_up);
+        let singles = singles.filter(|(_, column)| !points_away(column)).map(|(position, _)| vec![position]);
+        let lines =
+            columns().filter(|&(position, column)| position > 0 && column.has_word("line linenumber position pos"));
+        let with_line = first.flat_map(|_| lines.clone().map(|(line, _)| vec![0, line]));
+        let key = singles.chain(with_line).find(|key| profile.is_unique(key));
+        profiles[place].key = key.unwrap_or_default();
+    }
+}
+
+fn can_identify(column: &ColumnProfile) -> bool {
+    matches!(column.data_type(), DataType::Integer | DataType::Text)
+}
+
+/// Text such as `A-1042`, under a header that does not say "id".
+fn holds_codes(column: &ColumnProfile) -> bool {
+    let is_code = |value| matches!(value, Value::Text(text) if text.contains(char::is_numeric) && !text.contains(' '));
+    column.sample().values().all(is_code)
+}
+
+pub fn links(profiles: &[Profile]) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::new();
+    for (child, profile) in profiles.iter().enumerate() {
+        for (column, pointer) in profile.columns.iter().enumerate() {
+            let is_own_key = profile.key == [column];
+            let parents = profiles.iter().enumerate().filter(|&(parent, _)| parent != child && !is_own_key);
+            let mut named: Vec<_> =
+                parents.filter_map(|(parent, other)| Some((affinity(pointer, other)?, parent))).collect();
+            named.retain(|&(_, parent)| !leads_to(&links, parent, child) && is_borne_out(pointer, &profiles[parent]));
+            named.sort_unstable();
+            match named.as_slice() {
+                // Two tables fit equally well, and a wrong join is worse than none.
+                [.., (second, _), (best, _)] if second == best => {}
+                [.., (_, parent)] => links.push(Link { child, column, parent: *parent }),
+                [] => {}
+            }
+        }
+    }
+    links
+}
+
+/// How strongly the column's name points at the parent, if it does.
+fn affinity(pointer: &ColumnProfile, parent: &Profile) -> Option<u8> {
+    let &[key] = parent.key.as_slice() else { return None };
+    let (key, subject) = (&parent.columns[key], pointer.subject());
+    let ends_with = |words: &str| !words.is_empty() && subject.ends_with(&format!(" {words}"));
+    if subject.is_empty() || pointer.data_type() != key.data_type() {
+        None
+    } else if parent.is_named_by(subject) && (pointer.is_identifier || key.data_type() == DataType::Text) {
+        Some(3)
+    } else if pointer.phrase == key.phrase {
+        Some(2)
+    } else {
+        let names_key = key.subject().is_empty() && key.name.to_lowercase().ends_with(&pointer.phrase.replace(' ', ""));
+        (pointer.is_identifier && (names_key || ends_with(&singular(&parent.phrase)) || ends_with(key.subject())))
+            .then_some(1)
+    }
+}
+
+fn is_borne_out(pointer: &ColumnProfile, parent: &Profile) -> bool {
+    let filled = pointer.values.len() - pointer.values.null_count();
+    let [child, key] = [pointer, &parent.columns[parent.key[0]]].map(|column| std::slice::from_ref(column.values));
+    filled > 0 && orphans(child, key) * ORPHAN_TOLERANCE <= filled
+}
+
+fn leads_to(links: &[Link], from: usize, to: usize) -> bool {
+    from == to || links.iter().any(|link| link.child == from && leads_to(links, link.parent, to))
+}
+
+impl Link {
+    pub fn to_relationship(&self, profiles: &[Profile], links: &[Link]) -> Relationship {
+        let (child, parent) = (&profiles[self.child], &profiles[self.parent]);
+        let ways = links.iter().filter(|other| (other.child, other.parent) == (self.child, self.parent)).count();
+        let name =
+            (ways > 1).then(|| format!("{} {}", child.phrase, child.columns[self.column].phrase).replace(' ', "_"));
+        Relationship { name, from: vec![child.qualified(self.column)], to: vec![parent.qualified(parent.key[0])] }
+    }
+}
+
+/// The table's own date or, for the lines of an order and the like, their parent's.
+pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String> {
+    let profile = &profiles[table];
+    let inherited = || {
+        let parents = links.iter().filter(|link| link.child == table).map(|link| &profiles[link.parent]);
+        let is_part_of = |parent: &&Profile| {
+            let part =
+                singular(&profile.phrase).strip_prefix(&singular(&parent.phrase)).map(|part| part.replace(' ', ""));
+            part.is_some_and(|part| listed(PARTS, &part))
+        };
+        let mut wholes = parents.filter(is_part_of);
+        wholes.find_map(|parent| Some(parent.qualified(own_time(parent)?)))
+    };
+    own_time(profile).map(|column| written(profile.columns[column].name)).or_else(inherited)
+}
+
+/// Of several dates, the one that says when the row happened.
+fn own_time(profile: &Profile) -> Option<usize> {
+    const SIDE_DATES: &str = "birth birthday birthdate dob born updated modified expiry expires expiration end \
+        termination cancelled canceled deleted last";
+    let rank = |column: &ColumnProfile| {
+        let bare = ["datetime", "timestamp", "date", "time", "day", " at", " on", "日期", "时间"];
+        let event = bare.iter().find_map(|ending| column.phrase.strip_suffix(ending)).unwrap_or(&column.phrase).trim();
+        let stem = event.strip_suffix("ed").unwrap_or(event);
+        if event.is_empty() || profile.is_named_by(stem) || profile.phrase.ends_with(&format!(" {stem}")) {
+            0
+        } else if column.has_word("created start starttime") {
+            1
+        } else if column.has_word("due") {
+            3
+        } else {
+            2
+        }
+    };
+    let is_date = |column: &ColumnProfile| column.data_type().is_temporal() && !column.has_word(SIDE_DATES);
+    let dates = profile.columns.iter().enumerate().filter(|(_, column)| is_date(column));
+    dates.min_by_key(|(_, column)| (rank(column), column.values.null_count())).map(|(position, _)| position)
+}

@@ -1,0 +1,9 @@
+//! Holds a workspace's tables: loads and appends files, lays edits over them, drafts definitions, searches values,
+//! and checks each query on the data.
+
+mod audit;
+mod draft;
+mod session;
+mod tables;
+
+pub use session::Session;

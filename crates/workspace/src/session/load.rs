@@ -1,0 +1,152 @@
+//! Which table a file's rows belong to, and how its columns are to be read.
+
+use tieout_import::{Extent, ImportOptions, Sheet, TimeZone};
+use tieout_types::definitions::ReadChoice;
+use tieout_types::names::unquote;
+use tieout_types::{
+    DataType, Definitions, Failure, FailureKind, Merge, Placement, Progress, Recognition, Response, SourceFile,
+    same_name,
+};
+use wildmatch::WildMatch;
+
+use super::append::Trust;
+use super::{Session, append, key_of};
+use crate::tables::Table;
+
+impl Session {
+    pub(super) fn load(
+        &mut self,
+        file: SourceFile,
+        placements: &[Placement],
+        was_accepted: bool,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Response, Failure> {
+        let file_name = file.name.clone();
+        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, progress)
+            .map_err(|error| error.in_file(&file_name))?;
+        let is_alone = sheets.len() == 1;
+        let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
+        for sheet in sheets {
+            let placement = match placements.iter().find(|placement| placement.incoming == sheet.name) {
+                Some(placement) => placement.clone(),
+                None => self.placement(&file_name, &sheet, is_alone)?,
+            };
+            let earlier = match &placement.merge {
+                Merge::Append { key } => loaded.get(&placement.table).map(|table| (table, key)),
+                Merge::Replace => None,
+            };
+            let options =
+                ImportOptions { was_accepted, ..self.options(&placement.table, earlier.map(|(table, _)| table))? };
+            let imported = sheet.into_table(&placement.table, &options).map_err(|error| error.in_file(&file_name))?;
+            let mut table = Table::from(imported);
+            if let Some((earlier, key)) = earlier {
+                let declared = key_of(self.definitions.as_ref(), &placement.table);
+                let is_declared = key.iter().all(|column| declared.iter().any(|own| same_name(own, column)));
+                let trust = match is_declared {
+                    _ if was_accepted || !placements.contains(&placement) => Trust::Full,
+                    true => Trust::Declared,
+                    false => Trust::Drafted,
+                };
+                table = append::append(earlier, table, key, trust)?;
+            }
+            receipts.push(table.receipt.clone());
+            loaded.insert(table);
+        }
+        self.loaded = loaded;
+        Ok(self.changed(Response::Loaded(receipts)))
+    }
+
+    /// Where a table goes when the user was not asked.
+    fn placement(&self, file: &str, sheet: &Sheet, is_alone: bool) -> Result<Placement, Failure> {
+        let incoming = sheet.name.clone();
+        let mut table = self.sourced_by(file, &incoming).filter(|_| is_alone).unwrap_or_else(|| incoming.clone());
+        let mut merge = Merge::Replace;
+        if let Some(earlier) = self.loaded.get(&table).filter(|earlier| earlier.files != [file]) {
+            let key = key_of(self.definitions.as_ref(), &table);
+            if !key.is_empty() {
+                merge = Merge::Append { key };
+            } else if !is_alone {
+                table = format!("{}_{table}", tieout_import::stem(file));
+            } else {
+                let earlier = earlier.files.join(" and ");
+                let message = format!(
+                    "{earlier} and {file} are both the table {table}. Load only one of them, rename one, or give the \
+                     table a key in the definitions so that rows in both count once."
+                );
+                return Err(Failure::new(FailureKind::File, message));
+            }
+        }
+        Ok(Placement { incoming, table, merge })
+    }
+
+    /// The table that the file is named after or, failing that, the one with the longest `source` that fits.
+    fn sourced_by(&self, file: &str, stem: &str) -> Option<String> {
+        let tables = self.definitions.as_ref()?.tables.as_ref()?;
+        let fit = |name: &str, source: Option<&str>| match source {
+            _ if same_name(name, stem) => Some(usize::MAX),
+            Some(source) if WildMatch::new_case_insensitive(source).matches(file) => Some(source.len()),
+            _ => None,
+        };
+        let named = tables.iter().map(|(name, table)| (unquote(name), table.source.as_deref()));
+        named.filter_map(|(name, source)| Some((fit(&name, source)?, name))).max().map(|(_, name)| name)
+    }
+
+    fn options(&self, table: &str, earlier: Option<&Table>) -> Result<ImportOptions, Failure> {
+        let chosen = self.choices.iter().filter(|choice| same_name(&choice.table, table));
+        let chosen = chosen.rev().map(|choice| (choice.column.clone(), choice.read.clone()));
+        let defined = self.definitions.as_ref().and_then(|definitions| definitions.table(table));
+        let defined =
+            defined.iter().flat_map(|table| &table.read).map(|(column, read)| (unquote(column), read.clone()));
+        // This week's postal codes stay text even if none of them starts with a zero.
+        let as_text = earlier.iter().flat_map(|table| {
+            let columns = table.receipt.columns.iter();
+            columns.filter(|column| column.data_type == DataType::Text && column.empty_cells < table.height())
+        });
+        let as_text =
+            as_text.map(|column| (column.name.clone(), ReadChoice { data_type: DataType::Text, format: None }));
+        Ok(ImportOptions {
+            read: chosen.chain(defined).chain(as_text).collect(),
+            time_zone: time_zone(self.definitions.as_ref())?,
+            date_orders: earlier.map(|table| table.date_orders.clone()).unwrap_or_default(),
+            was_accepted: false,
+        })
+    }
+
+    /// For each table of the file, the loaded table that it is most like, if it is like any.
+    pub(super) fn recognise(&self, file: SourceFile) -> Result<Vec<Recognition>, Failure> {
+        let file_name = file.name.clone();
+        let sheets = tieout_import::open(file, Extent::Headers, &self.locale, &mut |_| {})
+            .map_err(|error| error.in_file(&file_name))?;
+        let recognise = |sheet: &Sheet| {
+            let columns = sheet.column_names();
+            let sourced = self.sourced_by(&file_name, &sheet.name).filter(|_| sheets.len() == 1);
+            let name = sourced.unwrap_or_else(|| sheet.name.clone());
+            let likeness = |table: &Table| {
+                let shared = columns.iter().filter(|column| table.position(column).is_some()).count();
+                let percent = 100 * shared / (columns.len() + table.receipt.columns.len() - shared).max(1);
+                (same_name(table.name(), &name), percent)
+            };
+            let alike = self.loaded.iter().filter(|table| matches!(likeness(table), (true, _) | (_, 60..)));
+            let table = alike.max_by_key(|table| likeness(table))?;
+            let has = |name: &String| columns.iter().any(|column| same_name(column, name));
+            let old_columns = table.receipt.columns.iter().map(|column| column.name.clone());
+            let key = key_of(Some(self.definitions_or_draft()), table.name());
+            Some(Recognition {
+                incoming: sheet.name.clone(),
+                table: table.name().to_owned(),
+                added_columns: columns.iter().filter(|column| table.position(column).is_none()).cloned().collect(),
+                missing_columns: old_columns.filter(|column| !has(column)).collect(),
+                key: if key.iter().all(has) { key } else { Vec::new() },
+            })
+        };
+        Ok(sheets.iter().filter_map(recognise).collect())
+    }
+}
+
+pub fn time_zone(definitions: Option<&Definitions>) -> Result<Option<TimeZone>, Failure> {
+    let parse = |name: &str| {
+        let message = format!("There is no time zone named {name}. Set time_zone to a name such as Europe/Berlin.");
+        name.parse().map_err(|_| Failure::new(FailureKind::Definitions, message))
+    };
+    definitions.and_then(|definitions| definitions.time_zone.as_deref()).map(parse).transpose()
+}

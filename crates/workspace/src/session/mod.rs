@@ -1,0 +1,188 @@
+//! What a worker knows, and how it answers each request.
+
+mod append;
+mod download;
+mod edit;
+mod findings;
+mod journal;
+mod load;
+mod search;
+
+use std::cell::OnceCell;
+
+use chrono::NaiveDate;
+use tieout_engine::execute;
+use tieout_sql::{CheckedPlan, Plan};
+use tieout_types::names::unquote;
+use tieout_types::{
+    Catalog, ColumnChoice, Definitions, Description, Edit, Failure, FailureKind, Progress, Query, QueryResult, Request,
+    Response, Schema, same_name,
+};
+
+use crate::tables::{Table, Tables};
+use crate::{audit, draft};
+use journal::Edited;
+
+#[derive(Default)]
+pub struct Session {
+    locale: String,
+    definitions: Option<Definitions>,
+    as_of: NaiveDate,
+    choices: Vec<ColumnChoice>,
+    /// As they were read.
+    loaded: Tables,
+    journal: Vec<Edit>,
+    /// The journal applied to `loaded`. Queries see these tables.
+    edited: Edited,
+    draft: OnceCell<Definitions>,
+}
+
+impl Session {
+    /// The user's locale, such as `pl-PL`, tips the guess at a file's encoding. The default is a Western one.
+    pub fn in_locale(locale: &str) -> Self {
+        Self { locale: locale.to_owned(), ..Self::default() }
+    }
+
+    pub fn handle(&mut self, request: Request) -> Result<Response, Failure> {
+        self.handle_with_progress(request, &mut |_| {})
+    }
+
+    /// A request that fails changes nothing.
+    pub fn handle_with_progress(
+        &mut self,
+        request: Request,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Response, Failure> {
+        let response = match request {
+            Request::Define(setup) => {
+                load::time_zone(setup.definitions.as_ref())?;
+                (self.definitions, self.as_of) = (setup.definitions, setup.as_of);
+                self.changed(Response::Done)
+            }
+            Request::Choose(choices) => {
+                self.choices = choices;
+                self.changed(Response::Done)
+            }
+            Request::Load(file) => self.load(file, &[], false, progress)?,
+            Request::Place(file, placements) => self.load(file, &placements, false, progress)?,
+            Request::Restore(file, placements) => self.load(file, &placements, true, progress)?,
+            Request::Remove(table) => {
+                self.loaded.remove(&table);
+                self.changed(Response::Done)
+            }
+            Request::Journal(edits) => {
+                self.journal = edits;
+                self.changed(Response::Done);
+                Response::Journaled(self.edited.stale.clone())
+            }
+            Request::Recognise(file) => Response::Recognised(self.recognise(file)?),
+            Request::Schema => Response::Schema(self.schema()),
+            Request::Describe => Response::Described(Box::new(self.describe())),
+            Request::Draft => Response::Drafted(Box::new(self.draft().clone())),
+            Request::Query(query) => Response::Queried(self.query(&query)?),
+            Request::Search(searches) => {
+                Response::Found(searches.iter().map(|search| self.search(search)).collect::<Result<_, _>>()?)
+            }
+            Request::PreviewEdit(proposal) => Response::Previewed(self.preview_edit(&proposal)?),
+            Request::Download(table) => Response::Downloaded(self.download(&table)?),
+        };
+        Ok(response)
+    }
+
+    /// Brings all that is derived up to date.
+    fn changed(&mut self, response: Response) -> Response {
+        self.draft.take();
+        self.edited = journal::apply(&self.journal, &self.loaded, self.definitions.as_ref());
+        response
+    }
+
+    fn draft(&self) -> &Definitions {
+        self.draft.get_or_init(|| draft::draft(&self.edited.tables, &self.choices))
+    }
+
+    fn definitions_or_draft(&self) -> &Definitions {
+        self.definitions.as_ref().unwrap_or_else(|| self.draft())
+    }
+
+    fn describe(&self) -> Description {
+        let (schema, definitions) = (self.schema(), self.definitions_or_draft().clone());
+        let findings = self.definitions.as_ref().map(|declared| findings::of(declared, &self.edited.tables));
+        Description {
+            catalog: Catalog { schema, definitions, drafted: self.definitions.is_none(), as_of: self.as_of },
+            findings: findings.unwrap_or_default(),
+            receipts: self.loaded.iter().map(|table| table.receipt.clone()).collect(),
+            stale_edits: self.edited.stale.clone(),
+        }
+    }
+
+    fn schema(&self) -> Schema {
+        let whole = Schema { tables: self.loaded.iter().map(|table| table.receipt.to_schema()).collect() };
+        self.definitions.iter().fold(whole, Schema::allowed_by)
+    }
+
+    /// An allowed table with its edits, and the columns of it that may be shown.
+    fn visible(&self, name: &str) -> Result<(&Table, Vec<String>), Failure> {
+        let schema = self.schema();
+        let found = self.edited.tables.get(name).zip(schema.table(name));
+        let (table, allowed) =
+            found.ok_or_else(|| Failure::new(FailureKind::Refused, format!("There is no table named {name}.")))?;
+        Ok((table, allowed.columns.iter().map(|column| column.name.clone()).collect()))
+    }
+
+    fn query(&self, query: &Query) -> Result<QueryResult, Failure> {
+        let plan = tieout_sql::check(&query.sql, &self.schema(), self.as_of)?;
+        let (mut files, mut notes) = (Vec::new(), Vec::new());
+        let language = query.audit.as_ref().map(|audit| audit.language).unwrap_or_default();
+        for (table, columns) in self.scans(&plan) {
+            extend_unique(&mut files, table.files.iter().cloned());
+            for column in columns.iter().filter_map(|name| table.column_receipt(name)) {
+                if let Some(doubt) = &column.doubt {
+                    return Err(Failure::new(FailureKind::Undecided, &doubt.message));
+                }
+                extend_unique(&mut notes, self.edited.note(table.name(), &column.name, language));
+            }
+        }
+        let tables = &self.edited.tables;
+        if query.audit.is_none() {
+            return Ok(QueryResult {
+                rows: execute::run(&plan, tables, query.max_rows)?,
+                checks: Vec::new(),
+                notes,
+                files,
+            });
+        }
+        let context = audit::Context { definitions: self.definitions_or_draft(), as_of: self.as_of, language };
+        let audited = audit::run(&plan, tables, query.max_rows, &context)?;
+        notes.extend(audited.notes);
+        Ok(QueryResult { rows: audited.rows, checks: audited.checks, notes, files })
+    }
+
+    /// Each table that the plan reads, with the columns that it uses.
+    fn scans<'a>(&'a self, plan: &'a CheckedPlan) -> impl Iterator<Item = (&'a Table, Vec<&'a str>)> {
+        plan.root().descendants().into_iter().filter_map(|node| match node {
+            Plan::Scan { table, columns } => {
+                Some((self.edited.tables.get(table)?, columns.iter().map(|(_, name)| name.as_str()).collect()))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Whether a list in the definitions has this name.
+fn lists(written: &[String], name: &str) -> bool {
+    written.iter().any(|listed| same_name(&unquote(listed), name))
+}
+
+/// The key that the definitions give a table, as bare names.
+fn key_of(definitions: Option<&Definitions>, table: &str) -> Vec<String> {
+    let table = definitions.and_then(|definitions| definitions.table(table));
+    table.iter().flat_map(|table| &table.key).map(|column| unquote(column)).collect()
+}
+
+fn extend_unique(list: &mut Vec<String>, additions: impl IntoIterator<Item = String>) {
+    for addition in additions {
+        if !list.contains(&addition) {
+            list.push(addition);
+        }
+    }
+}

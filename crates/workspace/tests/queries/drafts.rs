@@ -1,0 +1,127 @@
+//! Definitions drafted from rows.
+
+use tieout_types::Definitions;
+
+use crate::{describe, session};
+
+const LIBRARY: [(&str, &str); 3] = [
+    ("readers.csv", "id,name,born,zip\n1,Ann Zed,1990-01-01,10115\n2,Ann Zed,1991-01-01,10117\n"),
+    (
+        "loans.csv",
+        "Loan No,ReaderID,branch_id,Due,Loan Date,Desk\nL1,1,7,2025-02-01,2025-01-01,Quayside\nL2,1,8,2025-02-02,2025-01-02,Uptown\n",
+    ),
+    ("loan_items.csv", "Loan No,line,Fee,Unit price\nL1,1,1.5,4471\nL1,2,2,4471\nL2,1,3,4472\n"),
+];
+
+fn draft<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Definitions {
+    let catalog = describe(&mut session(None, files)).catalog;
+    assert!(catalog.drafted);
+    catalog.definitions
+}
+
+fn sql_of(definitions: &Definitions, phrase: &str) -> Vec<String> {
+    let named = definitions
+        .metrics
+        .iter()
+        .filter(|(name, metric)| name.replace('_', " ") == phrase || metric.synonyms.iter().any(|own| own == phrase));
+    named.filter_map(|(_, metric)| metric.sql.clone()).collect()
+}
+
+#[test]
+fn keys_relationships_and_time_follow_from_names_and_rows() {
+    let definitions = draft(LIBRARY);
+    let table = |name| definitions.table(name).map(|table| (table.key.join(" + "), table.time.as_deref())).unwrap();
+    assert_eq!(table("readers"), ("id".into(), None));
+    assert_eq!(table("loans"), ("\"Loan No\"".into(), Some("\"Loan Date\"")));
+    assert_eq!(table("loan_items"), ("\"Loan No\" + line".into(), Some("loans.\"Loan Date\"")));
+    let links: Vec<_> =
+        definitions.relationships.iter().map(|link| format!("{} > {}", link.from[0], link.to[0])).collect();
+    assert_eq!(links, ["loan_items.\"Loan No\" > loans.\"Loan No\"", "loans.ReaderID > readers.id"]);
+    assert_eq!(definitions.dimensions["reader"].key.as_deref(), Some("readers.id"));
+}
+
+#[test]
+fn the_suggested_questions_are_about_an_amount_and_the_only_date() {
+    let definitions = draft([("bills.csv", "Due,Floor,Amount\n2026-03-01,1,10\n2026-04-02,2,32\n")]);
+    assert_eq!(definitions.suggested, ["Total amount", "Number of bills", "Total amount by month"]);
+}
+
+#[test]
+fn a_name_alone_makes_no_relationship() {
+    assert!(draft([LIBRARY[0], ("visits.csv", "reader_id,n\n1,1\n8,1\n9,1\n")]).relationships.is_empty());
+}
+
+#[test]
+fn measures_are_aggregated_and_ids_are_not() {
+    let definitions = draft(LIBRARY);
+    for (phrase, sql) in
+        [("total fee", "SUM(Fee)"), ("fee", "SUM(Fee)"), ("average fee", "AVG(Fee)"), ("highest fee", "MAX(Fee)")]
+    {
+        assert_eq!(sql_of(&definitions, phrase), [sql]);
+    }
+    for phrase in ["total zip", "total branch id", "total id", "unit price", "revenue"] {
+        assert!(sql_of(&definitions, phrase).is_empty(), "{phrase}");
+    }
+}
+
+#[test]
+fn a_number_that_says_which_one_is_no_measure() {
+    let staff = "Employee,Store,Is manager,Pay type,Year hired,Salary\n7,1,0,2,2019,10\n8,1,1,2,2021,20\n";
+    let definitions = draft([("export.csv", staff)]);
+    let sums: Vec<_> =
+        definitions.metrics.values().filter_map(|metric| metric.sql.as_deref()?.strip_prefix("SUM")).collect();
+    assert_eq!(sums, ["(Salary)"]);
+    assert_eq!(sql_of(&definitions, "number of employees"), ["COUNT(*)"]);
+    assert!(definitions.dimensions.contains_key("store"));
+}
+
+#[test]
+fn a_measure_goes_by_its_name_without_the_unit() {
+    let bank = draft([("bank.csv", "Debit Amount (EUR),Fee,Fee amount,销售额（元）,折扣率,Discount\n1,2,3,4,5,0.1\n")]);
+    assert_eq!(sql_of(&bank, "total debit"), ["SUM(\"Debit Amount (EUR)\")"]);
+    assert_eq!(sql_of(&bank, "total fee"), ["SUM(Fee)"]);
+    assert_eq!(sql_of(&bank, "总销售额"), ["SUM(\"销售额（元）\")"]);
+    assert!(sql_of(&bank, "折扣率").is_empty() && sql_of(&bank, "discount").is_empty());
+}
+
+#[test]
+fn a_running_balance_has_no_total() {
+    let total = |rows: &str| sql_of(&draft([("t.csv", format!("Out,In,Balance\n{rows}").as_str())]), "total balance");
+    assert!(total("5,,95\n,20,115\n1.5,,113.5\n").is_empty());
+    assert_eq!(total("5,,95\n,20,40\n1.5,,7\n"), ["SUM(Balance)"]);
+}
+
+#[test]
+fn a_list_that_another_table_names_is_its_parent() {
+    let products = ("price list.csv", "Product,Category\nTea,Drink\nCup,Ware\n");
+    let definitions = draft([products, ("sales.csv", "Product,Qty\nTea,1\nCup,2\nTea,3\n")]);
+    let [link] = definitions.relationships.as_slice() else { panic!("{:?}", definitions.relationships) };
+    assert_eq!((link.from[0].as_str(), link.to[0].as_str()), ("sales.Product", "\"price list\".Product"));
+}
+
+#[test]
+fn another_table_s_id_is_no_key_and_lends_no_date_by_chance() {
+    let definitions = draft([
+        ("author.csv", "name,aid,joined\nAnn,1,2025-01-01\nBo,2,2025-01-02\n"),
+        ("author_prizes.csv", "aid,prize\n1,gold\n2,gold\n"),
+    ]);
+    let prizes = definitions.table("author_prizes").unwrap();
+    assert!(prizes.key.is_empty() && prizes.time.is_none());
+    assert_eq!(definitions.relationships[0].to, ["author.aid"]);
+}
+
+#[test]
+fn a_file_with_a_row_for_each_line_counts_its_orders_once() {
+    let definitions = draft([("orders_export_2.csv", "Order ID,qty\n1,1\n1,2\n2,1\n")]);
+    assert_eq!(sql_of(&definitions, "number of orders"), ["COUNT(DISTINCT \"Order ID\")"]);
+}
+
+#[test]
+fn a_draft_copies_no_cell_and_reads_back_as_it_was_written() {
+    let definitions = draft(LIBRARY);
+    let yaml = tieout_semantic::write_definitions(&definitions);
+    for cell in ["Zed", "Quayside", "L1", "4471", "2025", "10115"] {
+        assert!(!yaml.contains(cell), "{cell}");
+    }
+    assert_eq!(tieout_semantic::read_definitions(&yaml).unwrap(), definitions);
+}

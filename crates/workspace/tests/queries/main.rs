@@ -1,0 +1,50 @@
+//! Queries through a whole session: their rows, and the checks on the data.
+
+mod audit;
+mod cases;
+mod drafts;
+mod edits;
+mod loading;
+mod resaved;
+
+use tieout_types::{Audit, Failure, Language, Query, QueryResult, Request, Response, Setup, SourceFile};
+use tieout_workspace::Session;
+
+const TODAY: &str = "2026-10-15";
+
+fn session<'a>(definitions: Option<&str>, files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Session {
+    let mut session = Session::default();
+    let definitions = definitions.map(|yaml| tieout_semantic::read_definitions(yaml).unwrap());
+    session.handle(Request::Define(Box::new(Setup { definitions, as_of: TODAY.parse().unwrap() }))).unwrap();
+    for (name, text) in files {
+        session.handle(Request::Load(SourceFile { name: name.into(), bytes: text.into() })).unwrap();
+    }
+    session
+}
+
+fn query(session: &mut Session, sql: &str, language: Option<Language>) -> Result<QueryResult, Failure> {
+    let query = Query { sql: sql.into(), max_rows: 1000, audit: language.map(|language| Audit { language }) };
+    match session.handle(Request::Query(query))? {
+        Response::Queried(result) => Ok(result),
+        other => panic!("a query was answered with {other:?}"),
+    }
+}
+
+fn describe(session: &mut Session) -> tieout_types::Description {
+    match session.handle(Request::Describe).unwrap() {
+        Response::Described(description) => *description,
+        other => panic!("a description was answered with {other:?}"),
+    }
+}
+
+/// The table as CSV, without the byte-order mark.
+fn download(session: &mut Session, table: &str) -> String {
+    match session.handle(Request::Download(table.into())).unwrap() {
+        Response::Downloaded(csv) => csv.trim_start_matches('\u{FEFF}').to_owned(),
+        other => panic!("a download was answered with {other:?}"),
+    }
+}
+
+fn file(name: &str, contents: impl Into<Vec<u8>>) -> SourceFile {
+    SourceFile { name: name.into(), bytes: contents.into() }
+}
