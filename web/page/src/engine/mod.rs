@@ -161,14 +161,15 @@ impl Engine {
             holds.choices.clone_from(&sources.choices);
         }
         let steps = &sources.steps[holds.steps.len()..];
-        let meter = Meter { loading: self.loading, total: steps.iter().map(Step::bytes).sum() };
+        let meter = Meter { loading: self.loading, total: steps.iter().map(bytes).sum() };
         let mut bytes_read = 0.0;
         for step in steps {
-            let report = |share: f64| meter.show(step, bytes_read + step.bytes() * share);
+            let report = |share: f64| meter.show(step, bytes_read + bytes(step) * share);
             meter.show(step, bytes_read);
-            let response = change(thread, &step.request(), step.blob(), &report).await?;
+            let response =
+                change(thread, &step.request(), step.file().and_then(|part| part.blob.as_ref()), &report).await?;
             holds.steps.push(step.with_outcome(&response));
-            bytes_read += step.bytes();
+            bytes_read += bytes(step);
         }
         if holds.journal != sources.journal {
             change(thread, &Request::Journal(sources.journal.clone()), None, &|_| ()).await?;
@@ -196,6 +197,10 @@ impl Loaded {
             && self.setup.as_ref().is_some_and(|own| reading_rules(own) == reading_rules(setup));
         self.holds.steps.is_empty() || (reads_alike && sources.steps.starts_with(&self.holds.steps))
     }
+}
+
+fn bytes(step: &Step) -> f64 {
+    step.file().and_then(|part| part.blob.as_ref()).map_or(0.0, Blob::size)
 }
 
 async fn change(

@@ -91,7 +91,7 @@ async fn with_file(sources: &Sources, file: &File, batch: &mut data::Batch) -> R
         return app().engine.hold(&sources).await.map(Some).map_err(|failure| failure.message);
     }
     let Some(placements) = data::place(file, batch).await.map_err(|failure| failure.message)? else { return Ok(None) };
-    sources.steps.push(Step::load(file.name(), file.clone().into(), placements));
+    sources.steps.push(Step::load(file.name(), super::Part::new(file.clone().into()), placements));
     // The worker reads the file itself while the copy is made.
     let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
     let (mut held, copy) = (held.map_err(|failure| failure.message)?, copy?);

@@ -5,7 +5,6 @@ mod files;
 mod record;
 pub mod samples;
 mod saving;
-mod sources;
 mod store;
 
 use std::sync::Arc;
@@ -25,8 +24,10 @@ use crate::{ask, link};
 pub use self::files::add_files;
 pub use self::record::{Part, Record};
 pub use self::saving::save;
-pub use self::sources::{Sources, Step};
 pub use self::store::Summary;
+
+pub type Sources = tieout_types::Sources<Part>;
+pub type Step = tieout_types::SourceStep<Part>;
 
 /// Follows the link in the address if there is one, and otherwise returns to the workspace last used.
 pub fn start() {

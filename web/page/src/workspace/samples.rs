@@ -62,7 +62,7 @@ async fn download(sample: &str) -> Result<Record, String> {
         match name.as_str() {
             "semantic.yaml" => record.sources.definitions = text().await?,
             "golden.yaml" => record.golden = text().await?,
-            _ => record.sources.steps.push(Step::load(name, contents, Vec::new())),
+            _ => record.sources.steps.push(Step::load(name, super::Part::new(contents), Vec::new())),
         }
     }
     record.sources = crate::app::app().engine.hold(&record.sources).await.map_err(|failure| failure.message)?;

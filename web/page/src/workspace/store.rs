@@ -184,7 +184,11 @@ mod tests {
 
     fn with_file(text: &str) -> Record {
         let mut record = Record::new("Orders".into());
-        record.sources.steps.push(Step::load("orders.csv".into(), blob(text.as_bytes(), ""), Vec::new()));
+        record.sources.steps.push(Step::load(
+            "orders.csv".into(),
+            crate::workspace::Part::new(blob(text.as_bytes(), "")),
+            Vec::new(),
+        ));
         record
     }
 
@@ -199,7 +203,10 @@ mod tests {
         write(&record, 0).await.unwrap();
         let (read_back, revision) = read(&record.id).await.unwrap().unwrap();
         assert_eq!((&read_back, revision), (&record, 1));
-        assert_eq!(blob_text(read_back.sources.steps[0].blob().unwrap()).await.unwrap(), "a,b\n1,2\n");
+        assert_eq!(
+            blob_text(read_back.sources.steps[0].file().unwrap().blob.as_ref().unwrap()).await.unwrap(),
+            "a,b\n1,2\n"
+        );
     }
 
     #[wasm_bindgen_test]

@@ -1,27 +1,26 @@
-//! Everything that the worker's tables follow from. It is stored, so a field is never renamed or removed.
+//! Everything that a workspace's tables follow from. It is stored, so a field is never renamed or removed.
 
 use serde::{Deserialize, Serialize};
-use tieout_types::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile, same_name};
-use web_sys::Blob;
 
-use super::Part;
+use crate::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile, same_name};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Sources {
+/// `F` stands for a file's bytes, wherever they are kept.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, bound(deserialize = "F: Deserialize<'de>"))]
+pub struct Sources<F> {
     /// The text of `semantic.yaml`. Without it the definitions are a draft.
     pub definitions: Option<String>,
     pub choices: Vec<ColumnChoice>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<SourceStep<F>>,
     pub journal: Vec<Edit>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Step {
+pub enum SourceStep<F> {
     Load {
         name: String,
-        file: Part,
+        file: F,
         placements: Vec<Placement>,
         /// The tables that it went into, once it has been loaded.
         tables: Vec<String>,
@@ -29,31 +28,37 @@ pub enum Step {
     Remove(String),
 }
 
-impl Sources {
+impl<F> Default for Sources<F> {
+    fn default() -> Self {
+        Self { definitions: None, choices: Vec::new(), steps: Vec::new(), journal: Vec::new() }
+    }
+}
+
+impl<F: Clone> Sources<F> {
     pub fn file_names(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| match step {
-            Step::Load { name, .. } => Some(name.as_str()),
-            Step::Remove(_) => None,
+            SourceStep::Load { name, .. } => Some(name.as_str()),
+            SourceStep::Remove(_) => None,
         })
     }
 
-    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut F> {
         self.steps.iter_mut().filter_map(|step| match step {
-            Step::Load { file, .. } => Some(file),
-            Step::Remove(_) => None,
+            SourceStep::Load { file, .. } => Some(file),
+            SourceStep::Remove(_) => None,
         })
     }
 
     /// Drops each file that no table holds a row of any more, so that weekly exports do not pile up.
     pub fn forget_replaced_files(&mut self) {
-        let mut kept: Vec<Step> = Vec::new();
+        let mut kept: Vec<SourceStep<F>> = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let is_needed = match step {
-                Step::Load { tables, .. } => {
+                SourceStep::Load { tables, .. } => {
                     let later = &self.steps[index + 1..];
                     tables.iter().any(|table| !later.iter().any(|step| step.discards(table)))
                 }
-                Step::Remove(table) => kept.iter().any(|step| step.fills(table)),
+                SourceStep::Remove(table) => kept.iter().any(|step| step.fills(table)),
             };
             if is_needed {
                 kept.push(step.clone());
@@ -63,9 +68,9 @@ impl Sources {
     }
 }
 
-impl Step {
-    pub fn load(name: String, contents: Blob, placements: Vec<Placement>) -> Self {
-        Self::Load { name, file: Part::new(contents), placements, tables: Vec::new() }
+impl<F: Clone> SourceStep<F> {
+    pub fn load(name: String, file: F, placements: Vec<Placement>) -> Self {
+        Self::Load { name, file, placements, tables: Vec::new() }
     }
 
     pub fn request(&self) -> Request {
@@ -79,15 +84,11 @@ impl Step {
         }
     }
 
-    pub fn blob(&self) -> Option<&Blob> {
+    pub fn file(&self) -> Option<&F> {
         match self {
-            Self::Load { file, .. } => file.blob.as_ref(),
+            Self::Load { file, .. } => Some(file),
             Self::Remove(_) => None,
         }
-    }
-
-    pub fn bytes(&self) -> f64 {
-        self.blob().map_or(0.0, Blob::size)
     }
 
     pub fn with_outcome(&self, response: &Response) -> Self {
@@ -114,27 +115,25 @@ impl Step {
 
 #[cfg(test)]
 mod tests {
-    use wasm_bindgen_test::wasm_bindgen_test;
-
     use super::*;
 
-    fn step(name: &str, tables: &[&str], merge: Option<Merge>) -> Step {
+    fn step(name: &str, tables: &[&str], merge: Option<Merge>) -> SourceStep<()> {
         let placed = |merge| Placement { incoming: name.into(), table: tables[0].into(), merge };
-        Step::Load {
+        SourceStep::Load {
             name: name.into(),
-            file: Part::new(crate::browser::blob(b"", "")),
+            file: (),
             placements: merge.map(placed).into_iter().collect(),
             tables: tables.iter().map(|table| table.to_string()).collect(),
         }
     }
 
-    fn after_forgetting(steps: Vec<Step>) -> Sources {
+    fn after_forgetting(steps: Vec<SourceStep<()>>) -> Sources<()> {
         let mut sources = Sources { steps, ..Sources::default() };
         sources.forget_replaced_files();
         sources
     }
 
-    #[wasm_bindgen_test]
+    #[test]
     fn a_replacement_frees_the_file_and_all_that_was_appended_to_it() {
         let sources = after_forgetting(vec![
             step("week1.csv", &["orders"], None),
@@ -145,10 +144,10 @@ mod tests {
         assert_eq!(sources.file_names().collect::<Vec<_>>(), ["clients.csv", "week3.csv"]);
     }
 
-    #[wasm_bindgen_test]
+    #[test]
     fn a_workbook_stays_while_one_of_its_sheets_is_in_use() {
-        let steps = vec![step("book.xlsx", &["a", "b"], None), Step::Remove("a".into())];
+        let steps = vec![step("book.xlsx", &["a", "b"], None), SourceStep::Remove("a".into())];
         assert_eq!(after_forgetting(steps.clone()).steps, steps);
-        assert_eq!(after_forgetting([steps, vec![Step::Remove("b".into())]].concat()).steps, []);
+        assert_eq!(after_forgetting([steps, vec![SourceStep::Remove("b".into())]].concat()).steps, []);
     }
 }
