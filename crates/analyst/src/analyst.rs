@@ -6,9 +6,10 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 use tieout_llm::{Client, Exchanges};
-use tieout_messages::say;
+use tieout_messages::{say, words};
 use tieout_types::{
     Answer, Ask, AskOptions, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status, Worker,
+    message,
 };
 
 use crate::Conversation;
@@ -40,7 +41,7 @@ impl Analyst<'_> {
         let language = if ask.question().is_empty() { self.options.language } else { Language::of(ask.question()) };
         let turn = Answering { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
         let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
-            Either::Left(_) => Err(Failure::new(FailureKind::Stopped, say!(language, "analyst.stopped"))),
+            Either::Left(_) => Err(Failure::new(FailureKind::Stopped, message!("analyst.stopped"))),
             Either::Right((outcome, _)) => outcome,
         };
         let answer = Answer {
@@ -48,8 +49,9 @@ impl Analyst<'_> {
             language,
             exchanges: turn.exchanges.take(),
             log: turn.log.take(),
-            ..outcome
-                .unwrap_or_else(|failure| Answer::said(ask.question(), Status::Error(failure.kind), failure.message))
+            ..outcome.unwrap_or_else(|failure| {
+                Answer::said(ask.question(), Status::Error(failure.kind), words(&failure.message, language))
+            })
         };
         // A held-back question is asked again once sending is allowed.
         if answer.pending.is_none() {

@@ -6,11 +6,11 @@ use std::pin::pin;
 use futures::FutureExt;
 use futures::future::{Either, maybe_done, select};
 use tieout_llm::{Client, ModelOutput, ModelReply, Prompt, TypedQuestion};
-use tieout_messages::say;
+use tieout_messages::{english, say, words};
 use tieout_types::endpoint::ModelError;
 use tieout_types::{
     Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, ModelWork, PlanOrSql, SecondQuery,
-    Stage, Status,
+    Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -77,7 +77,7 @@ impl Answering<'_> {
     ) -> Result<Outcome, Failure> {
         let mut best: Option<Candidate> = None;
         let (mut stage, mut arguments) = (Stage::AskingModel, client.endpoint().model.clone());
-        let mut last_flaw = Flaw::default();
+        let mut last_flaw = Flaw::new("");
         for _ in 0..=REPAIRS {
             let completion = self.step(stage, &arguments, client.complete(&prompt, &self.exchanges)).await;
             let completion = match completion.map_err(model_failure).and_then(|completion| self.whole(completion)) {
@@ -94,7 +94,7 @@ impl Answering<'_> {
                 Ok(outcome) => return Ok(outcome),
                 Err(flaw) => {
                     last_flaw = flaw;
-                    vec![last_flaw.message.clone()]
+                    vec![english(&last_flaw.message)]
                 }
             };
             (stage, arguments) = (Stage::Repairing, faults.join(" "));
@@ -103,15 +103,15 @@ impl Answering<'_> {
         let Flaw { message, kind } = last_flaw;
         match (best, kind) {
             (Some(candidate), _) => Ok(Outcome::Query(candidate)),
-            (None, None) => Ok(self.declined(question.text, message)),
-            (None, Some(kind)) => Err(Failure::new(kind, say!(self.language, "analyst.model_gave_no_usable", message))),
+            (None, None) => Ok(self.declined(question.text, words(&message, self.language))),
+            (None, Some(kind)) => Err(Failure::new(kind, message!("analyst.model_gave_no_usable", message))),
         }
     }
 
     /// A reply that the cap cut would be cut again, so it is not repaired.
     fn whole(&self, completion: ModelOutput) -> Result<ModelOutput, Failure> {
         if completion.cut && ModelReply::parse(&completion.text).is_err() {
-            let message = say!(self.language, "analyst.model_reached_token_cap");
+            let message = message!("analyst.model_reached_token_cap");
             return Err(Failure::new(FailureKind::Model, message));
         }
         Ok(completion)

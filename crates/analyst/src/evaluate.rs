@@ -1,7 +1,9 @@
 //! Scores a planner on a workspace's golden questions.
 
 use tieout_messages::raw_rows;
-use tieout_types::{Ask, Failure, FailureKind, Golden, GoldenOutcome, GoldenQuestion, Query, Status, Verdict, Worker};
+use tieout_types::{
+    Ask, Failure, FailureKind, Golden, GoldenOutcome, GoldenQuestion, Message, Query, Status, Verdict, Worker, message,
+};
 
 use crate::compare::{Order, holds};
 use crate::{Analyst, Conversation};
@@ -30,17 +32,19 @@ pub async fn evaluate(analyst: &Analyst<'_>, golden: &GoldenQuestion) -> Result<
 }
 
 pub fn read_golden(text: &str) -> Result<Golden, Failure> {
-    let invalid = |message: String| Failure::new(FailureKind::Definitions, format!("golden.yaml: {message}"));
+    let invalid =
+        |cause: Message| Failure::new(FailureKind::Definitions, message!("common.at", place = "golden.yaml", cause));
     if text.len() > LARGEST_FILE {
-        return Err(invalid("it is over the limit of 2 MB. Split the questions over several files.".into()));
+        return Err(invalid(message!("golden.too_large")));
     }
-    let golden: Golden = serde_saphyr::from_str(text).map_err(|error| invalid(error.to_string()))?;
+    let golden: Golden =
+        serde_saphyr::from_str(text).map_err(|error| invalid(message!("yaml.unreadable", cause = error)))?;
     if golden.version != 1 {
-        return Err(invalid(format!("version {} is unknown. This Tieout reads version 1.", golden.version)));
+        return Err(invalid(message!("golden.unknown_version", version = golden.version)));
     }
     for GoldenQuestion { id, sql, status, .. } in &golden.questions {
         if !matches!((sql, status), (Some(_), None) | (None, Some(Status::Clarify | Status::Declined))) {
-            return Err(invalid(format!("\"{id}\" needs either `sql`, or a `status` of clarify or declined.")));
+            return Err(invalid(message!("golden.incomplete", id)));
         }
     }
     Ok(golden)
@@ -59,10 +63,10 @@ async fn reference(
     worker: &dyn Worker,
 ) -> Result<Option<Vec<Vec<serde_json::Value>>>, Failure> {
     let Some(sql) = &golden.sql else { return Ok(None) };
-    let failed = |kind, cause: &str| Failure::new(kind, format!("The reference query of \"{}\": {cause}", golden.id));
-    let result = worker.query(Query::unaudited(sql, MOST_ROWS)).await.map_err(|f| failed(f.kind, &f.message))?;
+    let failed = |kind, cause: Message| Failure::new(kind, message!("golden.reference_failed", cause, id = golden.id));
+    let result = worker.query(Query::unaudited(sql, MOST_ROWS)).await.map_err(|f| failed(f.kind, f.message))?;
     if result.rows.truncated {
-        return Err(failed(FailureKind::TooLarge, "it gives over 50,000 rows. Ask something narrower."));
+        return Err(failed(FailureKind::TooLarge, message!("golden.too_many_rows")));
     }
     Ok(Some(raw_rows(&result.rows.rows)))
 }

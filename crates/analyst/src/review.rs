@@ -7,7 +7,7 @@ use tieout_semantic::PlanErrorKind;
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
 use tieout_types::plan::{Comparison, Movement, Rank};
-use tieout_types::{Check, FailureKind, MetricPlan, Period, PlanOrSql};
+use tieout_types::{Check, FailureKind, Message, MetricPlan, Period, PlanOrSql, message};
 
 use crate::analyst::Answering;
 use crate::sentence::has_only_known_figures;
@@ -24,16 +24,15 @@ pub(crate) struct Candidate {
 }
 
 /// Why a reply cannot run at all.
-#[derive(Default)]
 pub(crate) struct Flaw {
-    pub message: String,
+    pub message: Message,
     /// The error that it comes to if it is never repaired. With none, the question is declined.
     pub kind: Option<FailureKind>,
 }
 
 impl Flaw {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), kind: Some(FailureKind::Model) }
+        Self { message: Message::verbatim(message.to_string()), kind: Some(FailureKind::Model) }
     }
 }
 
@@ -46,7 +45,7 @@ impl From<Refusal> for Flaw {
 impl Answering<'_> {
     pub fn review_sql(&self, reply: SqlReply, question: TypedQuestion) -> Result<Candidate, Flaw> {
         if self.catalog.definitions.model_sql == Some(false) {
-            let message = say!(self.language, "analyst.workspace_answers_only_from");
+            let message = message!("analyst.workspace_answers_only_from");
             return Err(Flaw { message, kind: None });
         }
         let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
@@ -70,7 +69,7 @@ impl Answering<'_> {
         let plan = plan_of(reply, is_why)?;
         tieout_semantic::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
             kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
-            message: error.message,
+            message: Message::verbatim(error.message),
         })?;
         self.candidate(PlanOrSql::Plan(plan), question, assumptions, None)
     }

@@ -1,6 +1,6 @@
 //! Chooses who reads the question, the most trusted first: a saved question, the built-in reader, the model.
 
-use tieout_messages::say;
+use tieout_messages::{say, words};
 use tieout_reader::{Next, Reading, Reply};
 use tieout_types::{
     Answer, Ask, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind, PlanOrSql,
@@ -84,7 +84,9 @@ impl Answering<'_> {
             {
                 return Err(failure);
             }
-            Err(failure) => return Ok(Answer::said(question, Status::Declined, failure.message)),
+            Err(failure) => {
+                return Ok(Answer::said(question, Status::Declined, words(&failure.message, self.language)));
+            }
         };
         let words = match preview.matched {
             1 => say!(language, "analyst.change_record_nothing_changes", column),

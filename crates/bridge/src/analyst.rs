@@ -39,8 +39,16 @@ impl Analyst<'_> {
         stop: impl Future<Output = ()>,
     ) -> (Answer, serde_json::Value) {
         let (question, earlier) = (ask.question().to_owned(), conversation.clone());
-        read_result(&self.work(Task::Ask(Box::new(ask), conversation), pin!(stop)).await)
-            .unwrap_or_else(|failure| (Answer::said(&question, Status::Error(failure.kind), failure.message), earlier))
+        read_result(&self.work(Task::Ask(Box::new(ask), conversation), pin!(stop)).await).unwrap_or_else(|failure| {
+            (
+                Answer::said(
+                    &question,
+                    Status::Error(failure.kind),
+                    tieout_messages::words(&failure.message, tieout_types::Language::of(&question)),
+                ),
+                earlier,
+            )
+        })
     }
 
     pub async fn evaluate(&self, question: &GoldenQuestion) -> Result<GoldenOutcome, Failure> {

@@ -148,7 +148,7 @@ fn read(file: &str) -> Vec<Case> {
 }
 
 fn bind(sql: &str, catalog: &Catalog) -> tieout_sql::CheckedPlan {
-    tieout_sql::check(sql, &catalog.schema, catalog.as_of).unwrap_or_else(|refusal| panic!("{sql}\n{refusal}"))
+    tieout_sql::check(sql, &catalog.schema, catalog.as_of).unwrap_or_else(|refusal| panic!("{sql}\n{refusal:?}"))
 }
 
 fn catalog(defined: bool) -> Catalog {

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, value_parser};
 use tieout_llm::Client;
 use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
-use tieout_types::{DEFAULT_MAX_ROWS, Failure, FailureKind, Planner};
+use tieout_types::{DEFAULT_MAX_ROWS, Failure, FailureKind, Message, Planner};
 
 use crate::commands;
 use crate::network::Network;
@@ -116,7 +116,7 @@ impl EndpointOptions {
         let endpoint =
             Endpoint { provider: self.provider, base_url: base_url.to_owned(), model: model.to_owned(), key };
         let network = Rc::new(Network::new(endpoint.is_loopback(), page));
-        let client = Client::new(endpoint, network).map_err(|error| unusable(&error.message))?;
+        let client = Client::new(endpoint, network).map_err(|error| unusable(error.message))?;
         Ok(match self.model_timeout {
             Some(seconds) => client.with_timeout(Duration::from_secs(seconds.into())),
             None => client,
@@ -124,6 +124,6 @@ impl EndpointOptions {
     }
 }
 
-pub fn unusable(message: &str) -> Failure {
+pub fn unusable(message: impl Into<Message>) -> Failure {
     Failure::new(FailureKind::Model, message)
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod language;
 mod network;
 mod output;
 mod sources;
@@ -10,7 +11,7 @@ mod worker;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tieout_types::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind, Message};
 
 use arguments::{Arguments, Command};
 use output::Output;
@@ -22,7 +23,7 @@ fn main() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
-            return Output::Json.fail(&Failure::new(FailureKind::Question, error.to_string()));
+            return Output::Json.fail(&Failure::new(FailureKind::Question, Message::verbatim(error)));
         }
         Err(error) => error.exit(),
     };

@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 use tieout_messages::format_cell;
 use tieout_report::answer_json;
-use tieout_types::{Answer, DisplayRole, Failure, Finding, Status};
+use tieout_types::{Answer, DisplayRole, Failure, Finding, Message, Status};
 use unicode_width::UnicodeWidthStr;
+
+use crate::language::worded;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Output {
@@ -25,14 +27,14 @@ impl Output {
     pub fn fail(self, failure: &Failure) -> ExitCode {
         match self {
             Self::Json => self.print(|| failure_json(failure), String::new),
-            Self::Text => warn(&failure.message),
+            Self::Text => warn(&worded(&failure.message)),
         }
         ExitCode::FAILURE
     }
 
     pub fn answer(self, answer: &Answer) -> Result<ExitCode, Failure> {
         if let Status::Error(kind) = answer.status {
-            return Err(Failure::new(kind, answer.sentence.to_string()));
+            return Err(Failure::new(kind, Message::verbatim(&answer.sentence)));
         }
         self.print(|| answer_json(answer), || answer_text(answer));
         Ok(ExitCode::SUCCESS)
@@ -44,7 +46,7 @@ pub fn warn(message: &str) {
 }
 
 pub fn failure_json(failure: &Failure) -> Value {
-    json!({"error": failure})
+    json!({"error": {"kind": failure.kind, "message": worded(&failure.message)}})
 }
 
 fn answer_text(answer: &Answer) -> String {

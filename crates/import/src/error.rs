@@ -1,6 +1,6 @@
 //! The limits, and why a file cannot be read.
 
-use tieout_types::{Failure, FailureKind, MAX_FILE_BYTES};
+use tieout_types::{Failure, FailureKind, MAX_FILE_BYTES, Message, message};
 
 pub const MAX_COLUMNS: usize = 2_000;
 pub const MAX_CELLS: usize = 200_000_000;
@@ -9,36 +9,19 @@ pub const MAX_UNPACKED_BYTES: usize = 400_000_000;
 
 const MILLION: usize = 1_000_000;
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ImportError {
-    #[error("It is empty. Export it again.")]
     Empty,
-    #[error("It is {0}, not a table. Save it as CSV UTF-8 or as an Excel workbook (.xlsx).")]
-    NotATable(&'static str),
-    #[error("It cannot be opened as a workbook ({0}). Remove any password, and save it again as .xlsx or CSV.")]
+    NotATable(Message),
     Workbook(String),
-    #[error("A quotation mark on line {line} opens a cell that is never properly closed. Close or remove it.")]
     OpenQuote { line: usize },
-    #[error(
-        "Line {line} has {cells} cells where the table has {columns} columns. \
-         Put quotation marks around a cell that holds the separator, or save the file again from a spreadsheet."
-    )]
     TooManyCellsInRow { line: usize, cells: usize, columns: usize },
-    #[error("A second table seems to start on line {line}. Save each table as a file or a sheet of its own.")]
     SecondTable { line: usize },
-    #[error(
-        "A second table seems to start in column {column}, beside the first. Save each table as a file or a sheet of its own."
-    )]
     TableBeside { column: usize },
-    #[error("It is over the limit of {} MB. Export fewer rows or columns.", MAX_FILE_BYTES / MILLION)]
     FileTooLarge,
-    #[error("It unpacks to more than the limit of {} MB. Save it as CSV.", MAX_UNPACKED_BYTES / MILLION)]
     UnpacksTooLarge,
-    #[error("It has more than the limit of {MAX_COLUMNS} columns. Export only those that you need.")]
     TooManyColumns,
-    #[error("It has more than the limit of {} million cells. Export fewer rows or columns.", MAX_CELLS / MILLION)]
     TooManyCells,
-    #[error("A cell on line {line} is over the limit of {} MB. Export without its column.", MAX_CELL_BYTES / MILLION)]
     CellTooLong { line: usize },
 }
 
@@ -52,6 +35,23 @@ impl ImportError {
             | Self::CellTooLong { .. } => FailureKind::TooLarge,
             _ => FailureKind::File,
         };
-        Failure::new(kind, format!("{file_name} was not loaded. {self}"))
+        Failure::new(kind, message!("import.not_loaded", file_name, cause = self.message()))
+    }
+
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Empty => message!("import.empty"),
+            Self::NotATable(kind) => message!("import.not_a_table", kind = *kind),
+            Self::Workbook(cause) => message!("import.broken_workbook", cause),
+            Self::OpenQuote { line } => message!("import.open_quote", line),
+            Self::TooManyCellsInRow { line, cells, columns } => message!("import.row_too_wide", line, cells, columns),
+            Self::SecondTable { line } => message!("import.second_table", line),
+            Self::TableBeside { column } => message!("import.table_beside", column),
+            Self::FileTooLarge => message!("import.file_too_large", limit = MAX_FILE_BYTES / MILLION),
+            Self::UnpacksTooLarge => message!("import.unpacks_too_large", limit = MAX_UNPACKED_BYTES / MILLION),
+            Self::TooManyColumns => message!("import.too_many_columns", limit = MAX_COLUMNS),
+            Self::TooManyCells => message!("import.too_many_cells", millions = MAX_CELLS / MILLION),
+            Self::CellTooLong { line } => message!("import.cell_too_long", line, limit = MAX_CELL_BYTES / MILLION),
+        }
     }
 }

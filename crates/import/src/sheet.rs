@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
-use tieout_types::{Receipt, SetAsideRow};
+use tieout_types::{Message, Receipt, SetAsideRow, message};
 
 use crate::cell::{Kind, is_blank, kind};
 use crate::columns::{self, ImportOptions, Setting};
@@ -23,7 +23,7 @@ pub struct Sheet {
     pub(crate) file: String,
     pub(crate) grid: Grid,
     pub(crate) setting: Setting,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
     /// The title and header rows, which a paged export repeats.
     heading: Vec<StringRecord>,
     /// For each column, the bits of the characters that its cells in those rows start with.
@@ -87,15 +87,15 @@ impl Sheet {
             sheet.set_aside_empty_lines(row);
             sheet.heading.push(row.cells.clone());
             if place < layout.start {
-                sheet.set_aside(row.line, "Above the header", row.cells.iter());
+                sheet.set_aside(row.line, message!("import.row_above_header"), row.cells.iter());
                 sheet.setting.titles.extend(row.cells.iter().map(str::to_owned));
             } else if place == header_end {
-                sheet.set_aside(row.line, "Units", row.cells.iter());
+                sheet.set_aside(row.line, message!("import.row_of_units"), row.cells.iter());
             }
         }
         sheet.has_header = layout.header_rows > 0;
         if !sheet.has_header {
-            sheet.notes.push("The first row looks like data, so the columns are numbered.".into());
+            sheet.notes.push(message!("import.no_header_row"));
         }
         sheet.grid.columns = layout.names.into_iter().map(|name| RawColumn { name, ..RawColumn::default() }).collect();
         sheet.heading_initials =
@@ -164,15 +164,15 @@ impl Sheet {
         let filled = cells.iter().filter(|cell| !is_blank(cell)).take(2).count();
         if filled == 0 {
             self.follows_gap = true;
-            self.set_aside(row.line, "Empty row", std::iter::empty());
+            self.set_aside(row.line, message!("import.row_empty"), std::iter::empty());
             return Ok(());
         }
         if self.repeats_heading(cells) {
-            self.set_aside(row.line, "Repeated header", cells.iter());
+            self.set_aside(row.line, message!("import.row_repeats_header"), cells.iter());
             return Ok(());
         }
         if remarks::is_cut_sentence(cells, self.follows_gap) {
-            self.set_aside(row.line, "Remark", cells.iter());
+            self.set_aside(row.line, message!("import.row_remark"), cells.iter());
             return Ok(());
         }
         if cells.len() > width && cells.iter().skip(width).any(|cell| !is_blank(cell)) {
@@ -211,16 +211,16 @@ impl Sheet {
     fn set_aside_empty_lines(&mut self, row: &Row) {
         for line in row.line - row.empty_lines_before..row.line {
             self.follows_gap = true;
-            self.set_aside(line, "Empty row", std::iter::empty());
+            self.set_aside(line, message!("import.row_empty"), std::iter::empty());
         }
     }
 
     /// Empty rows may take up only half of those shown, so that they do not crowd out a total at the end.
-    fn set_aside<'a>(&mut self, line: usize, reason: &str, cells: impl Iterator<Item = &'a str>) {
+    fn set_aside<'a>(&mut self, line: usize, reason: Message, cells: impl Iterator<Item = &'a str>) {
         self.rows_set_aside += 1;
         let mut cells = cells.peekable();
         if self.set_aside.len() < if cells.peek().is_some() { ROWS_SHOWN } else { ROWS_SHOWN / 2 } {
-            self.set_aside.push(SetAsideRow { line, reason: reason.into(), cells: cells.map(str::to_owned).collect() });
+            self.set_aside.push(SetAsideRow { line, reason, cells: cells.map(str::to_owned).collect() });
         }
     }
 
@@ -251,12 +251,13 @@ impl Sheet {
         let (mut removed, neighbour) = remarks::find(&self.grid);
         let second_table = match self.second_table.take().or(neighbour) {
             Some(error) if !options.was_accepted => return Err(error),
-            error => error.map(|error| error.to_string()),
+            error => error.map(|error| error.message()),
         };
         let totals = totals::find(&self.grid, &removed);
         let doubtful_total = totals.doubtful.map(|row| self.grid.lines[row] as usize);
-        let mut reasons: Vec<_> = removed.iter().map(|&row| (row, "Remark")).chain(totals.rows).collect();
-        reasons.sort_unstable();
+        let mut reasons: Vec<_> =
+            removed.iter().map(|&row| (row, message!("import.row_remark"))).chain(totals.rows).collect();
+        reasons.sort_by_key(|&(row, _)| row);
         removed = reasons.iter().map(|&(row, _)| row).collect();
         let mut grid = std::mem::take(&mut self.grid);
         for (row, reason) in reasons {
@@ -271,8 +272,12 @@ impl Sheet {
         kept.retain(|column| self.is_kept(column));
         for (column, name) in kept.iter_mut().zip(names) {
             if self.has_header && column.name != name {
-                let header = if column.name.is_empty() { "no header" } else { "the same header as another" };
-                self.notes.push(format!("A column with {header} is named \"{name}\"."));
+                let header = if column.name.is_empty() {
+                    message!("import.header_missing")
+                } else {
+                    message!("import.header_repeated")
+                };
+                self.notes.push(message!("import.column_renamed", header, name));
             }
             column.name = name;
         }

@@ -9,6 +9,7 @@ use tieout_types::endpoint::{
     ConnectionProblem, Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Transport, TransportError,
     Usage,
 };
+use tieout_types::{Argument, Message, message};
 
 use crate::Prompt;
 use crate::wire::{self, Format, OfferedModel, Wire};
@@ -136,28 +137,27 @@ impl Client {
         self.transport.send(&HttpRequest { method, url, headers, timeout }).await.map_err(|error| match error {
             TransportError::Timeout => ModelError::new(
                 ConnectionProblem::Timeout,
-                format!("{base} did not answer in {} seconds. Try again, or use a faster model.", timeout.as_secs()),
+                message!("connection.timeout", base, seconds = timeout.as_secs()),
             ),
-            TransportError::Unreachable(cause) => ModelError::new(
-                ConnectionProblem::Unreachable,
-                format!("Could not reach {base} ({cause}). Test the connection to find out why."),
-            ),
+            TransportError::Unreachable(cause) => {
+                ModelError::new(ConnectionProblem::Unreachable, message!("connection.unreachable", base, cause))
+            }
         })
     }
 
     async fn with_offered_models(&self, error: ModelError) -> ModelError {
         match self.models().await {
-            Ok(models) => ModelError::new(error.problem, format!("{error} {}", offer(&models))),
+            Ok(models) => ModelError::new(error.problem, error.message.followed_by(offer(&models))),
             Err(_) => error,
         }
     }
 }
 
-pub(crate) fn offer(models: &[OfferedModel]) -> String {
+pub(crate) fn offer(models: &[OfferedModel]) -> Message {
     let names: Vec<&str> = models.iter().take(MODELS_NAMED).map(|model| model.name.as_str()).collect();
     match models.len() - names.len() {
-        _ if names.is_empty() => "It offers no model yet: download or load one there.".to_owned(),
-        0 => format!("Choose one of: {}.", names.join(", ")),
-        more => format!("Choose one of: {}, and {more} more.", names.join(", ")),
+        _ if names.is_empty() => message!("connection.no_models"),
+        0 => message!("connection.choose_model", names = Argument::list(names.iter())),
+        more => message!("connection.choose_model_of_many", more, names = Argument::list(names.iter())),
     }
 }

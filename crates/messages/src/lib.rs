@@ -6,7 +6,7 @@ mod template;
 
 pub use catalogue::template;
 pub use format::{NOISE, format_cell, raw_cell, raw_rows};
-pub use template::words;
+pub use template::{english, words};
 #[doc(hidden)]
 pub use tieout_types::message;
 

@@ -4,6 +4,8 @@
 //! | --- | --- |
 //! | `{name}` | the argument; a list with commas between its items |
 //! | `{name:and}`, `{name:or}` | a list with that word before its last item |
+//! | `{name:and_each}`, `{name:or_each}` | a list with that word between all its items |
+//! | `{name:lines}` | a list with one item to a line |
 //! | `{name\|row\|rows}` | the first word if the argument is 1 or a list of one, and else the second |
 
 use tieout_types::{Argument, Language, Message};
@@ -22,14 +24,24 @@ pub fn words(message: &Message, language: Language) -> String {
     text
 }
 
+/// What a model is told is English, whoever is asking.
+pub fn english(message: &Message) -> String {
+    words(message, Language::English)
+}
+
 /// `None` for braces that name no argument, which are then plain text.
 fn fill(slot: &str, message: &Message, language: Language) -> Option<String> {
     let (name, form) = slot.split_at(slot.find([':', '|']).unwrap_or(slot.len()));
     let (_, argument) = message.arguments.iter().find(|(own, _)| own == name)?;
+    let (comma, and, or) =
+        (label!(language, "common.comma"), label!(language, "common.and"), label!(language, "common.or"));
     Some(match form {
-        "" => written(argument, label!(language, "common.comma"), language),
-        ":and" => written(argument, label!(language, "common.and"), language),
-        ":or" => written(argument, label!(language, "common.or"), language),
+        "" => written(argument, comma, comma, language),
+        ":and" => written(argument, comma, and, language),
+        ":or" => written(argument, comma, or, language),
+        ":and_each" => written(argument, and, and, language),
+        ":or_each" => written(argument, or, or, language),
+        ":lines" => written(argument, "\n", "\n", language),
         _ => {
             let (one, several) = form[1..].split_once('|')?;
             if is_one(argument) { one } else { several }.to_owned()
@@ -37,16 +49,14 @@ fn fill(slot: &str, message: &Message, language: Language) -> Option<String> {
     })
 }
 
-fn written(argument: &Argument, before_last: &str, language: Language) -> String {
+fn written(argument: &Argument, between: &str, before_last: &str, language: Language) -> String {
     match argument {
         Argument::Text(text) => text.clone(),
         Argument::Message(message) => words(message, language),
         Argument::List(items) => {
-            let items: Vec<_> = items.iter().map(|item| written(item, before_last, language)).collect();
+            let items: Vec<_> = items.iter().map(|item| written(item, between, before_last, language)).collect();
             match items.as_slice() {
-                [first @ .., last] if !first.is_empty() => {
-                    [&first.join(label!(language, "common.comma")), before_last, last].concat()
-                }
+                [first @ .., last] if !first.is_empty() => [&first.join(between), before_last, last].concat(),
                 _ => items.concat(),
             }
         }

@@ -1,9 +1,10 @@
 //! Checks definitions against the tables that are loaded, by compiling each one and putting it before the guard.
 
 use chrono::NaiveDate;
+use tieout_messages::english;
 use tieout_types::definitions::{Metric, TableDefinition};
 use tieout_types::names::{split_column, unquote};
-use tieout_types::{Calendar, DefinitionProblem, Definitions, Language, MetricPlan, Schema};
+use tieout_types::{Calendar, DefinitionProblem, Definitions, Language, Message, MetricPlan, Schema};
 
 use crate::compile::{compile_with, values_sql};
 use crate::error::{PlanErrorKind, Result};
@@ -67,7 +68,7 @@ impl Review<'_> {
     fn note(&mut self, path: &[&str], checked: Result<()>) {
         if let Err(error) = checked
             && error.kind != PlanErrorKind::NotLoaded
-            && self.problems.iter().all(|known| known.message != error.message)
+            && self.problems.iter().all(|known| known.message != Message::verbatim(&error.message))
         {
             self.problems.push(DefinitionProblem::at(path, error.message));
         }
@@ -75,7 +76,7 @@ impl Review<'_> {
 
     fn guard(&self, sql: &str) -> Result<()> {
         let checked = tieout_sql::check(sql, self.model.schema, self.calendar.as_of);
-        checked.map(drop).map_err(|refusal| PlanErrorKind::Definitions.because(refusal.message))
+        checked.map(drop).map_err(|refusal| PlanErrorKind::Definitions.because(english(&refusal.message)))
     }
 
     fn table(&mut self, name: &str, definition: &TableDefinition) {

@@ -1,3 +1,4 @@
+use tieout_messages::english;
 use tieout_types::MAX_YAML_BYTES;
 
 const TIDY: &str = r#"version: 1
@@ -65,13 +66,13 @@ fn each_fault_is_named_with_its_line() {
         ("  branches: {}", "  loans: {}", 8, "duplicate"),
     ] {
         let error = tieout_semantic::read_definitions(&TIDY.replace(from, to)).unwrap_err();
-        assert_eq!(error.problems[0].line, Some(line), "{error}");
-        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(error.problems[0].line, Some(line), "{error:?}");
+        assert!(english(&error.message()).contains(words), "{error:?}");
     }
 }
 
 #[test]
 fn a_file_past_the_limit_is_refused() {
     let error = tieout_semantic::read_definitions(&"#".repeat(MAX_YAML_BYTES + 1)).unwrap_err();
-    assert!(error.to_string().contains("1 MB"));
+    assert!(english(&error.message()).contains("1 MB"));
 }

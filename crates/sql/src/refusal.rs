@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sqlparser::tokenizer::Span;
-use tieout_types::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind, Message};
 
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
@@ -11,12 +11,11 @@ const MAX_VALID_NAMES: usize = 40;
 const MAX_QUOTED_CHARACTERS: usize = 80;
 
 /// Found from the SQL text and the allowed schema alone, so it is safe to send to a model.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub kind: RefusalKind,
     /// Complete in itself: the cause, the place and the way out.
-    pub message: String,
+    pub message: Message,
     pub place: Option<Place>,
     /// Near matches or, failing those, the valid names.
     pub candidates: Vec<String>,
@@ -45,7 +44,7 @@ pub struct Place {
 }
 
 impl Refusal {
-    pub(crate) fn new(kind: RefusalKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: RefusalKind, message: impl Into<Message>) -> Self {
         Self { kind, message: message.into(), place: None, candidates: Vec::new() }
     }
 
@@ -53,11 +52,11 @@ impl Refusal {
         Self::new(RefusalKind::Unsupported, format!("{} is not supported.", excerpt(construct)))
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    pub(crate) fn invalid(message: impl Into<Message>) -> Self {
         Self::new(RefusalKind::Invalid, message)
     }
 
-    pub(crate) fn mistyped(message: impl Into<String>) -> Self {
+    pub(crate) fn mistyped(message: impl Into<Message>) -> Self {
         Self::new(RefusalKind::Type, message)
     }
 
@@ -66,8 +65,8 @@ impl Refusal {
     }
 
     /// Adds a sentence, usually the way out.
-    pub(crate) fn advising(mut self, advice: &str) -> Self {
-        self.message = format!("{} {advice}", self.message);
+    pub(crate) fn advising(mut self, advice: impl Into<Message>) -> Self {
+        self.message = self.message.followed_by(advice.into());
         self
     }
 
@@ -78,7 +77,7 @@ impl Refusal {
             return self;
         }
         self.place = Some(Place { line, column });
-        self.advising(&format!("(Line {line}, column {column}.)"))
+        self.advising(format!("(Line {line}, column {column}.)"))
     }
 
     /// Offers the valid names that are near `name` or, if none is, all of them.
@@ -87,7 +86,7 @@ impl Refusal {
         if !near.is_empty() {
             self.candidates = near;
             let advice = format!("Did you mean {}?", self.candidates.join(" or "));
-            return self.advising(&advice);
+            return self.advising(advice);
         }
         if valid.is_empty() {
             return self;
@@ -95,7 +94,7 @@ impl Refusal {
         let more = if valid.len() > MAX_VALID_NAMES { " and more" } else { "" };
         self.candidates = valid.into_iter().take(MAX_VALID_NAMES).collect();
         let advice = format!("Available: {}{more}.", self.candidates.join(", "));
-        self.advising(&advice)
+        self.advising(advice)
     }
 }
 

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::ReadChoice;
-use crate::{Catalog, Column, DataType, Definitions, StaleEdit, Table};
+use crate::{Catalog, Column, DataType, Definitions, Message, StaleEdit, Table};
 
 /// The largest file that is read. Its rows have to fit beside it in a browser's 4 GB.
 pub const MAX_FILE_BYTES: usize = 600_000_000;
@@ -83,9 +83,9 @@ pub struct Receipt {
     /// The line of a row that looks like a total but whose sums disagree, so that it was kept.
     pub doubtful_total: Option<usize>,
     /// Why a file that a stored workspace holds would be refused if it were new.
-    pub second_table: Option<String>,
+    pub second_table: Option<Message>,
     pub columns: Vec<ColumnReceipt>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 impl Receipt {
@@ -103,7 +103,7 @@ impl Receipt {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SetAsideRow {
     pub line: usize,
-    pub reason: String,
+    pub reason: Message,
     pub cells: Vec<String>,
 }
 
@@ -124,18 +124,18 @@ pub struct ColumnReceipt {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Doubt {
     /// Names the column and what is open about it.
-    pub problem: String,
+    pub problem: Message,
     /// The problem and the way out.
-    pub message: String,
+    pub message: Message,
     /// Each with its label.
-    pub choices: Vec<(String, ReadChoice)>,
+    pub choices: Vec<(Message, ReadChoice)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Description {
     pub catalog: Catalog,
     /// Where the data does not bear out the declared keys and relationships.
-    pub findings: Vec<String>,
+    pub findings: Vec<Message>,
     /// Of every loaded table, denied ones too.
     pub receipts: Vec<Receipt>,
     pub stale_edits: Vec<StaleEdit>,

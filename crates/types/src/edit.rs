@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
+use crate::{Message, Value};
 
 /// An edit as it was asked for, before anything is looked up.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,5 +50,5 @@ pub struct StaleEdit {
     /// Its place in the journal.
     pub index: usize,
     /// Names the record and the cause.
-    pub message: String,
+    pub message: Message,
 }

@@ -2,17 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Message;
+
 /// Why there is no result. The message names the cause and the way out. It may quote a cell, so it goes to the user
 /// and never to a model.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,
-    pub message: String,
+    pub message: Message,
 }
 
 impl Failure {
-    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: FailureKind, message: impl Into<Message>) -> Self {
         Self { kind, message: message.into() }
     }
 }

@@ -1,8 +1,8 @@
 //! What can be wrong with definitions, and where.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+
+use crate::{Argument, Message, message};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DefinitionProblem {
@@ -10,29 +10,34 @@ pub struct DefinitionProblem {
     pub path: Vec<String>,
     /// From 1. Known once the problem is placed in the text of a file.
     pub line: Option<u64>,
-    pub message: String,
+    pub message: Message,
 }
 
 impl DefinitionProblem {
-    pub fn at(path: &[&str], message: impl Into<String>) -> Self {
+    pub fn at(path: &[&str], message: impl Into<Message>) -> Self {
         Self { path: path.iter().map(|&key| key.to_owned()).collect(), line: None, message: message.into() }
     }
-}
 
-impl fmt::Display for DefinitionProblem {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The message after its line and path.
+    pub fn with_place(&self) -> Message {
+        let cause = self.message.clone();
         match (self.line, self.path.join(".")) {
-            (Some(line), path) if path.is_empty() => write!(formatter, "line {line}: {}", self.message),
-            (Some(line), path) => write!(formatter, "line {line} ({path}): {}", self.message),
-            (None, path) if path.is_empty() => formatter.write_str(&self.message),
-            (None, path) => write!(formatter, "{path}: {}", self.message),
+            (Some(line), path) if path.is_empty() => message!("yaml.at_line", line, cause),
+            (Some(line), path) => message!("yaml.at_line_and_path", line, path, cause),
+            (None, path) if path.is_empty() => cause,
+            (None, place) => message!("common.at", place, cause),
         }
     }
 }
 
-/// Displays one problem a line.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{}", .problems.iter().map(DefinitionProblem::to_string).collect::<Vec<_>>().join("\n"))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DefinitionsError {
     pub problems: Vec<DefinitionProblem>,
+}
+
+impl DefinitionsError {
+    /// One problem a line.
+    pub fn message(&self) -> Message {
+        message!("common.lines", lines = Argument::list(self.problems.iter().map(DefinitionProblem::with_place)))
+    }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
-use tieout_types::Language;
+use tieout_types::{Language, Message};
 
 use crate::app::app;
 use crate::browser::WebStorage;
@@ -59,6 +59,10 @@ impl Preferences {
     pub fn time_limit(&self) -> Duration {
         Duration::from_secs(self.time_limit_seconds)
     }
+}
+
+pub fn worded(message: &Message) -> String {
+    tieout_messages::words(message, language())
 }
 
 pub fn language() -> Language {

@@ -36,6 +36,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
+    crate::language::follow_question(&arguments.question);
     let client = arguments.planner.client(arguments.model.as_deref())?;
     let workspace = Workspace::open(&arguments.data).await?;
     let options =

@@ -8,6 +8,7 @@ use tieout_types::Failure;
 use tieout_types::endpoint::Endpoint;
 
 use crate::arguments::{EndpointOptions, unusable};
+use crate::language::worded;
 use crate::output::{self, Output};
 
 #[derive(Args)]
@@ -29,14 +30,15 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
     let client = arguments.endpoint.client(arguments.model.as_deref().unwrap_or_default(), page.clone())?;
     let diagnosis = tieout_llm::doctor(&client, page.as_deref(), chrono::Local::now().date_naive()).await;
     let models: Vec<_> = diagnosis.models.iter().map(|model| &model.name).collect();
+    let message = worded(&diagnosis.message);
     let Some(problem) = diagnosis.problem else {
-        output.print(|| json!({"message": diagnosis.message, "models": models}), || diagnosis.message.clone());
+        output.print(|| json!({"message": message, "models": models}), || message.clone());
         return Ok(ExitCode::SUCCESS);
     };
     match output {
-        Output::Text => output::warn(&diagnosis.message),
+        Output::Text => output::warn(&message),
         Output::Json => {
-            let error = json!({"kind": problem, "message": diagnosis.message});
+            let error = json!({"kind": problem, "message": message});
             output.print(|| json!({"error": error, "models": models}), String::new);
         }
     }

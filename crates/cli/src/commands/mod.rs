@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 
 use tieout_analyst::{Analyst, ProgressObserver};
 use tieout_llm::Client;
-use tieout_types::{AskOptions, Catalog, Failure, FailureKind, Setup, Worker};
+use tieout_types::{AskOptions, Catalog, DefinitionsError, Failure, FailureKind, Setup, Worker, message};
 
 use crate::arguments::DataOptions;
+use crate::language::worded;
 use crate::worker::ThreadWorker;
 
 struct Workspace {
@@ -27,7 +28,7 @@ impl Workspace {
     async fn open(data: &DataOptions) -> Result<Self, Failure> {
         let worker = load(data).await?;
         let description = worker.describe().await?;
-        description.findings.iter().for_each(|finding| crate::output::warn(finding));
+        description.findings.iter().for_each(|finding| crate::output::warn(&worded(finding)));
         Ok(Self { worker, catalog: description.catalog, opened: Instant::now() })
     }
 
@@ -45,7 +46,9 @@ impl ProgressObserver for Workspace {
 /// The files under their definitions, which must fit them.
 async fn load(data: &DataOptions) -> Result<Box<dyn Worker>, Failure> {
     let Some(file) = data.definitions_file()? else { return start_worker(data, data.setup(None)) };
-    let invalid = |error| Failure::new(FailureKind::Definitions, format!("{}: {error}", file.name()));
+    let invalid = |error: DefinitionsError| {
+        Failure::new(FailureKind::Definitions, message!("common.at", place = file.name(), cause = error.message()))
+    };
     let text = file.text()?;
     let definitions = tieout_semantic::read_definitions(&text).map_err(invalid)?;
     let worker = start_worker(data, data.setup(Some(definitions.clone())))?;

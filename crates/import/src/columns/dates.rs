@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use chrono_tz::Tz;
-use tieout_types::DataType;
 use tieout_types::definitions::ReadChoice;
+use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
@@ -87,15 +87,11 @@ impl Dates {
         let convention = shown.or(earlier);
         let may_start_with_year = reader.order.is_none() && reader.short_years.may_come_first();
         let problem = match (reader.chosen_convention(), evidence.verdict()) {
-            (Some(chosen), Some(shown)) if chosen != shown => {
-                Some("has its day and month in another order than the one chosen for it")
-            }
+            (Some(chosen), Some(shown)) if chosen != shown => Some(message!("import.other_date_order")),
             (Some(_), _) => None,
-            _ if may_start_with_year => Some("has dates with two-digit years, which may come first or last"),
-            _ if evidence.conflicts() => Some("has some dates with the day first and others with the month first"),
-            _ if self.scan.is_ambiguous() && convention.is_none() => {
-                Some("has dates that can be read day first or month first, and nothing in the file settles which")
-            }
+            _ if may_start_with_year => Some(message!("import.short_years")),
+            _ if evidence.conflicts() => Some(message!("import.mixed_date_orders")),
+            _ if self.scan.is_ambiguous() && convention.is_none() => Some(message!("import.open_date_order")),
             _ => None,
         };
         let guessed_type = if reader.has_times { DataType::Timestamp } else { DataType::Date };
@@ -103,19 +99,25 @@ impl Dates {
         let doubt = problem.map(|problem| doubt(name, problem, choices(data_type, may_start_with_year)));
         let mut notes = Vec::new();
         if let Some(convention) = convention.filter(|_| doubt.is_none() && self.scan.is_ambiguous()) {
-            let first = if convention == Convention::First { "month" } else { "day" };
-            let reason = if shown.is_none() { ", as it had in the earlier file" } else { "" };
-            notes.push(format!("\"{name}\" has the {first} first{reason}."));
+            let first = if convention == Convention::First {
+                message!("import.month_first")
+            } else {
+                message!("import.day_first")
+            };
+            notes.push(match shown {
+                Some(_) => message!("import.date_order", name, first),
+                None => message!("import.date_order_as_before", name, first),
+            });
         }
         let is_settled_by_cells = doubt.is_none() && reader.order.is_none() && reader.has_undotted;
         let date_order = convention.filter(|_| is_settled_by_cells).map(DateOrder);
         if reader.has_offsets {
             let clock =
-                reader.zone.map_or("keep their written clock time".into(), |zone| format!("are in {zone} time"));
-            notes.push(format!("The times in \"{name}\" carry offsets, and {clock}."));
+                reader.zone.map_or(message!("import.clock_as_written"), |zone| message!("import.clock_in_zone", zone));
+            notes.push(message!("import.offsets", name, clock));
         }
         if reader.takes_numbers && self.chosen_type.is_none() {
-            notes.push(format!("The numbers in \"{name}\" are read as dates."));
+            notes.push(message!("import.numbers_as_dates", name));
         }
         self.scan.settle(convention.unwrap_or(Convention::First));
         let Scan { values, validity, tally, .. } = self.scan;
@@ -145,10 +147,14 @@ pub fn could_be_day(number: f64) -> bool {
     (EPOCH_SERIAL..73_051.0).contains(&number) || (19_000_101.0..21_000_101.0).contains(&number)
 }
 
-fn choices(data_type: DataType, with_year_first: bool) -> Vec<(String, ReadChoice)> {
-    let all = [("Day first (31/01)", "%d/%m/%Y"), ("Month first (01/31)", "%m/%d/%Y"), ("Year first", "%y/%m/%d")];
+fn choices(data_type: DataType, with_year_first: bool) -> Vec<(Message, ReadChoice)> {
+    let all = [
+        (message!("import.choose_day_first"), "%d/%m/%Y"),
+        (message!("import.choose_month_first"), "%m/%d/%Y"),
+        (message!("import.choose_year_first"), "%y/%m/%d"),
+    ];
     let offered = all.into_iter().take(if with_year_first { 3 } else { 2 });
-    offered.map(|(label, format)| (label.into(), ReadChoice { data_type, format: Some(format.into()) })).collect()
+    offered.map(|(label, format)| (label, ReadChoice { data_type, format: Some(format.into()) })).collect()
 }
 
 fn order_of(format: &str) -> Order {

@@ -6,7 +6,7 @@ mod scan;
 
 use chrono_tz::Tz;
 use tieout_types::definitions::ReadChoice;
-use tieout_types::{ColumnReceipt, DataType, Doubt, Value, same_name};
+use tieout_types::{ColumnReceipt, DataType, Doubt, Message, Value, message, same_name};
 
 use crate::cell::{self, Convention};
 use crate::names;
@@ -41,7 +41,7 @@ pub struct Setting {
 
 pub struct Typed {
     pub cells: Cells,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     pub date_order: Option<DateOrder>,
     tally: Tally,
     currencies: Vec<String>,
@@ -161,15 +161,13 @@ fn text(mut texts: Texts) -> Typed {
 }
 
 /// The first choice is the one that the message spells out.
-fn doubt(name: &str, problem: &str, choices: Vec<(String, ReadChoice)>) -> Doubt {
+fn doubt(name: &str, problem: Message, choices: Vec<(Message, ReadChoice)>) -> Doubt {
     let (_, ReadChoice { data_type, format }) = &choices[0];
     let data_type = format!("{data_type:?}").to_lowercase();
     let format = format.as_ref().map(|format| format!(", format: \"{format}\"")).unwrap_or_default();
-    let problem = format!("The column \"{name}\" {problem}.");
-    let message = format!(
-        "{problem} To use it, choose how it is read: in the table's receipt, or in \
-         semantic.yaml with the likes of read: {{\"{name}\": {{type: {data_type}{format}}}}}."
-    );
+    let problem = message!("import.column_in_doubt", name, problem);
+    let example = format!("read: {{\"{name}\": {{type: {data_type}{format}}}}}");
+    let message = message!("import.choose_reading", problem, example);
     Doubt { problem, message, choices }
 }
 
@@ -183,10 +181,7 @@ impl Typed {
     pub fn count_unsaved(&mut self, name: &str, cells: usize) {
         if cells > 0 {
             (self.tally.empty, self.tally.errors) = (self.tally.empty.saturating_sub(cells), self.tally.errors + cells);
-            self.notes.push(format!(
-                "\"{name}\" has formulas that were saved without their values. Open the workbook in a spreadsheet, \
-                 save it, and add it again."
-            ));
+            self.notes.push(message!("import.unsaved_formulas", name));
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::net::Ipv4Addr;
 
-use tieout_types::DataType;
 use tieout_types::definitions::ReadChoice;
+use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
@@ -143,29 +143,33 @@ impl Numbers {
         let evidence = self.evidence();
         let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
         let contradicts_choice = matches!((self.chosen, evidence.verdict()), (Some((_, Some(a))), Some(b)) if a != b);
-        let choice = |label: &str, data_type, format: Option<&str>| {
-            (label.to_owned(), ReadChoice { data_type, format: format.map(str::to_owned) })
+        let choice = |label: Message, data_type, format: Option<&str>| {
+            (label, ReadChoice { data_type, format: format.map(str::to_owned) })
         };
         let doubt = if self.has_lost_digits(name) {
-            let problem = "holds long ids that a spreadsheet shortened to a form like 9.9E+17, so their last digits \
-                are lost. Export the file again with that column as text";
-            let choices =
-                [("They are not ids but numbers", DataType::Number), ("Keep them as written", DataType::Text)];
+            let problem = message!("import.lost_digits");
+            let choices = [
+                (message!("import.choose_numbers"), DataType::Number),
+                (message!("import.choose_as_written"), DataType::Text),
+            ];
             Some(doubt(name, problem, choices.map(|(label, data_type)| choice(label, data_type, None)).into()))
         } else if self.mixes_percentages() {
             let choices = vec![
-                choice("All are percentages (5 is 5%)", DataType::Number, Some("%")),
-                choice("As written (5 is 5, and 10% is 0.1)", DataType::Number, None),
-                choice("Keep them as text", DataType::Text, None),
+                choice(message!("import.choose_percentages"), DataType::Number, Some("%")),
+                choice(message!("import.choose_face_value"), DataType::Number, None),
+                choice(message!("import.choose_text"), DataType::Text, None),
             ];
-            Some(doubt(name, "has some numbers with a percent sign and others without", choices))
+            Some(doubt(name, message!("import.mixed_percentages"), choices))
         } else if contradicts_choice || (self.scan.is_ambiguous() && convention.is_none()) {
             let problem = if contradicts_choice {
-                "has another decimal mark than the one chosen for it"
+                message!("import.other_decimal_mark")
             } else {
-                "has numbers such as 1.234 or 1,234, where the mark may be a decimal one or may group thousands"
+                message!("import.open_decimal_mark")
             };
-            let choices = [("Decimal point (1,234.5)", POINT_FORMAT), ("Decimal comma (1.234,5)", COMMA_FORMAT)];
+            let choices = [
+                (message!("import.choose_decimal_point"), POINT_FORMAT),
+                (message!("import.choose_decimal_comma"), COMMA_FORMAT),
+            ];
             let sign = if self.all_are_percentages { "%" } else { "" };
             let choices =
                 choices.map(|(label, format)| choice(label, DataType::Number, Some(&format!("{format}{sign}"))));
@@ -182,7 +186,7 @@ impl Numbers {
         }
         let mut notes = Vec::from_iter(self.sign_entries(name));
         if evidence.verdict() == Some(Convention::Second) {
-            notes.push(format!("\"{name}\" has decimal commas."));
+            notes.push(message!("import.decimal_commas", name));
         }
         let currencies = number::distinct_currencies(&self.seen.currencies);
         let values = self.take_values(codes);
@@ -190,12 +194,12 @@ impl Numbers {
     }
 
     /// Where both marks occur, or every amount has one, a debit is negative. A lone `CR` marks a refund.
-    fn sign_entries(&mut self, name: &str) -> Option<String> {
+    fn sign_entries(&mut self, name: &str) -> Option<Message> {
         let Seen { credits, debits, credit_rows, .. } = &self.seen;
         let marks_refunds = debits.is_empty() && *credit_rows < self.scan.tally.read;
         let (entries, mark) = if marks_refunds { (credits, "CR") } else { (debits, "DR") };
         entries.iter().for_each(|&entry| self.scan.values[entry] = 0.0 - self.scan.values[entry]);
-        (!entries.is_empty()).then(|| format!("In \"{name}\", amounts marked {mark} are negative."))
+        (!entries.is_empty()).then(|| message!("import.negative_entries", name, mark))
     }
 
     fn take_values(&mut self, codes: Option<&[u16]>) -> Values {

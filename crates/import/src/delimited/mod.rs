@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use tieout_types::Progress;
+use tieout_types::{Progress, message};
 
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
@@ -61,10 +61,10 @@ pub fn read(
     }
     sheet.setting.point_by_default = dialect.separator == b',' || dialect.separator == separator::NONE;
     if encoding != encoding_rs::UTF_8 {
-        sheet.notes.push(format!("The text was read as {}.", encoding.name()));
+        sheet.notes.push(message!("import.encoding", encoding = encoding.name()));
     }
     if is_damaged {
-        sheet.notes.push("Some characters could not be read, and show as \u{FFFD}. Save the file as CSV UTF-8.".into());
+        sheet.notes.push(message!("import.unreadable_characters"));
     }
     Ok(sheet)
 }
@@ -120,13 +120,13 @@ fn refuse_other_kinds(text: &str) -> Result<(), ImportError> {
     let compact: String = start.split_whitespace().collect();
     let controls = start.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
     let kind = if start.starts_with("%pdf") {
-        "a PDF"
+        message!("import.kind_pdf")
     } else if ["<!doctype", "<html", "<?xml", "<table"].iter().any(|tag| start.starts_with(tag)) {
-        "a web page or XML"
+        message!("import.kind_web_page")
     } else if compact.starts_with("{\"") || compact.starts_with("[{") {
-        "JSON"
+        message!("import.kind_json")
     } else if controls > 2 && controls * 20 > start.len() {
-        "binary data"
+        message!("import.kind_binary")
     } else {
         return Ok(());
     };

@@ -5,6 +5,7 @@ use std::io::{Cursor, SeekFrom};
 use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2};
+use tieout_types::message;
 
 use super::plain;
 use crate::ImportError;
@@ -112,7 +113,11 @@ impl<'a> Records<'a> {
 
     /// False at the end of the text.
     pub fn read(&mut self, row: &mut Row) -> Result<bool, ImportError> {
-        if !self.reader.read_record(&mut row.cells).map_err(|_| ImportError::NotATable("binary data"))? {
+        if !self
+            .reader
+            .read_record(&mut row.cells)
+            .map_err(|_| ImportError::NotATable(message!("import.kind_binary")))?
+        {
             return Ok(false);
         }
         let passed = &self.text[self.end..self.reader.position().byte() as usize];

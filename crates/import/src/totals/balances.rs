@@ -1,5 +1,7 @@
 //! A statement's opening and closing balances, where they are dated and stand among its amounts.
 
+use tieout_types::message;
+
 use super::Totals;
 use crate::cell::{Convention, Kind, number};
 use crate::names::{self, listed, words};
@@ -51,7 +53,9 @@ pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
                 && [Convention::First, Convention::Second].into_iter().any(|mark| agree(upper, lower, mark))
         };
         match balances.next_if(is_partner) {
-            Some(lower) => totals.rows.extend([(upper, "Balance"), (lower, "Balance")]),
+            Some(lower) => {
+                totals.rows.extend([(upper, message!("import.row_balance")), (lower, message!("import.row_balance"))])
+            }
             None => totals.doubtful = Some(upper),
         }
     }

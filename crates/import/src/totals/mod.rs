@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use doubts::Verdicts;
+use tieout_types::{Message, message};
 
 use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
 use crate::names::{self, listed, words};
@@ -33,7 +34,7 @@ const MOST_LEVELS: usize = 500;
 
 #[derive(Default)]
 pub struct Totals {
-    pub rows: Vec<(usize, &'static str)>,
+    pub rows: Vec<(usize, Message)>,
     /// A row that is plainly a summary, but whose sums disagree.
     pub doubtful: Option<usize>,
 }
@@ -87,7 +88,8 @@ fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
         (first, false) => first,
     };
 
-    let mut totals = Totals { rows: found.iter().map(|&row| (row, "Total")).collect(), doubtful: None };
+    let mut totals =
+        Totals { rows: found.iter().map(|&row| (row, message!("import.row_total"))).collect(), doubtful: None };
     let verdicts = Verdicts { grid, kinds, remarks, suspects: &suspects, found: &found };
     totals.doubtful = verdicts.doubtful(&unexplained);
     // `Total,30` under a wider table has its sum in the wrong column.
@@ -100,12 +102,14 @@ fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
         })
     };
     if let Some(row) = totals.doubtful.take_if(|row| Some(&*row) == unexplained.last() && has_misplaced_sum(row)) {
-        totals.rows.push((row, "Total"));
+        totals.rows.push((row, message!("import.row_total")));
         unexplained.pop();
         totals.doubtful = verdicts.doubtful(&unexplained).filter(|&other| other != row);
     }
     if let Some(&last) = found.last().filter(|&&row| Some(row) == last) {
-        totals.rows.extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, "Summary under the total")));
+        totals
+            .rows
+            .extend((last + 1..grid.lines.len()).filter(is_row).map(|row| (row, message!("import.row_under_total"))));
     }
     totals
 }

@@ -11,7 +11,7 @@ use calamine::{
 use chrono::{NaiveTime, SubsecRound};
 use quick_xml::XmlVersion;
 use quick_xml::events::Event;
-use tieout_types::Progress;
+use tieout_types::{Progress, message};
 
 use crate::cell::number;
 use crate::header::{Row, SAMPLE_ROWS};
@@ -60,7 +60,7 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
         }
     }
     let first = sheets.first_mut().ok_or(ImportError::Empty)?;
-    first.notes.extend(hidden.iter().map(|sheet| format!("The hidden sheet \"{}\" was not read.", sheet.name)));
+    first.notes.extend(hidden.iter().map(|sheet| message!("import.hidden_sheet", sheet = sheet.name)));
     Ok(sheets)
 }
 

@@ -1,5 +1,7 @@
 //! Runs `tests/cases`. A case is `== its name`, a file, `--` and the table; `⇥` stands for a tab.
 
+use tieout_messages::english;
+
 use crate::{read, read_all, shown, text};
 
 fn check_tables(cases: &str) {
@@ -46,7 +48,7 @@ fn columns() {
         let table = read(format!("Label,Row id,{header}\n{rows}"));
         let values: Vec<String> = (0..table.receipt.rows_kept).map(|row| text(&table.columns[2].get(row))).collect();
         let found = match &table.receipt.columns[2].doubt {
-            Some(doubt) if doubt.message.contains(header) => "?".into(),
+            Some(doubt) if english(&doubt.message).contains(header) => "?".into(),
             _ => format!("{:?}: {}", table.columns[2].data_type(), values.join(" | ")),
         };
         if found != expected.replace("as written", cells) {
@@ -105,7 +107,7 @@ fn the_receipt_accounts_for_every_row() {
     let receipt =
         read("Weekly takings\n\nDay,Sum\nMon,$4\nTue,€5\n,\nDay,Sum\nWed,#REF!\nThu,n/a\nTotal,9\nPage 1 of 1\n")
             .receipt;
-    let set_aside: Vec<_> = receipt.set_aside.iter().map(|row| (row.line, row.reason.as_str())).collect();
+    let set_aside: Vec<_> = receipt.set_aside.iter().map(|row| (row.line, english(&row.reason))).collect();
     let expected = [
         (1, "Above the header"),
         (2, "Empty row"),
@@ -114,7 +116,7 @@ fn the_receipt_accounts_for_every_row() {
         (10, "Total"),
         (11, "Remark"),
     ];
-    assert_eq!(set_aside, expected);
+    assert_eq!(set_aside, expected.map(|(line, reason)| (line, reason.to_owned())));
     assert_eq!((receipt.rows_kept, receipt.rows_set_aside), (4, 6));
     assert_eq!(receipt.set_aside[4].cells, ["Total", "9"]);
     let sums = &receipt.columns[1];

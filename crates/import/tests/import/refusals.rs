@@ -1,6 +1,7 @@
 //! Files that are not loaded, and the limits.
 
 use tieout_import::{ImportError, ImportOptions, MAX_CELL_BYTES, MAX_COLUMNS, is_data_file};
+use tieout_messages::english;
 use tieout_types::{FailureKind, MAX_FILE_BYTES};
 
 use crate::{read, read_all};
@@ -30,7 +31,7 @@ fn each_limit_is_met_and_then_refused() {
 
     let failure = refusal(vec![0; MAX_FILE_BYTES + 1]).in_file("big.csv");
     assert_eq!(failure.kind, FailureKind::TooLarge);
-    assert!(failure.message.starts_with("big.csv was not loaded. It is over the limit of 600 MB."));
+    assert!(english(&failure.message).starts_with("big.csv was not loaded. It is over the limit of 600 MB."));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use tieout_types::endpoint::{ConnectionProblem, Endpoint, HttpResponse, ModelError};
+use tieout_types::message;
 
 const LONGEST_QUOTE: usize = 300;
 
@@ -30,31 +31,30 @@ fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
     let advice = match problem {
         // The provider's own words are left out, since they may quote part of the key.
         ConnectionProblem::Key if endpoint.key.is_none() => {
-            return ModelError::new(problem, "The endpoint wants a key, and none was given. Enter one.");
+            return ModelError::new(problem, message!("connection.key_missing"));
         }
         ConnectionProblem::Key => {
-            return ModelError::new(problem, "The endpoint rejected the key. Copy it again, or make a new one.");
+            return ModelError::new(problem, message!("connection.key_rejected"));
         }
         ConnectionProblem::Address => return not_a_model_server(),
         ConnectionProblem::Cors => {
-            "This account may not be used from a browser. Use another, or the tieout command.".to_owned()
+            message!("connection.not_from_browser")
         }
-        ConnectionProblem::Credit => "The account has no credit left. Add some with the provider.".to_owned(),
+        ConnectionProblem::Credit => message!("connection.no_credit"),
         ConnectionProblem::MissingModel => {
-            format!("The endpoint has no model named \"{model}\": it is misspelt or retired.")
+            message!("connection.unknown_model", model)
         }
         ConnectionProblem::ContextTooSmall => {
-            "The schema and definitions do not fit in the model's context. Give it a larger one, or allow fewer tables."
-                .to_owned()
+            message!("connection.context_too_small")
         }
-        ConnectionProblem::Busy => format!("The endpoint is busy or failing (status {status}). Try again in a minute."),
-        _ => format!("The endpoint rejected the request (status {status})."),
+        ConnectionProblem::Busy => message!("connection.busy", status),
+        _ => message!("connection.rejected", status),
     };
     match error["message"].as_str().or(error.as_str()).or(error["detail"].as_str()) {
         Some(said) => {
             let said = endpoint.key.as_ref().map_or_else(|| said.to_owned(), |key| key.hidden_in(said));
             let said: String = said.chars().take(LONGEST_QUOTE).collect();
-            ModelError::new(problem, format!("{advice} It said: {said}"))
+            ModelError::new(problem, message!("connection.quoted", advice, said))
         }
         None => ModelError::new(problem, advice),
     }
@@ -90,14 +90,10 @@ fn classify(status: u64, said: &str) -> ConnectionProblem {
 }
 
 pub(crate) fn not_a_model_server() -> ModelError {
-    let message = "Something answers at that address, but not as this provider does. \
-                   Check the provider, and the end of the address: it is usually /v1.";
+    let message = message!("connection.not_a_model_server");
     ModelError::new(ConnectionProblem::Address, message)
 }
 
 pub(super) fn model_refused() -> ModelError {
-    ModelError::new(
-        ConnectionProblem::Rejected,
-        "The model's provider refused this question. Reword it, or use another model.",
-    )
+    ModelError::new(ConnectionProblem::Rejected, message!("connection.question_refused"))
 }

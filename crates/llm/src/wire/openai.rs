@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Provider, Usage};
+use tieout_types::message;
 
 use super::{Format, LOCAL_TOKEN_CAP, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
 use crate::{ModelOutput, Prompt};
@@ -55,10 +56,7 @@ impl Wire for ChatCompletions {
             return Err(failure::model_refused());
         }
         if matches!(finish, "error" | "insufficient_system_resource" | "aborted") {
-            return Err(ModelError::new(
-                ConnectionProblem::Busy,
-                "The provider broke off its reply. Try again in a minute.",
-            ));
+            return Err(ModelError::new(ConnectionProblem::Busy, message!("connection.broken_off")));
         }
         Ok(ModelOutput { text: text_of(&choice["message"]["content"]), cut: finish == "length" })
     }

@@ -1,5 +1,6 @@
 use futures::executor::block_on;
 use tieout_language::{Meaning, mentions};
+use tieout_messages::english;
 use tieout_reader::{Next, Reading, complete, complete_values, match_values};
 use tieout_semantic::{PlanErrorKind, approval, breakdowns, compile, describe, is_stale, validate};
 use tieout_types::{Language, MetricPlan};
@@ -34,9 +35,9 @@ fn each_fault_against_the_schema_is_named_with_its_line() {
             &text,
         );
         let line = text.lines().zip(YAML.lines()).position(|(new, old)| new != old).unwrap() + 1;
-        assert_eq!(error.problems.len(), 1, "{error}");
-        assert_eq!(error.problems[0].line, Some(line as u64), "{error}");
-        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(error.problems.len(), 1, "{error:?}");
+        assert_eq!(error.problems[0].line, Some(line as u64), "{error:?}");
+        assert!(english(&error.message()).contains(words), "{error:?}");
     }
 }
 
@@ -94,7 +95,7 @@ fn two_ways_to_a_table_are_not_chosen_between() {
     let mut catalog = catalog();
     catalog.definitions.dimensions["dealer_country"].via.clear();
     let error = compile(&plan("{metrics: [refunds], by: [dealer_country]}"), &catalog, Language::English).unwrap_err();
-    assert!(error.message.contains("more than one way from lines to countries"), "{error}");
+    assert!(error.message.contains("more than one way from lines to countries"), "{error:?}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn ask(questions: &str, catalog: &Catalog) -> Reading {
 fn brief(plan: &MetricPlan, catalog: &Catalog) -> String {
     let compiled = compile(plan, catalog, Language::English).unwrap();
     tieout_sql::check(&compiled.sql, &catalog.schema, catalog.as_of)
-        .unwrap_or_else(|error| panic!("{error}\n{}", compiled.sql));
+        .unwrap_or_else(|error| panic!("{error:?}\n{}", compiled.sql));
     let days = |range: tieout_types::DateRange| range.label(Language::English);
     let mut parts = vec![plan.metrics.join("+")];
     parts.extend(plan.grain.map(|grain| format!("by {}{}", if plan.fiscal { "fiscal " } else { "" }, grain.name())));

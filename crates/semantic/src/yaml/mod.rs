@@ -6,7 +6,7 @@ mod rules;
 mod tidy;
 
 use serde_saphyr::UserMessageFormatter;
-use tieout_types::{DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES};
+use tieout_types::{DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES, Message};
 
 pub use keep::rewrite_definitions;
 pub use rules::problems;
@@ -23,7 +23,7 @@ pub fn read_definitions(text: &str) -> Result<Definitions, DefinitionsError> {
     let definitions: Definitions = serde_saphyr::from_str(text).map_err(|error| {
         let message = error.without_snippet().render_with_formatter(&UserMessageFormatter);
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        fail(error.location().map(|location| location.line()), cause.to_owned())
+        fail(error.location().map(|location| location.line()), Message::verbatim(cause))
     })?;
     match problems(&definitions) {
         problems if problems.is_empty() => Ok(definitions),

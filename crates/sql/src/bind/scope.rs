@@ -106,7 +106,7 @@ impl Binder<'_> {
         let elsewhere = self.schema.tables.iter().filter(|table| table.column(&name.value).is_some());
         let elsewhere: Vec<String> = elsewhere.map(|table| quote_name(&table.name)).collect();
         if !elsewhere.is_empty() && !in_reach.iter().any(|column| same_name(&column.name, &name.value)) {
-            refusal = refusal.advising(&format!("A column of that name is in {}.", elsewhere.join(" and ")));
+            refusal = refusal.advising(format!("A column of that name is in {}.", elsewhere.join(" and ")));
         }
         let qualify = tables.len() > 1;
         refusal.offering(&name.value, in_reach.iter().map(|column| column.written(qualify)).collect())

@@ -94,13 +94,13 @@ pub(crate) fn choose(name: &str, arguments: &[Expr]) -> Result<(&'static Functio
     forms.dedup();
     let message = format!("{name}({}) does not fit. It takes {}.", excerpt(given.join(", ")), forms.join(" or "));
     let refusal = Refusal::mistyped(message);
-    Err(cause.into_iter().fold(refusal, |refusal, cause| refusal.advising(&cause.message)))
+    Err(cause.into_iter().fold(refusal, |refusal, cause| refusal.advising(cause.message)))
 }
 
 pub(crate) fn unknown(name: &str) -> Refusal {
     let refusal = Refusal::new(RefusalKind::UnknownFunction, format!("There is no function {}.", excerpt(name)));
     if let Some((_, advice)) = ALTERNATIVES.iter().find(|(names, _)| names.split(' ').any(|known| known == name)) {
-        return refusal.advising(advice);
+        return refusal.advising(*advice);
     }
     let mut names: Vec<String> = all().flat_map(Function::names).map(str::to_owned).collect();
     names.sort();

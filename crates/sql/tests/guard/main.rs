@@ -5,6 +5,7 @@ mod mangled;
 
 use std::collections::BTreeSet;
 
+use tieout_messages::english;
 use tieout_sql::{CheckedPlan, ColumnId, Plan, Refusal, functions, quote_name, quote_text};
 use tieout_types::{Column, DataType, Schema, Table, Value};
 
@@ -14,7 +15,7 @@ const REFUSED: &str = include_str!("refused.txt");
 #[test]
 fn accepted_queries_have_sound_plans_and_the_right_types() {
     for [types, sql] in cases(ACCEPTED) {
-        let plan = check(sql).unwrap_or_else(|refusal| panic!("{sql}\n{refusal}"));
+        let plan = check(sql).unwrap_or_else(|refusal| panic!("{sql}\n{refusal:?}"));
         assert_sound(&plan, sql);
         let found = plan.outputs().iter().map(|output| plan.column_types()[output.column.0 as usize].sql_name());
         assert_eq!(found.collect::<Vec<&str>>().join(" "), types, "{sql}");
@@ -25,8 +26,8 @@ fn accepted_queries_have_sound_plans_and_the_right_types() {
 fn refusals_name_the_cause() {
     for [kind, words, sql] in cases(REFUSED) {
         let refusal = check(sql).expect_err(sql);
-        assert_eq!(format!("{:?}", refusal.kind), kind, "{sql}\n{refusal}");
-        assert!(refusal.message.contains(words), "{sql}\n{refusal}");
+        assert_eq!(format!("{:?}", refusal.kind), kind, "{sql}\n{refusal:?}");
+        assert!(english(&refusal.message).contains(words), "{sql}\n{refusal:?}");
     }
 }
 
@@ -70,7 +71,7 @@ fn quoted_names_and_text_come_back_unchanged() {
         let (quoted, text) = (quote_name(name), quote_text(name));
         let sql = format!("SELECT {quoted}, {text} AS {quoted} FROM {quoted} ORDER BY {quoted}.{quoted}");
         let plan =
-            tieout_sql::check(&sql, &schema, Default::default()).unwrap_or_else(|refusal| panic!("{sql}\n{refusal}"));
+            tieout_sql::check(&sql, &schema, Default::default()).unwrap_or_else(|refusal| panic!("{sql}\n{refusal:?}"));
         let exprs: Vec<_> = plan.root().descendants().into_iter().flat_map(Plan::expressions).collect();
         assert_eq!(plan.outputs()[0].name, name);
         assert!(exprs.iter().any(|expr| expr.as_text() == Some(name)), "{sql}");

@@ -2,17 +2,18 @@
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
+use crate::Message;
+
+#[derive(Debug, Clone, PartialEq)]
 pub struct ModelError {
     pub problem: ConnectionProblem,
     /// Names the cause and the way out, and never holds the key.
-    pub message: String,
+    pub message: Message,
 }
 
 impl ModelError {
-    pub fn new(problem: ConnectionProblem, message: impl Into<String>) -> Self {
-        Self { problem, message: message.into() }
+    pub fn new(problem: ConnectionProblem, message: Message) -> Self {
+        Self { problem, message }
     }
 }
 

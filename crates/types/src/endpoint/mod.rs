@@ -9,6 +9,8 @@ use std::net::IpAddr;
 use http::Uri;
 use serde::{Deserialize, Serialize};
 
+use crate::{Message, message};
+
 pub use self::error::{ConnectionProblem, ModelError};
 pub use self::provider::Provider;
 pub use self::transport::{Exchange, HttpRequest, HttpResponse, Method, Transport, TransportError, Usage};
@@ -50,19 +52,17 @@ impl Endpoint {
 
     /// An address is shown and logged, so one that could hold a secret is refused without being quoted.
     fn address(&self) -> Result<(String, Uri), ModelError> {
-        let refuse = |message: &str| Err(ModelError::new(ConnectionProblem::Address, message));
+        let refuse = |message| Err(ModelError::new(ConnectionProblem::Address, message));
         let uri: Uri = self.base_url.trim().parse().unwrap_or_default();
         let authority = uri.authority().map_or("", |authority| authority.as_str()).to_ascii_lowercase();
         if authority.contains('@') || uri.query().is_some() {
-            return refuse(
-                "The endpoint's address holds a password or a query. Remove it, and give the key as the key.",
-            );
+            return refuse(message!("connection.secret_in_address"));
         }
         // The origin goes into a policy, where other signs would be syntax.
         let is_plain = authority.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c));
         match uri.scheme_str() {
             Some(scheme @ ("http" | "https")) if is_plain => Ok((format!("{scheme}://{authority}"), uri)),
-            _ => refuse("The endpoint is not a web address. Write it in full, such as http://localhost:8000/v1."),
+            _ => refuse(message!("connection.not_an_address")),
         }
     }
 }
@@ -72,10 +72,10 @@ pub struct ApiKey(String);
 
 impl ApiKey {
     /// `None` for a blank. A pasted key is trimmed, and refused if a header could not carry it.
-    pub fn new(text: &str) -> Result<Option<Self>, &'static str> {
+    pub fn new(text: &str) -> Result<Option<Self>, Message> {
         let text = text.trim();
         if !text.chars().all(|c| c.is_ascii_graphic()) {
-            return Err("The key holds a space or a character that no key has. Copy it again from your provider.");
+            return Err(message!("connection.malformed_key"));
         }
         Ok((!text.is_empty()).then(|| Self(text.to_owned())))
     }

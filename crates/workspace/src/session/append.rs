@@ -2,7 +2,7 @@
 
 use tieout_engine::keys::Groups;
 use tieout_engine::vector::Vector;
-use tieout_types::{ColumnReceipt, DataType, Failure, FailureKind, Receipt, Value, same_name};
+use tieout_types::{ColumnReceipt, DataType, Failure, FailureKind, Message, Receipt, Value, message, same_name};
 
 use super::extend_unique;
 use crate::tables::{Absence, Table};
@@ -23,10 +23,11 @@ pub enum Trust {
 /// With a key, the earlier rows whose key is among the later ones give way to them.
 pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Result<Table, Failure> {
     let file = &later.receipt.file;
-    let refuse =
-        |cause: String| Failure::new(FailureKind::File, format!("{file} was not added to {}. {cause}", earlier.name()));
+    let refuse = |cause: Message| {
+        Failure::new(FailureKind::File, message!("workspace.not_appended", file, cause, table = earlier.name()))
+    };
     if let Some(column) = key.iter().find(|column| earlier.column(column).and(later.column(column)).is_none()) {
-        return Err(refuse(format!("The key column \"{column}\" is missing. Export it again with that column.")));
+        return Err(refuse(message!("workspace.key_column_missing", column)));
     }
     let added = later.receipt.columns.iter().filter(|column| earlier.position(&column.name).is_none());
     let mut notes = later.receipt.notes.clone();
@@ -39,7 +40,7 @@ pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Re
         let data_type = match types {
             [Some(old), Some(new)] => common_type(old, new).ok_or_else(|| {
                 let [old, new] = [old, new].map(DataType::sql_name);
-                refuse(format!("\"{name}\" held {old} values and now holds {new} ones. Correct the file, or choose that column's type."))
+                refuse(message!("workspace.type_changed", name, old, new))
             })?,
             [old, new] => old.or(new).unwrap_or(receipt.data_type),
         };
@@ -55,11 +56,11 @@ pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Re
         ));
         match (earlier.position(name), later.position(name)) {
             (None, _) => {
-                notes.push(format!("\"{name}\" is new in {file}, and empty in the earlier rows."));
+                notes.push(message!("workspace.column_added", name, file));
                 absences.push(Absence { column: name.clone(), file: earlier.files.join(", "), rows: 0..before });
             }
             (_, None) => {
-                notes.push(format!("\"{name}\" is missing from {file}, and empty in its rows."));
+                notes.push(message!("workspace.column_missing", name, file));
                 absences.push(Absence { column: name.clone(), file: file.clone(), rows: before..before + new });
             }
             _ => {}
@@ -83,10 +84,7 @@ pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Re
     let overlap = overlap(&table, before, key).map_err(refuse)?;
     if trust != Trust::Full && are_other_records(&table, key, &overlap, trust) {
         let key = key.join(", ");
-        return Err(refuse(format!(
-            "Its rows have the same {key} as earlier ones but are other records, which they would overwrite. Append \
-             every row, without the key, or replace the table."
-        )));
+        return Err(refuse(message!("workspace.other_records", key)));
     }
     let is_kept = |row: &u32| overlap.binary_search_by_key(&(*row as usize), |&(old, _)| old).is_err();
     let kept: Vec<u32> = (0..rows_kept as u32).filter(is_kept).collect();
@@ -97,10 +95,7 @@ pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Re
     if replaced > 0 {
         table.columns = table.columns.iter().map(|column| column.take_rows(&kept)).collect();
     }
-    table
-        .receipt
-        .notes
-        .push(format!("{file} added {new} rows to the earlier {before}, and replaced {replaced} of those."));
+    table.receipt.notes.push(message!("workspace.appended", file, new, before, replaced));
     table.receipt.rows_kept = kept.len();
     for (receipt, column) in table.receipt.columns.iter_mut().zip(&table.columns) {
         receipt.unreadable_cells = receipt.unreadable_cells.min(column.null_count());
@@ -161,7 +156,7 @@ fn are_other_records(table: &Table, key: &[String], overlap: &[(usize, usize)], 
 }
 
 /// Each earlier row, in order, with the later one that has its key. The later rows start at `boundary`.
-fn overlap(table: &Table, boundary: usize, key: &[String]) -> Result<Vec<(usize, usize)>, String> {
+fn overlap(table: &Table, boundary: usize, key: &[String]) -> Result<Vec<(usize, usize)>, Message> {
     let Some(key_columns) = table.columns_named(key).filter(|_| !key.is_empty()) else { return Ok(Vec::new()) };
     if let Some(doubt) = key.iter().find_map(|column| table.column_receipt(column)?.doubt.as_ref()) {
         return Err(doubt.message.clone());
@@ -173,9 +168,7 @@ fn overlap(table: &Table, boundary: usize, key: &[String]) -> Result<Vec<(usize,
     for (row, &group) in groups.ids.iter().enumerate().filter(|&(row, _)| has_key(row)) {
         if seen[group as usize][usize::from(row >= boundary)].replace(row as u32).is_some() {
             let key = key.join(", ");
-            return Err(format!(
-                "Several rows of one file share a value of the key ({key}), so it cannot tell which rows overlap. Correct the key, or add the rows without one."
-            ));
+            return Err(message!("workspace.key_shared", key));
         }
     }
     Ok((0..boundary).filter_map(|row| Some((row, seen[groups.ids[row] as usize][1]? as usize))).collect())

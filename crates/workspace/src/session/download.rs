@@ -8,7 +8,7 @@ impl Session {
     pub(super) fn download(&self, name: &str) -> Result<String, Failure> {
         let (table, names) = self.visible(name)?;
         if let Some(doubt) = names.iter().find_map(|name| table.column_receipt(name)?.doubt.as_ref()) {
-            return Err(Failure::new(FailureKind::Undecided, &doubt.message));
+            return Err(Failure::new(FailureKind::Undecided, doubt.message.clone()));
         }
         let columns = table.columns_named(&names).unwrap_or_default();
         let write = || -> Result<String, Box<dyn std::error::Error>> {

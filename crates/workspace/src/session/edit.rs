@@ -1,7 +1,10 @@
 //! Turns an edit in words into typed edits of the records that it may mean.
 
 use tieout_engine::vector::Vector;
-use tieout_types::{DataType, Edit, EditCandidate, EditPreview, EditProposal, Failure, FailureKind, Value, same_name};
+use tieout_types::{
+    Argument, DataType, Edit, EditCandidate, EditPreview, EditProposal, Failure, FailureKind, Message, Value, message,
+    same_name,
+};
 
 use super::download::cell_text;
 use super::search::Folded;
@@ -12,33 +15,33 @@ const MOST_CANDIDATES: usize = 10;
 
 impl Session {
     pub(super) fn preview_edit(&self, proposal: &EditProposal) -> Result<EditPreview, Failure> {
-        let refuse = |message: String| Failure::new(FailureKind::Question, message);
+        let refuse = |message: Message| Failure::new(FailureKind::Question, message);
         let (table, names) = self.visible(&proposal.table)?;
         let (table_name, asked) = (table.name(), &proposal.column);
         let column = names.iter().find(|name| same_name(name, asked)).and_then(|name| table.column_receipt(name));
-        let column = column.ok_or_else(|| refuse(format!("{table_name} has no column named {asked}.")))?;
+        let column = column.ok_or_else(|| refuse(message!("workspace.unknown_column", table_name, asked)))?;
         journal::check_editable(self.definitions.as_ref(), table, &column.name).map_err(refuse)?;
         let key = key_of(self.definitions.as_ref(), table_name);
         let key_columns = table.columns_named(&key).filter(|_| key.iter().all(|part| super::lists(&names, part)));
-        let key_columns =
-            key_columns.ok_or_else(|| refuse(format!("The key of {table_name} is not among its allowed columns.")))?;
+        let key_columns = key_columns.ok_or_else(|| refuse(message!("workspace.key_denied", table_name)))?;
         let after = tieout_import::read_value(&proposal.value, column.data_type).filter(|value| *value != Value::Null);
         let after = after.ok_or_else(|| {
-            refuse(format!(
-                "{} holds {}, and \"{}\" is not one.",
-                column.name,
-                example_of(column.data_type),
-                proposal.value
+            refuse(message!(
+                "workspace.value_of_other_type",
+                column = column.name,
+                kind = example_of(column.data_type),
+                value = proposal.value
             ))
         })?;
 
         let columns = table.columns_named(&names).unwrap_or_default();
         let rows = matching_rows(table, &key, &key_columns, &columns, &proposal.record);
         if rows.is_empty() {
-            return Err(refuse(format!(
-                "No record of {table_name} matches \"{}\". Try its {}.",
-                proposal.record,
-                key.join(" and ")
+            return Err(refuse(message!(
+                "workspace.no_such_record",
+                table_name,
+                record = proposal.record,
+                key = Argument::list(key.iter())
             )));
         }
         let candidate = |&row: &usize| EditCandidate {
@@ -86,12 +89,12 @@ fn matching_rows(
     tiers.into_iter().find(|rows| !rows.is_empty()).unwrap_or_default()
 }
 
-fn example_of(data_type: DataType) -> &'static str {
+fn example_of(data_type: DataType) -> Message {
     match data_type {
-        DataType::Boolean => "values that are true or false",
-        DataType::Integer => "whole numbers",
-        DataType::Number => "numbers such as 12.50",
-        DataType::Date | DataType::Timestamp => "dates such as 2026-01-31",
-        DataType::Text | DataType::Null | DataType::Interval => "texts",
+        DataType::Boolean => message!("workspace.holds_booleans"),
+        DataType::Integer => message!("workspace.holds_integers"),
+        DataType::Number => message!("workspace.holds_numbers"),
+        DataType::Date | DataType::Timestamp => message!("workspace.holds_dates"),
+        DataType::Text | DataType::Null | DataType::Interval => message!("workspace.holds_texts"),
     }
 }

@@ -2,34 +2,34 @@
 
 use tieout_engine::keys::{distinct, orphans};
 use tieout_engine::vector::Vector;
-use tieout_types::Definitions;
 use tieout_types::definitions::Relationship;
 use tieout_types::names::split_column;
+use tieout_types::{Definitions, Message, message};
 
 use super::key_of;
 use crate::tables::{Table, Tables};
 
 /// A name that the tables lack is passed over: validating the definitions reports that.
-pub fn of(definitions: &Definitions, tables: &Tables) -> Vec<String> {
+pub fn of(definitions: &Definitions, tables: &Tables) -> Vec<Message> {
     let keys = tables.iter().filter_map(|table| key_finding(table, &key_of(Some(definitions), table.name())));
     let relationships = definitions.relationships.iter();
     keys.chain(relationships.filter_map(|relationship| relationship_finding(relationship, definitions, tables)))
         .collect()
 }
 
-fn key_finding(table: &Table, key: &[String]) -> Option<String> {
+fn key_finding(table: &Table, key: &[String]) -> Option<Message> {
     let columns = table.columns_named(key).filter(|columns| !columns.is_empty())?;
     let (name, key) = (table.name(), key.join(", "));
     let gaps = columns.iter().map(Vector::null_count).max()?;
     let repeats = table.height() - distinct(&columns, table.height());
     match (gaps, repeats) {
         (0, 0) => None,
-        (0, _) => Some(format!("The key of {name} ({key}) is not unique: it repeats in {}.", rows(repeats))),
-        _ => Some(format!("The key of {name} ({key}) is empty in {}.", rows(gaps))),
+        (0, _) => Some(message!("workspace.key_repeats", name, key, count = repeats)),
+        _ => Some(message!("workspace.key_empty", name, key, count = gaps)),
     }
 }
 
-fn relationship_finding(relationship: &Relationship, definitions: &Definitions, tables: &Tables) -> Option<String> {
+fn relationship_finding(relationship: &Relationship, definitions: &Definitions, tables: &Tables) -> Option<Message> {
     let side = |written: &[String]| {
         let (names, columns): (Vec<_>, Vec<_>) = written.iter().map(|column| split_column(column)).unzip();
         let table = tables.get(names.first()?.as_deref()?)?;
@@ -41,17 +41,13 @@ fn relationship_finding(relationship: &Relationship, definitions: &Definitions, 
     if !same_types {
         let is_comparable = |column: &Vector| column.data_type().is_numeric() || column.null_count() == column.len();
         return (!child.iter().chain(&parent).all(is_comparable))
-            .then(|| format!("{from} and {to} are of different types. Choose one type for both."));
+            .then(|| message!("workspace.link_types_differ", from, to));
     }
     let is_checked_as_key = key_of(Some(definitions), parent_table.name()) == parent_names;
     let repeats = || parent_table.height() - distinct(&parent, parent_table.height());
     if !is_checked_as_key && repeats() > parent[0].null_count().saturating_sub(1) {
-        return Some(format!("{to} is not unique, so a row of {from} can have several parents."));
+        return Some(message!("workspace.parent_not_unique", to, from));
     }
     let orphans = orphans(&child, &parent);
-    (orphans > 0).then(|| format!("{from} has no match in {to} in {}.", rows(orphans)))
-}
-
-fn rows(count: usize) -> String {
-    if count == 1 { "1 row".into() } else { format!("{count} rows") }
+    (orphans > 0).then(|| message!("workspace.orphans", from, to, count = orphans))
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use tieout_engine::keys::Groups;
 use tieout_engine::vector::Vector;
 use tieout_messages::say;
-use tieout_types::{Definitions, Edit, Language, StaleEdit, Value, same_name};
+use tieout_types::{Definitions, Edit, Language, Message, StaleEdit, Value, message, same_name};
 
 use super::download::cell_text;
 use super::{key_of, lists};
@@ -27,7 +27,7 @@ pub fn apply(journal: &[Edit], loaded: &Tables, definitions: Option<&Definitions
             let key: Vec<String> =
                 edit.key.iter().map(|(name, value)| format!("{name} {}", cell_text(value))).collect();
             let (column, table, key, after) = (&edit.column, &edit.table, key.join(", "), cell_text(&edit.after));
-            let message = format!("The edit of {column} to {after} in {table} ({key}) no longer applies. {cause}");
+            let message = message!("workspace.stale_edit", column, after, table, key, cause);
             edited.stale.push(StaleEdit { index, message });
         }
     }
@@ -44,36 +44,38 @@ pub fn apply(journal: &[Edit], loaded: &Tables, definitions: Option<&Definitions
 }
 
 /// The error says why not.
-pub fn check_editable(definitions: Option<&Definitions>, table: &Table, column: &str) -> Result<(), String> {
+pub fn check_editable(definitions: Option<&Definitions>, table: &Table, column: &str) -> Result<(), Message> {
     let (name, key) = (table.name(), key_of(definitions, table.name()));
     let defined = definitions.and_then(|definitions| definitions.table(name));
     if !defined.is_some_and(|defined| lists(&defined.editable, column)) {
-        return Err(format!("{column} of {name} is not editable. The definitions can open it to edits."));
+        return Err(message!("workspace.not_editable", column, name));
     }
     if key.is_empty() || lists(&key, column) {
-        return Err(format!("To edit {column}, {name} needs a key, and one that {column} is no part of."));
+        return Err(message!("workspace.edit_needs_key", column, name));
     }
     let mut used = table.receipt.columns.iter().filter(|used| same_name(&used.name, column) || lists(&key, &used.name));
     used.find_map(|used| used.doubt.as_ref()).map_or(Ok(()), |doubt| Err(doubt.message.clone()))
 }
 
 impl Edited {
-    fn record(&mut self, edit: &Edit, definitions: Option<&Definitions>) -> Result<(), String> {
-        let table = self.tables.get(&edit.table).ok_or("The table is not loaded.")?;
-        let position = table.position(&edit.column).ok_or("The file no longer has that column.")?;
+    fn record(&mut self, edit: &Edit, definitions: Option<&Definitions>) -> Result<(), Message> {
+        let table = self.tables.get(&edit.table).ok_or(message!("workspace.table_gone"))?;
+        let position = table.position(&edit.column).ok_or(message!("workspace.column_gone"))?;
         check_editable(definitions, table, &edit.column)?;
         let (row, column) = (find_row(table, &edit.key)?, &table.columns[position]);
         let place = (table.name().to_owned(), position);
         let current =
             self.cells.get(&place).and_then(|cells| cells.get(&row)).cloned().unwrap_or_else(|| column.get(row));
         let retyped = |value: &Value| tieout_import::read_value(&cell_text(value), column.data_type());
-        let after = retyped(&edit.after).ok_or("The column is now of another type.")?;
+        let after = retyped(&edit.after).ok_or(message!("workspace.column_retyped"))?;
         if retyped(&edit.before).as_ref() != Some(&current) {
-            let now = if current == Value::Null { "nothing".into() } else { cell_text(&current) };
+            let now = cell_text(&current);
             return Err(if current == after {
-                "The file now has that value itself.".into()
+                message!("workspace.edit_in_file")
+            } else if current == Value::Null {
+                message!("workspace.cell_emptied")
             } else {
-                format!("The file now has {now} there.")
+                message!("workspace.cell_changed", now)
             });
         }
         self.cells.entry(place).or_default().insert(row, after);
@@ -84,24 +86,24 @@ impl Edited {
     pub fn note(&self, table: &str, column: &str, language: Language) -> Option<String> {
         let position = self.tables.get(table)?.position(column)?;
         let count = self.cells.get(&(table.to_owned(), position))?.len();
-        let cells = if count == 1 { "cell was" } else { "cells were" };
-        Some(say!(language, "workspace.uses_where_edited_after", column, table, count, cells))
+
+        Some(say!(language, "workspace.uses_where_edited_after", column, table, count))
     }
 }
 
-fn find_row(table: &Table, key: &[(String, Value)]) -> Result<usize, &'static str> {
-    const GONE: &str = "The file no longer has that record.";
+fn find_row(table: &Table, key: &[(String, Value)]) -> Result<usize, Message> {
+    let gone = message!("workspace.record_gone");
     let with_sought = |(name, value): &(String, Value)| {
         let column = table.column(name)?;
         let value = tieout_import::read_value(&cell_text(value), column.data_type())?;
         Some(Vector::concat(&[column.clone(), Vector::from_values(column.data_type(), [value])]))
     };
-    let columns: Vec<Vector> = key.iter().map(with_sought).collect::<Option<_>>().ok_or(GONE)?;
+    let columns: Vec<Vector> = key.iter().map(with_sought).collect::<Option<_>>().ok_or(gone.clone())?;
     let groups = Groups::of(&columns, table.height() + 1);
     let mut rows = (0..table.height()).filter(|&row| groups.ids[row] == groups.ids[table.height()]);
     match (rows.next(), rows.next()) {
         (Some(row), None) => Ok(row),
-        (Some(_), Some(_)) => Err("Several records have that key."),
-        (None, _) => Err(GONE),
+        (Some(_), Some(_)) => Err(message!("workspace.key_ambiguous")),
+        (None, _) => Err(gone),
     }
 }

@@ -4,8 +4,8 @@ use tieout_import::{Extent, ImportOptions, Sheet, TimeZone};
 use tieout_types::definitions::ReadChoice;
 use tieout_types::names::unquote;
 use tieout_types::{
-    DataType, Definitions, Failure, FailureKind, Merge, Placement, Progress, Recognition, Response, SourceFile,
-    same_name,
+    Argument, DataType, Definitions, Failure, FailureKind, Merge, Placement, Progress, Recognition, Response,
+    SourceFile, message, same_name,
 };
 use wildmatch::WildMatch;
 
@@ -68,11 +68,8 @@ impl Session {
             } else if !is_alone {
                 table = format!("{}_{table}", tieout_import::stem(file));
             } else {
-                let earlier = earlier.files.join(" and ");
-                let message = format!(
-                    "{earlier} and {file} are both the table {table}. Load only one of them, rename one, or give the \
-                     table a key in the definitions so that rows in both count once."
-                );
+                let earlier = Argument::list(&earlier.files);
+                let message = message!("workspace.same_table", earlier, file, table);
                 return Err(Failure::new(FailureKind::File, message));
             }
         }
@@ -145,7 +142,7 @@ impl Session {
 
 pub fn time_zone(definitions: Option<&Definitions>) -> Result<Option<TimeZone>, Failure> {
     let parse = |name: &str| {
-        let message = format!("There is no time zone named {name}. Set time_zone to a name such as Europe/Berlin.");
+        let message = message!("workspace.unknown_time_zone", name);
         name.parse().map_err(|_| Failure::new(FailureKind::Definitions, message))
     };
     definitions.and_then(|definitions| definitions.time_zone.as_deref()).map(parse).transpose()

@@ -16,7 +16,7 @@ use tieout_sql::{CheckedPlan, Plan};
 use tieout_types::names::unquote;
 use tieout_types::{
     Catalog, ColumnChoice, Definitions, Description, Edit, Failure, FailureKind, Progress, Query, QueryResult, Request,
-    Response, Schema, same_name,
+    Response, Schema, message, same_name,
 };
 
 use crate::tables::{Table, Tables};
@@ -125,7 +125,7 @@ impl Session {
         let schema = self.schema();
         let found = self.edited.tables.get(name).zip(schema.table(name));
         let (table, allowed) =
-            found.ok_or_else(|| Failure::new(FailureKind::Refused, format!("There is no table named {name}.")))?;
+            found.ok_or_else(|| Failure::new(FailureKind::Refused, message!("workspace.unknown_table", name)))?;
         Ok((table, allowed.columns.iter().map(|column| column.name.clone()).collect()))
     }
 
@@ -137,7 +137,7 @@ impl Session {
             extend_unique(&mut files, table.files.iter().cloned());
             for column in columns.iter().filter_map(|name| table.column_receipt(name)) {
                 if let Some(doubt) = &column.doubt {
-                    return Err(Failure::new(FailureKind::Undecided, &doubt.message));
+                    return Err(Failure::new(FailureKind::Undecided, doubt.message.clone()));
                 }
                 extend_unique(&mut notes, self.edited.note(table.name(), &column.name, language));
             }

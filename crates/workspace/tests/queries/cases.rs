@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value as Json;
+use tieout_messages::english;
 use tieout_types::{FailureKind, Language, Value};
 
 use crate::{query, session};
@@ -31,7 +32,7 @@ fn every_case_gives_its_rows_or_its_error() {
             let outcome = query(&mut session, &case.sql, Some(Language::English)).map(|result| result.rows.rows);
             let is_right = match (&outcome, &case.error) {
                 (Ok(rows), None) => has_rows(rows.clone(), &case),
-                (Err(failure), Some(text)) => failure.message.contains(text),
+                (Err(failure), Some(text)) => english(&failure.message).contains(text),
                 _ => false,
             };
             faults.extend((!is_right).then(|| format!("{name}: {}: got {outcome:?}", case.id)));

@@ -1,5 +1,6 @@
 //! Edits: previewed, journaled over the file, undone, and reported when they no longer apply.
 
+use tieout_messages::english;
 use tieout_types::{Edit, EditPreview, EditProposal, Failure, Request, Response, Value};
 use tieout_workspace::Session;
 
@@ -58,11 +59,11 @@ fn only_editable_columns_take_only_values_of_their_type() {
         ("price", "oolong", "1", "No record"),
     ];
     for (column, record, value, cause) in faults {
-        assert!(preview(&mut session, column, record, value).unwrap_err().message.contains(cause), "{cause}");
+        assert!(english(&preview(&mut session, column, record, value).unwrap_err().message).contains(cause), "{cause}");
     }
     let forged = Edit { column: "cost".into(), before: Value::Integer(1), ..price_edit(&mut session, "T1", "5") };
     session.handle(Request::Journal(vec![forged])).unwrap();
-    assert!(describe(&mut session).stale_edits[0].message.contains("not editable"));
+    assert!(english(&describe(&mut session).stale_edits[0].message).contains("not editable"));
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn a_replaced_file_reports_the_edits_that_no_longer_apply() {
     session.handle(Request::Journal(journal.into())).unwrap();
     session.handle(Request::Load(file("teas.csv", "code,name,price\nT2,b,11\nT1,a,4\n"))).unwrap();
     let stale: Vec<_> =
-        describe(&mut session).stale_edits.into_iter().map(|stale| (stale.index, stale.message)).collect();
+        describe(&mut session).stale_edits.into_iter().map(|stale| (stale.index, english(&stale.message))).collect();
     let expected = [
         (1, "The edit of price to 20 in teas (code T2) no longer applies. The file now has 11 there.".to_owned()),
         (

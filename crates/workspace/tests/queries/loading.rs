@@ -1,5 +1,6 @@
 //! Which table a file becomes, what may be seen of it, and next week's export.
 
+use tieout_messages::english;
 use tieout_types::{
     Audit, ColumnChoice, Failure, FailureKind, Language, Merge, Placement, Query, Recognition, Request, Response,
     Value, ValueSearch,
@@ -65,7 +66,7 @@ fn a_failed_load_leaves_the_old_table_as_it_was() {
     ];
     for (contents, merge, cause) in faults {
         let failure = place(&mut session, contents, merge).unwrap_err();
-        assert!(failure.message.contains(cause), "{failure}");
+        assert!(english(&failure.message).contains(cause), "{failure:?}");
         assert_eq!(download(&mut session, "orders"), WEEK_1.1);
     }
 }
@@ -78,7 +79,7 @@ fn files_that_fit_one_source_are_one_table_only_if_it_has_a_key() {
 
     let mut unkeyed = session(Some("version: 1\ntables: {sales: {source: 'export*.csv'}}"), [weeks[0]]);
     let failure = unkeyed.handle(Request::Load(file(weeks[1].0, weeks[1].1))).unwrap_err();
-    assert!(failure.message.starts_with("Export 1.CSV and export 2.csv are both the table sales."));
+    assert!(english(&failure.message).starts_with("Export 1.CSV and export 2.csv are both the table sales."));
 }
 
 #[test]
@@ -101,7 +102,7 @@ fn an_undecided_column_is_refused_until_it_is_chosen_and_the_draft_remembers_the
     let failure =
         query(&mut session, "SELECT n FROM bills WHERE n IN (SELECT day(\"Due on\") FROM bills)", None).unwrap_err();
     assert_eq!(failure.kind, FailureKind::Undecided);
-    assert!(failure.message.contains("\"Due on\""));
+    assert!(english(&failure.message).contains("\"Due on\""));
     assert_eq!(query(&mut session, "SELECT n FROM bills", None).unwrap().rows.rows, [[Value::Integer(7)]]);
 
     let (_, read) = describe(&mut session).receipts[0].columns[0].doubt.clone().unwrap().choices.remove(0);
@@ -139,7 +140,7 @@ fn a_key_that_only_counts_rows_overwrites_nothing() {
     let week_2 = "order_id,day,item,shop,till\n1,2026-03-09,pot,Ely,A\n2,2026-03-10,cup,Ely,A\n";
     let mut drafted = session(None, [week_1]);
     let failure = place(&mut drafted, week_2, by_id()).unwrap_err();
-    assert!(failure.message.contains("without the key"), "{failure}");
+    assert!(english(&failure.message).contains("without the key"), "{failure:?}");
     assert_eq!(download(&mut drafted, "orders"), week_1.1);
 
     let corrected = week_1.1.replace("cup", "mug").replace("jug", "pot");

@@ -5,6 +5,7 @@ use tieout_types::{Description, Edit, EditCandidate, EditPreview, Failure, Failu
 
 use super::{attempt, exact_text, grid};
 use crate::app::app;
+use crate::preferences::worded;
 use crate::widgets::button;
 use crate::workspace;
 
@@ -32,7 +33,7 @@ pub fn journal(description: &Description) -> Option<AnyView> {
     };
     let headings = vec![t!("page.data.record"), t!("page.data.column"), t!("page.data.change"), t!("page.data.edit")];
     let rows = grid(t!("page.data.journal_edits"), headings, edits.iter().enumerate().map(row).collect());
-    let stale = description.stale_edits.iter().map(|stale| super::warning(stale.message.clone(), None)).collect_view();
+    let stale = description.stale_edits.iter().map(|stale| super::warning(worded(&stale.message), None)).collect_view();
     (!edits.is_empty()).then(|| {
         view! { <section class="card stack"><h2>{t!("page.data.edits")}</h2>{stale}{rows}</section> }.into_any()
     })

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use tieout_types::{Description, Failure};
 
 use crate::app::{Screen, Tone, app};
+use crate::preferences::worded;
 use crate::widgets::{Icon, button, file_input, icon};
 
 pub use self::edits::edit_card;
@@ -17,7 +18,7 @@ pub fn data_screen() -> AnyView {
     let body = move || {
         let description = app().description.get()?;
         Some(untrack(|| {
-            let findings = description.findings.iter().map(|finding| warning(finding.clone(), None)).collect_view();
+            let findings = description.findings.iter().map(|finding| warning(worded(finding), None)).collect_view();
             let receipts =
                 description.receipts.iter().map(|receipt| receipt::card(receipt, &description)).collect_view();
             view! { {findings} {edits::journal(&description)} {receipts} }
@@ -56,8 +57,8 @@ fn pointers(Description { catalog, receipts, findings, stale_edits }: &Descripti
         let words = t!("page.data.not_definitions_cannot_asked", table);
         pointers.push((words, Screen::Data));
     }
-    pointers.extend(findings.first().map(|finding| (finding.clone(), Screen::Data)));
-    pointers.extend(stale_edits.first().map(|stale| (stale.message.clone(), Screen::Data)));
+    pointers.extend(findings.first().map(|finding| (worded(finding), Screen::Data)));
+    pointers.extend(stale_edits.first().map(|stale| (worded(&stale.message), Screen::Data)));
     if !catalog.drafted && !tieout_bridge::validate(&catalog.definitions, &catalog.schema).is_empty() {
         pointers.push((t!("page.data.some_definitions_do_not"), Screen::Definitions));
     }
@@ -72,7 +73,7 @@ pub fn warning(words: String, actions: Option<AnyView>) -> AnyView {
 pub fn attempt(change: impl Future<Output = Result<(), Failure>> + 'static) {
     app().spawn(async move {
         if let Err(failure) = change.await {
-            app().tell(Tone::Bad, failure.message);
+            app().tell(Tone::Bad, worded(&failure.message));
         }
     });
 }

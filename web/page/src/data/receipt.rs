@@ -4,12 +4,13 @@ use leptos::prelude::*;
 use tieout_bridge::quote_name;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::names::{unquote, written};
-use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Query, Receipt, same_name};
+use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Message, Query, Receipt, same_name};
 
 use super::{attempt, exact_text, grid, warning};
 use crate::app::app;
 use crate::browser::{blob, download, grouped};
 use crate::definitions;
+use crate::preferences::worded;
 use crate::widgets::{button, select};
 use crate::workspace::{self, Step};
 
@@ -29,8 +30,8 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
         warning(t!("page.data.definitions_do_not_list"), Some(add))
     });
     let kept_total = receipt.doubtful_total.map(|line| warning(t!("page.data.line_looks_like_total", line), None));
-    let second_table = receipt.second_table.clone().map(|cause| super::warning(cause, None));
-    let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{note.clone()}</p> }).collect_view();
+    let second_table = receipt.second_table.as_ref().map(|cause| super::warning(worded(cause), None));
+    let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{worded(note)}</p> }).collect_view();
     view! {
         <section class="card stack" aria-label=table.clone()>
             <div class="row spread">
@@ -55,12 +56,12 @@ pub fn doubts(receipt: &Receipt, description: &Description) -> Vec<AnyView> {
     let ask = |column: &ColumnReceipt| {
         let doubt =
             column.doubt.as_ref().filter(|_| allowed.is_some_and(|table| table.column(&column.name).is_some()))?;
-        let choice = |(label, read): &(String, ReadChoice)| {
+        let choice = |(label, read): &(Message, ReadChoice)| {
             let choice = ColumnChoice { table: receipt.table.clone(), column: column.name.clone(), read: read.clone() };
-            button("", label.clone(), move || attempt(choose(choice.clone())))
+            button("", worded(label), move || attempt(choose(choice.clone())))
         };
         let choices = doubt.choices.iter().map(choice).collect_view().into_any();
-        Some(warning(format!("{}: {}", receipt.table, doubt.problem), Some(choices)))
+        Some(warning(t!("common.at", place = receipt.table, cause = doubt.problem), Some(choices)))
     };
     receipt.columns.iter().filter_map(ask).collect()
 }
@@ -73,7 +74,7 @@ fn set_aside(receipt: &Receipt) -> Option<AnyView> {
         t!("page.data.rows_set_aside_2")
     };
     let rows = receipt.set_aside.iter().map(|row| {
-        [row.line.to_string(), row.reason.clone(), row.cells.join("  ")].into_iter().map(IntoAny::into_any).collect()
+        [row.line.to_string(), worded(&row.reason), row.cells.join("  ")].into_iter().map(IntoAny::into_any).collect()
     });
     let headings = vec![t!("page.data.line"), t!("page.data.why"), t!("page.data.cells")];
     let rows = grid(t!("page.data.rows_set_aside_from", table), headings, rows.collect());

@@ -7,6 +7,7 @@ use super::entry::{Entry, Section};
 use super::fields::{Fields, whole_schema};
 use super::{amend, current_catalog, preview};
 use crate::data::attempt;
+use crate::preferences::worded;
 use crate::widgets::{button, dialog, field};
 
 pub fn form_dialog(entry: Entry) -> AnyView {
@@ -70,7 +71,7 @@ fn checked(definitions: Definitions, catalog: &Catalog) -> Result<Catalog, Strin
     let new: Vec<String> = problems(&definitions)
         .iter()
         .filter(|problem| !earlier.contains(problem))
-        .map(DefinitionProblem::to_string)
+        .map(|problem| worded(&problem.with_place()))
         .collect();
     if new.is_empty() { Ok(Catalog { definitions, ..catalog.clone() }) } else { Err(new.join("\n")) }
 }

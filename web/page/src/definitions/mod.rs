@@ -15,6 +15,7 @@ use self::entry::{Entry, Section};
 use crate::app::app;
 use crate::browser::{blob, download};
 use crate::data::{attempt, warning};
+use crate::preferences::worded;
 use crate::widgets::{button, file_input};
 use crate::workspace;
 
@@ -58,7 +59,7 @@ fn draft_note(catalog: &Catalog) -> Option<AnyView> {
 
 fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
     let problems = tieout_bridge::validate(&catalog.definitions, &catalog.schema);
-    let problems = problems.iter().map(|problem| warning(problem.to_string(), None)).collect_view();
+    let problems = problems.iter().map(|problem| warning(worded(&problem.with_place()), None)).collect_view();
     let section = |section: Section| {
         let row = |entry: Entry| {
             let (title, summary, lapse) = (entry.title(), entry.summary(), saved::lapse(&entry, catalog));

@@ -11,7 +11,7 @@ use tieout_types::{Catalog, DisplayRole, FailureKind, MetricPlan, Query};
 use super::entry::{Entry, Section};
 use crate::app::app;
 use crate::data::exact_text;
-use crate::preferences::language;
+use crate::preferences::{language, worded};
 use crate::workspace;
 
 /// So that no query runs for a half-typed word.
@@ -71,7 +71,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
         Err(failure) if entry.section == Section::Filters && failure.kind == FailureKind::Refused => {
             return Ok(String::new());
         }
-        Err(failure) => return Err(failure.message),
+        Err(failure) => return Err(worded(&failure.message)),
     };
     Ok(match (entry.section, rows.rows.first().map(Vec::as_slice)) {
         (Section::Metrics, Some([value])) => {

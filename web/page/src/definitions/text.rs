@@ -6,14 +6,15 @@ use tieout_bridge::{place_problems, read_definitions};
 use super::{adopt, current_text, form};
 use crate::app::{Tone, app};
 use crate::data::attempt;
+use crate::preferences::worded;
 use crate::widgets::button;
 use crate::workspace;
 
 pub fn editor() -> AnyView {
     let text = RwSignal::new(current_text());
-    let read = Memo::new(move |_| read_definitions(&text.read()).map_err(|error| error.to_string()));
+    let read = Memo::new(move |_| read_definitions(&text.read()).map_err(|error| worded(&error.message())));
     let faults = move || match &*read.read() {
-        Ok(definitions) => place_problems(&form::problems(definitions), &text.read()).to_string(),
+        Ok(definitions) => worded(&place_problems(&form::problems(definitions), &text.read()).message()),
         Err(error) => error.clone(),
     };
     let numbers =

@@ -142,7 +142,7 @@ impl Engine {
         let mut read = self.read.borrow_mut();
         if read.0 != sources.definitions {
             let definitions = sources.definitions.as_deref().map(tieout_bridge::read_definitions).transpose();
-            let definitions = definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.to_string()))?;
+            let definitions = definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.message()))?;
             *read = (sources.definitions.clone(), definitions);
         }
         let as_of = read.1.as_ref().and_then(|definitions| definitions.as_of).unwrap_or_else(today);

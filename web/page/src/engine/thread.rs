@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::channel::mpsc::{UnboundedReceiver, unbounded};
 use futures::{FutureExt, StreamExt};
 use js_sys::Array;
-use tieout_types::{Failure, FailureKind};
+use tieout_types::{Failure, FailureKind, message};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, MessageEvent, Worker};
 
@@ -82,7 +82,7 @@ impl Drop for Thread {
 
 fn timeout(limit: Duration) -> Failure {
     let seconds = limit.as_secs();
-    let message = t!("page.engine.took_more_than_seconds", seconds);
+    let message = message!("page.engine.took_more_than_seconds", seconds);
     Failure::new(FailureKind::Timeout, message)
 }
 
@@ -90,9 +90,9 @@ fn crash(cause: &str) -> Failure {
     // A failed allocation aborts without a panic, which WebAssembly reports as reaching `unreachable`.
     let trapped = cause.contains("RuntimeError") && cause.contains("unreachable");
     if trapped || cause.contains("capacity overflow") {
-        let message = t!("page.engine.needs_more_memory_than");
+        let message = message!("page.engine.needs_more_memory_than");
         return Failure::new(FailureKind::TooLarge, message);
     }
-    let message = t!("page.engine.tieouts_engine_failed_through", cause);
+    let message = message!("page.engine.tieouts_engine_failed_through", cause);
     Failure::new(FailureKind::Internal, message)
 }

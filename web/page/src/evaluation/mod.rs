@@ -16,6 +16,7 @@ use crate::app::{Tone, app};
 use crate::ask::request_view;
 use crate::browser::{blob_text, explain};
 use crate::model::host_of;
+use crate::preferences::worded;
 use crate::widgets::{button, field, files_of, select};
 
 pub use self::run::Evaluation;
@@ -34,7 +35,7 @@ pub fn evaluation_screen() -> AnyView {
     let text = Memo::new(|_| app().record.read().golden.clone());
     let body = move || match text.get().as_deref().map(read_golden) {
         Some(Ok(golden)) => untrack(|| with_questions(golden)),
-        Some(Err(failure)) => view! { <pre class="note bad">{failure.message}</pre> }.into_any(),
+        Some(Err(failure)) => view! { <pre class="note bad">{worded(&failure.message)}</pre> }.into_any(),
         None => without_questions(),
     };
     view! {
@@ -71,7 +72,7 @@ fn load(input: HtmlInputElement) {
     input.set_value("");
     app().spawn(async move {
         let text = blob_text(&file).await.map_err(|error| explain(&error));
-        match text.and_then(|text| read_golden(&text).map(|_| text).map_err(|failure| failure.message)) {
+        match text.and_then(|text| read_golden(&text).map(|_| text).map_err(|failure| worded(&failure.message))) {
             Ok(text) => {
                 stop();
                 app().evaluation.set(Evaluation::default());

@@ -9,6 +9,7 @@ use tieout_types::{GoldenOutcome, GoldenQuestion, Planner};
 
 use crate::app::app;
 use crate::ask::{analyst, digest};
+use crate::preferences::worded;
 use crate::{model, workspace};
 
 /// Kept with the workspace's other signals, so that a long run goes on while another screen is open.
@@ -71,7 +72,7 @@ async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) 
             (Contestant::Reader, _) => None,
             (Contestant::Model(name), Some(endpoint)) => Some(
                 model::connect(Endpoint { model: name.clone(), ..endpoint })
-                    .map_err(|error| Phase::Failed(error.to_string()))?,
+                    .map_err(|error| Phase::Failed(worded(&error.message)))?,
             ),
             (Contestant::Model(_), None) => return Err(Phase::Failed(t!("page.evaluation.no_model_connected"))),
         };
@@ -86,7 +87,8 @@ async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) 
             let mut analyst = analyst(&description.catalog, client.as_ref());
             analyst.options.planner = if client.is_some() { Planner::Model } else { Planner::Builtin };
             analyst.options.send = approval.is_some() && approval == approved;
-            let mut outcome = analyst.evaluate(question).await.map_err(|failure| Phase::Failed(failure.message))?;
+            let mut outcome =
+                analyst.evaluate(question).await.map_err(|failure| Phase::Failed(worded(&failure.message)))?;
             if let (Some(request), Some(approval)) = (outcome.answer.pending.take(), approval) {
                 return Err(Phase::Held { request: Arc::new(request), approval });
             }

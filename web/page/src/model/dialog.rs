@@ -8,7 +8,7 @@ use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
 use super::{FixedEndpoint, connect, store_settings};
 use crate::app::app;
 use crate::browser::today;
-use crate::preferences::stores_nothing;
+use crate::preferences::{stores_nothing, worded};
 use crate::widgets::{button, dialog, field, select, tick};
 
 #[derive(Clone, Copy)]
@@ -141,9 +141,9 @@ impl Form {
             provider: self.provider.get_untracked(),
             base_url: self.base_url.read_untracked().trim().to_owned(),
             model: self.model.read_untracked().trim().to_owned(),
-            key: ApiKey::new(&self.key.read_untracked())?,
+            key: ApiKey::new(&self.key.read_untracked()).map_err(|fault| worded(&fault))?,
         };
-        connect(endpoint).map_err(|error| error.message)
+        connect(endpoint).map_err(|error| worded(&error.message))
     }
 
     fn test(self) {
@@ -161,9 +161,9 @@ impl Form {
             let listed = diagnosis.models.len();
             self.offered.set(diagnosis.models.into_iter().map(|model| model.name).collect());
             self.outcome.set(Some(match diagnosis.problem {
-                None => Outcome::Works(diagnosis.message),
+                None => Outcome::Works(worded(&diagnosis.message)),
                 Some(_) if listed > 0 && client.endpoint().model.is_empty() => Outcome::Listed(listed),
-                Some(_) => Outcome::Fails(diagnosis.message),
+                Some(_) => Outcome::Fails(worded(&diagnosis.message)),
             }));
         });
     }

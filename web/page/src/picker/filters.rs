@@ -9,7 +9,7 @@ use tieout_types::{Catalog, MetricPlan, Query, Value};
 use super::form::{Form, checkbox, put};
 use super::named;
 use crate::app::app;
-use crate::preferences::language;
+use crate::preferences::{language, worded};
 use crate::workspace;
 
 const MOST_VALUES: usize = 50_000;
@@ -107,7 +107,7 @@ async fn list_members(dimension: String) -> Result<Vec<String>, String> {
     let plan = MetricPlan { by: vec![dimension], ..MetricPlan::default() };
     let sql = tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
     let result = workspace::worker().query(Query::unaudited(sql, MOST_VALUES)).await;
-    let rows = result.map_err(|failure| failure.message)?.rows.rows;
+    let rows = result.map_err(|failure| worded(&failure.message))?.rows.rows;
     let member = |row: &Vec<Value>| match tieout_messages::raw_cell(row.first()?) {
         serde_json::Value::Null => None,
         serde_json::Value::String(text) => Some(text),

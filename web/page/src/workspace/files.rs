@@ -10,6 +10,7 @@ use web_sys::{Blob, File};
 use super::{Record, Sources, Step, Trial, archive, open, publish, saving, switch};
 use crate::app::{Screen, Tone, app};
 use crate::browser::{blob_text, join_blob, size_in_words};
+use crate::preferences::worded;
 use crate::{data, link};
 
 /// Adds them to the open workspace. Tables dropped on a sample are the user's own and start a workspace, whatever
@@ -69,7 +70,7 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
     if sources.steps.is_empty() {
         return Ok(0);
     }
-    publish(sources).await.map_err(|failure| failure.message)?;
+    publish(sources).await.map_err(|failure| worded(&failure.message))?;
     Ok(taken)
 }
 
@@ -88,13 +89,15 @@ async fn with_file(sources: &Sources, file: &File, batch: &mut data::Batch) -> R
             return Ok(Some(sources));
         }
         sources.definitions = text;
-        return app().engine.hold(&sources).await.map(Some).map_err(|failure| failure.message);
+        return app().engine.hold(&sources).await.map(Some).map_err(|failure| worded(&failure.message));
     }
-    let Some(placements) = data::place(file, batch).await.map_err(|failure| failure.message)? else { return Ok(None) };
+    let Some(placements) = data::place(file, batch).await.map_err(|failure| worded(&failure.message))? else {
+        return Ok(None);
+    };
     sources.steps.push(Step::load(file.name(), super::Part::new(file.clone().into()), placements));
     // The worker reads the file itself while the copy is made.
     let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
-    let (mut held, copy) = (held.map_err(|failure| failure.message)?, copy?);
+    let (mut held, copy) = (held.map_err(|failure| worded(&failure.message))?, copy?);
     held.files_mut().filter(|part| part.blob.as_ref() == Some(&**file)).for_each(|part| part.blob = Some(copy.clone()));
     // Definitions say for themselves which files are one table.
     if let (None, Some(Step::Load { tables, .. })) = (&held.definitions, held.steps.last()) {

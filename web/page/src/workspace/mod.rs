@@ -18,6 +18,7 @@ use tokio::sync::MutexGuard;
 
 use crate::app::{Screen, Tone, app};
 use crate::browser::{download, today};
+use crate::preferences::worded;
 use crate::widgets::{button, field};
 use crate::{ask, link};
 
@@ -177,7 +178,7 @@ async fn open(record: Record, revision: u64) -> Result<(), String> {
     let turns = ask::read_latest_turns(&record.turns).await;
     app().record.set(record);
     app().turns.set(turns);
-    change(|_| ()).await.map_err(|failure| failure.message)?;
+    change(|_| ()).await.map_err(|failure| worded(&failure.message))?;
     saving::begin(revision).await;
     Ok(())
 }

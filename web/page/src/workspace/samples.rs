@@ -5,6 +5,7 @@ use tieout_types::Ask;
 
 use super::{Record, Step, open, store, switch};
 use crate::browser::{blob_text, explain};
+use crate::preferences::worded;
 use crate::widgets::Icon;
 use crate::{ask, link, release};
 
@@ -65,6 +66,7 @@ async fn download(sample: &str) -> Result<Record, String> {
             _ => record.sources.steps.push(Step::load(name, super::Part::new(contents), Vec::new())),
         }
     }
-    record.sources = crate::app::app().engine.hold(&record.sources).await.map_err(|failure| failure.message)?;
+    record.sources =
+        crate::app::app().engine.hold(&record.sources).await.map_err(|failure| worded(&failure.message))?;
     Ok(record)
 }
