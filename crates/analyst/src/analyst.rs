@@ -6,7 +6,7 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 use tieout_llm::{Client, Exchanges};
-use tieout_messages::{say, words};
+use tieout_messages::words;
 use tieout_types::{
     Answer, Ask, AskOptions, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status, Worker,
     message,

@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 use tieout_llm::{PlanReply, SqlReply, TypedQuestion};
-use tieout_messages::say;
+
 use tieout_semantic::PlanErrorKind;
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
@@ -32,7 +32,11 @@ pub(crate) struct Flaw {
 
 impl Flaw {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: Message::verbatim(message.to_string()), kind: Some(FailureKind::Model) }
+        Self::of_model(Message::verbatim(message.to_string()))
+    }
+
+    fn of_model(message: Message) -> Self {
+        Self { message, kind: Some(FailureKind::Model) }
     }
 }
 
@@ -51,10 +55,7 @@ impl Answering<'_> {
         let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
         let years = self.nearby_years();
         if let Some(at) = typed_figure(&plan, &[question.text, &years, "1"]) {
-            return Err(Flaw::new(format!(
-                "Column {} of the result is a number typed into the query. Compute it from the tables.",
-                at + 1
-            )));
+            return Err(Flaw::of_model(message!("analyst.typed_figure", position = at + 1)));
         }
         let assumptions = quotable(reply.assumptions, &[question.text, &years, &reply.sql]);
         self.candidate(PlanOrSql::Sql(reply.sql), question, assumptions, reply.summary)
@@ -63,7 +64,7 @@ impl Answering<'_> {
     pub fn review_plan(&self, reply: PlanReply, is_why: bool, question: TypedQuestion) -> Result<Candidate, Flaw> {
         let catalog = self.blind_catalog();
         if catalog.definitions.metrics.is_empty() {
-            return Err(Flaw::new("No metrics are defined here. Reply with the action \"sql\"."));
+            return Err(Flaw::of_model(message!("analyst.no_metrics")));
         }
         let assumptions = quotable(reply.assumptions.clone(), &[question.text, &self.nearby_years()]);
         let plan = plan_of(reply, is_why)?;
@@ -108,7 +109,7 @@ fn plan_of(reply: PlanReply, is_why: bool) -> Result<MetricPlan, Flaw> {
     let rank = match (reply.rank, reply.metrics.first()) {
         (Some(end), Some(metric)) => Some(Rank { metric: metric.clone(), end, count: reply.limit }),
         (None, _) if reply.limit.is_none() => None,
-        _ => return Err(Flaw::new("A \"limit\" needs a \"rank\", and a \"rank\" needs a metric.")),
+        _ => return Err(Flaw::of_model(message!("analyst.limit_needs_rank"))),
     };
     let compare = match reply.compare.map(|words| words.to_lowercase().replace('_', " ")).as_deref() {
         None if is_why => Some(Comparison::PreviousPeriod),

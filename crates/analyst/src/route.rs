@@ -4,7 +4,7 @@ use tieout_messages::{say, words};
 use tieout_reader::{Next, Reading, Reply};
 use tieout_types::{
     Answer, Ask, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind, PlanOrSql,
-    Planner, Stage, Status,
+    Planner, Stage, Status, message,
 };
 
 use crate::Conversation;
@@ -30,8 +30,8 @@ impl Answering<'_> {
     fn check_length(&self, question: &str) -> Result<(), Failure> {
         let message = match question.chars().count() {
             1..=LONGEST_QUESTION => return Ok(()),
-            0 => say!(self.language, "analyst.question_empty"),
-            _ => say!(self.language, "analyst.question_most_2_000"),
+            0 => message!("analyst.question_empty"),
+            _ => message!("analyst.question_too_long"),
         };
         Err(Failure::new(FailureKind::Question, message))
     }

@@ -7,7 +7,7 @@ use tieout_semantic::{Compiled, PlanError, PlanErrorKind};
 use tieout_types::plan::Comparison;
 use tieout_types::{
     Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding, MetricPlan,
-    PlanOrSql, Query, Sentence, Stage, Status,
+    PlanOrSql, Query, Sentence, Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -39,7 +39,7 @@ impl Answering<'_> {
             Reading::Plan { plan, notes } => return self.run_plan(recipe, plan, notes).await,
             Reading::Clarify(reply) => (Status::Clarify, reply),
             Reading::Decline(reply) | Reading::Unread(reply) => (Status::Declined, reply),
-            _ => return Err(Failure::new(FailureKind::Internal, "Matching values gave no plan. Please report this.")),
+            _ => return Err(Failure::new(FailureKind::Internal, message!("analyst.no_plan_after_matching"))),
         };
         // A chosen value does not clear the doubts about the rest of a model's plan, so the author stays.
         let offer = |choice: tieout_reader::Choice| match choice.next {

@@ -29,7 +29,7 @@ impl Answering<'_> {
             }
             Ok(None) => not_run(say!(language, "analyst.second_querys_result_cannot")),
             Err(failure) if failure.kind == FailureKind::Stopped => Err(failure),
-            Err(failure) => not_run(say!(language, "analyst.second_query_failed", failure)),
+            Err(failure) => not_run(say!(language, "analyst.second_query_failed", failure = failure.message)),
         }
     }
 

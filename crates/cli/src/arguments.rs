@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use clap::{Args, Parser, Subcommand, value_parser};
 use tieout_llm::Client;
 use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
-use tieout_types::{DEFAULT_MAX_ROWS, Failure, FailureKind, Message, Planner};
+use tieout_types::{DEFAULT_MAX_ROWS, Failure, FailureKind, Message, Planner, message};
 
 use crate::commands;
 use crate::network::Network;
@@ -98,7 +98,7 @@ impl PlannerOptions {
             _ if self.planner == Planner::Builtin => Ok(None),
             Some(model) => self.endpoint.client(model, None).map(Some),
             None if self.planner == Planner::Auto && !names_an_endpoint => Ok(None),
-            None => Err(unusable("Name the model with --model. `tieout doctor` lists those that an endpoint offers.")),
+            None => Err(unusable(message!("command.name_the_model"))),
         }
     }
 
@@ -111,7 +111,7 @@ impl EndpointOptions {
     /// With `page`, calls behave as a browser's would from that origin.
     pub fn client(&self, model: &str, page: Option<String>) -> Result<Client, Failure> {
         let base_url = (self.endpoint.as_deref().or(self.provider.default_url()))
-            .ok_or_else(|| unusable("Say where the model is, with --endpoint URL or --provider NAME."))?;
+            .ok_or_else(|| unusable(message!("command.name_the_endpoint")))?;
         let key = ApiKey::new(&std::env::var("TIEOUT_API_KEY").unwrap_or_default()).map_err(unusable)?;
         let endpoint =
             Endpoint { provider: self.provider, base_url: base_url.to_owned(), model: model.to_owned(), key };
@@ -124,6 +124,6 @@ impl EndpointOptions {
     }
 }
 
-pub fn unusable(message: impl Into<Message>) -> Failure {
+pub fn unusable(message: Message) -> Failure {
     Failure::new(FailureKind::Model, message)
 }

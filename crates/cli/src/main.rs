@@ -11,7 +11,7 @@ mod worker;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tieout_types::{Failure, FailureKind, Message};
+use tieout_types::{Failure, FailureKind, Message, message};
 
 use arguments::{Arguments, Command};
 use output::Output;
@@ -33,7 +33,7 @@ fn main() -> ExitCode {
     match thread.ok().and_then(|thread| thread.join().ok()) {
         Some(Ok(code)) => code,
         Some(Err(failure)) => output.fail(&failure),
-        None => output.fail(&Failure::new(FailureKind::Internal, "Tieout crashed. Please report what you asked.")),
+        None => output.fail(&Failure::new(FailureKind::Internal, message!("command.crashed"))),
     }
 }
 

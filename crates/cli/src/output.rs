@@ -4,9 +4,9 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use tieout_messages::format_cell;
+use tieout_messages::{format_cell, say};
 use tieout_report::answer_json;
-use tieout_types::{Answer, DisplayRole, Failure, Finding, Message, Status};
+use tieout_types::{Answer, DisplayRole, Failure, Finding, Message, Status, message};
 use unicode_width::UnicodeWidthStr;
 
 use crate::language::worded;
@@ -55,16 +55,17 @@ fn answer_text(answer: &Answer) -> String {
         blocks.extend(finding_text(answer, finding));
     }
     blocks.push(lines(answer.choices.iter().map(|choice| format!("  - {}", choice.label))));
-    let usage = answer.usage();
+    let (usage, language) = (answer.usage(), answer.language);
     blocks.push(match answer.exchanges.as_slice() {
-        [] => "Sent: nothing".to_owned(),
-        all @ [first, ..] => format!(
-            "Sent: {} to {} ({} tokens in, {} of them cached; {} out)",
-            if all.len() == 1 { "1 request".to_owned() } else { format!("{} requests", all.len()) },
-            first.url,
-            usage.input,
-            usage.cached,
-            usage.output
+        [] => say!(language, "command.sent_nothing"),
+        all @ [first, ..] => say!(
+            language,
+            "command.sent",
+            count = all.len(),
+            url = first.url,
+            input = usage.input,
+            cached = usage.cached,
+            output = usage.output
         ),
     });
     blocks.retain(|block| !block.is_empty());
@@ -72,13 +73,16 @@ fn answer_text(answer: &Answer) -> String {
 }
 
 fn finding_text(answer: &Answer, finding: &Finding) -> [String; 4] {
-    let badge = if answer.status == Status::Verified { "Verified" } else { "Needs a look" };
+    let language = answer.language;
+    let badge =
+        if answer.status == Status::Verified { message!("report.verified") } else { message!("report.needs_look") };
     let route = json!(finding.route);
     let doubts = finding.checks.iter().filter(|check| check.passed != Some(true));
     let remarks = (doubts.map(|check| format!("  ! {}", check.detail)))
-        .chain(finding.notes.iter().map(|note| format!("  Note: {note}")))
-        .chain(finding.assumptions.iter().map(|assumption| format!("  The model assumed: {assumption}")));
-    let heading = format!("{badge} ({}): {}", route.as_str().unwrap_or_default(), finding.reading);
+        .chain(finding.notes.iter().map(|note| say!(language, "command.note", note)))
+        .chain(finding.assumptions.iter().map(|assumption| say!(language, "command.assumed", assumption)));
+    let heading =
+        say!(language, "command.heading", badge, route = route.as_str().unwrap_or_default(), reading = finding.reading);
     let cells = finding.rows.rows.iter().map(|row| {
         let cells = row.iter().zip(&finding.columns);
         cells

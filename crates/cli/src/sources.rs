@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chrono::Local;
-use tieout_types::{Definitions, Failure, FailureKind, Setup, SourceFile};
+use tieout_types::{Definitions, Failure, FailureKind, Setup, SourceFile, message};
 
 use crate::arguments::DataOptions;
 
@@ -37,7 +37,7 @@ impl DataOptions {
             let mut found: Vec<_> =
                 files.filter(|file| file.is_file()).map(Source::Disk).filter(Source::is_data).collect();
             if found.is_empty() {
-                let message = format!("{} holds no CSV, TSV or Excel file. Name another folder.", path.display());
+                let message = message!("command.no_data_files", path = path.display());
                 return Err(Failure::new(FailureKind::File, message));
             }
             found.sort_by_key(Source::name);
@@ -61,7 +61,7 @@ impl DataOptions {
         let mut found = self.bundled().filter(|source| source.name() == name).chain(on_disk);
         match (found.next(), found.next()) {
             (first, None) => Ok(first),
-            _ => Err(Failure::new(FailureKind::File, format!("Several folders hold a {name}. Name the one to use."))),
+            _ => Err(Failure::new(FailureKind::File, message!("command.several_folders", name))),
         }
     }
 
@@ -102,7 +102,7 @@ fn without_repeats(sources: Vec<Source>) -> Result<Vec<Source>, Failure> {
     for source in sources {
         match (kept.iter().find(|other| other.name() == source.name()), &source) {
             (Some(Source::Disk(a)), Source::Disk(b)) if a.canonicalize().ok() != b.canonicalize().ok() => {
-                let message = format!("{} and {} would be one table. Rename one of them.", a.display(), b.display());
+                let message = message!("command.same_table", first = a.display(), second = b.display());
                 return Err(Failure::new(FailureKind::File, message));
             }
             (Some(_), _) => {}
@@ -113,5 +113,5 @@ fn without_repeats(sources: Vec<Source>) -> Result<Vec<Source>, Failure> {
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::new(FailureKind::File, format!("Cannot read {}: {error}.", path.display()))
+    Failure::new(FailureKind::File, message!("command.cannot_read", error, path = path.display()))
 }

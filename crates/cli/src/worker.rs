@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use tieout_types::{Failure, FailureKind, Request, Response, Setup, Worker};
+use tieout_types::{Failure, FailureKind, Request, Response, Setup, Worker, message};
 use tieout_workspace::Session;
 
 use crate::sources::Source;
@@ -14,10 +14,10 @@ pub struct ThreadWorker {
     setup: Setup,
     sources: Vec<Source>,
     timeout: Duration,
-    thread: RefCell<Option<Line>>,
+    thread: RefCell<Option<SessionChannel>>,
 }
 
-struct Line {
+struct SessionChannel {
     requests: Sender<Request>,
     responses: Receiver<Result<Response, Failure>>,
 }
@@ -29,47 +29,46 @@ impl ThreadWorker {
         Ok(worker)
     }
 
-    fn load(&self) -> Result<Line, Failure> {
+    fn load(&self) -> Result<SessionChannel, Failure> {
         let ((requests, inbox), (outbox, responses)) = (channel(), channel());
         let serve = move || {
             let mut session = Session::in_locale(&std::env::var("LANG").unwrap_or_default());
             inbox.iter().try_for_each(|request| outbox.send(session.handle(request)).map_err(drop))
         };
         std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(serve).map_err(|_| crashed())?;
-        let line = Line { requests, responses };
-        line.call(Request::Define(Box::new(self.setup.clone())), Duration::MAX)??;
+        let session = SessionChannel { requests, responses };
+        session.call(Request::Define(Box::new(self.setup.clone())), Duration::MAX)??;
         for source in &self.sources {
-            line.call(Request::Load(source.read()?), Duration::MAX)??;
+            session.call(Request::Load(source.read()?), Duration::MAX)??;
         }
-        Ok(line)
+        Ok(session)
     }
 }
 
 #[async_trait::async_trait(?Send)]
 impl Worker for ThreadWorker {
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let line = self.thread.take().map_or_else(|| self.load(), Ok)?;
+        let session = self.thread.take().map_or_else(|| self.load(), Ok)?;
         let limit = if matches!(request, Request::Query(_)) { self.timeout } else { Duration::MAX };
-        let outcome = line.call(request, limit)?;
-        self.thread.replace(Some(line));
+        let outcome = session.call(request, limit)?;
+        self.thread.replace(Some(session));
         outcome
     }
 }
 
-impl Line {
+impl SessionChannel {
     /// The outer failure means that the thread is lost.
     fn call(&self, request: Request, limit: Duration) -> Result<Result<Response, Failure>, Failure> {
         self.requests.send(request).map_err(|_| crashed())?;
         self.responses.recv_timeout(limit).map_err(|error| match error {
             RecvTimeoutError::Disconnected => crashed(),
-            RecvTimeoutError::Timeout => Failure::new(
-                FailureKind::Timeout,
-                format!("The query ran past {} s and was ended. Narrow it, or raise --timeout.", limit.as_secs()),
-            ),
+            RecvTimeoutError::Timeout => {
+                Failure::new(FailureKind::Timeout, message!("command.timeout", seconds = limit.as_secs()))
+            }
         })
     }
 }
 
 fn crashed() -> Failure {
-    Failure::new(FailureKind::Internal, "The engine crashed. Your files are unchanged. Please report the query.")
+    Failure::new(FailureKind::Internal, message!("command.engine_crashed"))
 }

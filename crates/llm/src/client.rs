@@ -12,7 +12,7 @@ use tieout_types::endpoint::{
 use tieout_types::{Argument, Message, message};
 
 use crate::Prompt;
-use crate::wire::{self, Format, OfferedModel, Wire};
+use crate::wire::{self, OfferedModel, OutputFormat, Wire};
 
 const PAUSES_WHEN_BUSY: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const HOSTED_TIMEOUT: Duration = Duration::from_secs(120);
@@ -31,7 +31,7 @@ pub struct Client {
     transport: Rc<dyn Transport>,
     timeout: Duration,
     /// The firmest that the server has not turned down.
-    format: Cell<Format>,
+    format: Cell<OutputFormat>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +48,7 @@ impl Client {
             base: endpoint.base()?,
             wire: wire::of(provider),
             timeout: if provider.is_local() || endpoint.is_loopback() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT },
-            format: Cell::new(Format::first(provider)),
+            format: Cell::new(OutputFormat::first(provider)),
             endpoint,
             transport,
         })

@@ -62,7 +62,7 @@ pub struct EditReply {
 }
 
 #[derive(Deserialize)]
-struct Message {
+struct WordsReply {
     #[serde(default)]
     message: String,
     #[serde(default)]
@@ -83,8 +83,8 @@ impl ModelReply {
             "why" => plan(object).map(Self::Why),
             "sql" => fields(object).map(Self::Sql),
             "edit" => fields(object).map(Self::Edit),
-            "clarify" => fields(object).map(|Message { message, choices }| Self::Clarify { message, choices }),
-            "decline" => fields(object).map(|Message { message, .. }| Self::Decline { message }),
+            "clarify" => fields(object).map(|WordsReply { message, choices }| Self::Clarify { message, choices }),
+            "decline" => fields(object).map(|WordsReply { message, .. }| Self::Decline { message }),
             other => Err(format!("There is no action \"{other}\". Use one of those described.")),
         }
     }

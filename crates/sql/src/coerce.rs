@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
-use tieout_types::Value;
+use tieout_types::{Value, message};
 
 use crate::function::ScalarFunction;
 use crate::refusal::{Result, excerpt};
@@ -25,8 +25,9 @@ pub(crate) fn convert(expr: Expr, to: DataType, lenient: bool) -> Result<Expr> {
         return Ok(Expr::literal(value));
     }
     if let (Some(text), false) = (expr.as_text(), lenient) {
-        let advice = if to.is_temporal() { " Write it as 'YYYY-MM-DD' or 'YYYY-MM-DD HH:MM:SS'." } else { "" };
-        return Err(Refusal::mistyped(format!("'{}' is not a valid {}.{advice}", excerpt(text), to.sql_name())));
+        let refusal =
+            Refusal::mistyped(message!("sql.invalid_literal", text = excerpt(text), data_type = to.sql_name()));
+        return Err(if to.is_temporal() { refusal.advising(message!("sql.write_iso_date")) } else { refusal });
     }
     let input = match (from, to) {
         (Text, Interval) => return counted_interval(expr),
@@ -43,7 +44,7 @@ pub(crate) fn convert(expr: Expr, to: DataType, lenient: bool) -> Result<Expr> {
         }
         (_, Text) | (Text, _) | (Boolean | Integer | Number, Boolean | Integer | Number) => expr,
         (Date | Timestamp, Date | Timestamp) => expr,
-        _ => return Err(Refusal::mistyped(format!("{} cannot be cast to {}.", from.sql_name(), to.sql_name()))),
+        _ => return Err(Refusal::mistyped(message!("sql.cannot_cast", from = from.sql_name(), to = to.sql_name()))),
     };
     Ok(Expr { kind: ExprKind::Cast { input: Box::new(input), lenient }, data_type: to })
 }
@@ -73,7 +74,7 @@ fn counted_interval(expr: Expr) -> Result<Expr> {
         let arguments = vec![Expr::literal(Value::Interval(unit)), (**count).clone()];
         return Ok(fold::call(ScalarFunction::Multiply, arguments, Interval));
     }
-    Err(Refusal::unsupported("Casting computed text to INTERVAL").advising("Multiply instead: n * INTERVAL 1 DAY."))
+    Err(Refusal::unsupported(message!("sql.text_to_interval")).advising(message!("sql.multiply_interval")))
 }
 
 /// The narrowest type that holds both.
@@ -98,7 +99,7 @@ pub(crate) fn common_type<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Resu
         }
         common = wider(common, expr.data_type).ok_or_else(|| {
             let (a, b) = (common.sql_name(), expr.data_type.sql_name());
-            Refusal::mistyped(format!("{a} and {b} cannot be compared or mixed. CAST one of them."))
+            Refusal::mistyped(message!("sql.types_do_not_mix", a, b))
         })?;
     }
     Ok(if common == Null && has_text_literal { Text } else { common })
@@ -142,7 +143,7 @@ fn is_midnight(expr: &Expr) -> bool {
 pub(crate) fn condition(expr: Expr) -> Result<Expr> {
     match expr.data_type {
         Date | Timestamp | Interval => {
-            Err(Refusal::mistyped(format!("A condition is needed here, not a {}.", expr.data_type.sql_name())))
+            Err(Refusal::mistyped(message!("sql.needs_condition", data_type = expr.data_type.sql_name())))
         }
         _ => cast(expr, Boolean),
     }

@@ -1,6 +1,7 @@
 //! The types that operators take and give.
 
 use tieout_types::DataType::{self, Boolean, Date, Integer, Interval, Null, Number, Text, Timestamp};
+use tieout_types::message;
 
 use crate::coerce::{self, cast};
 use crate::expr::Comparison;
@@ -31,7 +32,7 @@ pub(crate) fn negate(operand: Expr) -> Result<Expr> {
             let scale = decimal::shared_scale([&operand]);
             Ok(decimal::keep(fold::call(Negate, vec![operand], data_type), scale))
         }
-        other => Err(Refusal::mistyped(format!("A {} cannot be negated.", other.sql_name()))),
+        other => Err(Refusal::mistyped(message!("sql.cannot_negate", data_type = other.sql_name()))),
     }
 }
 
@@ -95,11 +96,11 @@ fn mismatch(function: ScalarFunction, a: DataType, b: DataType) -> Refusal {
         _ => "/",
     };
     let advice = match (a, b) {
-        (Timestamp, Integer | Number) | (Date, Number) => "Use an interval, such as n * INTERVAL 1 DAY.",
-        (Interval, _) => "For a number, use epoch(interval) or date_diff('day', start, end).",
-        (Text, Text) if function == Add => "Text is joined with ||.",
-        (Boolean, _) | (_, Boolean) => "CAST the condition to INTEGER.",
-        _ => "CAST the operands.",
+        (Timestamp, Integer | Number) | (Date, Number) => message!("sql.use_interval"),
+        (Interval, _) => message!("sql.interval_as_number"),
+        (Text, Text) if function == Add => message!("sql.join_text"),
+        (Boolean, _) | (_, Boolean) => message!("sql.cast_condition"),
+        _ => message!("sql.cast_operands"),
     };
-    Refusal::mistyped(format!("{} {symbol} {} has no meaning. {advice}", a.sql_name(), b.sql_name()))
+    Refusal::mistyped(message!("sql.meaningless_operation", symbol, advice, left = a.sql_name(), right = b.sql_name()))
 }

@@ -9,6 +9,7 @@ use sqlparser::dialect::{Dialect, DuckDbDialect};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Span, Token, TokenWithSpan, Tokenizer, Word};
+use tieout_types::{Message, message};
 
 use crate::refusal::{Result, excerpt};
 use crate::{Refusal, RefusalKind};
@@ -33,18 +34,18 @@ pub(crate) fn text_to_query(sql: &str) -> Result<ast::Query> {
     match first.map(|token| &token.token) {
         Some(Token::Word(word))
             if matches!(word.keyword, Keyword::SELECT | Keyword::WITH | Keyword::FROM | Keyword::VALUES) => {}
-        Some(other) => return Err(not_a_select(&format!("This one starts with {}.", excerpt(other)))),
-        None => return Err(not_a_select("The text is empty.")),
+        Some(other) => return Err(not_a_select(message!("sql.starts_with", word = excerpt(other)))),
+        None => return Err(not_a_select(message!("sql.empty"))),
     }
     if tokens.iter().filter(|token| is_chain_link(&token.token)).count() > MAX_CHAIN_LINKS {
-        return Err(Refusal::too_large(&format!("has more than {MAX_CHAIN_LINKS} set operations or subscripts")));
+        return Err(Refusal::too_large(message!("sql.too_many_links", max_chain_links = MAX_CHAIN_LINKS)));
     }
 
     let dialect = Grammar::default();
     let mut parser = Parser::new(&dialect).with_recursion_limit(MAX_NESTING).with_tokens_with_locations(tokens);
     let query = parser.parse_query();
     if dialect.operators.get() > MAX_OPERATORS {
-        return Err(Refusal::too_large(&format!("has more than {MAX_OPERATORS} operators")));
+        return Err(Refusal::too_large(message!("sql.too_many_operators", max_operators = MAX_OPERATORS)));
     }
     let query = query.map_err(syntax)?;
     let mut ended = false;
@@ -54,9 +55,9 @@ pub(crate) fn text_to_query(sql: &str) -> Result<ast::Query> {
     let next = parser.peek_token();
     match next.token {
         Token::EOF => Ok(*query),
-        _ if ended => Err(not_a_select("A second statement follows the first.").at(next.span)),
+        _ if ended => Err(not_a_select(message!("sql.second_statement")).at(next.span)),
         token => {
-            let message = format!("{} is not expected here, or not supported.", excerpt(token));
+            let message = message!("sql.unexpected", token = excerpt(token));
             Err(Refusal::new(RefusalKind::Syntax, message).at(next.span))
         }
     }
@@ -74,13 +75,13 @@ pub(crate) fn text_to_expression(sql: &str) -> Result<ast::Expr> {
 /// Every token, spaces and comments included.
 pub(crate) fn tokenize(sql: &str) -> Result<Vec<TokenWithSpan>> {
     if sql.len() > MAX_BYTES {
-        return Err(Refusal::too_large(&format!("is longer than {} kB", MAX_BYTES / 1000)));
+        return Err(Refusal::too_large(message!("sql.too_long", limit = MAX_BYTES / 1000)));
     }
     Tokenizer::new(&Grammar::default(), sql).tokenize_with_location().map_err(|error| syntax(error.into()))
 }
 
-pub(crate) fn not_a_select(detail: &str) -> Refusal {
-    Refusal::new(RefusalKind::NotASelect, format!("Only a single SELECT can run. {detail}"))
+pub(crate) fn not_a_select(detail: Message) -> Refusal {
+    Refusal::new(RefusalKind::NotASelect, message!("sql.not_a_select", detail))
 }
 
 /// Drops spaces and comments, and rewrites DuckDB's spellings that the parser lacks or would take for an alias.
@@ -151,12 +152,16 @@ fn is_chain_link(token: &Token) -> bool {
 
 fn syntax(error: ParserError) -> Refusal {
     let (ParserError::TokenizerError(message) | ParserError::ParserError(message)) = error else {
-        return Refusal::too_large("is nested too deeply");
+        return Refusal::too_large(message!("sql.too_deep"));
     };
     let (cause, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
     // The parser would describe the operator in its own terms, so the place has to name it.
-    let cause = if cause.starts_with("No infix parser") { "This operator is not supported" } else { cause };
-    let refusal = Refusal::new(RefusalKind::Syntax, format!("Syntax error. {}.", excerpt(cause)));
+    let message = if cause.starts_with("No infix parser") {
+        message!("sql.syntax_operator")
+    } else {
+        message!("sql.syntax", cause = excerpt(cause))
+    };
+    let refusal = Refusal::new(RefusalKind::Syntax, message);
     match place.split_once(", Column: ").map(|(line, column)| (line.parse(), column.parse())) {
         Some((Ok(line), Ok(column))) => refusal.at(Span::new(Location { line, column }, Location { line, column })),
         _ => refusal,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sqlparser::tokenizer::Span;
-use tieout_types::{Failure, FailureKind, Message};
+use tieout_types::{Argument, Failure, FailureKind, Message, ToArgument, message};
 
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
@@ -44,29 +44,34 @@ pub struct Place {
 }
 
 impl Refusal {
-    pub(crate) fn new(kind: RefusalKind, message: impl Into<Message>) -> Self {
-        Self { kind, message: message.into(), place: None, candidates: Vec::new() }
+    pub(crate) fn new(kind: RefusalKind, message: Message) -> Self {
+        Self { kind, message, place: None, candidates: Vec::new() }
     }
 
-    pub(crate) fn unsupported(construct: impl std::fmt::Display) -> Self {
-        Self::new(RefusalKind::Unsupported, format!("{} is not supported.", excerpt(construct)))
+    /// `construct` is a piece of SQL, or a message that describes one.
+    pub(crate) fn unsupported(construct: impl ToArgument) -> Self {
+        let construct = match construct.to_argument() {
+            Argument::Text(sql) => Argument::Text(excerpt(sql)),
+            described => described,
+        };
+        Self::new(RefusalKind::Unsupported, message!("sql.unsupported", construct))
     }
 
-    pub(crate) fn invalid(message: impl Into<Message>) -> Self {
+    pub(crate) fn invalid(message: Message) -> Self {
         Self::new(RefusalKind::Invalid, message)
     }
 
-    pub(crate) fn mistyped(message: impl Into<Message>) -> Self {
+    pub(crate) fn mistyped(message: Message) -> Self {
         Self::new(RefusalKind::Type, message)
     }
 
-    pub(crate) fn too_large(what: &str) -> Self {
-        Self::new(RefusalKind::TooLarge, format!("The query {what}. Write a simpler one."))
+    pub(crate) fn too_large(what: Message) -> Self {
+        Self::new(RefusalKind::TooLarge, message!("sql.too_large", what))
     }
 
     /// Adds a sentence, usually the way out.
-    pub(crate) fn advising(mut self, advice: impl Into<Message>) -> Self {
-        self.message = self.message.followed_by(advice.into());
+    pub(crate) fn advising(mut self, advice: Message) -> Self {
+        self.message = self.message.followed_by(advice);
         self
     }
 
@@ -77,7 +82,7 @@ impl Refusal {
             return self;
         }
         self.place = Some(Place { line, column });
-        self.advising(format!("(Line {line}, column {column}.)"))
+        self.advising(message!("sql.place", line, column))
     }
 
     /// Offers the valid names that are near `name` or, if none is, all of them.
@@ -85,16 +90,20 @@ impl Refusal {
         let near = near_matches(name, &valid);
         if !near.is_empty() {
             self.candidates = near;
-            let advice = format!("Did you mean {}?", self.candidates.join(" or "));
+            let advice = message!("sql.did_you_mean", names = Argument::list(self.candidates.iter()));
             return self.advising(advice);
         }
         if valid.is_empty() {
             return self;
         }
-        let more = if valid.len() > MAX_VALID_NAMES { " and more" } else { "" };
+        let has_more = valid.len() > MAX_VALID_NAMES;
         self.candidates = valid.into_iter().take(MAX_VALID_NAMES).collect();
-        let advice = format!("Available: {}{more}.", self.candidates.join(", "));
-        self.advising(advice)
+        let names = Argument::list(&self.candidates);
+        self.advising(if has_more {
+            message!("sql.available_and_more", names)
+        } else {
+            message!("sql.available", names)
+        })
     }
 }
 
@@ -133,9 +142,9 @@ pub(crate) fn excerpt(text: impl std::fmt::Display) -> String {
 }
 
 /// Refuses the first construct that is present, by name.
-pub(crate) fn refuse_present(constructs: &[(bool, &str)]) -> Result<()> {
+pub(crate) fn refuse_present(constructs: &[(bool, &dyn ToArgument)]) -> Result<()> {
     match constructs.iter().find(|(present, _)| *present) {
-        Some((_, name)) => Err(Refusal::unsupported(name)),
+        Some((_, name)) => Err(Refusal::unsupported(name.to_argument())),
         None => Ok(()),
     }
 }

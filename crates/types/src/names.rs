@@ -35,14 +35,19 @@ pub fn phrase(name: &str) -> String {
 
 /// Says that there is no such name, and gives the valid ones, the nearest first.
 pub fn unknown_name(kind: &str, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    match nearest_names(name, valid) {
+        valid if valid.is_empty() => format!("There is no {kind} named {name}, and none is defined."),
+        valid => format!("There is no {kind} named {name}. Use one of: {}.", valid.join(", ")),
+    }
+}
+
+/// As many of the valid names as suit a message, the nearest first.
+pub fn nearest_names(name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     const LISTED: usize = 40;
     let mut valid: Vec<String> = valid.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    if valid.is_empty() {
-        return format!("There is no {kind} named {name}, and none is defined.");
-    }
     valid.sort_by_cached_key(|candidate| strsim::levenshtein(&candidate.to_lowercase(), &name.to_lowercase()));
     valid.truncate(LISTED);
-    format!("There is no {kind} named {name}. Use one of: {}.", valid.join(", "))
+    valid
 }
 
 #[cfg(test)]

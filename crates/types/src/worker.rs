@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ColumnChoice, Definitions, Description, Edit, EditPreview, EditProposal, Failure, FailureKind, Matches, Placement,
-    Query, QueryResult, Receipt, Recognition, Schema, Setup, SourceFile, StaleEdit, ValueSearch,
+    Query, QueryResult, Receipt, Recognition, Schema, Setup, SourceFile, StaleEdit, ValueSearch, message,
 };
 
 /// An implementation answers requests in order. After a timeout, a stop or a crash it starts afresh and replays
@@ -81,7 +81,7 @@ macro_rules! call {
         pub async fn $name(&self $(, $argument: $type)*) -> Result<$output, Failure> {
             match self.send($request).await? {
                 $response => Ok($value),
-                _ => Err(Failure::new(FailureKind::Internal, "The worker answered another request.")),
+                _ => Err(Failure::new(FailureKind::Internal, message!("common.worker_confused"))),
             }
         }
     };

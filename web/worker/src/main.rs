@@ -6,7 +6,7 @@
 
 use js_sys::{Array, Date, Uint8Array};
 use tieout_bridge::messages;
-use tieout_types::{Failure, FailureKind, Progress, Request, Response};
+use tieout_types::{Failure, FailureKind, Progress, Request, Response, message};
 use tieout_workspace::Session;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
@@ -34,8 +34,7 @@ fn handle(session: &mut Session, message: &Array) -> Result<Response, Failure> {
     let read = if matches!(request, Request::Recognise(_)) { read_headers } else { read_all };
     if let Some(file) = request.file_mut() {
         file.bytes = read(&message.get(1).unchecked_into()).map_err(|_| {
-            let message =
-                format!("The browser could not read {}. Check that it is a file, and add it again.", file.name);
+            let message = message!("common.file_unreadable", name = file.name);
             Failure::new(FailureKind::File, message)
         })?;
     }

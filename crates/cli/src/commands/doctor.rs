@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_types::Failure;
 use tieout_types::endpoint::Endpoint;
+use tieout_types::{Failure, message};
 
 use crate::arguments::{EndpointOptions, unusable};
 use crate::language::worded;
@@ -25,8 +25,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failure> {
     let origin = |base_url| Endpoint { base_url, ..Endpoint::default() }.origin();
-    let page = (arguments.page.map(origin).transpose())
-        .map_err(|_| unusable("--page needs the page's address, such as https://example.com."))?;
+    let page = (arguments.page.map(origin).transpose()).map_err(|_| unusable(message!("command.page_address")))?;
     let client = arguments.endpoint.client(arguments.model.as_deref().unwrap_or_default(), page.clone())?;
     let diagnosis = tieout_llm::doctor(&client, page.as_deref(), chrono::Local::now().date_naive()).await;
     let models: Vec<_> = diagnosis.models.iter().map(|model| &model.name).collect();

@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::json;
 use tieout_analyst::evaluate;
+use tieout_messages::say;
 use tieout_report::run_json;
-use tieout_types::{Failure, FailureKind, GoldenOutcome, GoldenQuestion, Score, Split, Verdict};
+use tieout_types::{Argument, Failure, FailureKind, GoldenOutcome, GoldenQuestion, Score, Split, Verdict, message};
 
 use super::Workspace;
 use crate::arguments::{DataOptions, PlannerOptions};
+use crate::language::language;
 use crate::output::{self, Output};
 use crate::sources::Source;
 
@@ -70,14 +72,14 @@ fn questions(arguments: &Arguments) -> Result<Vec<GoldenQuestion>, Failure> {
     let source = match &arguments.golden {
         Some(path) => Source::Disk(path.clone()),
         None => (arguments.data.beside_the_data("golden.yaml")?)
-            .ok_or(Failure::new(FailureKind::File, "The folder holds no golden.yaml. Name one with --golden."))?,
+            .ok_or(Failure::new(FailureKind::File, message!("command.no_golden")))?,
     };
     let mut questions = tieout_analyst::read_golden(&source.text()?)?.questions;
     let is_named = |question: &GoldenQuestion, name: &String| question.id == *name || json!(question.split) == **name;
     if let Some(unknown) = arguments.only.iter().find(|name| !questions.iter().any(|question| is_named(question, name)))
     {
         let ids: Vec<_> = questions.iter().map(|question| question.id.as_str()).collect();
-        let message = format!("No question is \"{unknown}\". The ids are: {}.", ids.join(", "));
+        let message = message!("command.unknown_question", unknown, ids = Argument::list(ids.iter()));
         return Err(Failure::new(FailureKind::Question, message));
     }
     questions
@@ -99,42 +101,41 @@ async fn check_references(
         }
     }
     if !failed.is_empty() {
-        let message = format!("These reference queries do not give their expected rows: {}.", failed.join(", "));
+        let message = message!("command.references_differ", ids = Argument::list(failed.iter()));
         return Err(Failure::new(FailureKind::Data, message));
     }
     if passed.is_empty() {
-        return Err(Failure::new(
-            FailureKind::Question,
-            "No question has `rows` to check its reference query against.",
-        ));
+        return Err(Failure::new(FailureKind::Question, message!("command.no_expected_rows")));
     }
-    output.print(|| json!({"passed": passed}), || format!("All {} reference queries give their rows.", passed.len()));
+    output.print(|| json!({"passed": passed}), || say!(language(), "command.references_hold", count = passed.len()));
     Ok(ExitCode::SUCCESS)
 }
 
 fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {
-    let row = |title: &str, cell: &dyn Fn(&[GoldenOutcome]) -> String| -> Vec<String> {
-        std::iter::once(title.to_owned()).chain(runs.iter().map(|(_, outcomes)| cell(outcomes))).collect()
+    let row = |title: String, cell: &dyn Fn(&[GoldenOutcome]) -> String| -> Vec<String> {
+        std::iter::once(title).chain(runs.iter().map(|(_, outcomes)| cell(outcomes))).collect()
     };
     let count = |title, count: fn(Score) -> usize| {
         row(title, &|outcomes| {
             let held_out = Score::of(outcomes.iter().filter(|outcome| outcome.split == Split::HeldOut));
-            format!("{} ({} held out)", count(Score::of(outcomes)), count(held_out))
+            say!(language(), "command.held_out", count = count(Score::of(outcomes)), held_out = count(held_out))
         })
     };
     let mut rows = vec![
-        count("Wrong but verified", |score| score.wrong_but_verified),
-        count("Wrong, and flagged", |score| score.wrong),
-        count("Unanswered", |score| score.unanswered),
-        count("Right", |score| score.right),
-        row("Seconds", &|outcomes| format!("{:.1}", Score::of(outcomes).milliseconds as f64 / 1000.0)),
-        row("Tokens in / cached / out", &|outcomes| {
+        count(say!(language(), "command.score_wrong_but_verified"), |score| score.wrong_but_verified),
+        count(say!(language(), "command.score_wrong"), |score| score.wrong),
+        count(say!(language(), "command.score_unanswered"), |score| score.unanswered),
+        count(say!(language(), "command.score_right"), |score| score.right),
+        row(say!(language(), "command.score_seconds"), &|outcomes| {
+            format!("{:.1}", Score::of(outcomes).milliseconds as f64 / 1000.0)
+        }),
+        row(say!(language(), "command.score_tokens"), &|outcomes| {
             let tokens = Score::of(outcomes).tokens;
             format!("{} / {} / {}", tokens.input, tokens.cached, tokens.output)
         }),
-        row("", &|_| String::new()),
+        row(String::new(), &|_| String::new()),
     ];
-    rows.extend(questions.iter().enumerate().map(|(at, question)| row(&question.id, &|all| verdict(&all[at]))));
+    rows.extend(questions.iter().enumerate().map(|(at, question)| row(question.id.clone(), &|all| verdict(&all[at]))));
     let columns: Vec<_> =
         std::iter::once("").chain(runs.iter().map(|(name, _)| *name)).map(|name| (name, false)).collect();
     output::table(&columns, rows)
@@ -143,9 +144,9 @@ fn text(questions: &[GoldenQuestion], runs: &[Run]) -> String {
 fn verdict(outcome: &GoldenOutcome) -> String {
     let status = outcome.answer.status.name();
     match outcome.verdict {
-        Verdict::WrongButVerified => "WRONG BUT VERIFIED".to_owned(),
-        Verdict::Wrong => "wrong, and flagged".to_owned(),
-        Verdict::Unanswered => format!("unanswered ({status})"),
-        Verdict::Right => format!("right ({status})"),
+        Verdict::WrongButVerified => say!(language(), "command.verdict_wrong_but_verified"),
+        Verdict::Wrong => say!(language(), "command.verdict_wrong"),
+        Verdict::Unanswered => say!(language(), "command.verdict_unanswered", status),
+        Verdict::Right => say!(language(), "command.verdict_right", status),
     }
 }

@@ -6,9 +6,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 use serde_json::json;
-use tieout_types::{Failure, FailureKind};
+use tieout_messages::say;
+use tieout_types::{Failure, FailureKind, message};
 
 use crate::arguments::DataOptions;
+use crate::language::language;
 use crate::output::Output;
 
 #[derive(Args)]
@@ -27,16 +29,15 @@ pub async fn run(Arguments { data }: Arguments, output: Output) -> Result<ExitCo
     let written = std::fs::File::create_new(&path)
         .and_then(|mut file| file.write_all(tieout_semantic::write_definitions(&draft).as_bytes()));
     written.map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => Failure::new(
-            FailureKind::File,
-            format!("{} exists already, and was left as it is. Name another file with --semantic.", path.display()),
-        ),
+        ErrorKind::AlreadyExists => {
+            Failure::new(FailureKind::File, message!("command.file_exists", path = path.display()))
+        }
         _ => super::unwritable(&path, &error),
     })?;
     let (metrics, dimensions) = (draft.metrics.len(), draft.dimensions.len());
     output.print(
         || json!({"path": path.display().to_string(), "metrics": metrics, "dimensions": dimensions}),
-        || format!("Wrote {} with {metrics} metrics and {dimensions} dimensions.", path.display()),
+        || say!(language(), "command.draft_written", metrics, dimensions, path = path.display()),
     );
     Ok(ExitCode::SUCCESS)
 }

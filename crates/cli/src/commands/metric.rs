@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use tieout_analyst::Conversation;
 use tieout_types::plan::{End, Rank, ValueFilter};
-use tieout_types::{Ask, AskOptions, Failure, FailureKind, Grain, MetricPlan, Period};
+use tieout_types::{Ask, AskOptions, Failure, FailureKind, Grain, MetricPlan, Period, message};
 
 use super::Workspace;
 use crate::arguments::{DataOptions, RowCap};
@@ -45,7 +45,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
         match serde_json::from_value::<Grain>(name.as_str().into()) {
             Ok(grain) if !workspace.catalog.definitions.dimensions.contains_key(&name) => {
                 if plan.grain.replace(grain).is_some() {
-                    return Err(Failure::new(FailureKind::Question, "Give --by only one unit of time."));
+                    return Err(Failure::new(FailureKind::Question, message!("command.one_grain")));
                 }
             }
             _ => plan.by.push(name),

@@ -61,5 +61,5 @@ fn start_worker(data: &DataOptions, setup: Setup) -> Result<Box<dyn Worker>, Fai
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::new(FailureKind::File, format!("Cannot write {}: {error}.", path.display()))
+    Failure::new(FailureKind::File, message!("command.cannot_write", error, path = path.display()))
 }

@@ -3,11 +3,12 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use tieout_messages::raw_cell;
+use tieout_messages::{raw_cell, say};
 use tieout_report::rows_json;
-use tieout_types::{Failure, FailureKind, Query, Rows};
+use tieout_types::{Failure, FailureKind, Query, Rows, message};
 
 use crate::arguments::{DataOptions, RowCap};
+use crate::language::language;
 use crate::output::{self, Output};
 
 #[derive(Args)]
@@ -34,7 +35,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
     for line in std::io::stdin().lines() {
         let result = match line.ok().and_then(|line| serde_json::from_str(&line).ok()) {
             Some(sql) => query(sql).await,
-            None => Err(Failure::new(FailureKind::Question, "Each line must be a query as a JSON string.")),
+            None => Err(Failure::new(FailureKind::Question, message!("command.batch_line"))),
         };
         let json = result.as_ref().map_or_else(output::failure_json, rows_json);
         Output::Json.print(|| json, String::new);
@@ -50,5 +51,6 @@ fn text(rows: &Rows) -> String {
         other => other.to_string(),
     };
     let table = output::table(&columns, rows.rows.iter().map(|row| row.iter().map(cell).collect()).collect());
-    if rows.truncated { format!("{table}\nCut at {} rows. Raise --max-rows for more.", rows.rows.len()) } else { table }
+    let cut = say!(language(), "command.rows_cut", count = rows.rows.len());
+    if rows.truncated { format!("{table}\n{cut}") } else { table }
 }

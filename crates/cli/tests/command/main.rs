@@ -1,6 +1,7 @@
 //! Runs the built command, against scripted endpoints on loopback.
 
 mod blindness;
+mod chinese;
 mod commands;
 mod doctor;
 mod drafts;

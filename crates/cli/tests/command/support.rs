@@ -71,7 +71,12 @@ impl Drop for Folder {
 }
 
 pub fn run(arguments: &[&str], key: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_tieout")).args(arguments).env("TIEOUT_API_KEY", key).output().unwrap()
+    Command::new(env!("CARGO_BIN_EXE_tieout"))
+        .args(arguments)
+        .env("TIEOUT_API_KEY", key)
+        .env("LC_ALL", "C")
+        .output()
+        .unwrap()
 }
 
 pub fn tieout(arguments: &[&str]) -> Value {

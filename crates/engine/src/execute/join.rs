@@ -7,7 +7,7 @@ use std::ops::Range;
 use tieout_sql::expr::Comparison;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{ColumnId, Expr, Plan};
-use tieout_types::DataType;
+use tieout_types::{DataType, message};
 
 use super::conditions::{self, Link};
 use super::join_order::{is_lateral, take_own};
@@ -47,7 +47,7 @@ impl Executor<'_> {
         let mut on: Vec<Expr> = on.into_iter().flat_map(conditions::split).collect();
         let is_full = kind == JoinKind::Full;
         if is_lateral(right, left) || (is_full && is_lateral(left, right)) {
-            return Err(unsupported("A RIGHT or FULL join to a LATERAL subquery"));
+            return Err(unsupported(message!("engine.outer_lateral_join")));
         }
         let on_left = if is_full { Vec::new() } else { take_own(&mut conditions, left, domain) };
         let mut left_frame = self.filtered(left, on_left, domain)?;
@@ -227,9 +227,5 @@ fn add_unmatched(kept: &mut Option<Vec<u32>>, height: usize, other: &mut Option<
 }
 
 fn join_too_large(pairs: u64) -> tieout_types::Failure {
-    too_large(format!(
-        "A join in this query pairs up about {} million rows, which is more than fits in memory. Check that each pair \
-         of tables is joined on a key, or filter or aggregate them first.",
-        pairs / 1_000_000
-    ))
+    too_large(message!("engine.join_too_large", millions = pairs / 1_000_000))
 }

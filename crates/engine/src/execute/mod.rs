@@ -25,7 +25,7 @@ use std::collections::HashMap;
 use tieout_sql::expr::Aggregate;
 use tieout_sql::plan::JoinKind;
 use tieout_sql::{CheckedPlan, ColumnId, Expr, Plan};
-use tieout_types::{Column, DataType, Rows, Value};
+use tieout_types::{Column, DataType, Rows, Value, message};
 
 use crate::failure::{Result, bad_value};
 use crate::keys::Codes;
@@ -97,11 +97,7 @@ impl<'a> Executor<'a> {
         for output in self.plan.outputs() {
             for (row, value) in rows.iter_mut().zip(frame.column(output.column)?.values()) {
                 if matches!(value, Value::Number(number) if !number.is_finite()) {
-                    return Err(bad_value(format!(
-                        "\"{}\" has a value that is infinite or not a number, as the root of a negative number or the \
-                         logarithm of 0 is. Leave such rows out with WHERE or CASE.",
-                        output.name
-                    )));
+                    return Err(bad_value(message!("engine.not_finite", column = output.name)));
                 }
                 row.push(value);
             }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tieout_types::message;
+
 use crate::failure::{Result, too_large};
 use crate::keys::Buckets;
 use crate::vector::Picks;
@@ -67,10 +69,7 @@ impl RowSets {
             Self::Frames(frames) => {
                 let runs = || frames.chunk_by(|a, b| a == b);
                 if runs().map(|run| run[0].len() as u64).sum::<u64>() > MAX_ROWS_READ {
-                    return Err(too_large(
-                        "A window function in this query reads too many rows for each row. Narrow its frame, or \
-                         aggregate by day first.",
-                    ));
+                    return Err(too_large(message!("engine.window_too_wide")));
                 }
                 let mut results = Vec::with_capacity(frames.len());
                 for run in runs() {

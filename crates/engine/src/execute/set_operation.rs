@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tieout_sql::plan::SetOperator;
 use tieout_sql::{ColumnId, Plan};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::subquery::Domain;
 use super::{Executor, Frame, MAX_ROWS};
@@ -31,9 +31,7 @@ impl Executor<'_> {
         let (left, right) = (left?, right?);
         let (left_rows, rows) = (left[0].len(), left[0].len() + right[0].len());
         if rows > MAX_ROWS {
-            return Err(too_large(
-                "A UNION in this query has more rows than fit in memory. Filter or aggregate first.",
-            ));
+            return Err(too_large(message!("engine.union_too_large")));
         }
         let both = stack(&[left, right]);
         let mut frame = Frame::new(rows, columns.iter().copied().zip(both.iter().cloned()));
@@ -57,7 +55,7 @@ impl Executor<'_> {
         domain: Option<&Domain>,
     ) -> Result<Frame> {
         if domain.is_some() {
-            return Err(unsupported("A recursive CTE that uses a column of an enclosing query"));
+            return Err(unsupported(message!("engine.correlated_recursion")));
         }
         let (mut rounds, mut seen) = (Vec::new(), HashSet::new());
         let (mut rows, mut text_bytes) = (0, 0);
@@ -76,10 +74,7 @@ impl Executor<'_> {
             let texts = round.iter().filter(|column| column.data_type() == DataType::Text).flat_map(Vector::texts);
             text_bytes = texts.flatten().fold(text_bytes, |bytes: usize, text| bytes.saturating_add(text.len()));
             if rounds.len() > MAX_ROUNDS || rows > MAX_RECURSIVE_ROWS || text_bytes > MAX_RECURSIVE_TEXT_BYTES {
-                return Err(too_large(
-                    "The recursive CTE does not end within 20,000 rounds, 5 million rows and 200 MB of text. Give its \
-                     recursive part a condition that stops it.",
-                ));
+                return Err(too_large(message!("engine.endless_recursion")));
             }
             self.rounds.borrow_mut().insert(id, round);
             next = step;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use tieout_sql::function::ScalarFunction;
 use tieout_sql::{ColumnId, Expr, Plan};
-use tieout_types::Value;
+use tieout_types::{Value, message};
 
 use super::subquery::Domain;
 use super::{Executor, Frame};
@@ -98,12 +98,12 @@ fn extend_series(values: &mut Vec<Value>, start: Value, stop: &Value, step: &Val
     let advance = |value: &Value| scalar::call(ScalarFunction::Add, &[value.clone(), step.clone()]);
     let direction = compare(&start, &advance(&start)?);
     if direction == Ordering::Equal {
-        return Err(bad_value("The step of a series cannot be 0."));
+        return Err(bad_value(message!("engine.zero_step")));
     }
     let mut value = start;
     while compare(&value, stop) == direction || (inclusive && value == *stop) {
         if values.len() >= MAX_SERIES_ROWS {
-            return Err(too_large("The series has more than 10 million rows. Narrow it, or take a larger step."));
+            return Err(too_large(message!("engine.series_too_long")));
         }
         let next = advance(&value)?;
         values.push(std::mem::replace(&mut value, next));

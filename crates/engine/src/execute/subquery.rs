@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use tieout_sql::expr::Comparison;
 use tieout_sql::{ColumnId, Expr, Plan};
-use tieout_types::Value;
+use tieout_types::{Message, Value, message};
 
 use super::aggregate::extreme_rows;
 use super::expression::compare_vectors;
@@ -90,10 +90,7 @@ impl Executor<'_> {
         let mut row_of = vec![NO_ROW; domain_rows];
         for (owner, row) in owners.into_iter().zip(0..) {
             if std::mem::replace(&mut row_of[owner as usize], row) != NO_ROW {
-                return Err(bad_value(
-                    "A subquery that is used as one value returned more than one row. Aggregate it, add LIMIT 1, or \
-                     compare with IN.",
-                ));
+                return Err(bad_value(message!("engine.subquery_rows")));
             }
         }
         Ok(frame.column(plan.columns()[0])?.take(&Picks::with_gaps(look_up_all(&row_of, &askers))))
@@ -117,7 +114,7 @@ impl Executor<'_> {
         }
         match comparison {
             Comparison::Equal => answers.contain(&left, &right),
-            Comparison::Same => Err(unsupported("IS NOT DISTINCT FROM ANY")),
+            Comparison::Same => Err(unsupported(Message::verbatim("IS NOT DISTINCT FROM ANY"))),
             _ => answers.compare_with_extremes(comparison, &left[0], &right[0]),
         }
     }

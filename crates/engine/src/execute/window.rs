@@ -5,7 +5,7 @@ use std::ops::Range;
 use tieout_sql::expr::{Aggregate, FrameBound, Window};
 use tieout_sql::function::{AggregateFunction, WindowFunction};
 use tieout_sql::{ColumnId, Expr, Plan};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::row_sets::RowSets;
 use super::subquery::Domain;
@@ -100,7 +100,7 @@ fn as_aggregate(function: AggregateFunction, window: &Window) -> Aggregate {
 fn tile((at, tiles): (Place, Value)) -> Result<Option<i64>> {
     let Value::Integer(tiles) = tiles else { return Ok(None) };
     if tiles < 1 {
-        return Err(bad_value("NTILE needs a number of tiles above 0."));
+        return Err(bad_value(message!("engine.no_tiles")));
     }
     let (rows, row) = (at.partition.len() as i64, i64::from(at.position - at.partition.start));
     let (size, larger) = (rows / tiles, rows % tiles);

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Weekday};
 use tieout_sql::function::DatePart::{self, *};
-use tieout_types::{Interval, Value};
+use tieout_types::{Interval, Value, message};
 
 use crate::failure::{Result, bad_value};
 use crate::vector::MICROS_PER_DAY;
@@ -80,7 +80,7 @@ pub fn extract_from_interval(part: DatePart, Interval { months, days, micros }: 
             let days = (months / 12) as f64 * 365.25 + (months % 12 * 30 + i64::from(days)) as f64;
             return Ok(Value::Number(days * 86_400.0 + micros as f64 / 1e6));
         }
-        _ => return Err(bad_value("An interval has no week, weekday or day of the year. Extract its days instead.")),
+        _ => return Err(bad_value(message!("engine.interval_part"))),
     }))
 }
 

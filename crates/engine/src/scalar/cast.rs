@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 use polars::prelude::{Int32Chunked, Int64Chunked, IntoSeries, PlSmallStr};
 use regex::Regex;
-use tieout_types::{DataType, Interval, Value};
+use tieout_types::{DataType, Interval, Value, message};
 
 use super::try_collect;
 use crate::failure::{Result, bad_value};
@@ -37,7 +37,7 @@ impl Vector {
 fn cast(value: &Value, to: DataType, lenient: bool) -> Result<Value> {
     convert(value, to).or(lenient.then_some(Value::Null)).ok_or_else(|| {
         let (value, to) = (to_text(value), to.sql_name());
-        bad_value(format!("'{value}' cannot be converted to {to}. TRY_CAST gives NULL for such values."))
+        bad_value(message!("engine.cannot_convert", value, to))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use tieout_sql::function::{Math, ScalarFunction};
 use tieout_types::Value::{self, Integer, Null, Number};
+use tieout_types::message;
 
 use crate::failure::{Result, bad_value, overflow};
 
@@ -95,9 +96,7 @@ fn to_decimal(number: f64, precision: i64, scale: i64) -> Result<f64> {
     // Adding zero turns -0 into 0.
     let scaled = (number * power).round() + 0.0;
     if scaled.is_nan() || scaled.abs() >= 10_f64.powi(precision as i32) {
-        return Err(bad_value(format!(
-            "{number} does not fit in DECIMAL({precision}, {scale}). Cast to a wider type."
-        )));
+        return Err(bad_value(message!("engine.decimal_overflow", number, precision, scale)));
     }
     Ok(if scaled.abs() < 2_f64.powi(52) { scaled / power } else { number })
 }

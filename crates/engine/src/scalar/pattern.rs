@@ -4,6 +4,7 @@ use memchr::memmem::Finder;
 use regex::Regex;
 use tieout_sql::function::ScalarFunction;
 use tieout_types::Value::{self, Boolean, Integer, Text};
+use tieout_types::message;
 
 use super::text::{check_size, lower};
 use crate::failure::{Result, bad_value};
@@ -49,7 +50,7 @@ fn cached<'a, T>(slot: &'a mut Option<(String, T)>, pattern: &str, build: impl F
 fn compile(regex: &str, written: &str) -> Result<Regex> {
     Regex::new(regex).map_err(|error| {
         let reason = error.to_string().lines().last().unwrap_or_default().replace("error: ", "");
-        bad_value(format!("The pattern '{written}' is not valid: {reason}."))
+        bad_value(message!("engine.invalid_pattern", written, reason))
     })
 }
 
@@ -146,8 +147,7 @@ impl Like {
                 }
                 _ => Some(c),
             };
-            let plain =
-                plain.ok_or_else(|| bad_value(format!("The pattern '{written}' ends with its escape character.")))?;
+            let plain = plain.ok_or_else(|| bad_value(message!("engine.dangling_escape", written)))?;
             piece.push(plain);
             regex.push_str(&regex::escape(&plain.to_string()));
         }

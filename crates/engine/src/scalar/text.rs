@@ -2,6 +2,7 @@
 
 use tieout_sql::function::ScalarFunction;
 use tieout_types::Value::{self, Boolean, Integer, Text};
+use tieout_types::message;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -19,9 +20,7 @@ impl TextBudget {
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
         self.0 = self.0.saturating_add(bytes);
         if bytes > MAX_VALUE_BYTES || self.0 > MAX_COLUMN_BYTES {
-            return Err(too_large(
-                "The query builds more text than fits in memory. Shorten it, or filter the rows first.",
-            ));
+            return Err(too_large(message!("engine.text_too_large")));
         }
         Ok(())
     }
@@ -83,7 +82,7 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
         (CodePoint, [Text(text)]) => Integer(text.chars().next().map_or(0, |c| u32::from(c).into())),
         (Character, [Integer(code)]) => {
             let character = u32::try_from(*code).ok().and_then(char::from_u32);
-            Text(character.ok_or_else(|| bad_value(format!("{code} is not the code of a character.")))?.into())
+            Text(character.ok_or_else(|| bad_value(message!("engine.not_a_character", code)))?.into())
         }
         (Levenshtein, [Text(a), Text(b)]) => Integer(strsim::levenshtein(a, b) as i64),
         _ => return Ok(None),
@@ -142,7 +141,7 @@ fn padded(text: &str, width: i64, filler: &str, on_left: bool) -> Result<String>
         return Ok(between(text, 0, width));
     }
     if filler.is_empty() {
-        return Err(bad_value("LPAD and RPAD need a filler that is not empty."));
+        return Err(bad_value(message!("engine.empty_filler")));
     }
     check_size(missing as u64, 1)?;
     let padding: String = filler.chars().cycle().take(missing as usize).collect();

@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, Datelike, Months, NaiveDate, NaiveDateTime, TimeDelta};
 use tieout_sql::function::{DatePart, ScalarFunction};
-use tieout_types::Interval;
 use tieout_types::Value::{self, Date, Integer, Null, Number, Timestamp};
+use tieout_types::{Interval, message};
 
 use super::calendar::{self, micros_of};
 use crate::failure::{Result, bad_value, overflow};
@@ -52,7 +52,7 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
             let date = || {
                 NaiveDate::from_ymd_opt((*year).try_into().ok()?, (*month).try_into().ok()?, (*day).try_into().ok()?)
             };
-            Date(date().ok_or_else(|| bad_value(format!("{year}-{month}-{day} is not a date.")))?)
+            Date(date().ok_or_else(|| bad_value(message!("engine.not_a_date", year, month, day)))?)
         }
         (FromEpochSeconds, [Number(seconds)]) => {
             let at = DateTime::from_timestamp_micros((seconds * 1e6).round() as i64).filter(|_| seconds.is_finite());
@@ -118,7 +118,7 @@ fn bucket(width: Interval, at: NaiveDateTime) -> Result<NaiveDateTime> {
         (0, 1..) => {
             at.checked_sub_signed(TimeDelta::microseconds((micros_of(at) - FIRST_MONDAY_OF_2000).rem_euclid(time)))
         }
-        _ => return Err(bad_value("A time bucket's width must be above 0, and either months or days and time.")),
+        _ => return Err(bad_value(message!("engine.bucket_width"))),
     };
     start.ok_or_else(overflow)
 }

@@ -6,6 +6,7 @@ use chrono::format::{Parsed, StrftimeItems, parse};
 use chrono::{NaiveDateTime, TimeDelta, Weekday};
 use tieout_sql::function::ScalarFunction;
 use tieout_types::Value::{self, Null, Text, Timestamp};
+use tieout_types::message;
 
 use crate::failure::{Result, bad_value};
 
@@ -14,16 +15,14 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
         (ScalarFunction::FormatTime, [Timestamp(at), Text(format)]) => {
             let mut text = String::new();
             let written = write!(text, "{}", at.format(&to_chrono(format, false)));
-            written.map_err(|_| bad_value(format!("'{format}' is not a valid format for a date.")))?;
+            written.map_err(|_| bad_value(message!("engine.invalid_date_format", format)))?;
             Text(text)
         }
         (ScalarFunction::ParseTime { lenient }, [Text(text), Text(format)]) => match read(text, format) {
             Some(at) => Timestamp(at),
             None if lenient => Null,
             None => {
-                return Err(bad_value(format!(
-                    "'{text}' is not a date in the format '{format}'. TRY_STRPTIME gives NULL for such values."
-                )));
+                return Err(bad_value(message!("engine.date_mismatch", text, format)));
             }
         },
         _ => return Ok(None),

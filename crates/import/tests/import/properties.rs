@@ -85,7 +85,7 @@ fn text_comes_back_as_it_was_written() {
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let file = String::from_utf8(writer.into_inner().unwrap()).unwrap();
         let table = read_all(file.clone(), &ImportOptions::default())
-            .unwrap_or_else(|error| panic!("{error} {file:?}"))
+            .unwrap_or_else(|error| panic!("{error:?} {file:?}"))
             .remove(0);
         let found: Vec<Vec<Value>> = (0..table.receipt.rows_kept)
             .map(|row| table.columns.iter().map(|cells| cells.get(row)).collect())

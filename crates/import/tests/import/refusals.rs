@@ -2,7 +2,7 @@
 
 use tieout_import::{ImportError, ImportOptions, MAX_CELL_BYTES, MAX_COLUMNS, is_data_file};
 use tieout_messages::english;
-use tieout_types::{FailureKind, MAX_FILE_BYTES};
+use tieout_types::{FailureKind, MAX_FILE_BYTES, message};
 
 use crate::{read, read_all};
 
@@ -13,10 +13,13 @@ fn refusal(bytes: impl Into<Vec<u8>>) -> ImportError {
 #[test]
 fn other_kinds_of_file_are_named() {
     assert_eq!(refusal(" \n,,\n"), ImportError::Empty);
-    assert_eq!(refusal("%PDF-1.7\n"), ImportError::NotATable("a PDF"));
-    assert_eq!(refusal("<HTML><table>"), ImportError::NotATable("a web page or XML"));
-    assert_eq!(refusal("[\n {\"a\": 1}]"), ImportError::NotATable("JSON"));
-    assert_eq!(refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"), ImportError::NotATable("binary data"));
+    assert_eq!(refusal("%PDF-1.7\n"), ImportError::NotATable(message!("import.kind_pdf")));
+    assert_eq!(refusal("<HTML><table>"), ImportError::NotATable(message!("import.kind_web_page")));
+    assert_eq!(refusal("[\n {\"a\": 1}]"), ImportError::NotATable(message!("import.kind_json")));
+    assert_eq!(
+        refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"),
+        ImportError::NotATable(message!("import.kind_binary"))
+    );
     assert!(matches!(refusal(b"PK\x03\x04 cut short"), ImportError::Workbook(_)));
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tieout_types::endpoint::{Endpoint, ModelError, Usage};
 
-use super::{Format, TOKEN_CAP, Wire, count, failure, text_of, turns};
+use super::{OutputFormat, TOKEN_CAP, Wire, count, failure, text_of, turns};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct Messages;
@@ -26,14 +26,14 @@ impl Wire for Messages {
         headers
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value {
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
         let mut body = json!({
             "model": endpoint.model,
             "max_tokens": TOKEN_CAP,
             "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
             "messages": turns(prompt).collect::<Vec<_>>(),
         });
-        if format == Format::Schema {
+        if format == OutputFormat::Schema {
             body["output_config"] = json!({"format": {"type": "json_schema", "schema": prompt.shape.flat()}});
         }
         body

@@ -19,7 +19,7 @@ pub(crate) trait Wire {
     fn headers(&self, endpoint: &Endpoint) -> Vec<(&'static str, String)> {
         endpoint.key.iter().map(|key| ("Authorization", format!("Bearer {}", key.reveal()))).collect()
     }
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value;
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value;
     fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError>;
     fn usage(&self, body: &Value) -> Usage;
 }
@@ -39,13 +39,13 @@ const LOCAL_TOKEN_CAP: u32 = 2_000;
 
 /// How firmly the server is asked for JSON, firmest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Format {
+pub(crate) enum OutputFormat {
     Schema,
     Json,
     Plain,
 }
 
-impl Format {
+impl OutputFormat {
     pub(crate) fn first(provider: Provider) -> Self {
         if provider == Provider::DeepSeek { Self::Json } else { Self::Schema }
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tieout_types::endpoint::{Endpoint, ModelError, Usage};
 
-use super::{Format, LOCAL_TOKEN_CAP, Wire, count, failure, system_and_turns, text_of};
+use super::{LOCAL_TOKEN_CAP, OutputFormat, Wire, count, failure, system_and_turns, text_of};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct Native;
@@ -17,7 +17,7 @@ impl Wire for Native {
         "/api/tags"
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value {
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
         let mut body = json!({
             "model": endpoint.model,
             "messages": system_and_turns(prompt),
@@ -28,9 +28,9 @@ impl Wire for Native {
             "options": {"temperature": 0, "num_predict": LOCAL_TOKEN_CAP, "num_ctx": context_size(prompt)},
         });
         match format {
-            Format::Schema => body["format"] = prompt.shape.by_action(),
-            Format::Json => body["format"] = json!("json"),
-            Format::Plain => {}
+            OutputFormat::Schema => body["format"] = prompt.shape.by_action(),
+            OutputFormat::Json => body["format"] = json!("json"),
+            OutputFormat::Plain => {}
         }
         body
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Provider, Usage};
 use tieout_types::message;
 
-use super::{Format, LOCAL_TOKEN_CAP, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
+use super::{LOCAL_TOKEN_CAP, OutputFormat, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct ChatCompletions;
@@ -18,7 +18,7 @@ impl Wire for ChatCompletions {
         "/models"
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: Format) -> Value {
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
         let provider = endpoint.provider;
         let mut body = json!({"model": endpoint.model, "messages": system_and_turns(prompt)});
         let cap = if provider == Provider::OpenAi { "max_completion_tokens" } else { "max_tokens" };
@@ -31,17 +31,19 @@ impl Wire for ChatCompletions {
             Provider::LlamaCpp => body["chat_template_kwargs"] = json!({"enable_thinking": false}),
             Provider::DeepSeek => body["thinking"] = json!({"type": "disabled"}),
             // Otherwise it may route to a host that silently ignores the schema.
-            Provider::OpenRouter if format == Format::Schema => body["provider"] = json!({"require_parameters": true}),
+            Provider::OpenRouter if format == OutputFormat::Schema => {
+                body["provider"] = json!({"require_parameters": true})
+            }
             _ => {}
         }
         match format {
-            Format::Schema => {
+            OutputFormat::Schema => {
                 let schema = if provider.is_local() { prompt.shape.by_action() } else { prompt.shape.flat() };
                 let json_schema = json!({"name": "reply", "strict": true, "schema": schema});
                 body["response_format"] = json!({"type": "json_schema", "json_schema": json_schema});
             }
-            Format::Json => body["response_format"] = json!({"type": "json_object"}),
-            Format::Plain => {}
+            OutputFormat::Json => body["response_format"] = json!({"type": "json_object"}),
+            OutputFormat::Plain => {}
         }
         body
     }

@@ -6,7 +6,7 @@ mod rules;
 mod tidy;
 
 use serde_saphyr::UserMessageFormatter;
-use tieout_types::{DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES, Message};
+use tieout_types::{DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES, message};
 
 pub use keep::rewrite_definitions;
 pub use rules::problems;
@@ -17,13 +17,13 @@ pub fn read_definitions(text: &str) -> Result<Definitions, DefinitionsError> {
     let fail =
         |line, message| DefinitionsError { problems: vec![DefinitionProblem { path: Vec::new(), line, message }] };
     if text.len() > MAX_YAML_BYTES {
-        return Err(fail(None, "The definitions are larger than the limit of 1 MB. Remove some.".into()));
+        return Err(fail(None, message!("yaml.too_large")));
     }
     let text = text.trim_start_matches('\u{feff}');
     let definitions: Definitions = serde_saphyr::from_str(text).map_err(|error| {
         let message = error.without_snippet().render_with_formatter(&UserMessageFormatter);
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        fail(error.location().map(|location| location.line()), Message::verbatim(cause))
+        fail(error.location().map(|location| location.line()), message!("yaml.unreadable", cause))
     })?;
     match problems(&definitions) {
         problems if problems.is_empty() => Ok(definitions),

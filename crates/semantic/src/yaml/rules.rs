@@ -1,8 +1,8 @@
 //! The rules that definitions must meet whatever the data is.
 
 use tieout_types::definitions::{Dimension, Metric, Relationship};
-use tieout_types::names::{split_column, unknown_name, unquote};
-use tieout_types::{DefinitionProblem, Definitions, same_name};
+use tieout_types::names::{nearest_names, split_column, unquote};
+use tieout_types::{Argument, DefinitionProblem, Definitions, Message, message, same_name};
 
 /// What is wrong with the definitions in themselves.
 pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
@@ -16,7 +16,7 @@ pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
     }
     for (name, filter) in &definitions.filters {
         let complete = !filter.table.is_empty() && !filter.condition.is_empty();
-        rules.require(complete, &["filters", name], "A filter needs `table` and `where`.");
+        rules.require(complete, &["filters", name], message!("yaml.incomplete_filter"));
         rules.table(&["filters", name, "table"], Some(unquote(&filter.table)).filter(|_| complete));
     }
     for (name, metric) in &definitions.metrics {
@@ -24,12 +24,19 @@ pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
     }
     for (index, saved) in definitions.saved.iter().enumerate() {
         let complete = !saved.question.trim().is_empty() && saved.sql.is_some() != saved.plan.is_some();
-        let message = "A saved question needs `question`, and either `sql` or `plan`.";
+        let message = message!("yaml.incomplete_saved");
         rules.require(complete, &["saved", &index.to_string()], message);
         let finite = saved.plan.iter().flat_map(|plan| &plan.thresholds).all(|limit| limit.value.is_finite());
-        rules.require(finite, &["saved", &index.to_string(), "plan"], "A threshold's `value` must be a number.");
+        rules.require(finite, &["saved", &index.to_string(), "plan"], message!("yaml.threshold_value"));
     }
     rules.problems
+}
+
+fn unknown(kind: Message, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Message {
+    match nearest_names(name, valid) {
+        valid if valid.is_empty() => message!("yaml.none_defined", kind, name),
+        valid => message!("yaml.unknown_name", kind, name, valid = Argument::list(valid)),
+    }
 }
 
 struct Rules<'a> {
@@ -38,7 +45,7 @@ struct Rules<'a> {
 }
 
 impl Rules<'_> {
-    fn require(&mut self, holds: bool, path: &[&str], message: &str) {
+    fn require(&mut self, holds: bool, path: &[&str], message: Message) {
         if !holds {
             self.problems.push(DefinitionProblem::at(path, message));
         }
@@ -46,15 +53,15 @@ impl Rules<'_> {
 
     fn settings(&mut self) {
         let definitions = self.definitions;
-        self.require(definitions.version == 1, &["version"], "This release reads `version: 1`, and needs that line.");
+        self.require(definitions.version == 1, &["version"], message!("yaml.version"));
         let month = definitions.fiscal_year_start.is_none_or(|month| (1..=12).contains(&month));
-        self.require(month, &["fiscal_year_start"], "Give a month's number, from 1 to 12.");
+        self.require(month, &["fiscal_year_start"], message!("yaml.month"));
         let is_code = |code: &String| code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase());
-        let message = "Give a three-letter ISO code, such as USD or EUR.";
+        let message = message!("yaml.currency");
         self.require(definitions.currency.as_ref().is_none_or(is_code), &["currency"], message);
         for (name, table) in definitions.tables.iter().flatten() {
             let keyed = table.editable.is_empty() || !table.key.is_empty();
-            self.require(keyed, &["tables", name, "editable"], "Editable columns need the table's `key`.");
+            self.require(keyed, &["tables", name, "editable"], message!("yaml.editable_needs_key"));
         }
         self.distinct("tables", definitions.tables.iter().flat_map(|tables| tables.keys()).collect());
         self.distinct("dimensions", definitions.dimensions.keys().collect());
@@ -66,7 +73,7 @@ impl Rules<'_> {
         let mut seen = std::collections::HashSet::new();
         for name in names {
             let new = seen.insert(unquote(name).to_lowercase());
-            self.require(new, &[section, name], "Names ignore case, so this one is defined twice. Rename one.");
+            self.require(new, &[section, name], message!("yaml.defined_twice"));
         }
     }
 
@@ -75,20 +82,20 @@ impl Rules<'_> {
         if let (Some(name), Some(tables)) = (name, &self.definitions.tables)
             && self.definitions.table(&name).is_none()
         {
-            self.problems.push(DefinitionProblem::at(path, unknown_name("table", &name, tables.keys())));
+            self.problems.push(DefinitionProblem::at(path, unknown(message!("yaml.kind_table"), &name, tables.keys())));
         }
     }
 
     fn relationship(&mut self, index: &str, relationship: &Relationship) {
         let paired = !relationship.from.is_empty() && relationship.from.len() == relationship.to.len();
-        self.require(paired, &["relationships", index], "`from` and `to` need the same number of columns.");
+        self.require(paired, &["relationships", index], message!("yaml.unpaired_columns"));
         for (side, columns) in [("from", &relationship.from), ("to", &relationship.to)] {
             let path = ["relationships", index, side];
             let tables: Vec<_> = columns.iter().map(|column| split_column(column).0).collect();
             let first = tables.first().cloned().flatten();
             let one_table =
                 tables.iter().all(|table| table.as_ref().zip(first.as_ref()).is_some_and(|(a, b)| same_name(a, b)));
-            self.require(one_table, &path, "Write each column as table.column, all of one table.");
+            self.require(one_table, &path, message!("yaml.one_table"));
             self.table(&path, first);
         }
     }
@@ -97,7 +104,7 @@ impl Rules<'_> {
         let definitions = self.definitions;
         let column_table = dimension.column.as_deref().and_then(|column| split_column(column).0);
         let placed = column_table.is_some() || dimension.table.is_some();
-        let message = "A dimension needs `column: table.column`, or `table` and `sql`.";
+        let message = message!("yaml.incomplete_dimension");
         self.require(placed && dimension.column.is_some() != dimension.sql.is_some(), &["dimensions", name], message);
         self.table(&["dimensions", name, "column"], column_table);
         self.table(&["dimensions", name, "table"], dimension.table.as_deref().map(unquote));
@@ -109,11 +116,11 @@ impl Rules<'_> {
         stops.sort();
         stops.dedup();
         for stop in dimension.via.iter().filter(|via| !stops.iter().any(|stop| same_name(stop, &unquote(via)))) {
-            let message = unknown_name("related table or relationship", stop, &stops);
+            let message = unknown(message!("yaml.kind_route"), stop, &stops);
             self.problems.push(DefinitionProblem::at(&["dimensions", name, "via"], message));
         }
         if let Some(metric) = dimension.rank_by.as_ref().filter(|metric| definitions.metric(metric).is_none()) {
-            let message = unknown_name("metric", metric, definitions.metrics.keys());
+            let message = unknown(message!("yaml.kind_metric"), metric, definitions.metrics.keys());
             self.problems.push(DefinitionProblem::at(&["dimensions", name, "rank_by"], message));
         }
     }
@@ -126,13 +133,13 @@ impl Rules<'_> {
             [false, false, false, false, true] => metric.condition.is_none() && metric.time.is_none(),
             _ => false,
         };
-        let message = "A metric needs `table` and `sql`; or `table`, `per` and `having`; or `formula` alone.";
+        let message = message!("yaml.incomplete_metric");
         self.require(one_form, &["metrics", name], message);
         self.table(&["metrics", name, "table"], metric.table.as_deref().map(unquote));
         let ordered = metric.min.zip(metric.max).is_none_or(|(min, max)| min <= max);
-        self.require(ordered, &["metrics", name, "min"], "`min` is above `max`.");
+        self.require(ordered, &["metrics", name, "min"], message!("yaml.min_above_max"));
         for dimension in metric.only_by.iter().flatten().filter(|name| definitions.dimension(name).is_none()) {
-            let message = unknown_name("dimension", dimension, definitions.dimensions.keys());
+            let message = unknown(message!("yaml.kind_dimension"), dimension, definitions.dimensions.keys());
             self.problems.push(DefinitionProblem::at(&["metrics", name, "only_by"], message));
         }
     }

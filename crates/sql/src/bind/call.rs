@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast::{self, FunctionArg, FunctionArgExpr, FunctionArgumentClause};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::Binder;
 use super::from::single_name;
@@ -13,7 +13,7 @@ use super::window::Over;
 use crate::expr::{Aggregate, SortKey, Window};
 use crate::function::{AggregateFunction, WindowFunction};
 use crate::functions::{self, Body, Function};
-use crate::refusal::{Result, refuse_present};
+use crate::refusal::{Result, excerpt, refuse_present};
 use crate::{ColumnId, Expr, Refusal, decimal, fold, literal, parse};
 
 /// A function that is defined in SQL, with its arguments.
@@ -72,9 +72,9 @@ impl Binder<'_> {
             call;
         let function = functions::overloads(name).next().ok_or_else(|| functions::unknown(name))?;
         refuse_present(&[
-            (*uses_odbc_syntax, "ODBC syntax"),
-            (*parameters != ast::FunctionArguments::None, "A second list of arguments"),
-            (!within_group.is_empty() && !functions::takes_within_group(name), "WITHIN GROUP after this function"),
+            (*uses_odbc_syntax, &message!("sql.odbc")),
+            (*parameters != ast::FunctionArguments::None, &message!("sql.second_arguments")),
+            (!within_group.is_empty() && !functions::takes_within_group(name), &message!("sql.within_group")),
         ])?;
         let list = argument_list(args)?;
         let mut modifiers = match &self.expansion {
@@ -101,7 +101,7 @@ impl Binder<'_> {
                     modifiers.ignore_nulls |= *treatment == ast::NullTreatment::IgnoreNulls;
                 }
                 FunctionArgumentClause::OrderBy(keys) => modifiers.order = self.sort_keys(keys, Self::expr)?,
-                other => return Err(Refusal::unsupported(format!("{other} inside a function call"))),
+                other => return Err(Refusal::unsupported(message!("sql.inside_call", other = excerpt(other)))),
             }
         }
         modifiers.order.extend(self.sort_keys(within_group, Self::expr)?);
@@ -157,15 +157,13 @@ impl Binder<'_> {
         let data_type = function.result_type(&arguments);
         let is_modified = modifiers.distinct || modifiers.filter.is_some() || !modifiers.order.is_empty();
         if !function.is_aggregate() && is_modified {
-            return Err(Refusal::invalid(format!(
-                "{name} is not an aggregate, so it takes no DISTINCT, FILTER or ORDER BY."
-            )));
+            return Err(Refusal::invalid(message!("sql.not_an_aggregate", name)));
         }
         if let (Body::Window(window), Some(_)) = (function.body, &modifiers.over) {
             return self.window(window, arguments, modifiers, data_type);
         }
         if modifiers.ignore_nulls || !function.is_aggregate() && modifiers.over.is_some() {
-            return Err(Refusal::invalid(format!("{name} cannot be used with this OVER or IGNORE NULLS.")));
+            return Err(Refusal::invalid(message!("sql.misused_over", name)));
         }
         match function.body {
             Body::Scalar(scalar) => Ok(fold::call(scalar, arguments, data_type)),
@@ -179,14 +177,13 @@ impl Binder<'_> {
             Body::Quantile { discrete } => {
                 let fraction = arguments.pop().and_then(|fraction| fraction.as_literal()?.as_f64());
                 let fraction = fraction.filter(|fraction| (0.0..=1.0).contains(fraction));
-                let fraction =
-                    fraction.ok_or_else(|| Refusal::invalid(format!("{name} takes a constant from 0 to 1.")))?;
+                let fraction = fraction.ok_or_else(|| Refusal::invalid(message!("sql.needs_fraction", name)))?;
                 let descending = std::mem::take(&mut modifiers.order).first().is_some_and(|key| key.descending);
                 let quantile = AggregateFunction::Quantile { fraction, discrete, descending };
                 self.aggregate_call(quantile, arguments, modifiers, data_type)
             }
             Body::Grouping => Ok(self.grouping_column(arguments)),
-            Body::Window(_) => Err(Refusal::invalid(format!("{name} needs OVER (...)."))),
+            Body::Window(_) => Err(Refusal::invalid(message!("sql.needs_over", name))),
         }
     }
 
@@ -211,7 +208,7 @@ impl Binder<'_> {
             aggregate
                 .expressions()
                 .into_iter()
-                .try_for_each(|expr| forbid(expr, &level.late_columns(), "an aggregate"))?;
+                .try_for_each(|expr| forbid(expr, &level.late_columns(), message!("sql.in_aggregate")))?;
         }
         let id = self.new_column(data_type);
         let id = collect(&mut self.levels[owner].aggregates, id, aggregate);
@@ -229,12 +226,12 @@ impl Binder<'_> {
         let over = if own_order.is_empty() { over } else { over.and_then(|over| over.whole_in_order(own_order)) };
         let Some(Over { partition, order, frame }) = over else {
             return Err(
-                Refusal::unsupported("ORDER BY among the arguments of a window function").advising("Put it in OVER.")
+                Refusal::unsupported(message!("sql.order_in_window_call")).advising(message!("sql.put_in_over"))
             );
         };
         let window = Window { function, arguments, distinct, filter, ignore_nulls, partition, order, frame };
         let windows = self.level().window_columns();
-        window.expressions().into_iter().try_for_each(|expr| forbid(expr, &windows, "another window function"))?;
+        window.expressions().into_iter().try_for_each(|expr| forbid(expr, &windows, message!("sql.in_window")))?;
         let id = self.new_column(data_type);
         let id = collect(&mut self.level().windows, id, window);
         Ok(self.column(id))
@@ -260,17 +257,17 @@ fn argument_list(arguments: &ast::FunctionArguments) -> Result<Option<&ast::Func
     match arguments {
         ast::FunctionArguments::None => Ok(None),
         ast::FunctionArguments::List(list) => Ok(Some(list)),
-        ast::FunctionArguments::Subquery(_) => {
-            Err(Refusal::invalid("A subquery as an argument needs its own parentheses."))
-        }
+        ast::FunctionArguments::Subquery(_) => Err(Refusal::invalid(message!("sql.bare_subquery"))),
     }
 }
 
 pub(super) fn argument_expr(argument: &FunctionArg) -> Result<&ast::Expr> {
     match argument {
         FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Ok(expr),
-        FunctionArg::Unnamed(_) => Err(Refusal::invalid("* is an argument only in count(*). Name a column.")),
-        FunctionArg::Named { .. } | FunctionArg::ExprNamed { .. } => Err(Refusal::unsupported("A named argument")),
+        FunctionArg::Unnamed(_) => Err(Refusal::invalid(message!("sql.star_argument"))),
+        FunctionArg::Named { .. } | FunctionArg::ExprNamed { .. } => {
+            Err(Refusal::unsupported(message!("sql.named_argument")))
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! CAST, typed literals and INTERVAL.
 
 use sqlparser::ast::{self, CastKind, DataType as Named, ExactNumberInfo};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::Binder;
 use super::expression::literal;
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;
-use crate::refusal::{Result, refuse_present};
+use crate::refusal::{Result, excerpt, refuse_present};
 use crate::{Expr, ExprKind, Refusal, clock, coerce, decimal, functions};
 
 /// DuckDB's precision and scale for a DECIMAL that states none.
@@ -31,8 +31,11 @@ impl Binder<'_> {
         let ast::Interval { value, leading_field, leading_precision, last_field, fractional_seconds_precision } =
             interval;
         refuse_present(&[
-            (last_field.is_some(), "INTERVAL ... TO"),
-            (leading_precision.is_some() || fractional_seconds_precision.is_some(), "A precision in INTERVAL"),
+            (last_field.is_some(), &"INTERVAL ... TO"),
+            (
+                leading_precision.is_some() || fractional_seconds_precision.is_some(),
+                &message!("sql.interval_precision"),
+            ),
         ])?;
         let value = self.expr(value)?;
         match leading_field {
@@ -71,8 +74,8 @@ fn cast_to_named(input: Expr, to: &Named, lenient: bool) -> Result<Expr> {
         Named::Interval { fields: None, precision: None } => DataType::Interval,
         Named::Time(None, ast::TimezoneInfo::None) if !lenient => return clock::time_of_day(input),
         other => {
-            return Err(Refusal::unsupported(format!("The type {other}"))
-                .advising("Use BIGINT, DOUBLE, DECIMAL, VARCHAR, BOOLEAN, DATE, TIMESTAMP or INTERVAL."));
+            return Err(Refusal::unsupported(message!("sql.the_type", other = excerpt(other)))
+                .advising(message!("sql.use_known_type")));
         }
     };
     let input = match (input.as_text(), to) {
@@ -101,7 +104,7 @@ fn to_decimal(input: Expr, size: &ExactNumberInfo, lenient: bool) -> Result<Expr
         ExactNumberInfo::PrecisionAndScale(precision, scale) => (precision, scale),
     };
     if !(1..=38).contains(&precision) || !(0..=precision as i64).contains(&scale) {
-        return Err(Refusal::invalid("DECIMAL takes a precision from 1 to 38, and a scale from 0 to the precision."));
+        return Err(Refusal::invalid(message!("sql.decimal_bounds")));
     }
     let precision = precision as i64;
     let mut number = match decimal::scale(&input) {

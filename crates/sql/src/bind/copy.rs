@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tieout_types::message;
+
 use super::Binder;
 use crate::refusal::Result;
 use crate::{ColumnId, Expr, ExprKind, Plan, Refusal};
@@ -68,7 +70,7 @@ impl Binder<'_> {
         let (mut nodes, mut pending) = (0, vec![(root, 1)]);
         while let Some((node, depth)) = pending.pop() {
             if depth > MAX_DEPTH {
-                return Err(Refusal::too_large("is nested too deeply"));
+                return Err(Refusal::too_large(message!("sql.too_deep")));
             }
             let (plans, exprs, weight) = match node {
                 Node::Plan(plan) => (plan.inputs(), plan.expressions(), plan.defined_columns().len()),
@@ -82,7 +84,7 @@ impl Binder<'_> {
         }
         self.work += nodes;
         if nodes > MAX_NODES || self.work > MAX_WORK {
-            return Err(Refusal::too_large("is too large once its aliases and WITH clauses are written out"));
+            return Err(Refusal::too_large(message!("sql.too_large_expanded")));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Expressions: one arm for each form that the parser knows.
 
 use sqlparser::ast::{self, BinaryOperator, Expr as Ast, UnaryOperator};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::predicate::comparison;
 use super::{Binder, list};
@@ -103,7 +103,7 @@ impl Binder<'_> {
                     break match comparison(op) {
                         Some(Comparison::Equal) => self.same(left, right)?,
                         Some(Comparison::NotEqual) => self.same(left, right)?.negated(),
-                        _ => return Err(Refusal::unsupported(format!("{op} between rows"))),
+                        _ => return Err(Refusal::unsupported(message!("sql.between_rows", op))),
                     };
                 }
                 Ast::BinaryOp { left, op, right } => {
@@ -159,7 +159,7 @@ impl Binder<'_> {
             UnaryOperator::Not => Ok(self.condition(operand)?.negated()),
             UnaryOperator::Minus => operator::negate(self.expr(operand)?),
             UnaryOperator::Plus => self.expr(operand),
-            other => Err(Refusal::unsupported(format!("The operator {other}"))),
+            other => Err(Refusal::unsupported(message!("sql.the_operator", other = excerpt(other)))),
         }
     }
 
@@ -186,7 +186,7 @@ impl Binder<'_> {
         let relation = self.query(query)?;
         let [output] = &relation.outputs[..] else {
             let count = relation.outputs.len();
-            return Err(Refusal::invalid(format!("A subquery used as a value must have one column, not {count}.")));
+            return Err(Refusal::invalid(message!("sql.scalar_subquery_width", count)));
         };
         let (data_type, scale) = (self.type_of(output.column), decimal::column_scale(&relation.plan, output.column));
         Ok(decimal::keep(Expr { data_type, kind: ExprKind::Scalar(Box::new(relation.plan)) }, scale))
@@ -232,16 +232,17 @@ pub(super) fn literal(ast::ValueWithSpan { value, span }: &ast::ValueWithSpan) -
         ast::Value::SingleQuotedString(text) => Value::Text(text.clone()),
         ast::Value::DollarQuotedString(quoted) => Value::Text(quoted.value.clone()),
         ast::Value::Number(digits, long) => {
-            refuse_present(&[(*long, "The suffix L")])?;
+            refuse_present(&[(*long, &message!("sql.long_suffix"))])?;
             let digits = digits.replace('_', "");
             let number = if digits.contains(['.', 'e', 'E']) {
                 digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Number)
             } else {
                 digits.parse().ok().map(Value::Integer)
             };
-            number.ok_or_else(|| Refusal::invalid(format!("The number {} is too large.", excerpt(digits))).at(*span))?
+            number
+                .ok_or_else(|| Refusal::invalid(message!("sql.number_too_large", number = excerpt(digits))).at(*span))?
         }
-        other => return Err(Refusal::unsupported(format!("The literal {other}")).at(*span)),
+        other => return Err(Refusal::unsupported(message!("sql.the_literal", other = excerpt(other))).at(*span)),
     });
     Ok(if has_exponent { decimal::to_double(literal) } else { literal })
 }
@@ -259,12 +260,10 @@ fn connect(all: bool, left: Expr, right: Expr) -> Result<Expr> {
 
 fn unsupported(expr: &Ast) -> Refusal {
     match expr {
-        Ast::AtTimeZone { .. } => {
-            Refusal::unsupported("AT TIME ZONE").advising("Timestamps have no zone here; add an INTERVAL to shift one.")
-        }
-        Ast::Collate { .. } => Refusal::unsupported("COLLATE").advising("Use lower() or strip_accents()."),
+        Ast::AtTimeZone { .. } => Refusal::unsupported("AT TIME ZONE").advising(message!("sql.no_zones")),
+        Ast::Collate { .. } => Refusal::unsupported("COLLATE").advising(message!("sql.use_lower")),
         Ast::Array(_) => list::unsupported(),
-        Ast::Tuple(_) => Refusal::unsupported("A row value").advising("It can stand only beside IN, = or <>."),
+        Ast::Tuple(_) => Refusal::unsupported(message!("sql.row_value")).advising(message!("sql.row_value_places")),
         other => Refusal::unsupported(other),
     }
 }

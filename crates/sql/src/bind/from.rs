@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor};
-use tieout_types::same_name;
+use tieout_types::{message, same_name};
 
 use super::scope::{Scope, ScopeColumn, ScopeTable};
 use super::{Binder, Relation};
@@ -62,7 +62,7 @@ impl Binder<'_> {
         let ast::TableWithJoins { relation, joins } = tables;
         let mut rows = self.table_factor(relation)?;
         for ast::Join { relation, global, join_operator } in joins {
-            refuse_present(&[(*global, "GLOBAL JOIN")])?;
+            refuse_present(&[(*global, &"GLOBAL JOIN")])?;
             let (joining, constraint) = joining(join_operator)?;
             // As in DuckDB, the right side sees the left whether or not it says LATERAL.
             let right = self.within(&rows.scope, "FROM", |binder| binder.table_factor(relation))?;
@@ -87,14 +87,14 @@ impl Binder<'_> {
                 inheritance,
             } => {
                 refuse_present(&[
-                    (!with_hints.is_empty() || !index_directives.is_empty(), "A table hint"),
-                    (version.is_some(), "A table version"),
-                    (*with_ordinality, "WITH ORDINALITY"),
-                    (!partitions.is_empty(), "PARTITION after a table"),
-                    (json_path.is_some(), "A JSON path"),
-                    (sample.is_some(), "TABLESAMPLE"),
-                    (inheritance.is_some(), "Table inheritance"),
-                    (args.as_ref().is_some_and(|args| args.settings.is_some()), "SETTINGS"),
+                    (!with_hints.is_empty() || !index_directives.is_empty(), &message!("sql.table_hint")),
+                    (version.is_some(), &message!("sql.table_version")),
+                    (*with_ordinality, &"WITH ORDINALITY"),
+                    (!partitions.is_empty(), &message!("sql.table_partition")),
+                    (json_path.is_some(), &message!("sql.json_path")),
+                    (sample.is_some(), &"TABLESAMPLE"),
+                    (inheritance.is_some(), &message!("sql.inheritance")),
+                    (args.as_ref().is_some_and(|args| args.settings.is_some()), &"SETTINGS"),
                 ])?;
                 match args {
                     Some(args) => self.table_function(name, &args.args, alias.as_ref()),
@@ -102,17 +102,17 @@ impl Binder<'_> {
                 }
             }
             TableFactor::Derived { lateral: _, subquery, alias, sample } => {
-                refuse_present(&[(sample.is_some(), "TABLESAMPLE")])?;
+                refuse_present(&[(sample.is_some(), &"TABLESAMPLE")])?;
                 let relation = self.query(subquery)?;
                 self.aliased(relation, None, alias.as_ref())
             }
             TableFactor::Function { lateral: _, name, args, with_ordinality, alias } => {
-                refuse_present(&[(*with_ordinality, "WITH ORDINALITY")])?;
+                refuse_present(&[(*with_ordinality, &"WITH ORDINALITY")])?;
                 self.table_function(name, args, alias.as_ref())
             }
             TableFactor::UNNEST { alias, array_exprs, with_offset, with_offset_alias, with_ordinality } => {
                 let numbered = *with_offset || with_offset_alias.is_some() || *with_ordinality;
-                refuse_present(&[(numbered, "WITH ORDINALITY")])?;
+                refuse_present(&[(numbered, &"WITH ORDINALITY")])?;
                 let lists: Vec<&ast::Expr> = array_exprs.iter().collect();
                 let plan = self.within(&Scope::default(), "FROM", |binder| binder.unnest(&lists))?;
                 self.generated(plan, "unnest", alias.as_ref())
@@ -122,17 +122,15 @@ impl Binder<'_> {
                 if alias.is_none() {
                     return Ok(rows);
                 }
-                rows.scope.require_all_columns(None, "An alias for a whole join")?;
+                rows.scope.require_all_columns(None, message!("sql.join_alias"))?;
                 let visible = rows.scope.columns.into_iter().filter(|column| !column.merged && !column.second_name);
                 let (names, exprs): (Vec<String>, _) = visible.map(|column| (column.name, column.expr)).unzip();
                 let relation = Relation::new(self.project(rows.plan, exprs), names);
                 self.aliased(relation, None, alias.as_ref())
             }
-            TableFactor::Pivot { .. } => {
-                Err(Refusal::unsupported("PIVOT").advising("Write one aggregate with FILTER (WHERE ...) per column."))
-            }
+            TableFactor::Pivot { .. } => Err(Refusal::unsupported("PIVOT").advising(message!("sql.instead_of_pivot"))),
             TableFactor::Unpivot { .. } | TableFactor::UnpivotExpr { .. } => {
-                Err(Refusal::unsupported("UNPIVOT").advising("Write one SELECT per column, joined by UNION ALL."))
+                Err(Refusal::unsupported("UNPIVOT").advising(message!("sql.instead_of_unpivot")))
             }
             TableFactor::TableFunction { .. } => Err(Refusal::unsupported("TABLE(...)")),
             TableFactor::JsonTable { .. } | TableFactor::OpenJsonTable { .. } => {
@@ -164,7 +162,7 @@ impl Binder<'_> {
         if alias.is_some_and(|alias| !alias.columns.is_empty()) {
             let mut scope = self.scope_of(&relation, Some(&table.name));
             scope.tables[0].has_denied_columns = table.has_denied_columns;
-            scope.require_all_columns(None, "A column alias list")?;
+            scope.require_all_columns(None, message!("sql.column_aliases"))?;
         }
         let mut rows = self.aliased(relation, Some(&ident.value), alias)?;
         rows.scope.tables[0].has_denied_columns = table.has_denied_columns;
@@ -173,7 +171,7 @@ impl Binder<'_> {
 
     fn unknown_table(&self, name: &ast::ObjectName) -> Refusal {
         let known = self.cte_names().chain(self.schema.tables.iter().map(|table| table.name.as_str()));
-        Refusal::new(RefusalKind::UnknownTable, format!("There is no table {}.", excerpt(name)))
+        Refusal::new(RefusalKind::UnknownTable, message!("sql.unknown_table", name = excerpt(name)))
             .offering(&name.to_string(), known.map(quote_name).collect())
     }
 
@@ -185,7 +183,7 @@ impl Binder<'_> {
     ) -> Result<Rows> {
         if let Some(alias) = alias {
             // The parser takes the word for an alias, which would turn the join into an ordinary one.
-            refuse_present(&[(!alias.explicit && same_name(&alias.name.value, "positional"), "POSITIONAL JOIN")])?;
+            refuse_present(&[(!alias.explicit && same_name(&alias.name.value, &"positional"), &"POSITIONAL JOIN")])?;
             relation = relation.renamed(alias)?;
         }
         let scope = self.scope_of(&relation, alias.map(|alias| alias.name.value.as_str()).or(own_name));
@@ -197,16 +195,16 @@ impl Binder<'_> {
         if matches!(kind, JoinKind::Right | JoinKind::Full)
             && !right.plan.outer_columns().is_disjoint(&left.scope.column_ids())
         {
-            return Err(Refusal::invalid("The right side of a RIGHT or FULL join cannot refer to its left side."));
+            return Err(Refusal::invalid(message!("sql.lateral_outer_join")));
         }
         let mut scope = side_by_side(&left.scope, &right.scope)?;
         let shared_names = match (constraint, &joining) {
             (JoinConstraint::None, Joining::Cross) | (JoinConstraint::On(_), _) => Vec::new(),
             (JoinConstraint::None, _) => {
-                return Err(Refusal::invalid("A JOIN needs ON or USING. For every pair of rows, write CROSS JOIN."));
+                return Err(Refusal::invalid(message!("sql.join_needs_on")));
             }
             (JoinConstraint::Using(names), _) => names.iter().map(using_name).collect::<Result<_>>()?,
-            (JoinConstraint::UsingAlias(..), _) => return Err(Refusal::unsupported("An alias after USING")),
+            (JoinConstraint::UsingAlias(..), _) => return Err(Refusal::unsupported(message!("sql.using_alias"))),
             (JoinConstraint::Natural, _) => natural_names(&scope, &left.scope, &right.scope)?,
         };
         let on = match constraint {
@@ -243,12 +241,14 @@ fn joining(operator: &JoinOperator) -> Result<(Joining, &JoinConstraint)> {
         JoinOperator::Semi(on) | JoinOperator::LeftSemi(on) => (Joining::Test { keep_matched: true }, on),
         JoinOperator::Anti(on) | JoinOperator::LeftAnti(on) => (Joining::Test { keep_matched: false }, on),
         JoinOperator::RightSemi(_) | JoinOperator::RightAnti(_) => {
-            return Err(Refusal::unsupported("A RIGHT SEMI or RIGHT ANTI join").advising("Use EXISTS."));
+            return Err(Refusal::unsupported(message!("sql.right_semi_join")).advising(message!("sql.use_exists")));
         }
         JoinOperator::CrossApply | JoinOperator::OuterApply => {
-            return Err(Refusal::unsupported("APPLY").advising("Use JOIN LATERAL."));
+            return Err(Refusal::unsupported("APPLY").advising(message!("sql.use_lateral")));
         }
-        JoinOperator::AsOf { .. } => return Err(Refusal::unsupported("ASOF JOIN").advising("Use JOIN LATERAL.")),
+        JoinOperator::AsOf { .. } => {
+            return Err(Refusal::unsupported("ASOF JOIN").advising(message!("sql.use_lateral")));
+        }
         JoinOperator::StraightJoin(_) => return Err(Refusal::unsupported("STRAIGHT_JOIN")),
         JoinOperator::ArrayJoin | JoinOperator::LeftArrayJoin | JoinOperator::InnerArrayJoin => {
             return Err(Refusal::unsupported("ARRAY JOIN"));
@@ -258,13 +258,10 @@ fn joining(operator: &JoinOperator) -> Result<(Joining, &JoinConstraint)> {
 
 fn side_by_side(left: &Scope, right: &Scope) -> Result<Scope> {
     if let Some(table) = right.tables.iter().find(|a| left.tables.iter().any(|b| same_name(&a.name, &b.name))) {
-        return Err(Refusal::invalid(format!(
-            "FROM uses the name {} twice. Give each an alias.",
-            excerpt(&table.name)
-        )));
+        return Err(Refusal::invalid(message!("sql.table_named_twice", name = excerpt(&table.name))));
     }
     if left.tables.len() + right.tables.len() > MAX_JOINED_TABLES {
-        return Err(Refusal::too_large(&format!("joins more than {MAX_JOINED_TABLES} tables")));
+        return Err(Refusal::too_large(message!("sql.too_many_joins", max_joined_tables = MAX_JOINED_TABLES)));
     }
     Ok(Scope {
         columns: [&left.columns[..], &right.columns].concat(),
@@ -273,7 +270,7 @@ fn side_by_side(left: &Scope, right: &Scope) -> Result<Scope> {
 }
 
 fn using_name(name: &ast::ObjectName) -> Result<String> {
-    let ident = single_name(name).ok_or_else(|| Refusal::invalid("USING takes column names without a table."))?;
+    let ident = single_name(name).ok_or_else(|| Refusal::invalid(message!("sql.using_qualified")))?;
     Ok(ident.value.clone())
 }
 
@@ -283,7 +280,7 @@ fn natural_names(both: &Scope, left: &Scope, right: &Scope) -> Result<Vec<String
     let visible = left.columns.iter().filter(|column| !column.merged);
     let names: Vec<String> = visible.map(|column| column.name.clone()).filter(in_right).collect();
     if names.is_empty() {
-        return Err(Refusal::invalid("The two sides of the NATURAL JOIN share no column name. Join them with ON."));
+        return Err(Refusal::invalid(message!("sql.nothing_natural")));
     }
     Ok(names)
 }
@@ -298,7 +295,7 @@ fn merge_columns(
 ) -> Result<Option<Expr>> {
     let position = |side: &Scope, name: &str| {
         side.find(None, name)?.ok_or_else(|| {
-            let message = format!("USING names {}, which is not a column of both sides.", excerpt(name));
+            let message = message!("sql.using_unknown", name = excerpt(name));
             let names = side.columns.iter().map(|column| column.written(false));
             Refusal::new(RefusalKind::UnknownColumn, message).offering(name, names.collect())
         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast;
-use tieout_types::DataType;
+use tieout_types::{DataType, message};
 
 use super::Binder;
 use super::projection::{Item, item_at};
@@ -31,7 +31,7 @@ impl Default for Grouping {
 impl Binder<'_> {
     pub(super) fn group_by(&mut self, group_by: &ast::GroupByExpr, items: &[Item]) -> Result<Option<Grouping>> {
         let (ast::GroupByExpr::All(modifiers) | ast::GroupByExpr::Expressions(_, modifiers)) = group_by;
-        refuse_present(&[(!modifiers.is_empty(), "WITH after GROUP BY")])?;
+        refuse_present(&[(!modifiers.is_empty(), &message!("sql.group_modifier"))])?;
         let mut grouping = Grouping::default();
         match group_by {
             ast::GroupByExpr::Expressions(elements, _) if elements.is_empty() => return Ok(None),
@@ -76,9 +76,7 @@ impl Binder<'_> {
             if let Some(id) = expr.free_columns().intersection(&ungrouped).next() {
                 let column = level.scope.columns.iter().find(|column| column.expr.free_columns().contains(id));
                 let name = column.map(|column| column.written(level.scope.tables.len() > 1)).unwrap_or_default();
-                return Err(Refusal::invalid(format!(
-                    "The column {name} must be in GROUP BY, or inside an aggregate such as sum() or any_value()."
-                )));
+                return Err(Refusal::invalid(message!("sql.not_grouped", name)));
             }
         }
         let Level { aggregates, groupings, .. } = level;
@@ -166,7 +164,7 @@ impl Grouping {
 
 fn product(left: &[Set], right: &[Set]) -> Result<Vec<Set>> {
     if left.len() * right.len() > MAX_SETS {
-        return Err(Refusal::too_large(&format!("has more than {MAX_SETS} grouping sets")));
+        return Err(Refusal::too_large(message!("sql.too_many_sets", max_sets = MAX_SETS)));
     }
     Ok(left.iter().flat_map(|a| right.iter().map(move |b| a | b)).collect())
 }
@@ -175,7 +173,7 @@ fn grouping_bits(arguments: &[Expr], keys: &[(ColumnId, Expr)], set: &Set) -> Re
     let mut bits = 0;
     for argument in arguments {
         let at = keys.iter().position(|(_, key)| key == argument);
-        let at = at.ok_or_else(|| Refusal::invalid("GROUPING() takes only expressions that are in GROUP BY."))?;
+        let at = at.ok_or_else(|| Refusal::invalid(message!("sql.grouping_argument")))?;
         bits = bits << 1 | i64::from(!set.contains(&at));
     }
     Ok(Expr::integer(bits))

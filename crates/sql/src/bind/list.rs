@@ -1,6 +1,7 @@
 //! There is no list type. A list that is made and used in one expression is bound as what that expression means.
 
 use sqlparser::ast::{self, AccessExpr, Expr as Ast, Subscript};
+use tieout_types::message;
 
 use super::Binder;
 use super::call::plain_arguments;
@@ -84,8 +85,7 @@ impl Binder<'_> {
 }
 
 pub(super) fn unsupported() -> Refusal {
-    Refusal::unsupported("A list, subscript or method call")
-        .advising("For a part of a text, use split_part() or substring().")
+    Refusal::unsupported(message!("sql.list_or_subscript")).advising(message!("sql.use_split_part"))
 }
 
 fn collecting_call(list: &Ast) -> Option<&ast::Function> {

@@ -19,7 +19,7 @@ use std::collections::HashSet;
 
 use chrono::NaiveDate;
 use sqlparser::ast;
-use tieout_types::{DataType, Schema};
+use tieout_types::{DataType, Schema, message};
 
 use crate::plan::Output;
 use crate::refusal::Result;
@@ -93,7 +93,7 @@ impl Binder<'_> {
 
     fn nested<T>(&mut self, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting >= MAX_NESTING {
-            return Err(Refusal::too_large("is nested too deeply"));
+            return Err(Refusal::too_large(message!("sql.too_deep")));
         }
         self.nesting += 1;
         let bound = bind(self);

@@ -1,13 +1,13 @@
 //! Conditions: IN, ANY, ALL, EXISTS, BETWEEN, IS and LIKE.
 
 use sqlparser::ast::{self, BinaryOperator, Expr as Ast};
-use tieout_types::{DataType, Value};
+use tieout_types::{DataType, Value, message};
 
 use super::Binder;
 use super::expression::negated_if;
 use crate::expr::Comparison;
 use crate::function::ScalarFunction;
-use crate::refusal::Result;
+use crate::refusal::{Result, excerpt};
 use crate::{Expr, ExprKind, Refusal, coerce, operator};
 
 impl Binder<'_> {
@@ -26,7 +26,7 @@ impl Binder<'_> {
                 _ => operator::in_list(self.expr(left)?, self.exprs(list)?)?,
             },
             (_, ast::InTarget::Unnest(_) | ast::InTarget::Table { .. }) => {
-                return Err(Refusal::unsupported("IN without parentheses"));
+                return Err(Refusal::unsupported(message!("sql.bare_in")));
             }
         };
         Ok(negated_if(negated)(member))
@@ -34,7 +34,7 @@ impl Binder<'_> {
 
     /// `left <symbol> ANY (right)`, or ALL.
     pub(super) fn quantified(&mut self, left: &Ast, symbol: &BinaryOperator, right: &Ast, all: bool) -> Result<Expr> {
-        let refusal = || Refusal::unsupported(format!("{symbol} with ANY or ALL"));
+        let refusal = || Refusal::unsupported(message!("sql.quantified", symbol));
         let mut comparison = comparison(symbol).ok_or_else(refusal)?;
         if all {
             comparison = comparison.opposite().ok_or_else(refusal)?;
@@ -45,7 +45,7 @@ impl Binder<'_> {
                 let compare = |element| operator::compare(comparison, self.expr(left)?, self.expr(element)?);
                 Expr::condition(ExprKind::Or(list.elem.iter().map(compare).collect::<Result<_>>()?))
             }
-            _ => return Err(Refusal::invalid("ANY and ALL take a subquery or a list [a, b].")),
+            _ => return Err(Refusal::invalid(message!("sql.quantifier_operand"))),
         };
         Ok(negated_if(all)(any))
     }
@@ -54,12 +54,10 @@ impl Binder<'_> {
         let (left, relation) = (self.exprs(fields(left))?, self.query(query)?);
         if left.len() != relation.outputs.len() {
             let (expected, found) = (left.len(), relation.outputs.len());
-            return Err(Refusal::invalid(format!(
-                "The subquery has {found} columns, and is compared with {expected}."
-            )));
+            return Err(Refusal::invalid(message!("sql.subquery_width", found, expected)));
         }
         if left.len() > 1 && comparison != Comparison::Equal {
-            return Err(Refusal::unsupported("Comparing a row with a subquery, other than by IN,"));
+            return Err(Refusal::unsupported(message!("sql.row_against_subquery")));
         }
         let pairs = left.into_iter().zip(&relation.outputs);
         let left = pairs.map(|(left, output)| match coerce::common_type([&left, &self.column(output.column)])? {
@@ -97,7 +95,7 @@ impl Binder<'_> {
         let conditions = left.iter().zip(right).map(compare).collect::<Result<Vec<Expr>>>()?;
         Expr::all(conditions)
             .filter(|_| left.len() == right.len())
-            .ok_or_else(|| Refusal::invalid("Rows that are compared must have the same number of values."))
+            .ok_or_else(|| Refusal::invalid(message!("sql.row_widths")))
     }
 
     pub(super) fn like(
@@ -108,13 +106,13 @@ impl Binder<'_> {
         any: bool,
     ) -> Result<Expr> {
         if any {
-            return Err(Refusal::unsupported("LIKE ANY").advising("Join several LIKEs with OR."));
+            return Err(Refusal::unsupported("LIKE ANY").advising(message!("sql.use_several_likes")));
         }
         let escape = match escape.map(|escape| self.expr(escape)).transpose()? {
             Some(escape) => match escape.as_text().map(|text| text.chars().collect::<Vec<char>>()).as_deref() {
                 Some([]) => None,
                 Some([character]) => Some(*character),
-                _ => return Err(Refusal::invalid("ESCAPE takes one character in quotes.")),
+                _ => return Err(Refusal::invalid(message!("sql.escape_character"))),
             },
             None => None,
         };
@@ -132,7 +130,7 @@ impl Binder<'_> {
             BinaryOperator::PGILikeMatch => (false, true, false),
             BinaryOperator::PGNotLikeMatch => (false, false, true),
             BinaryOperator::PGNotILikeMatch => (false, true, true),
-            other => return Err(Refusal::unsupported(format!("The operator {other}"))),
+            other => return Err(Refusal::unsupported(message!("sql.the_operator", other = excerpt(other)))),
         };
         let matched = if is_regex {
             self.apply_by_name("regexp_matches", vec![text, pattern, Expr::text(if ignore_case { "i" } else { "" })])

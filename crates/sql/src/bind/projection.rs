@@ -2,7 +2,7 @@
 
 use sqlparser::ast::{self, SelectItem};
 use sqlparser::tokenizer::Span;
-use tieout_types::same_name;
+use tieout_types::{message, same_name};
 
 use super::Binder;
 use super::from::single_name;
@@ -39,19 +39,19 @@ impl Binder<'_> {
                     items.extend(self.star(Some(&table.value), options)?);
                 }
                 SelectItem::QualifiedWildcard(ast::SelectItemQualifiedWildcardKind::Expr(_), _) => {
-                    return Err(Refusal::unsupported("* after an expression"));
+                    return Err(Refusal::unsupported(message!("sql.star_after_expression")));
                 }
-                SelectItem::ExprWithAliases { .. } => return Err(Refusal::unsupported("A list of aliases")),
+                SelectItem::ExprWithAliases { .. } => return Err(Refusal::unsupported(message!("sql.alias_list"))),
             }
             if items.len() > MAX_ITEMS {
-                return Err(Refusal::too_large(&format!("selects more than {MAX_ITEMS} columns")));
+                return Err(Refusal::too_large(message!("sql.too_many_columns", max_items = MAX_ITEMS)));
             }
         }
         if list.is_empty() {
             items = self.star(None, &ast::WildcardAdditionalOptions::default())?;
         }
         if items.is_empty() {
-            return Err(Refusal::invalid("The SELECT has no columns."));
+            return Err(Refusal::invalid(message!("sql.no_columns")));
         }
         Ok(items)
     }
@@ -79,9 +79,9 @@ impl Binder<'_> {
             opt_alias,
         } = options;
         refuse_present(&[
-            (opt_ilike.is_some(), "* ILIKE"),
-            (opt_except.is_some(), "* EXCEPT"),
-            (opt_alias.is_some(), "An alias for *"),
+            (opt_ilike.is_some(), &"* ILIKE"),
+            (opt_except.is_some(), &"* EXCEPT"),
+            (opt_alias.is_some(), &message!("sql.star_alias")),
         ])?;
         let scope = &self.level().scope;
         let tables: Vec<&str> = scope.tables.iter().map(|table| table.name.as_str()).collect();
@@ -102,7 +102,7 @@ impl Binder<'_> {
             let (table, name) = match parts.as_deref() {
                 Some([name]) => (None, *name),
                 Some([table, name]) => (Some(table.value.as_str()), *name),
-                _ => return Err(Refusal::unsupported(format!("The name {name}"))),
+                _ => return Err(Refusal::unsupported(message!("sql.the_name", name = excerpt(name)))),
             };
             for at in positions(&columns, table, name)?.into_iter().rev() {
                 columns.remove(at);
@@ -130,7 +130,7 @@ impl Binder<'_> {
 /// The item that `GROUP BY 2` or `ORDER BY 2` means, if the expression is such a position.
 pub(super) fn item_at<'a>(expr: &ast::Expr, items: &'a [Item]) -> Result<Option<&'a Expr>> {
     let out_of_range = |span: Span| {
-        Refusal::invalid(format!("{} is not a column position from 1 to {}.", excerpt(expr), items.len())).at(span)
+        Refusal::invalid(message!("sql.bad_position", written = excerpt(expr), count = items.len())).at(span)
     };
     match expr {
         ast::Expr::Nested(inner) => item_at(inner, items),
@@ -147,7 +147,7 @@ fn positions(columns: &[ScopeColumn], table: Option<&str>, name: &ast::Ident) ->
         |column: &ScopeColumn| same_name(&column.name, &name.value) && (table.is_none() || column.is_reached_by(table));
     let found: Vec<usize> = (0..columns.len()).filter(|at| is_meant(&columns[*at])).collect();
     if found.is_empty() {
-        let refusal = Refusal::new(RefusalKind::UnknownColumn, format!("* has no column {}.", excerpt(name)));
+        let refusal = Refusal::new(RefusalKind::UnknownColumn, message!("sql.star_lacks_column", name = excerpt(name)));
         let names = columns.iter().map(|column| column.written(false)).collect();
         return Err(refusal.offering(&name.value, names).at(name.span));
     }

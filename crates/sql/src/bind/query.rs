@@ -1,7 +1,7 @@
 //! Whole queries: WITH, set operations, VALUES and LIMIT.
 
 use sqlparser::ast::{self, SetExpr, SetQuantifier};
-use tieout_types::{DataType, Value, same_name};
+use tieout_types::{DataType, Value, message, same_name};
 
 use super::scope::Scope;
 use super::{Binder, Relation};
@@ -53,10 +53,10 @@ impl Binder<'_> {
         let outer_ctes = self.ctes.len();
         // MATERIALIZED is a hint that changes no result.
         for ast::Cte { alias, query, from, materialized: _, closing_paren_token: _ } in cte_tables {
-            refuse_present(&[(from.is_some(), "FROM after a WITH query")])?;
+            refuse_present(&[(from.is_some(), &message!("sql.from_after_with"))])?;
             let name = alias.name.value.clone();
             if self.ctes[outer_ctes..].iter().any(|cte| same_name(&cte.name, &name)) {
-                return Err(Refusal::invalid(format!("WITH defines {} twice.", alias.name)).at(alias.name.span));
+                return Err(Refusal::invalid(message!("sql.with_twice", name = alias.name)).at(alias.name.span));
             }
             self.cte_count += 1;
             let id = self.cte_count;
@@ -99,11 +99,11 @@ impl Binder<'_> {
 
         let is_cut = query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();
         refuse_present(&[
-            (is_cut, "ORDER BY or LIMIT in a recursive query"),
-            (is_by_name(*set_quantifier), "BY NAME in a recursive query"),
+            (is_cut, &message!("sql.recursive_limit")),
+            (is_by_name(*set_quantifier), &message!("sql.recursive_by_name")),
         ])?;
         if types.contains(&DataType::Null) {
-            return Err(Refusal::mistyped("A NULL that starts a recursive query needs a type: CAST(NULL AS ...)."));
+            return Err(Refusal::mistyped(message!("sql.recursive_null")));
         }
         same_width(&seed, &step)?;
         let scales: Vec<_> =
@@ -136,9 +136,9 @@ impl Binder<'_> {
                 SetExpr::Select(select) => break self.select(select, None)?,
                 SetExpr::Query(query) => break self.query(query)?,
                 SetExpr::Values(values) => break self.values(values)?,
-                SetExpr::Table(_) => return Err(Refusal::unsupported("TABLE").advising("Write SELECT ... FROM.")),
+                SetExpr::Table(_) => return Err(Refusal::unsupported("TABLE").advising(message!("sql.write_select"))),
                 SetExpr::Insert(_) | SetExpr::Update(_) | SetExpr::Delete(_) | SetExpr::Merge(_) => {
-                    return Err(not_a_select("This query would change data."));
+                    return Err(not_a_select(message!("sql.changes_data")));
                 }
             }
         };
@@ -175,7 +175,7 @@ impl Binder<'_> {
             let text = [a_type, b_type].contains(&DataType::Text).then_some(DataType::Text);
             types.push(coerce::wider(a_type, b_type).or(text).ok_or_else(|| {
                 let (a_type, b_type) = (a_type.sql_name(), b_type.sql_name());
-                Refusal::mistyped(format!("The column {} is {a_type} on one side and {b_type} on the other.", a.name))
+                Refusal::mistyped(message!("sql.set_types_differ", a_type, b_type, name = a.name))
             })?);
         }
         let names = left.names();
@@ -195,7 +195,7 @@ impl Binder<'_> {
             let mut named = relation.outputs.iter().filter(|output| same_name(&output.name, name));
             exprs.push(named.next().map_or(Expr::null(DataType::Null), |output| self.column(output.column)));
             if named.next().is_some() {
-                return Err(Refusal::invalid(format!("UNION BY NAME has two columns named {name}.")));
+                return Err(Refusal::invalid(message!("sql.union_name_twice", name)));
             }
         }
         Ok(Relation::new(self.project(relation.plan, exprs), names.to_vec()))
@@ -224,7 +224,7 @@ impl Binder<'_> {
     pub(super) fn literal_rows(&mut self, rows: Vec<Vec<Expr>>) -> Result<Plan> {
         let width = rows.first().map_or(0, Vec::len);
         if width == 0 || rows.iter().any(|row| row.len() != width) {
-            return Err(Refusal::invalid("Every row of VALUES needs the same number of values, and at least one."));
+            return Err(Refusal::invalid(message!("sql.values_widths")));
         }
         let types = (0..width).map(|at| coerce::common_type(rows.iter().map(|row| &row[at])));
         let types = types.collect::<Result<Vec<DataType>>>()?;
@@ -237,15 +237,17 @@ impl Binder<'_> {
         let (mut count, offset) = match clause {
             None => (None, None),
             Some(ast::LimitClause::LimitOffset { limit, offset, limit_by }) => {
-                refuse_present(&[(!limit_by.is_empty(), "LIMIT BY")])?;
+                refuse_present(&[(!limit_by.is_empty(), &"LIMIT BY")])?;
                 (self.row_count(limit.as_ref())?, self.row_count(offset.as_ref().map(|offset| &offset.value))?)
             }
-            Some(ast::LimitClause::OffsetCommaLimit { .. }) => return Err(Refusal::unsupported("LIMIT with a comma")),
+            Some(ast::LimitClause::OffsetCommaLimit { .. }) => {
+                return Err(Refusal::unsupported(message!("sql.limit_comma")));
+            }
         };
         if let Some(ast::Fetch { with_ties, percent, quantity }) = fetch {
-            refuse_present(&[(*percent, "FETCH PERCENT"), (count.is_some(), "FETCH together with LIMIT")])?;
+            refuse_present(&[(*percent, &"FETCH PERCENT"), (count.is_some(), &message!("sql.fetch_and_limit"))])?;
             if *with_ties {
-                return Err(Refusal::unsupported("WITH TIES").advising("Use QUALIFY rank() OVER (ORDER BY ...) <= n."));
+                return Err(Refusal::unsupported("WITH TIES").advising(message!("sql.use_qualify")));
             }
             count = if quantity.is_some() { self.row_count(quantity.as_ref())? } else { Some(1) };
         }
@@ -261,10 +263,7 @@ impl Binder<'_> {
         match coerce::cast(count, DataType::Integer)?.as_literal() {
             Some(Value::Null) => Ok(None),
             Some(Value::Integer(count @ 0..)) => Ok(Some(*count as u64)),
-            _ => Err(Refusal::invalid(
-                "LIMIT and OFFSET take a constant whole number that is not negative. For a computed one, use QUALIFY \
-                 row_number() OVER (ORDER BY ...) <= n.",
-            )),
+            _ => Err(Refusal::invalid(message!("sql.limit_not_constant"))),
         }
     }
 }
@@ -274,11 +273,11 @@ impl Relation {
     pub(super) fn renamed(mut self, alias: &ast::TableAlias) -> Result<Self> {
         let ast::TableAlias { explicit: _, name, columns, at } = alias;
         refuse_present(&[
-            (at.is_some(), "AT after an alias"),
-            (columns.iter().any(|column| column.data_type.is_some()), "A type in a column alias list"),
+            (at.is_some(), &message!("sql.at_after_alias")),
+            (columns.iter().any(|column| column.data_type.is_some()), &message!("sql.typed_alias")),
         ])?;
         if columns.len() > self.outputs.len() {
-            let message = format!("{name} names {} columns but has only {}.", columns.len(), self.outputs.len());
+            let message = message!("sql.too_many_aliases", name, named = columns.len(), count = self.outputs.len());
             return Err(Refusal::invalid(message).at(name.span));
         }
         self.outputs.iter_mut().zip(columns).for_each(|(output, column)| output.name = column.name.value.clone());
@@ -300,11 +299,11 @@ fn refuse_foreign_clauses(query: &ast::Query) -> Result<()> {
         pipe_operators,
     } = query;
     refuse_present(&[
-        (!locks.is_empty(), "FOR UPDATE or FOR SHARE"),
-        (for_clause.is_some(), "FOR XML or FOR JSON"),
-        (settings.is_some(), "SETTINGS"),
-        (format_clause.is_some(), "FORMAT"),
-        (!pipe_operators.is_empty(), "The pipe operator"),
+        (!locks.is_empty(), &message!("sql.locks")),
+        (for_clause.is_some(), &message!("sql.for_format")),
+        (settings.is_some(), &"SETTINGS"),
+        (format_clause.is_some(), &"FORMAT"),
+        (!pipe_operators.is_empty(), &message!("sql.pipe")),
     ])
 }
 
@@ -320,5 +319,5 @@ fn same_width(left: &Relation, right: &Relation) -> Result<()> {
     if left == right {
         return Ok(());
     }
-    Err(Refusal::invalid(format!("The two sides of a set operation have {left} and {right} columns. They must match.")))
+    Err(Refusal::invalid(message!("sql.set_widths", left, right)))
 }

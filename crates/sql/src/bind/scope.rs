@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sqlparser::ast::{self, Ident};
-use tieout_types::same_name;
+use tieout_types::{Argument, ToArgument, message, same_name};
 
 use super::Binder;
 use crate::expr::{Aggregate, Window};
@@ -56,8 +56,11 @@ impl Binder<'_> {
             [name] => (None, name),
             [table, name] => (Some(table.value.as_str()), name),
             _ => {
-                let refusal = Refusal::unsupported(format!("The name {}", ast::ObjectName::from(parts.to_vec())));
-                return Err(refusal.advising("Write table.column."));
+                let refusal = Refusal::unsupported(message!(
+                    "sql.the_name",
+                    name = excerpt(ast::ObjectName::from(parts.to_vec()))
+                ));
+                return Err(refusal.advising(message!("sql.write_qualified")));
             }
         };
         let parameters = self.expansion.iter().flat_map(|expansion| &expansion.parameters);
@@ -80,7 +83,7 @@ impl Binder<'_> {
     pub(super) fn within<T>(
         &mut self,
         scope: &Scope,
-        clause: &str,
+        clause: impl ToArgument,
         bind: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         self.levels.push(Level { scope: scope.clone(), ..Level::default() });
@@ -98,15 +101,15 @@ impl Binder<'_> {
             return not_in_from(table, &tables);
         }
         let written = table.map_or(excerpt(name), |table| excerpt(format!("{table}.{name}")));
-        let mut refusal = Refusal::new(RefusalKind::UnknownColumn, format!("There is no column {written}."));
+        let mut refusal = Refusal::new(RefusalKind::UnknownColumn, message!("sql.unknown_column", written));
         if name.quote_style == Some('"') && table.is_none() {
-            refusal = refusal.advising("Text goes in single quotes.");
+            refusal = refusal.advising(message!("sql.single_quotes"));
         }
         let in_reach: Vec<&ScopeColumn> = scopes().flat_map(|scope| &scope.columns).collect();
         let elsewhere = self.schema.tables.iter().filter(|table| table.column(&name.value).is_some());
         let elsewhere: Vec<String> = elsewhere.map(|table| quote_name(&table.name)).collect();
         if !elsewhere.is_empty() && !in_reach.iter().any(|column| same_name(&column.name, &name.value)) {
-            refusal = refusal.advising(format!("A column of that name is in {}.", elsewhere.join(" and ")));
+            refusal = refusal.advising(message!("sql.column_elsewhere", tables = Argument::list(elsewhere.iter())));
         }
         let qualify = tables.len() > 1;
         refusal.offering(&name.value, in_reach.iter().map(|column| column.written(qualify)).collect())
@@ -150,7 +153,8 @@ impl Scope {
             return Ok(found.first().copied());
         }
         let candidates: Vec<String> = found.iter().map(|at| self.columns[*at].written(true)).collect();
-        let message = format!("The column {} is ambiguous. Write {}.", excerpt(name), candidates.join(" or "));
+        let message =
+            message!("sql.ambiguous_column", name = excerpt(name), candidates = Argument::list(candidates.iter()));
         Err(Refusal { candidates, ..Refusal::new(RefusalKind::AmbiguousColumn, message) })
     }
 
@@ -159,15 +163,16 @@ impl Scope {
     }
 
     /// Refuses a construct that stands for all the columns of `table`, or of every table, if some are denied.
-    pub fn require_all_columns(&self, table: Option<&str>, construct: &str) -> Result<()> {
+    pub fn require_all_columns(&self, table: Option<&str>, construct: impl ToArgument) -> Result<()> {
         let mut tables = self.tables.iter().filter(|known| table.is_none_or(|table| same_name(&known.name, table)));
         let Some(ScopeTable { name, .. }) = tables.find(|table| table.has_denied_columns) else { return Ok(()) };
         let allowed = self.columns.iter().filter(|column| column.is_reached_by(Some(name)));
         let candidates: Vec<String> = allowed.map(|column| column.written(false)).collect();
-        let message = format!(
-            "{construct} cannot be used on {}, because only some of its columns are allowed. Name the ones you need: {}.",
-            quote_name(name),
-            candidates.join(", ")
+        let message = message!(
+            "sql.denied_columns",
+            construct,
+            table = quote_name(name),
+            columns = Argument::list(candidates.iter())
         );
         Err(Refusal { candidates, ..Refusal::new(RefusalKind::DeniedColumns, message) })
     }
@@ -194,18 +199,15 @@ impl ScopeColumn {
 }
 
 pub(super) fn not_in_from(table: &str, tables: &[&str]) -> Refusal {
-    Refusal::new(RefusalKind::UnknownTable, format!("{} is not a table or alias in FROM.", excerpt(table)))
+    Refusal::new(RefusalKind::UnknownTable, message!("sql.not_in_from", table = excerpt(table)))
         .offering(table, tables.iter().map(|table| quote_name(table)).collect())
 }
 
 /// Refuses an expression that needs one of these columns in a clause that comes before them.
-pub(super) fn forbid(expr: &Expr, columns: &BTreeSet<ColumnId>, clause: &str) -> Result<()> {
+pub(super) fn forbid(expr: &Expr, columns: &BTreeSet<ColumnId>, clause: impl ToArgument) -> Result<()> {
     if expr.free_columns().is_disjoint(columns) { Ok(()) } else { Err(misplaced(clause)) }
 }
 
-fn misplaced(clause: &str) -> Refusal {
-    Refusal::invalid(format!(
-        "An aggregate or window function cannot stand in {clause}. Filter on aggregates with HAVING and on windows \
-         with QUALIFY, or compute it in a subquery first."
-    ))
+fn misplaced(clause: impl ToArgument) -> Refusal {
+    Refusal::invalid(message!("sql.misplaced_aggregate", clause))
 }

@@ -1,7 +1,7 @@
 //! One SELECT: its clauses are bound against FROM, then stacked in the order that SQL evaluates them.
 
 use sqlparser::ast;
-use tieout_types::same_name;
+use tieout_types::{message, same_name};
 
 use super::from::Rows;
 use super::projection::{Item, item_at};
@@ -67,8 +67,8 @@ impl Binder<'_> {
     pub(super) fn sorted_rows(&mut self, rows: Relation, order_by: &ast::OrderBy) -> Result<Relation> {
         let scope = self.scope_of(&rows, None);
         let items = rows.outputs.iter().map(|output| (output.name.clone(), self.column(output.column))).collect();
-        let finish = self
-            .within(&scope, "the ORDER BY of a set operation", |binder| binder.finish(items, None, Some(order_by)))?;
+        let finish =
+            self.within(&scope, message!("sql.in_set_order"), |binder| binder.finish(items, None, Some(order_by)))?;
         Ok(self.stack_finish(rows.plan, finish))
     }
 
@@ -88,7 +88,7 @@ impl Binder<'_> {
         };
         let mut order = Vec::new();
         if let Some(ast::OrderBy { kind, interpolate }) = order_by {
-            refuse_present(&[(interpolate.is_some(), "INTERPOLATE")])?;
+            refuse_present(&[(interpolate.is_some(), &"INTERPOLATE")])?;
             match kind {
                 ast::OrderByKind::All(options) => {
                     order = all_items().map(|expr| sort_key(expr, options)).collect::<Result<_>>()?;
@@ -107,7 +107,7 @@ impl Binder<'_> {
         bind: impl Fn(&mut Self, &ast::Expr) -> Result<Expr>,
     ) -> Result<Vec<SortKey>> {
         let bind_key = |ast::OrderByExpr { expr, options, with_fill }: &ast::OrderByExpr| {
-            refuse_present(&[(with_fill.is_some(), "WITH FILL")])?;
+            refuse_present(&[(with_fill.is_some(), &"WITH FILL")])?;
             sort_key(bind(self, expr)?, options)
         };
         keys.iter().map(bind_key).collect()
@@ -130,7 +130,7 @@ impl Binder<'_> {
                 }
             }
             ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::SingleQuotedString(_), span }) => {
-                let message = "Ordering by a text literal does nothing. A column's name goes in double quotes.";
+                let message = message!("sql.order_by_text");
                 return Err(Refusal::invalid(message).at(*span));
             }
             _ => {}
@@ -223,19 +223,19 @@ fn refuse_foreign_clauses(select: &ast::Select) -> Result<()> {
         flavor,
     } = select;
     if top.is_some() {
-        return Err(Refusal::unsupported("TOP").advising("Use LIMIT."));
+        return Err(Refusal::unsupported("TOP").advising(message!("sql.use_limit")));
     }
     refuse_present(&[
-        (into.is_some(), "SELECT INTO"),
-        (!optimizer_hints.is_empty() || select_modifiers.is_some(), "An optimizer hint"),
-        (projection.is_empty() && *flavor != ast::SelectFlavor::FromFirstNoSelect, "An empty select list"),
-        (exclude.is_some(), "EXCLUDE without *"),
-        (!lateral_views.is_empty(), "LATERAL VIEW"),
-        (prewhere.is_some(), "PREWHERE"),
-        (!connect_by.is_empty(), "CONNECT BY"),
-        (!cluster_by.is_empty(), "CLUSTER BY"),
-        (!distribute_by.is_empty(), "DISTRIBUTE BY"),
-        (!sort_by.is_empty(), "SORT BY"),
-        (value_table_mode.is_some(), "SELECT AS STRUCT or AS VALUE"),
+        (into.is_some(), &"SELECT INTO"),
+        (!optimizer_hints.is_empty() || select_modifiers.is_some(), &message!("sql.optimizer_hint")),
+        (projection.is_empty() && *flavor != ast::SelectFlavor::FromFirstNoSelect, &message!("sql.empty_select")),
+        (exclude.is_some(), &message!("sql.bare_exclude")),
+        (!lateral_views.is_empty(), &"LATERAL VIEW"),
+        (prewhere.is_some(), &"PREWHERE"),
+        (!connect_by.is_empty(), &"CONNECT BY"),
+        (!cluster_by.is_empty(), &"CLUSTER BY"),
+        (!distribute_by.is_empty(), &"DISTRIBUTE BY"),
+        (!sort_by.is_empty(), &"SORT BY"),
+        (value_table_mode.is_some(), &message!("sql.select_as")),
     ])
 }

@@ -1,7 +1,7 @@
 //! Rows that come from no table: `generate_series`, `range` and `unnest`.
 
 use sqlparser::ast;
-use tieout_types::DataType;
+use tieout_types::{DataType, message};
 
 use super::call::{argument_expr, plain_arguments};
 use super::from::{Rows, single_name};
@@ -19,10 +19,7 @@ impl Binder<'_> {
     ) -> Result<Rows> {
         let function = single_name(name).map(|name| name.value.to_lowercase()).unwrap_or_default();
         if function != "unnest" && !is_series(&function) {
-            let message = format!(
-                "{}() cannot stand in FROM. A query reads only the loaded tables, generate_series, range and unnest.",
-                excerpt(name)
-            );
+            let message = message!("sql.table_function", function = excerpt(name));
             return Err(Refusal::new(RefusalKind::UnknownFunction, message));
         }
         let arguments = arguments.iter().map(argument_expr).collect::<Result<Vec<_>>>()?;
@@ -49,7 +46,7 @@ impl Binder<'_> {
     pub(super) fn unnested_column(&mut self, lists: &[&ast::Expr]) -> Result<Expr> {
         let (plan, column) = self.elements(lists)?;
         match self.level().unnested.replace(plan) {
-            Some(_) => Err(Refusal::unsupported("More than one unnest in a SELECT").advising("Put them in FROM.")),
+            Some(_) => Err(Refusal::unsupported(message!("sql.several_unnests")).advising(message!("sql.put_in_from"))),
             None => Ok(column),
         }
     }
@@ -82,8 +79,7 @@ impl Binder<'_> {
         {
             return self.series(&function, &plain_arguments(call)?);
         }
-        Err(Refusal::unsupported("This unnest")
-            .advising("It takes generate_series(...), range(...), string_split(...) or a list [a, b]."))
+        Err(Refusal::unsupported(message!("sql.this_unnest")).advising(message!("sql.unnest_takes")))
     }
 
     fn series(&mut self, function: &str, arguments: &[&ast::Expr]) -> Result<Plan> {
@@ -98,9 +94,7 @@ impl Binder<'_> {
         }
         let fractional = bounds.iter().any(|bound| bound.data_type == DataType::Number);
         let (Ok([start, stop, step]), false) = (<[Expr; 3]>::try_from(bounds), fractional) else {
-            return Err(Refusal::mistyped(format!(
-                "{function} takes whole numbers (start, stop[, step]), or two dates and a step such as INTERVAL 1 DAY."
-            )));
+            return Err(Refusal::mistyped(message!("sql.series_arguments", function)));
         };
         let (data_type, step_type) =
             if of_times { (DataType::Timestamp, DataType::Interval) } else { (DataType::Integer, DataType::Integer) };

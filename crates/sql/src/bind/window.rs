@@ -1,7 +1,7 @@
 //! OVER: partitions, order and frames.
 
 use sqlparser::ast::{self, WindowFrameBound};
-use tieout_types::{DataType, Value, same_name};
+use tieout_types::{DataType, Value, message, same_name};
 
 use super::Binder;
 use crate::expr::{Frame, FrameBound, FrameUnit, SortKey};
@@ -52,7 +52,7 @@ impl Binder<'_> {
     fn named_window(&mut self, name: &ast::Ident, defined: usize) -> Result<ast::WindowSpec> {
         let windows = &self.level().named_windows[..defined];
         let Some(at) = windows.iter().position(|window| same_name(&window.0.value, &name.value)) else {
-            return Err(Refusal::invalid(format!("No WINDOW clause defines {}.", excerpt(name))).at(name.span));
+            return Err(Refusal::invalid(message!("sql.unknown_window", name = excerpt(name))).at(name.span));
         };
         let definition = windows[at].1.clone();
         self.nested(|binder| match &definition {
@@ -68,7 +68,7 @@ impl Binder<'_> {
             || !spec.order_by.is_empty() && !base.order_by.is_empty()
             || spec.window_frame.is_some() && base.window_frame.is_some();
         if overrides {
-            return Err(Refusal::invalid(format!("A window cannot replace a part of {}.", excerpt(name))).at(name.span));
+            return Err(Refusal::invalid(message!("sql.window_overrides", name = excerpt(name))).at(name.span));
         }
         base.partition_by.extend(spec.partition_by.iter().cloned());
         base.order_by.extend(spec.order_by.iter().cloned());
@@ -93,7 +93,7 @@ impl Binder<'_> {
             || *start == WindowFrameBound::Following(None)
             || *end == WindowFrameBound::Preceding(None)
         {
-            return Err(Refusal::invalid("The window's frame ends before it starts."));
+            return Err(Refusal::invalid(message!("sql.frame_reversed")));
         }
 
         let mut offsets = Vec::new();
@@ -120,7 +120,7 @@ impl Binder<'_> {
 /// Brings the sort key and the offsets to types that can be added.
 fn range_offsets(offsets: Vec<Expr>, order: &mut [SortKey]) -> Result<Vec<Expr>> {
     let [SortKey { expr: key, .. }] = order else {
-        return Err(Refusal::invalid("RANGE with an offset needs exactly one ORDER BY expression."));
+        return Err(Refusal::invalid(message!("sql.range_needs_order")));
     };
     let key_type = key.data_type;
     if key_type.is_numeric() {
@@ -129,7 +129,7 @@ fn range_offsets(offsets: Vec<Expr>, order: &mut [SortKey]) -> Result<Vec<Expr>>
         return coerce::cast_all(offsets, common);
     }
     if !key_type.is_temporal() {
-        return Err(Refusal::mistyped("RANGE with an offset needs a number, date or timestamp in ORDER BY."));
+        return Err(Refusal::mistyped(message!("sql.range_order_type")));
     }
     *key = coerce::cast(key.clone(), DataType::Timestamp)?;
     let as_interval = |offset: Expr| match (key_type, offset.data_type) {
@@ -145,5 +145,5 @@ fn constant_offset(offset: &Expr) -> Result<Value> {
         number => number.as_f64().is_some_and(|number| number >= 0.0),
     };
     let value = offset.as_literal().filter(is_valid).cloned();
-    value.ok_or_else(|| Refusal::invalid("The offset of a window's frame must be a constant that is not negative."))
+    value.ok_or_else(|| Refusal::invalid(message!("sql.frame_offset")))
 }

@@ -6,7 +6,7 @@ pub(crate) mod text;
 pub(crate) mod time;
 mod to_char;
 
-use tieout_types::DataType;
+use tieout_types::{Argument, DataType, Message, message};
 
 use self::parameter::Parameter;
 use self::table::GROUPS;
@@ -44,15 +44,18 @@ pub(crate) enum Body {
 }
 
 /// What to write in place of functions that models often try.
-const ALTERNATIVES: [(&str, &str); 7] = [
-    ("array_agg list array_to_string list_aggregate", "There are no lists; use string_agg(value, ', ')."),
-    ("string_split str_split split string_to_array", "Use it inside unnest() or len(), or use split_part()."),
-    ("generate_series range", "Use it in FROM, or as unnest(generate_series(...))."),
-    ("random uuid gen_random_uuid", "A query must give the same answer each time."),
-    ("date_format format_date", "Use strftime(moment, '%Y-%m-%d')."),
-    ("str_to_date parse_date", "Use strptime(text, '%d/%m/%Y')."),
-    ("timestampdiff timestamp_diff months_between", "Use date_diff('day', start, end)."),
-];
+fn alternative(name: &str) -> Option<Message> {
+    Some(match name {
+        "array_agg" | "list" | "array_to_string" | "list_aggregate" => message!("sql.use_string_agg"),
+        "string_split" | "str_split" | "split" | "string_to_array" => message!("sql.use_split_inside"),
+        "generate_series" | "range" => message!("sql.use_series_in_from"),
+        "random" | "uuid" | "gen_random_uuid" => message!("sql.not_repeatable"),
+        "date_format" | "format_date" => message!("sql.use_strftime"),
+        "str_to_date" | "parse_date" => message!("sql.use_strptime"),
+        "timestampdiff" | "timestamp_diff" | "months_between" => message!("sql.use_date_diff"),
+        _ => return None,
+    })
+}
 
 /// The functions by group, in as few tokens as a model needs.
 pub fn prompt_summary() -> String {
@@ -92,15 +95,16 @@ pub(crate) fn choose(name: &str, arguments: &[Expr]) -> Result<(&'static Functio
     let given: Vec<&str> = arguments.iter().map(|argument| argument.data_type.sql_name()).collect();
     let mut forms: Vec<String> = overloads(name).map(|function| function.signature(name, true)).collect();
     forms.dedup();
-    let message = format!("{name}({}) does not fit. It takes {}.", excerpt(given.join(", ")), forms.join(" or "));
+    let message =
+        message!("sql.wrong_arguments", name, given = excerpt(given.join(", ")), forms = Argument::list(forms.iter()));
     let refusal = Refusal::mistyped(message);
     Err(cause.into_iter().fold(refusal, |refusal, cause| refusal.advising(cause.message)))
 }
 
 pub(crate) fn unknown(name: &str) -> Refusal {
-    let refusal = Refusal::new(RefusalKind::UnknownFunction, format!("There is no function {}.", excerpt(name)));
-    if let Some((_, advice)) = ALTERNATIVES.iter().find(|(names, _)| names.split(' ').any(|known| known == name)) {
-        return refusal.advising(*advice);
+    let refusal = Refusal::new(RefusalKind::UnknownFunction, message!("sql.unknown_function", name = excerpt(name)));
+    if let Some(advice) = alternative(name) {
+        return refusal.advising(advice);
     }
     let mut names: Vec<String> = all().flat_map(Function::names).map(str::to_owned).collect();
     names.sort();

@@ -1,6 +1,7 @@
 //! Text functions that are put together from others: joining, templates and regular expressions.
 
 use tieout_types::DataType::{Boolean, Integer, Number, Text};
+use tieout_types::message;
 
 use crate::coerce::{cast, cast_all};
 use crate::expr::Comparison;
@@ -45,8 +46,8 @@ fn fill(mut arguments: Vec<Expr>, opener: char, split_field: fn(&str) -> Option<
     let template = arguments.remove(0);
     let template = template.as_text().unwrap_or_default();
     let refusal = || {
-        Refusal::unsupported(format!("The template '{}'", excerpt(template)))
-            .advising("Give one value for each field, laid out as s, d, 02d, .2f or ,.2f.")
+        Refusal::unsupported(message!("sql.the_template", template = excerpt(template)))
+            .advising(message!("sql.template_fields"))
     };
     let plain = |text: &str| Expr::text(if opener == '{' { text.replace("}}", "}") } else { text.to_owned() });
     let (mut values, mut parts, mut rest) = (arguments.into_iter(), Vec::new(), template);
@@ -105,7 +106,7 @@ pub(super) fn regex_test(name: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
 pub(super) fn regex_extract(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
     fold_options(&mut arguments)?;
     if !arguments[2].as_integer().is_some_and(|group| (0..=9).contains(&group)) {
-        return Err(Refusal::invalid("The group of regexp_extract must be a constant from 0 to 9."));
+        return Err(Refusal::invalid(message!("sql.regex_group")));
     }
     Ok(Expr::call(ScalarFunction::RegexExtract, arguments, Text))
 }
@@ -119,7 +120,9 @@ pub(super) fn regex_replace(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
 fn fold_options(arguments: &mut Vec<Expr>) -> Result<bool> {
     let options = arguments.pop().and_then(|options| options.as_text().map(str::to_owned)).unwrap_or_default();
     if let Some(unknown) = options.chars().find(|option| !"cgis".contains(*option)) {
-        return Err(Refusal::unsupported(format!("The regular expression option {unknown}")).advising("Use i, s or g."));
+        return Err(
+            Refusal::unsupported(message!("sql.regex_option", unknown)).advising(message!("sql.use_regex_options"))
+        );
     }
     let ignores_case = options.rfind('i') > options.rfind('c');
     for (flag, is_set) in [("(?i)", ignores_case), ("(?s)", options.contains('s'))] {
@@ -130,11 +133,7 @@ fn fold_options(arguments: &mut Vec<Expr>) -> Result<bool> {
     if let Some(pattern) = arguments[1].as_text()
         && let Err(error) = regex_syntax::ast::parse::Parser::new().parse(pattern)
     {
-        return Err(Refusal::invalid(format!(
-            "The regular expression '{}' is not valid: {}.",
-            excerpt(pattern),
-            error.kind()
-        )));
+        return Err(Refusal::invalid(message!("sql.invalid_regex", pattern = excerpt(pattern), cause = error.kind())));
     }
     Ok(options.contains('g'))
 }

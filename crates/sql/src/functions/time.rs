@@ -1,7 +1,7 @@
 //! Date functions whose operation depends on a part, a unit or a format.
 
 use tieout_types::DataType::{Date, Integer, Interval, Null, Number, Text, Timestamp};
-use tieout_types::Value;
+use tieout_types::{Value, message};
 
 use crate::coerce::cast;
 use crate::function::{DatePart, ScalarFunction};
@@ -32,7 +32,7 @@ pub(super) fn boundaries_between(_: &str, mut arguments: Vec<Expr>) -> Result<Ex
 pub(super) fn boundaries_between_times(_: &str, mut arguments: Vec<Expr>) -> Result<Expr> {
     let part = take_part(&mut arguments)?;
     if !is_of_clock(part) || !arguments.iter().all(clock::may_be_time) {
-        return Err(Refusal::mistyped("date_diff takes dates, timestamps or times of day. CAST the arguments."));
+        return Err(Refusal::mistyped(message!("sql.date_diff_types")));
     }
     let times = arguments.into_iter().map(clock::timestamp).collect::<Result<_>>()?;
     Ok(Expr::call(ScalarFunction::BoundariesBetween(part), times, Integer))
@@ -54,7 +54,7 @@ pub(super) fn named_interval(name: &str, mut arguments: Vec<Expr>) -> Result<Exp
 /// `INTERVAL (count) unit`. As in DuckDB, only seconds and less keep a fraction.
 pub(crate) fn interval_of(unit: &str, count: Expr) -> Result<Expr> {
     let length = literal::unit_interval(date_part(unit)?);
-    let length = length.ok_or_else(|| Refusal::invalid(format!("{} is not a length of time.", excerpt(unit))))?;
+    let length = length.ok_or_else(|| Refusal::invalid(message!("sql.not_a_duration", unit = excerpt(unit))))?;
     let mut count = if count.data_type == Integer { count } else { cast(count, Number)? };
     if count.data_type == Number && !(1..=1_000_000).contains(&length.micros) {
         count = match cast(count.clone(), Integer)? {
@@ -82,10 +82,7 @@ pub(super) fn with_format(name: &str, arguments: Vec<Expr>) -> Result<Expr> {
             specifier => specifier.is_some_and(|c| SPECIFIERS.0.contains(c)),
         };
         if !is_known {
-            return Err(Refusal::invalid(format!(
-                "The format of {name} has an unknown % code. The usual ones are %Y %m %d %H %M %S %B %A; for the \
-                 quarter, use quarter()."
-            )));
+            return Err(Refusal::invalid(message!("sql.unknown_format_code", name)));
         }
     }
     Ok(match name {
@@ -109,11 +106,11 @@ pub(super) fn extract(part: DatePart, from: Expr) -> Result<Expr> {
         Null | Text if from.as_literal().is_some() => cast(from, Timestamp)?,
         other => {
             let advice = match other {
-                Integer => "One DATE minus another is already a number of days.",
-                Interval => "Use epoch() for its length in seconds.",
-                _ => "CAST it to DATE, or read it with strptime().",
+                Integer => message!("sql.already_days"),
+                Interval => message!("sql.use_epoch"),
+                _ => message!("sql.cast_to_date"),
             };
-            return Err(Refusal::mistyped(format!("A {} has no such part of a date. {advice}", other.sql_name())));
+            return Err(Refusal::mistyped(message!("sql.no_such_part", advice, data_type = other.sql_name())));
         }
     };
     Ok(fold::call(ScalarFunction::Extract(part), vec![from], if part == DatePart::Epoch { Number } else { Integer }))
@@ -140,7 +137,7 @@ fn take_part(arguments: &mut Vec<Expr>) -> Result<DatePart> {
 fn date_part(name: &str) -> Result<DatePart> {
     literal::date_part(name).ok_or_else(|| {
         let parts = ["year", "quarter", "month", "week", "day", "dow", "doy", "hour", "minute", "second", "epoch"];
-        Refusal::invalid(format!("'{}' is not a part of a date.", excerpt(name)))
+        Refusal::invalid(message!("sql.unknown_date_part", name = excerpt(name)))
             .offering(name, parts.map(String::from).into())
     })
 }

@@ -1,6 +1,7 @@
 //! PostgreSQL's date patterns, as in `to_char(day, 'YYYY-MM')`, written in terms of `strftime`.
 
 use tieout_types::DataType::{Text, Timestamp};
+use tieout_types::message;
 
 use super::time::extract;
 use crate::function::{DatePart, ScalarFunction};
@@ -93,7 +94,7 @@ impl Piece<'_> {
         match self {
             Self::Code { code, .. } => Ok((*code).to_owned()),
             Self::Text(text) => Ok(text.replace('%', "%%")),
-            Self::Quarter | Self::Weekday => Err(Refusal::unsupported("Reading a date by Q or D")),
+            Self::Quarter | Self::Weekday => Err(Refusal::unsupported(message!("sql.reading_by_quarter"))),
         }
     }
 }
@@ -101,8 +102,8 @@ impl Piece<'_> {
 fn pieces(pattern: &str) -> Result<Vec<Piece<'_>>> {
     const MAX_BYTES: usize = 80;
     let unknown = || {
-        Refusal::unsupported(format!("The pattern '{}'", excerpt(pattern)))
-            .advising("Use YYYY, Q, MM, Mon, Month, DD, Day, HH24, MI and SS, with other letters in double quotes.")
+        Refusal::unsupported(message!("sql.the_pattern", pattern = excerpt(pattern)))
+            .advising(message!("sql.use_pattern_letters"))
     };
     let starts =
         |text: &str, prefix: &str| text.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix));

@@ -10,8 +10,8 @@ use tieout_sql::function::WindowFunction;
 use tieout_sql::lineage::Source;
 use tieout_types::{CheckName, DataType, DateRange, Grain, Value};
 
+use super::Audit;
 use super::periods::{DateUse, Stretch};
-use super::{Audit, counted};
 
 /// How many of the data's days near an end show what a usual gap is.
 const DAYS_COMPARED: usize = 60;
@@ -58,14 +58,14 @@ impl Audit<'_> {
         let ends_early = data.ends_before(Stretch { first: period.first, last: due });
         if data.starts_after(period) || (ends_early && (is_finished || lacks_most)) {
             let fault = match period.last < data.first || period.first > data.last {
-                true => say!(language, "workspace.has_nothing_dates_run", table, named, has),
-                false => say!(language, "workspace.covers_only_part_dates", table, named, has),
+                true => say!(language, "workspace.period_not_covered", table, named, has),
+                false => say!(language, "workspace.period_partly_covered", table, named, has),
             };
             self.fail(CheckName::Coverage, fault);
         } else if ends_early {
-            self.note(say!(language, "workspace.period_still_progress_dates", table, has));
+            self.note(say!(language, "workspace.period_in_progress_until", table, has));
         } else if period.last > self.as_of || (!is_finished && self.unfinished_unit(period).is_some()) {
-            self.note(say!(language, "workspace.period_still_progress"));
+            self.note(say!(language, "workspace.period_in_progress"));
         }
     }
 
@@ -140,8 +140,8 @@ impl Audit<'_> {
     fn note_undated(&self, source: Source) {
         let count = self.cells(source).map_or(0, |cells| cells.null_count());
         if count > 0 {
-            let (table, column, rows) = (source.table, source.column, counted(count, "row"));
-            self.note(say!(self.language, "workspace.empty_which_no_period", column, rows, table, count));
+            let (table, column) = (source.table, source.column);
+            self.note(say!(self.language, "workspace.undated_rows", column, table, count));
         }
     }
 

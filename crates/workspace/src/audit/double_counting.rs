@@ -8,8 +8,8 @@ use tieout_sql::{ColumnId, Plan};
 use tieout_types::names::{split_column, unquote};
 use tieout_types::{CheckName, same_name};
 
+use super::Audit;
 use super::amounts::{Total, adds_up};
-use super::{Audit, counted};
 
 impl Audit<'_> {
     /// A total is sound if it takes each row of one of its tables at most once in a group: a price may repeat beside
@@ -102,8 +102,8 @@ impl Audit<'_> {
             let about = [&[table.name().to_owned()], names.as_slice()].concat();
             let count = self.tables.memo().repeated_keys.get(about, || repeated_keys(&key));
             if count > 0 {
-                let (table, key, rows) = (table.name(), names.join(", "), counted(count, "row"));
-                let fault = say!(self.language, "workspace.key_not_unique_earlier", table, key, rows, count);
+                let (table, key) = (table.name(), names.join(", "));
+                let fault = say!(self.language, "workspace.repeated_key_counted", table, key, count);
                 self.fail(CheckName::DoubleCounting, fault);
             }
         }

@@ -9,8 +9,8 @@ use tieout_sql::ColumnId;
 use tieout_sql::lineage::Source;
 use tieout_types::{CheckName, DataType, same_name};
 
+use super::Audit;
 use super::amounts::Total;
-use super::{Audit, counted};
 use crate::tables::Absence;
 
 impl Audit<'_> {
@@ -22,20 +22,21 @@ impl Audit<'_> {
                 self.fail(CheckName::Import, fault);
             }
             if let Some(cause) = &table.receipt.second_table {
-                self.fail(CheckName::Import, format!("{}: {cause}", table.receipt.file));
+                self.fail(
+                    CheckName::Import,
+                    say!(self.language, "common.at", place = table.receipt.file, cause = *cause),
+                );
             }
             let is_used = |absence: &&Absence| columns.iter().any(|(_, name)| same_name(name, &absence.column));
             for Absence { column, file, rows } in table.absences.iter().filter(is_used) {
                 let (table, count) = (table.name(), rows.len());
-                let rows = counted(count, "row");
-                let fault = say!(self.language, "workspace.there_no_column_empty", column, file, rows, table, count);
+                let fault = say!(self.language, "workspace.column_absent_from_file", column, file, table, count);
                 self.fail(CheckName::Import, fault);
             }
             let receipts = columns.iter().filter_map(|(_, name)| table.column_receipt(name));
             for receipt in receipts.filter(|receipt| receipt.unreadable_cells > 0) {
                 let (table, column, count) = (table.name(), &receipt.name, receipt.unreadable_cells);
-                let cells = counted(count, "cell");
-                let fault = say!(self.language, "workspace.could_not_read_counted", cells, column, table, count);
+                let fault = say!(self.language, "workspace.unreadable_cells", column, table, count);
                 self.fail(CheckName::Import, fault);
             }
         }

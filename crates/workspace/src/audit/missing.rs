@@ -10,7 +10,7 @@ use tieout_types::definitions::Relationship;
 use tieout_types::names::split_column;
 use tieout_types::same_name;
 
-use super::{Audit, counted};
+use super::Audit;
 
 impl Audit<'_> {
     pub(super) fn note_orphans(&self) {
@@ -37,9 +37,8 @@ impl Audit<'_> {
             .orphans
             .get([from.as_slice(), to].concat(), || self.count_orphans(from, to).unwrap_or(0));
         let (child, parent) = (split_column(from.first()?).0?, split_column(to.first()?).0?);
-        let rows = counted(count, "row");
         (count > 0).then(|| {
-            self.note(say!(self.language, "workspace.has_no_match", parent, rows, child, count));
+            self.note(say!(self.language, "workspace.has_no_match", parent, child, count));
         })
     }
 

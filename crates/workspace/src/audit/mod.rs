@@ -17,6 +17,7 @@ use indexmap::IndexSet;
 use tieout_engine::execute::{Executor, Frame, Observer};
 use tieout_engine::failure::Result;
 use tieout_engine::vector::Vector;
+use tieout_messages::label;
 use tieout_messages::say;
 use tieout_sql::expr::Aggregate;
 use tieout_sql::lineage::{Origin, Source};
@@ -92,22 +93,22 @@ impl Observer for Audit<'_> {
     }
 
     fn cut_at_tie(&self) {
-        self.note(say!(self.language, "workspace.there_tie_cut_next"));
+        self.note(say!(self.language, "workspace.tie_at_cut"));
     }
 }
 
 impl<'a> Audit<'a> {
     fn checks(&self) -> Vec<Check> {
         let all_clear = [
-            (CheckName::DoubleCounting, "No row is counted twice.", "没有行被重复计算。"),
-            (CheckName::Values, "Every value that is looked for is in the data.", "查找的每个值都存在于数据中。"),
-            (CheckName::Coverage, "No finished period reaches past the data.", "没有已结束的期间超出数据范围。"),
-            (CheckName::Import, "Every cell that is used was read.", "用到的单元格都已正确读取。"),
+            (CheckName::DoubleCounting, label!(self.language, "workspace.no_double_counting")),
+            (CheckName::Values, label!(self.language, "workspace.values_found")),
+            (CheckName::Coverage, label!(self.language, "workspace.periods_covered")),
+            (CheckName::Import, label!(self.language, "workspace.cells_read")),
         ];
         let faults = self.faults.borrow();
-        let check = |(name, english, chinese)| {
+        let check = |(name, all_clear)| {
             let own = faults.iter().filter(|(check, _)| *check == name).map(|(_, fault)| fault.clone());
-            Check::from_faults(name, own.take(MAX_FAULTS_TOLD).collect(), self.language.pick(english, chinese))
+            Check::from_faults(name, own.take(MAX_FAULTS_TOLD).collect(), all_clear)
         };
         all_clear.map(check).into()
     }
@@ -169,8 +170,3 @@ impl<'a> Audit<'a> {
 const MAX_FAULTS_TOLD: usize = 5;
 /// Columns that are defined by one another can double an expression's size at each step.
 const MAX_INLINED_NODES: usize = 2000;
-
-/// "1 row", "2 rows"
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -40,7 +40,7 @@ impl<'a> Audit<'a> {
                 found.iter().filter(|other| other.source == search.source).map(|other| other.text).collect();
             if !is_variant && !self.is_only_absent(&search, &neighbours) {
                 let (text, table, column) = (search.text, search.source.table, search.source.column);
-                let fault = say!(self.language, "workspace.query_looks_but_no", text, column, table);
+                let fault = say!(self.language, "workspace.value_not_in_data", text, column, table);
                 self.fail(CheckName::Values, fault);
             }
         }
@@ -61,7 +61,7 @@ impl<'a> Audit<'a> {
     }
 
     fn fail_not_in(&self) {
-        let fault = say!(self.language, "workspace.query_keeps_rows_not");
+        let fault = say!(self.language, "workspace.null_in_not_in");
         self.fail(CheckName::Values, fault);
     }
 

@@ -87,7 +87,7 @@ impl Edited {
         let position = self.tables.get(table)?.position(column)?;
         let count = self.cells.get(&(table.to_owned(), position))?.len();
 
-        Some(say!(language, "workspace.uses_where_edited_after", column, table, count))
+        Some(say!(language, "workspace.uses_edited_cells", column, table, count))
     }
 }
 

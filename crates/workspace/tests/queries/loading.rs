@@ -120,7 +120,7 @@ fn declared_keys_and_relationships_are_held_against_the_rows() {
     let findings = |a| describe(&mut session(Some(definitions), [("a.csv", a), ("b.csv", "id,n\n1,1\n")])).findings;
     assert!(findings("id,b_id\n1,1\n2,\n").is_empty());
     assert_eq!(
-        findings("id,b_id\n1,1\n1,2\n3,4\n"),
+        findings("id,b_id\n1,1\n1,2\n3,4\n").iter().map(english).collect::<Vec<_>>(),
         ["The key of a (id) is not unique: it repeats in 1 row.", "a.b_id has no match in b.id in 2 rows."]
     );
 }

@@ -98,7 +98,7 @@ fn requests(answer: &Answer) -> AnyView {
         });
         view! { <div class="exchange stack"><b>{t!("page.answer.request_number_host", number, host)}</b>{request_view(exchange)}{reply}</div> }
     };
-    let title = if count == 1 { t!("page.answer.sent_1_request") } else { t!("page.answer.sent_requests", count) };
+    let title = t!("page.answer.sent_requests", count);
     let body = view! { <p class="hint">{tokens}</p>{answer.exchanges.iter().zip(1..).map(exchange).collect_view()} };
     fold(title, body.into_any())
 }

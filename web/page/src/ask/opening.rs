@@ -47,8 +47,7 @@ fn overview(description: &Description) -> AnyView {
 }
 
 fn table(receipt: &Receipt) -> AnyView {
-    let rows = grouped(receipt.rows_kept);
-    let rows = if receipt.rows_kept == 1 { t!("page.ask.1_row") } else { t!("page.ask.rows_rows", rows) };
+    let rows = t!("common.rows", count = grouped(receipt.rows_kept));
     view! { <li><strong>{receipt.table.clone()}</strong>" "<span class="muted">{rows}</span></li> }.into_any()
 }
 

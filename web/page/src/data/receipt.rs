@@ -71,7 +71,7 @@ fn set_aside(receipt: &Receipt) -> Option<AnyView> {
     let summary = if shown < receipt.rows_set_aside {
         t!("page.data.rows_set_aside", shown)
     } else {
-        t!("page.data.rows_set_aside_2")
+        t!("page.data.set_aside_heading")
     };
     let rows = receipt.set_aside.iter().map(|row| {
         [row.line.to_string(), worded(&row.reason), row.cells.join("  ")].into_iter().map(IntoAny::into_any).collect()
@@ -105,7 +105,7 @@ fn columns(receipt: &Receipt, description: &Description) -> AnyView {
     let headings = vec![
         t!("page.data.column"),
         t!("page.data.type"),
-        t!("page.data.empty_2"),
+        t!("page.data.empty_heading"),
         t!("page.data.unreadable"),
         t!("page.data.first_values"),
     ];
@@ -136,8 +136,8 @@ fn type_picker(table: &str, column: &ColumnReceipt) -> AnyView {
         (read(DataType::Text, ""), t!("page.data.text")),
         (read(DataType::Integer, ""), t!("page.data.whole_number")),
         (read(DataType::Number, ""), t!("page.data.number")),
-        (read(DataType::Number, "1,234.5"), t!("page.data.number_1_234_5")),
-        (read(DataType::Number, "1.234,5"), t!("page.data.number_as_1_234_5")),
+        (read(DataType::Number, "1,234.5"), t!("page.data.number_with_decimal_point")),
+        (read(DataType::Number, "1.234,5"), t!("page.data.number_with_decimal_comma")),
         (read(DataType::Date, ""), t!("page.data.date")),
         (read(DataType::Timestamp, ""), t!("page.data.date_time")),
         (read(dates, "%d/%m/%Y"), t!("page.data.date_day_first")),
