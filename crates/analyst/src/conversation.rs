@@ -5,6 +5,7 @@ use tieout_types::{Answer, Ask, Catalog, FailureKind, LogEntry, MetricPlan, Stat
 
 const QUESTIONS_REMEMBERED: usize = 3;
 
+/// Stored with its workspace: a new field needs a default, and none is renamed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Conversation {
@@ -12,6 +13,7 @@ pub struct Conversation {
     /// All that a model is told of earlier turns. How they were answered may depend on the data, so that stays here.
     pub(crate) typed: Vec<String>,
     /// What a follow-up changes.
+    #[serde(with = "tieout_types::stored")]
     pub(crate) last_plan: Option<MetricPlan>,
     /// For "How did you do that?".
     pub(crate) last_work: Option<Work>,
@@ -20,8 +22,10 @@ pub struct Conversation {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Work {
     pub reading: String,
+    #[serde(with = "tieout_types::stored")]
     pub status: Status,
     pub requests: usize,
+    #[serde(with = "tieout_types::stored")]
     pub log: Vec<LogEntry>,
 }
 

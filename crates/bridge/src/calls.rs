@@ -82,7 +82,7 @@ across! {
         tieout_reader::complete(text, catalog)
     }
 
-    pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> String {
+    pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> tieout_types::definitions::Approval {
         tieout_semantic::approval(saved, catalog)
     }
 

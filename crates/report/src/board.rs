@@ -6,13 +6,14 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 use tieout_messages::{format_cell, label, raw_cell, say};
 use tieout_types::definitions::Format;
+use tieout_types::stored::Storable;
 use tieout_types::{Answer, Ask, DisplayRole, Finding, Language, Value};
 
 /// A longer result is remembered by its length alone.
 const MOST_ROWS_KEPT: usize = 1_000;
 const MOVEMENTS_SHOWN: usize = 6;
 
-/// Stored with its workspace, so a change of shape here needs a migration there.
+/// Stored with its workspace as it is, like `Pin` and `Snapshot`: a new field needs a default, and none is renamed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Board {
@@ -21,6 +22,7 @@ pub struct Board {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pin {
+    #[serde(with = "tieout_types::stored")]
     pub ask: Ask,
     latest: Snapshot,
     previous: Option<Snapshot>,
@@ -114,8 +116,6 @@ impl Pin {
 impl Snapshot {
     fn of(finding: &Finding, data_version: u64, taken: NaiveDateTime) -> Self {
         let rows = &finding.rows;
-        // JSON has no infinity.
-        let storable = |cell: &Value| if cell.as_f64().is_none_or(f64::is_finite) { cell.clone() } else { Value::Null };
         let is_kept = rows.rows.len() <= MOST_ROWS_KEPT && !rows.truncated;
         Self {
             taken,
@@ -123,7 +123,7 @@ impl Snapshot {
             reading: finding.reading.clone(),
             columns: rows.columns.iter().map(|column| column.name.clone()).collect(),
             row_count: rows.rows.len(),
-            rows: is_kept.then(|| rows.rows.iter().map(|row| row.iter().map(storable).collect()).collect()),
+            rows: is_kept.then(|| rows.rows.store()),
         }
     }
 

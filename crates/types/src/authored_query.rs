@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{MetricPlan, Route};
 
-/// Boards store these, so a change here needs a migration.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AuthoredQuery {
     pub question: String,

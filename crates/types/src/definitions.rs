@@ -178,6 +178,29 @@ pub struct SavedQuestion {
     pub also: Vec<String>,
     pub sql: Option<String>,
     pub plan: Option<MetricPlan>,
-    /// A digest of the definitions under the answer when it was approved. Without one, the file's author vouches.
-    pub approved: Option<String>,
+    /// Without one, the file's author vouches.
+    pub approved: Option<Approval>,
+}
+
+/// A digest of the definitions under an answer when it was approved.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected what \"Save this answer\" wrote here")]
+pub enum Approval {
+    Named {
+        digest: String,
+        #[serde(default, rename = "covers")]
+        basis: Basis,
+    },
+    /// As the first release wrote it.
+    Bare(String),
+}
+
+/// The names of what an approved answer stands on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Basis {
+    pub metrics: Vec<String>,
+    pub dimensions: Vec<String>,
+    pub filters: Vec<String>,
+    pub tables: Vec<String>,
 }

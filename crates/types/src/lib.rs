@@ -21,6 +21,7 @@ mod problem;
 mod query;
 mod schema;
 mod sources;
+pub mod stored;
 mod value;
 pub mod words;
 mod worker;

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::{AbortHandle, Abortable, FusedFuture};
 use leptos::prelude::*;
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 use tieout_types::endpoint::Exchange;
+use tieout_types::stored::StoredTurn;
 use tieout_types::{Answer, Ask, FailureKind, Stage, Status};
 
 use super::{analyst, consent};
@@ -40,14 +39,6 @@ pub enum State {
         answer: Arc<Answer>,
         data_version: u64,
     },
-}
-
-/// A finished turn as it is stored. Should a later release not know the answer's shape, the question is still there.
-#[derive(Serialize, Deserialize)]
-struct Stored<A> {
-    question: String,
-    data_version: u64,
-    answer: A,
 }
 
 /// Puts a question to the open workspace, at the end of the conversation.
@@ -117,16 +108,15 @@ impl Turn {
 
     fn finish(&self, answer: Answer) {
         let data_version = app().record.read_untracked().data_version;
-        let stored = Stored { question: answer.question.clone(), data_version, answer: &answer };
-        let json = serde_json::to_vec(&stored).unwrap_or_default();
+        let json = StoredTurn::write(&answer, data_version).into_bytes();
         app().record.write().turns.push(Part { id: self.id.clone(), blob: Some(blob(&json, "application/json")) });
         self.state.set(State::Finished { answer: Arc::new(answer), data_version });
     }
 
     pub async fn read(part: &Part) -> Option<Self> {
         let json = blob_text(part.blob.as_ref()?).await.ok()?;
-        let Stored { question, data_version, answer: IgnoredAny } = serde_json::from_str(&json).ok()?;
-        let answer = serde_json::from_str(&json).map(|stored: Stored<Answer>| stored.answer).unwrap_or_else(|_| {
+        let StoredTurn { question, data_version, answer } = StoredTurn::read(&json)?;
+        let answer = answer.unwrap_or_else(|| {
             let words = t!("page.ask.another_release_tieout_gave");
             Answer::said(&question, Status::Error(FailureKind::Internal), words)
         });

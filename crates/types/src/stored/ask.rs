@@ -1,0 +1,39 @@
+//! What a pin or a choice asks, as it is stored.
+
+use crate::{Ask, Author, AuthoredQuery, MetricPlan, ModelWork, PlanOrSql, SecondQuery};
+
+twin! {
+    enum StoredAsk for Ask {
+        Typed(question: String),
+        Local(question: String),
+        Plan { question: String, plan: MetricPlan },
+        Sql { question: String, sql: String },
+        Recipe(query: Box<StoredQuery>),
+    }
+}
+
+twin! {
+    struct StoredQuery for AuthoredQuery { question: String, query: StoredPlanOrSql, author: StoredAuthor }
+}
+
+twin! {
+    enum StoredPlanOrSql for PlanOrSql { Plan(plan: MetricPlan), Sql(sql: String) }
+}
+
+twin! {
+    enum StoredAuthor for Author { Owner, Reader, Editor, Model(work: Box<StoredModelWork>) }
+}
+
+twin! {
+    struct StoredModelWork for ModelWork {
+        written: StoredPlanOrSql,
+        earlier: Vec<String>,
+        second: StoredSecondQuery,
+        assumptions: Vec<String>,
+        summary: Option<String>,
+    }
+}
+
+twin! {
+    enum StoredSecondQuery for SecondQuery { NotAsked, Missing, Written(sql: String) }
+}
