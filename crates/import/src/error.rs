@@ -23,6 +23,8 @@ pub enum ImportError {
     TooManyColumns,
     TooManyCells,
     CellTooLong { line: usize },
+    NoHeader { line: usize },
+    UnknownEncoding(String),
 }
 
 impl ImportError {
@@ -41,6 +43,8 @@ impl ImportError {
     pub fn message(&self) -> Message {
         match self {
             Self::Empty => message!("import.empty"),
+            Self::NoHeader { line } => message!("import.no_header_at", line, rows = crate::header::SAMPLE_ROWS),
+            Self::UnknownEncoding(name) => message!("import.unknown_encoding", name),
             Self::NotATable(kind) => message!("import.not_a_table", kind = *kind),
             Self::Workbook(cause) => message!("import.broken_workbook", cause),
             Self::OpenQuote { line } => message!("import.open_quote", line),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
+use tieout_types::HeaderPlace;
 
 use crate::cell::{self, Kind, is_blank, number};
 use crate::names::{self, listed, words};
@@ -70,18 +71,25 @@ pub fn find(rows: &[Row], sheet: Option<&str>) -> Layout {
         (start, header_rows) = (0, 0);
     }
     let has_table_above = (0..start).any(|row| sample.heads_table_above(row, start));
-    let body = &rows[start + header_rows..];
-    let has_units = header_rows > 0 && body.len() > 1 && sample.is_units(start + header_rows);
-    let header = &rows[start..start + header_rows];
+    let has_units = header_rows > 0 && rows.len() > start + header_rows + 1 && sample.is_units(start + header_rows);
+    Layout { start, header_rows, has_units, has_table_above, names: names_at(rows, start, header_rows) }
+}
+
+/// The layout with its header in this place, if the rows reach that far.
+pub fn placed(rows: &[Row], place: HeaderPlace) -> Option<Layout> {
+    let start = rows.iter().position(|row| row.line >= place.line)?;
+    let (header_rows, has_units) = (place.rows, place.has_units);
+    rows[start..].get(header_rows..)?.get(usize::from(has_units)..)?;
+    let sample = Sample::new(rows);
+    let has_table_above = (0..start).any(|row| sample.heads_table_above(row, start));
+    Some(Layout { start, header_rows, has_units, has_table_above, names: names_at(rows, start, header_rows) })
+}
+
+fn names_at(rows: &[Row], start: usize, header_rows: usize) -> Vec<String> {
+    let (header, body) = rows[start..].split_at(header_rows);
     let usual_width = commonest(body.iter().map(|row| row.cells.len())).unwrap_or(0);
     let widths = if header.is_empty() { body } else { header }.iter().map(|row| row.cells.len());
-    Layout {
-        start,
-        header_rows,
-        has_units,
-        has_table_above,
-        names: names(header, widths.fold(usual_width, usize::max)),
-    }
+    names(header, widths.fold(usual_width, usize::max))
 }
 
 /// The value that occurs most often, and of several the largest.

@@ -20,7 +20,7 @@ mod workbook;
 
 use std::path::Path;
 
-use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile};
+use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile, TableReading};
 
 pub use chrono_tz::Tz as TimeZone;
 pub use columns::{ImportOptions, read_value};
@@ -44,19 +44,21 @@ pub enum Extent {
 /// Finds the tables of a file, telling its kind by content. [`Sheet::into_table`] then gives the columns their types.
 ///
 /// `locale` is the user's, such as `pl-PL`, or empty. It tips the guess at the encoding of a text that is not Unicode.
+/// Whatever `readings` settle is not guessed.
 pub fn open(
     file: SourceFile,
     extent: Extent,
     locale: &str,
+    readings: &[TableReading],
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Sheet>, ImportError> {
     if file.bytes.len() > MAX_FILE_BYTES {
         return Err(ImportError::FileTooLarge);
     }
     let mut sheets = if workbook::is_workbook(&file.bytes) {
-        workbook::read(&file.bytes, progress)?
+        workbook::read(&file.bytes, readings, progress)?
     } else {
-        vec![delimited::read(&file.bytes, extent, locale, progress)?]
+        vec![delimited::read(&file.bytes, extent, locale, &readings.first().cloned().unwrap_or_default(), progress)?]
     };
     if let [only] = sheets.as_mut_slice() {
         only.name = stem(&file.name).to_owned();

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
-use tieout_types::{Message, Receipt, SetAsideRow, message};
+use tieout_types::{ColumnReading, HeaderPlace, Message, Receipt, SetAsideRow, TableReading, message};
 
 use crate::cell::{Kind, is_blank, kind};
 use crate::columns::{self, ImportOptions, Setting};
@@ -23,6 +23,8 @@ pub struct Sheet {
     pub(crate) file: String,
     pub(crate) grid: Grid,
     pub(crate) setting: Setting,
+    /// Its columns are noted last, once they have their types.
+    pub(crate) reading: TableReading,
     pub(crate) notes: Vec<Message>,
     /// The title and header rows, which a paged export repeats.
     heading: Vec<StringRecord>,
@@ -52,6 +54,8 @@ pub struct Grid {
 pub struct RawColumn {
     pub name: String,
     pub texts: Texts,
+    /// How it was read before.
+    pub given: Option<ColumnReading>,
     /// The rows, ascending, where a workbook stores a number that would be ambiguous as text.
     pub stored_fractions: Vec<u32>,
     /// The rows that are empty because a workbook saved no value with their formula.
@@ -60,7 +64,7 @@ pub struct RawColumn {
 
 impl Sheet {
     /// Finds the header in the first rows of a file, and takes the others in.
-    pub(crate) fn begin(sample: &[Row], sheet_name: Option<&str>) -> Result<Self, ImportError> {
+    pub(crate) fn begin(sample: &[Row], sheet_name: Option<&str>, given: &TableReading) -> Result<Self, ImportError> {
         if sample.iter().any(|row| row.cells.iter().skip(MAX_COLUMNS).any(|cell| !is_blank(cell))) {
             return Err(ImportError::TooManyColumns);
         }
@@ -80,7 +84,13 @@ impl Sheet {
         if rows.is_empty() {
             return Err(ImportError::Empty);
         }
-        let layout = header::find(&rows, sheet_name);
+        let layout = match given.header {
+            Some(place) => header::placed(&rows, place).ok_or(ImportError::NoHeader { line: place.line })?,
+            None => header::find(&rows, sheet_name),
+        };
+        let place =
+            HeaderPlace { line: rows[layout.start].line, rows: layout.header_rows, has_units: layout.has_units };
+        (sheet.reading.sheet, sheet.reading.header) = (sheet_name.map(str::to_owned), Some(place));
         sheet.second_table = layout.has_table_above.then(|| ImportError::SecondTable { line: rows[layout.start].line });
         let (header_end, has_units) = (layout.start + layout.header_rows, usize::from(layout.has_units));
         for (place, row) in rows[..header_end + has_units].iter().enumerate() {
@@ -98,6 +108,11 @@ impl Sheet {
             sheet.notes.push(message!("import.no_header_row"));
         }
         sheet.grid.columns = layout.names.into_iter().map(|name| RawColumn { name, ..RawColumn::default() }).collect();
+        for given in &given.columns {
+            if let Some(column) = sheet.grid.columns.get_mut(given.place) {
+                column.given = Some(given.clone());
+            }
+        }
         sheet.heading_initials =
             (0..sheet.grid.columns.len()).map(|column| sheet.initials_of_heading(column)).collect();
         sheet.follows_gap = false;
@@ -230,6 +245,10 @@ impl Sheet {
         let mut taken = HashSet::new();
         let kept = self.grid.columns.iter().enumerate().filter(|(_, column)| self.is_kept(column));
         let name = |(place, column): (usize, &RawColumn)| {
+            if let Some(given) = &column.given {
+                taken.insert(given.name.to_lowercase());
+                return given.name.clone();
+            }
             let base = if column.name.is_empty() { format!("column_{}", place + 1) } else { column.name.clone() };
             let (mut name, mut copy) = (base.clone(), 1);
             while (name != column.name && written.contains(&name.to_lowercase())) || !taken.insert(name.to_lowercase())
@@ -244,7 +263,7 @@ impl Sheet {
 
     /// A column with neither a name nor a cell is only a trailing separator or a margin.
     fn is_kept(&self, column: &RawColumn) -> bool {
-        !column.name.is_empty() || !is_blank(&column.texts.buffer)
+        column.given.is_some() || !column.name.is_empty() || !is_blank(&column.texts.buffer)
     }
 
     pub fn into_table(mut self, name: &str, options: &ImportOptions) -> Result<ImportedTable, ImportError> {
@@ -269,6 +288,7 @@ impl Sheet {
 
         let names = self.column_names();
         let mut kept = std::mem::take(&mut self.grid.columns);
+        let places: Vec<usize> = (0..kept.len()).filter(|&place| self.is_kept(&kept[place])).collect();
         kept.retain(|column| self.is_kept(column));
         for (column, name) in kept.iter_mut().zip(names) {
             if self.has_header && column.name != name {
@@ -283,7 +303,10 @@ impl Sheet {
         }
         let (mut receipts, mut columns, mut date_orders) = (Vec::new(), Vec::new(), Vec::new());
         let unsaved: Vec<usize> = kept.iter().map(|column| column.unsaved.len()).collect();
-        for ((name, mut typed), unsaved) in columns::read_all(kept, &self.setting, options).into_iter().zip(unsaved) {
+        let typed = columns::read_all(kept, &self.setting, options);
+        for (((name, mut typed), unsaved), place) in typed.into_iter().zip(unsaved).zip(places) {
+            let (data_type, format) = (typed.kept_type, typed.format);
+            self.reading.columns.push(ColumnReading { place, name: name.clone(), data_type, format });
             typed.count_unsaved(&name, unsaved);
             date_orders.extend(typed.date_order.map(|order| (name.clone(), order)));
             receipts.push(typed.receipt(name));
@@ -291,10 +314,11 @@ impl Sheet {
             columns.push(typed.cells);
         }
         self.set_aside.sort_by_key(|row| row.line);
-        let Self { file, rows_set_aside, set_aside, notes, .. } = self;
+        let Self { file, rows_set_aside, set_aside, notes, reading, .. } = self;
         let receipt = Receipt {
             file,
             table: name.to_owned(),
+            reading,
             rows_kept,
             rows_set_aside,
             set_aside,

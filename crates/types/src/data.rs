@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::ReadChoice;
-use crate::{Catalog, Column, DataType, Definitions, Message, StaleEdit, Table};
+use crate::{Catalog, Column, DataType, Definitions, Message, StaleEdit, Table, TableReading};
 
 /// The largest file that is read. Its rows have to fit beside it in a browser's 4 GB.
 pub const MAX_FILE_BYTES: usize = 600_000_000;
@@ -76,6 +76,8 @@ pub enum Merge {
 pub struct Receipt {
     pub file: String,
     pub table: String,
+    /// Of the file named here, if the table has several.
+    pub reading: TableReading,
     pub rows_kept: usize,
     pub rows_set_aside: usize,
     /// The first of those set aside.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile, same_name};
+use crate::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile, TableReading, same_name};
 
 /// `F` stands for a file's bytes, wherever they are kept.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,9 @@ pub enum SourceStep<F> {
         placements: Vec<Placement>,
         /// The tables that it went into, once it has been loaded.
         tables: Vec<String>,
+        /// How they were read. The first release kept none, so its files get theirs when they are next loaded.
+        #[serde(default)]
+        readings: Vec<TableReading>,
     },
     Remove(String),
 }
@@ -49,6 +52,22 @@ impl<F: Clone> Sources<F> {
         })
     }
 
+    /// Whether answers on the earlier sources still stand. Noting how a file is read changes none of its rows.
+    pub fn has_data_of(&self, earlier: &Self) -> bool
+    where
+        F: PartialEq,
+    {
+        let mut unnoted = self.clone();
+        for pair in unnoted.steps.iter_mut().zip(&earlier.steps) {
+            if let (SourceStep::Load { readings, .. }, SourceStep::Load { readings: before, .. }) = pair
+                && before.is_empty()
+            {
+                readings.clear();
+            }
+        }
+        unnoted == *earlier
+    }
+
     /// Drops each file that no table holds a row of any more, so that weekly exports do not pile up.
     pub fn forget_replaced_files(&mut self) {
         let mut kept: Vec<SourceStep<F>> = Vec::new();
@@ -70,7 +89,7 @@ impl<F: Clone> Sources<F> {
 
 impl<F: Clone> SourceStep<F> {
     pub fn load(name: String, file: F, placements: Vec<Placement>) -> Self {
-        Self::Load { name, file, placements, tables: Vec::new() }
+        Self::Load { name, file, placements, tables: Vec::new(), readings: Vec::new() }
     }
 
     pub fn request(&self) -> Request {
@@ -79,7 +98,9 @@ impl<F: Clone> SourceStep<F> {
             Self::Load { name, placements, tables, .. } if tables.is_empty() => {
                 Request::Place(source(name), placements.clone())
             }
-            Self::Load { name, placements, .. } => Request::Restore(source(name), placements.clone()),
+            Self::Load { name, placements, readings, .. } => {
+                Request::Restore(source(name), placements.clone(), readings.clone())
+            }
             Self::Remove(table) => Request::Remove(table.clone()),
         }
     }
@@ -93,8 +114,9 @@ impl<F: Clone> SourceStep<F> {
 
     pub fn with_outcome(&self, response: &Response) -> Self {
         let mut step = self.clone();
-        if let (Self::Load { tables, .. }, Response::Loaded(receipts)) = (&mut step, response) {
+        if let (Self::Load { tables, readings, .. }, Response::Loaded(receipts)) = (&mut step, response) {
             *tables = receipts.iter().map(|receipt| receipt.table.clone()).collect();
+            *readings = receipts.iter().map(|receipt| receipt.reading.clone()).collect();
         }
         step
     }
@@ -124,6 +146,7 @@ mod tests {
             file: (),
             placements: merge.map(placed).into_iter().collect(),
             tables: tables.iter().map(|table| table.to_string()).collect(),
+            readings: Vec::new(),
         }
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ColumnChoice, Definitions, Description, Edit, EditPreview, EditProposal, Failure, FailureKind, Matches, Placement,
-    Query, QueryResult, Receipt, Recognition, Schema, Setup, SourceFile, StaleEdit, ValueSearch, message,
+    Query, QueryResult, Receipt, Recognition, Schema, Setup, SourceFile, StaleEdit, TableReading, ValueSearch, message,
 };
 
 /// An implementation answers requests in order. After a timeout, a stop or a crash it starts afresh and replays
@@ -28,8 +28,8 @@ pub enum Request {
     /// Loads a file with some of its tables placed as the user chose.
     Place(SourceFile, Vec<Placement>),
     /// `Place` for a file that the workspace has taken before, perhaps in an earlier release. It is not refused for
-    /// what it only looks like, so that the workspace opens.
-    Restore(SourceFile, Vec<Placement>),
+    /// what it only looks like, so that the workspace opens, and its tables are read as given.
+    Restore(SourceFile, Vec<Placement>, Vec<TableReading>),
     /// Forgets the table of this name.
     Remove(String),
     /// The allowed schema alone, which is cheap.
@@ -52,7 +52,7 @@ impl Request {
     /// The file whose bytes travel beside the message.
     pub fn file_mut(&mut self) -> Option<&mut SourceFile> {
         match self {
-            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) | Self::Restore(file, _) => Some(file),
+            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) | Self::Restore(file, ..) => Some(file),
             _ => None,
         }
     }

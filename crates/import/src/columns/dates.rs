@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use chrono_tz::Tz;
+use tieout_types::CellFormat;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
@@ -14,12 +15,15 @@ use crate::texts::Texts;
 
 /// A spreadsheet's serial number for 1970-01-01.
 const EPOCH_SERIAL: f64 = 25_569.0;
+const ORDERS: [CellFormat; 2] = [CellFormat::MonthFirst, CellFormat::DayFirst];
 
 pub struct Dates {
     /// Microseconds since 1970.
     scan: Scan<i64>,
     reader: Reader,
     chosen_type: Option<DataType>,
+    /// How these same cells were read before, which leaves nothing in doubt.
+    before: Option<(DataType, Option<Convention>)>,
 }
 
 /// Reads cells, and remembers what they showed other than their values.
@@ -59,7 +63,7 @@ impl Dates {
         let mut reader = Reader { zone, takes_numbers, ..Reader::default() };
         let most_strays = if takes_numbers { 0 } else { most_slips(texts.rows()) };
         let scan = Scan::of(texts, Mode::Guessing(most_strays), |_, text| reader.read(text))?;
-        scan.tally.strays_are_slips().then_some(Self { scan, reader, chosen_type: None })
+        scan.tally.strays_are_slips().then_some(Self { scan, reader, chosen_type: None, before: None })
     }
 
     pub fn chosen(texts: &Texts, zone: Option<Tz>, choice: &ReadChoice) -> Option<Self> {
@@ -71,7 +75,13 @@ impl Dates {
         if let Some(convention) = convention {
             scan.settle(convention);
         }
-        Some(Self { scan, reader, chosen_type: Some(choice.data_type) })
+        Some(Self { scan, reader, chosen_type: Some(choice.data_type), before: None })
+    }
+
+    pub fn as_before(texts: &Texts, zone: Option<Tz>, data_type: DataType, format: Option<CellFormat>) -> Option<Self> {
+        let mut reader = Reader { zone, takes_numbers: format == Some(CellFormat::DayNumber), ..Reader::default() };
+        let scan = Scan::of(texts, Mode::Chosen(None), |_, text| reader.read(text))?;
+        Some(Self { scan, reader, chosen_type: None, before: Some((data_type, Convention::of(format, ORDERS))) })
     }
 
     pub fn evidence(&self) -> Evidence {
@@ -84,18 +94,23 @@ impl Dates {
         // No country writes the month first with dots.
         let by_dots = (!reader.has_undotted).then_some(Convention::Second);
         let shown = evidence.verdict().or(by_dots).or(habit);
-        let convention = shown.or(earlier);
+        let order_before = self.before.and_then(|(_, order)| order);
+        let convention = order_before.or(shown).or(earlier);
+        let shows_order = self.scan.is_ambiguous() || evidence.verdict().is_some();
+        let order = convention.filter(|_| shows_order).map(|order| ORDERS[order as usize]);
+        let format = if reader.takes_numbers { Some(CellFormat::DayNumber) } else { order };
         let may_start_with_year = reader.order.is_none() && reader.short_years.may_come_first();
         let problem = match (reader.chosen_convention(), evidence.verdict()) {
             (Some(chosen), Some(shown)) if chosen != shown => Some(message!("import.other_date_order")),
             (Some(_), _) => None,
+            _ if order_before.is_some() => None,
             _ if may_start_with_year => Some(message!("import.short_years")),
             _ if evidence.conflicts() => Some(message!("import.mixed_date_orders")),
             _ if self.scan.is_ambiguous() && convention.is_none() => Some(message!("import.open_date_order")),
             _ => None,
         };
         let guessed_type = if reader.has_times { DataType::Timestamp } else { DataType::Date };
-        let data_type = self.chosen_type.unwrap_or(guessed_type);
+        let data_type = self.chosen_type.or(self.before.map(|(data_type, _)| data_type)).unwrap_or(guessed_type);
         let doubt = problem.map(|problem| doubt(name, problem, choices(data_type, may_start_with_year)));
         let mut notes = Vec::new();
         if let Some(convention) = convention.filter(|_| doubt.is_none() && self.scan.is_ambiguous()) {
@@ -127,7 +142,7 @@ impl Dates {
             }
             _ => Values::Timestamp(values),
         };
-        Typed { doubt, notes, date_order, ..Typed::new(values, validity, tally) }
+        Typed { doubt, format, notes, date_order, ..Typed::new(values, validity, tally) }
     }
 }
 

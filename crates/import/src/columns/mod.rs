@@ -6,7 +6,7 @@ mod scan;
 
 use chrono_tz::Tz;
 use tieout_types::definitions::ReadChoice;
-use tieout_types::{ColumnReceipt, DataType, Doubt, Message, Value, message, same_name};
+use tieout_types::{CellFormat, ColumnReceipt, DataType, Doubt, Message, Value, message, same_name};
 
 use crate::cell::{self, Convention};
 use crate::names;
@@ -30,6 +30,12 @@ pub struct ImportOptions {
     pub date_orders: Vec<(String, DateOrder)>,
 }
 
+impl ImportOptions {
+    fn choice(&self, column: &str) -> Option<&ReadChoice> {
+        self.read.iter().find(|(name, _)| same_name(name, column)).map(|(_, choice)| choice)
+    }
+}
+
 /// What is known about a file apart from its rows.
 #[derive(Debug, Default)]
 pub struct Setting {
@@ -43,6 +49,9 @@ pub struct Typed {
     pub cells: Cells,
     pub notes: Vec<Message>,
     pub date_order: Option<DateOrder>,
+    /// With `format`, what a later reading of the same cells is to obey.
+    pub kept_type: Option<DataType>,
+    pub format: Option<CellFormat>,
     tally: Tally,
     currencies: Vec<String>,
     doubt: Option<Doubt>,
@@ -56,6 +65,7 @@ enum Survey {
 }
 
 pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &ImportOptions) -> Vec<(String, Typed)> {
+    let given: Vec<_> = columns.iter().map(|column| column.given.clone()).collect();
     let surveys: Vec<_> = columns.into_iter().map(|column| (column.name.clone(), survey(column, options))).collect();
     let (mut marks, mut orders) = (Evidence::default(), dates::evidence_in(&setting.titles));
     for (_, (survey, _)) in &surveys {
@@ -80,7 +90,16 @@ pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &ImportOpti
         }
         (name, typed)
     };
-    surveys.into_iter().map(finish).collect()
+    let mut all: Vec<_> = surveys.into_iter().map(finish).collect();
+    for ((name, typed), given) in all.iter_mut().zip(given) {
+        // A choice is stored apart, and what it overrules comes back once it is withdrawn.
+        (typed.kept_type, typed.format) = match options.choice(name) {
+            Some(_) => given.map_or((None, None), |given| (given.data_type, given.format)),
+            None if typed.doubt.is_some() => (None, None),
+            None => (Some(typed.cells.data_type()), typed.format),
+        };
+    }
+    all
 }
 
 /// Reads a value that someone typed as a cell of this type. `None` when it is not one, or could be two.
@@ -98,19 +117,32 @@ fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec
         column.texts.spell_out();
     }
     let zone = options.time_zone;
-    let choice = options.read.iter().find(|(name, _)| same_name(name, &column.name)).map(|(_, choice)| choice);
-    let survey = match choice.map(|choice| (choice.data_type, choice)) {
+    let survey = match options.choice(&column.name).map(|choice| (choice.data_type, choice)) {
         Some((DataType::Integer | DataType::Number, choice)) => Numbers::chosen(&column, choice).map(Survey::Numbers),
         Some((DataType::Date | DataType::Timestamp, choice)) => {
             Dates::chosen(&column.texts, zone, choice).map(Survey::Dates)
         }
         Some((DataType::Boolean, _)) => Some(Survey::Settled(booleans(&column.texts))),
         Some(_) => None,
-        None => guess(&column, zone),
+        None => match column.given.as_ref().and_then(|given| Some((given.data_type?, given.format))) {
+            Some((data_type, format)) => as_before(&column, zone, data_type, format),
+            None => guess(&column, zone),
+        },
     };
     match survey {
         Some(survey) => (survey, column.texts.into_codes()),
         None => (Survey::Settled(text(column.texts)), None),
+    }
+}
+
+fn as_before(column: &RawColumn, zone: Option<Tz>, data_type: DataType, format: Option<CellFormat>) -> Option<Survey> {
+    match data_type {
+        DataType::Integer | DataType::Number => Numbers::as_before(column, data_type, format).map(Survey::Numbers),
+        DataType::Date | DataType::Timestamp => {
+            Dates::as_before(&column.texts, zone, data_type, format).map(Survey::Dates)
+        }
+        DataType::Boolean => Some(Survey::Settled(booleans(&column.texts))),
+        _ => None,
     }
 }
 
@@ -174,7 +206,16 @@ fn doubt(name: &str, problem: Message, choices: Vec<(Message, ReadChoice)>) -> D
 impl Typed {
     fn new(values: Values, validity: Validity, tally: Tally) -> Self {
         let cells = Cells { values, validity: validity.bits };
-        Self { cells, tally, notes: Vec::new(), date_order: None, currencies: Vec::new(), doubt: None }
+        Self {
+            cells,
+            tally,
+            notes: Vec::new(),
+            date_order: None,
+            kept_type: None,
+            format: None,
+            currencies: Vec::new(),
+            doubt: None,
+        }
     }
 
     /// Formulas without a saved value were read as empty, which they are not.

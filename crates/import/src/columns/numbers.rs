@@ -2,6 +2,7 @@
 
 use std::net::Ipv4Addr;
 
+use tieout_types::CellFormat;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
@@ -15,11 +16,14 @@ use crate::table::Values;
 
 const POINT_FORMAT: &str = "1,234.5";
 const COMMA_FORMAT: &str = "1.234,5";
+const MARKS: [CellFormat; 2] = [CellFormat::DecimalPoint, CellFormat::DecimalComma];
 
 pub struct Numbers {
     scan: Scan<f64>,
     seen: Seen,
     chosen: Option<(DataType, Option<Convention>)>,
+    /// How these same cells were read before, which leaves nothing in doubt.
+    before: Option<(DataType, Option<Convention>)>,
     /// The decimal mark that the currency implies: `$1,200` is never one dollar twenty.
     implied: Option<Convention>,
     /// The user said that a 5 among percentages is 5%.
@@ -74,6 +78,11 @@ impl Numbers {
         })
     }
 
+    pub fn as_before(column: &RawColumn, data_type: DataType, format: Option<CellFormat>) -> Option<Self> {
+        let before = Some((data_type, Convention::of(format, MARKS)));
+        Some(Self { before, ..Self::scan(column, Mode::Chosen(None), None)? })
+    }
+
     fn scan(column: &RawColumn, mode: Mode, chosen: Option<(DataType, Option<Convention>)>) -> Option<Self> {
         let mut seen = Seen::default();
         let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
@@ -104,6 +113,7 @@ impl Numbers {
             scan,
             seen,
             chosen,
+            before: None,
             implied: groups_by_comma.then_some(Convention::First),
             all_are_percentages: false,
         })
@@ -142,11 +152,16 @@ impl Numbers {
     pub fn finish(mut self, name: &str, habit: Option<Convention>, codes: Option<&[u16]>) -> Typed {
         let evidence = self.evidence();
         let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
+        let convention = self.before.and_then(|(_, mark)| mark).or(convention);
+        let shows_marks = self.scan.is_ambiguous() || evidence.verdict().is_some();
+        let format = convention.filter(|_| shows_marks).map(|mark| MARKS[mark as usize]);
         let contradicts_choice = matches!((self.chosen, evidence.verdict()), (Some((_, Some(a))), Some(b)) if a != b);
         let choice = |label: Message, data_type, format: Option<&str>| {
             (label, ReadChoice { data_type, format: format.map(str::to_owned) })
         };
-        let doubt = if self.has_lost_digits(name) {
+        let doubt = if self.before.is_some() && (convention.is_some() || !self.scan.is_ambiguous()) {
+            None
+        } else if self.has_lost_digits(name) {
             let problem = message!("import.lost_digits");
             let choices = [
                 (message!("import.choose_numbers"), DataType::Number),
@@ -190,7 +205,7 @@ impl Numbers {
         }
         let currencies = number::distinct_currencies(&self.seen.currencies);
         let values = self.take_values(codes);
-        Typed { doubt, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
+        Typed { doubt, format, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
     }
 
     /// Where both marks occur, or every amount has one, a debit is negative. A lone `CR` marks a refund.
@@ -205,9 +220,12 @@ impl Numbers {
     fn take_values(&mut self, codes: Option<&[u16]>) -> Values {
         let values = std::mem::take(&mut self.scan.values);
         let is_whole = |value: f64| value as i64 as f64 == value;
-        let are_whole = match self.chosen {
-            Some((data_type, _)) => data_type == DataType::Integer,
-            None => {
+        let are_whole = match (self.chosen, self.before) {
+            (Some((data_type, _)), _) => data_type == DataType::Integer,
+            (_, Some((data_type, _))) => {
+                data_type == DataType::Integer && values.iter().all(|value| value.fract() == 0.0)
+            }
+            _ => {
                 ![Form::Fraction, Form::Exponent, Form::Shortened].into_iter().any(|form| self.seen.has(form))
                     && (!self.seen.has(Form::Grouped) || values.iter().all(|&value| is_whole(value)))
             }

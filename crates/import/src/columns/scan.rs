@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tieout_types::CellFormat;
+
 use crate::ROWS_PER_CALL;
 use crate::cell::{self, Convention, Meaning};
 use crate::table::Validity;
@@ -130,6 +132,13 @@ impl Tally {
 
 pub fn most_slips(cells: usize) -> usize {
     cells / 20
+}
+
+impl Convention {
+    /// The one that this format stands for, given the format of each.
+    pub(super) fn of(format: Option<CellFormat>, formats: [CellFormat; 2]) -> Option<Self> {
+        [Self::First, Self::Second].into_iter().find(|&convention| format == Some(formats[convention as usize]))
+    }
 }
 
 impl Evidence {

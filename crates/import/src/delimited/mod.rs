@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use tieout_types::TableReading;
 use tieout_types::{Progress, message};
 
 use crate::header::{Row, SAMPLE_ROWS};
@@ -29,15 +30,23 @@ pub fn read(
     bytes: &[u8],
     extent: Extent,
     locale: &str,
+    given: &TableReading,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Sheet, ImportError> {
     let bytes = if extent == Extent::Headers { &bytes[..bytes.len().min(OPENING_BYTES)] } else { bytes };
-    let (text, encoding, is_damaged) = guess_encoding(bytes, locale).decode(bytes);
-    refuse_other_kinds(&text)?;
-    let (text, dialect, first_line) = match separator::declared(&text) {
-        Some((separator, rest)) => (rest, Dialect::new(separator, rest), 2),
-        None => (text.as_ref(), separator::detect(&text), 1),
+    let encoding = match &given.encoding {
+        Some(name) => Encoding::for_label_no_replacement(name.as_bytes())
+            .ok_or_else(|| ImportError::UnknownEncoding(name.clone()))?,
+        None => guess_encoding(bytes, locale),
     };
+    let (text, encoding, is_damaged) = encoding.decode(bytes);
+    refuse_other_kinds(&text)?;
+    let (text, declared, first_line) = match separator::declared(&text) {
+        Some((separator, rest)) => (rest, Some(separator), 2),
+        None => (text.as_ref(), None, 1),
+    };
+    let separator = given.separator.filter(char::is_ascii).map(|separator| separator as u8).or(declared);
+    let dialect = separator.map_or_else(|| separator::detect(text), |separator| Dialect::new(separator, text));
     let unpadded = separator::without_padding(text, dialect.separator);
     let text = unpadded.as_deref().unwrap_or(text);
 
@@ -47,7 +56,8 @@ pub fn read(
     while sample.len() < SAMPLE_ROWS && records.read(&mut row)? {
         sample.push(row.clone());
     }
-    let mut sheet = Sheet::begin(&sample, None)?;
+    let mut sheet = Sheet::begin(&sample, None, given)?;
+    (sheet.reading.encoding, sheet.reading.separator) = (Some(encoding.name().into()), Some(dialect.separator.into()));
     if extent == Extent::Everything {
         sheet.reserve(text.len() as f64 / records.consumed().max(1) as f64);
         let mut cells = vec![0..0; CELLS_PER_BATCH];

@@ -11,6 +11,7 @@ use calamine::{
 use chrono::{NaiveTime, SubsecRound};
 use quick_xml::XmlVersion;
 use quick_xml::events::Event;
+use tieout_types::TableReading;
 use tieout_types::{Progress, message};
 
 use crate::cell::number;
@@ -29,7 +30,11 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 /// One for each visible sheet that has a filled cell.
-pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Sheet>, ImportError> {
+pub fn read(
+    bytes: &[u8],
+    readings: &[TableReading],
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<Sheet>, ImportError> {
     if bytes.starts_with(ZIP) {
         check_unpacked_size(bytes)?;
     }
@@ -49,7 +54,8 @@ pub fn read(bytes: &[u8], progress: &mut dyn FnMut(Progress)) -> Result<Vec<Shee
             restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
         }
         merged_regions(&mut workbook, bytes, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
-        match to_sheet(&range, &listed.name) {
+        let given = readings.iter().find(|reading| reading.sheet.as_ref() == Some(&listed.name));
+        match to_sheet(&range, &listed.name, &given.cloned().unwrap_or_default()) {
             Err(ImportError::Empty) => {}
             Err(error) => return Err(error),
             Ok(mut sheet) => {
@@ -173,13 +179,13 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
     }
 }
 
-fn to_sheet(range: &Range<Data>, name: &str) -> Result<Sheet, ImportError> {
+fn to_sheet(range: &Range<Data>, name: &str, given: &TableReading) -> Result<Sheet, ImportError> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
     let to_row =
         |(line, cells): (usize, &[Data])| Row { line, empty_lines_before: 0, cells: cells.iter().map(text).collect() };
     let mut rows = (first_line..).zip(range.rows()).map(to_row);
     let sample: Vec<Row> = rows.by_ref().take(SAMPLE_ROWS).collect();
-    let mut sheet = Sheet::begin(&sample, Some(name))?;
+    let mut sheet = Sheet::begin(&sample, Some(name), given)?;
     rows.try_for_each(|row| sheet.push(&row))?;
     sheet.setting.point_by_default = true;
     for (place, column) in sheet.grid.columns.iter_mut().enumerate() {

@@ -94,7 +94,8 @@ fn the_locale_tips_the_guess_at_an_encoding() {
         for locale in locales {
             let bytes = encoding.encode(&format!("Name,Fee\n{cell},1\n")).0.into();
             let file = tieout_types::SourceFile { name: "t.csv".into(), bytes };
-            let mut sheets = tieout_import::open(file, tieout_import::Extent::Everything, locale, &mut |_| {}).unwrap();
+            let mut sheets =
+                tieout_import::open(file, tieout_import::Extent::Everything, locale, &[], &mut |_| {}).unwrap();
             let table = sheets.remove(0).into_table("t", &Default::default()).unwrap();
             assert_eq!(text(&table.columns[0].get(0)), cell, "{locale}");
         }

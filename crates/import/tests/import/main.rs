@@ -4,15 +4,31 @@ mod cases;
 mod choices;
 mod long_files;
 mod properties;
+mod readings;
 mod refusals;
 mod workbooks;
 
 use tieout_import::{Extent, ImportError, ImportOptions, ImportedTable};
-use tieout_types::{SourceFile, Value};
+use tieout_types::{SourceFile, TableReading, Value};
 
+/// Every file of these tests also has to come back the same from its stored reading, in another locale.
 fn read_all(bytes: impl Into<Vec<u8>>, options: &ImportOptions) -> Result<Vec<ImportedTable>, ImportError> {
+    let bytes = bytes.into();
+    let tables = read_as(bytes.clone(), "", &[], options)?;
+    let readings: Vec<_> = tables.iter().map(|table| table.receipt.reading.clone()).collect();
+    let again = read_as(bytes, "ja-JP", &readings, options).unwrap();
+    assert!(again == tables, "{readings:?} gave {:?}", again[0].receipt);
+    Ok(tables)
+}
+
+fn read_as(
+    bytes: impl Into<Vec<u8>>,
+    locale: &str,
+    readings: &[TableReading],
+    options: &ImportOptions,
+) -> Result<Vec<ImportedTable>, ImportError> {
     let file = SourceFile { name: "export.csv".into(), bytes: bytes.into() };
-    let sheets = tieout_import::open(file, Extent::Everything, "", &mut |_| {})?.into_iter();
+    let sheets = tieout_import::open(file, Extent::Everything, locale, readings, &mut |_| {})?.into_iter();
     sheets.map(|sheet| (sheet.name.clone(), sheet)).map(|(name, sheet)| sheet.into_table(&name, options)).collect()
 }
 

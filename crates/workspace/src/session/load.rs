@@ -5,7 +5,7 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::names::unquote;
 use tieout_types::{
     Argument, DataType, Definitions, Failure, FailureKind, Merge, Placement, Progress, Recognition, Response,
-    SourceFile, message, same_name,
+    SourceFile, TableReading, message, same_name,
 };
 use wildmatch::WildMatch;
 
@@ -14,15 +14,16 @@ use super::{Session, append, key_of};
 use crate::tables::Table;
 
 impl Session {
+    /// `stored` is present for a file that the workspace has taken before.
     pub(super) fn load(
         &mut self,
         file: SourceFile,
         placements: &[Placement],
-        was_accepted: bool,
+        stored: Option<&[TableReading]>,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
-        let file_name = file.name.clone();
-        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, progress)
+        let (file_name, was_accepted) = (file.name.clone(), stored.is_some());
+        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, stored.unwrap_or_default(), progress)
             .map_err(|error| error.in_file(&file_name))?;
         let is_alone = sheets.len() == 1;
         let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
@@ -112,7 +113,7 @@ impl Session {
     /// For each table of the file, the loaded table that it is most like, if it is like any.
     pub(super) fn recognise(&self, file: SourceFile) -> Result<Vec<Recognition>, Failure> {
         let file_name = file.name.clone();
-        let sheets = tieout_import::open(file, Extent::Headers, &self.locale, &mut |_| {})
+        let sheets = tieout_import::open(file, Extent::Headers, &self.locale, &[], &mut |_| {})
             .map_err(|error| error.in_file(&file_name))?;
         let recognise = |sheet: &Sheet| {
             let columns = sheet.column_names();

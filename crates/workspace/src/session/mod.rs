@@ -63,9 +63,9 @@ impl Session {
                 self.choices = choices;
                 self.changed(Response::Done)
             }
-            Request::Load(file) => self.load(file, &[], false, progress)?,
-            Request::Place(file, placements) => self.load(file, &placements, false, progress)?,
-            Request::Restore(file, placements) => self.load(file, &placements, true, progress)?,
+            Request::Load(file) => self.load(file, &[], None, progress)?,
+            Request::Place(file, placements) => self.load(file, &placements, None, progress)?,
+            Request::Restore(file, placements, readings) => self.load(file, &placements, Some(&readings), progress)?,
             Request::Remove(table) => {
                 self.loaded.remove(&table);
                 self.changed(Response::Done)

@@ -173,7 +173,7 @@ fn a_stored_file_that_would_be_refused_today_still_loads_and_its_answers_need_a_
     let mut session = session(None, []);
     let side_by_side = || file("costs.csv", "item,cost,,bill,fee\nTea,3,,Rent,100\nJam,4,,Total,100\n");
     assert_eq!(session.handle(Request::Load(side_by_side())).unwrap_err().kind, FailureKind::File);
-    session.handle(Request::Restore(side_by_side(), Vec::new())).unwrap();
+    session.handle(Request::Restore(side_by_side(), Vec::new(), Vec::new())).unwrap();
     let audit = Some(Audit { language: Language::English });
     let request = Request::Query(Query { audit, ..Query::unaudited("SELECT sum(cost) FROM costs", 1) });
     let Ok(Response::Queried(result)) = session.handle(request) else { panic!("the table should be there") };
@@ -187,6 +187,6 @@ fn a_stored_append_stands_even_if_its_key_looks_like_a_row_counter() {
     let contents = "order_id,zip,amount\n1,09999,77\n2,08888,88\n";
     assert!(place(&mut session, contents, by_id()).is_err());
     let placement = Placement { incoming: "week 2".into(), table: "orders".into(), merge: by_id() };
-    session.handle(Request::Restore(file("week 2.csv", contents), vec![placement])).unwrap();
+    session.handle(Request::Restore(file("week 2.csv", contents), vec![placement], Vec::new())).unwrap();
     assert!(download(&mut session, "orders").ends_with(contents));
 }

@@ -187,7 +187,7 @@ async fn open(record: Record, revision: u64) -> Result<(), String> {
 async fn publish(sources: Sources) -> Result<(), Failure> {
     let description = worker().describe().await?;
     app().record.update(|record| {
-        record.data_version += u64::from(record.sources != sources);
+        record.data_version += u64::from(!sources.has_data_of(&record.sources));
         record.sources = sources;
     });
     app().description.set(Some(Arc::new(description)));
