@@ -1,13 +1,15 @@
-"""Runs seeded random metric plans over the samples, and then the SQL that each shows, unchanged, in DuckDB."""
+"""Runs seeded random plans over the samples, and then the SQL that each shows, unchanged, in DuckDB."""
 
 import argparse
 import json
 import re
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from reference import connect, rows_of, same_rows
 
@@ -44,8 +46,12 @@ def compare(tieout: str, definitions: Path, random: Random, count: int) -> Count
     verdicts: Counter[str] = Counter()
     for _ in range(count):
         call = random_call(random, names_under("metrics", text), names_under("dimensions", text))
-        command = [tieout, *call, "--json", "--data", str(definitions.parent)]
-        reply = json.loads(subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False).stdout)
+        if random.random() < 0.4:
+            steps = random_steps(random, names_under("metrics", text), names_under("dimensions", text))
+            call = [json.dumps(steps)]
+            reply = run_steps(tieout, definitions, call[0])
+        else:
+            reply = run(tieout, definitions, call)
         if not reply.get("sql"):
             # Such as a period on a metric without a date. The guard, though, must take whatever was compiled.
             is_fault = reply.get("error", {}).get("kind", "question") not in ("question", "definitions")
@@ -61,6 +67,40 @@ def compare(tieout: str, definitions: Path, random: Random, count: int) -> Count
             verdicts["different"] += 1
             print(f"{definitions.parent.name}: {call}\n{reply['sql']}\n  DuckDB: {wanted}\n  Tieout: {reply['rows']}\n")
     return verdicts
+
+
+def run(tieout: str, definitions: Path, call: list[str]) -> dict[str, Any]:
+    command = [tieout, *call, "--json", "--data", str(definitions.parent)]
+    reply: dict[str, Any] = json.loads(
+        subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False).stdout
+    )
+    return reply
+
+
+def run_steps(tieout: str, definitions: Path, steps: str) -> dict[str, Any]:
+    """The command takes steps only as a saved question."""
+    text = re.sub(r"^saved:\n(?:[ -].*\n|\n)*", "", definitions.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder) / "semantic.yaml"
+        saved.write_text(f"{text}\nsaved:\n  - question: the case\n    plan: {steps}\n", encoding="utf-8")
+        return run(tieout, definitions, ["ask", "--semantic", str(saved), "the case"])
+
+
+def random_steps(random: Random, metrics: list[str], dimensions: list[str]) -> list[object]:
+    metric, member = {"metric": random.choice(metrics)}, {"dimension": random.choice(dimensions)}
+    time = {"bucket": {"of": "time", "grain": "quarter"}}
+    statistic = random.choice(["sum", "average", "max", "median"])
+    kind = random.choice([{"running": "sum"}, {"moving": ["average", 3]}, {"previous": 1}, "first"])
+    later: list[list[object]] = [
+        [{"derive": [{"window": {"kind": kind, "of": metric, "per": [member], "order": [{"by": time}]}}]}],
+        [{"sort": [{"by": member}]}, {"take": {"count": 2, "per": [time]}}],
+        [{"aggregate": {"by": [random.choice([member, time])], "measures": [{"statistic": [statistic, metric]}]}}],
+    ]
+    return [
+        {"filter": {"during": ["time", random.choice(PERIODS[:4])]}},
+        {"aggregate": {"by": [time, member], "measures": [metric]}},
+        *random.choice(later),
+    ]
 
 
 def names_under(section: str, definitions: str) -> list[str]:

@@ -7,6 +7,7 @@ use std::pin::pin;
 use futures::future::{Either, select};
 use tieout_llm::{Client, Exchanges};
 use tieout_messages::words;
+use tieout_semantic::Model;
 use tieout_types::{
     Answer, Ask, AskOptions, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status, Worker,
     message,
@@ -39,7 +40,13 @@ impl Analyst<'_> {
     /// Gives up when `stop` completes. The answer then still shows what had been sent. The caller ends the worker.
     pub async fn ask_until(&self, ask: Ask, conversation: &mut Conversation, stop: impl Future<Output = ()>) -> Answer {
         let language = if ask.question().is_empty() { self.options.language } else { Language::of(ask.question()) };
-        let turn = Answering { analyst: *self, language, exchanges: Exchanges::default(), log: RefCell::default() };
+        let turn = Answering {
+            analyst: *self,
+            semantic: Model::of(self.catalog),
+            language,
+            exchanges: Exchanges::default(),
+            log: RefCell::default(),
+        };
         let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
             Either::Left(_) => Err(Failure::new(FailureKind::Stopped, message!("analyst.stopped"))),
             Either::Right((outcome, _)) => outcome,
@@ -64,6 +71,7 @@ impl Analyst<'_> {
 /// The work on one question.
 pub(crate) struct Answering<'a> {
     analyst: Analyst<'a>,
+    pub semantic: Model<'a>,
     pub language: Language,
     pub exchanges: Exchanges,
     log: RefCell<Vec<LogEntry>>,

@@ -1,7 +1,7 @@
 //! What one question leaves behind for the next.
 
 use serde::{Deserialize, Serialize};
-use tieout_types::{Answer, Ask, Catalog, FailureKind, LogEntry, MetricPlan, Status};
+use tieout_types::{Answer, Ask, Catalog, FailureKind, LogEntry, Pipeline, Status};
 
 const QUESTIONS_REMEMBERED: usize = 3;
 
@@ -14,7 +14,7 @@ pub struct Conversation {
     pub(crate) typed: Vec<String>,
     /// What a follow-up changes.
     #[serde(with = "tieout_types::stored")]
-    pub(crate) last_plan: Option<MetricPlan>,
+    pub(crate) last_plan: Option<Pipeline>,
     /// For "How did you do that?".
     pub(crate) last_work: Option<Work>,
 }

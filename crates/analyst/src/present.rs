@@ -20,6 +20,7 @@ pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Opt
             ColumnKind::Metric { metric, format } | ColumnKind::Earlier { metric, format } => {
                 (DisplayRole::Measure(format), Some(metric))
             }
+            ColumnKind::Figure(format) => (DisplayRole::Measure(format), None),
             ColumnKind::Share { .. } | ColumnKind::RelativeChange { .. } => {
                 (DisplayRole::Measure(Format::Percent), None)
             }

@@ -67,10 +67,10 @@ impl Answering<'_> {
             return Err(Flaw::of_model(message!("analyst.no_metrics")));
         }
         let assumptions = quotable(reply.assumptions.clone(), &[question.text, &self.nearby_years()]);
-        let plan = plan_of(reply, is_why)?;
+        let plan = plan_of(reply, is_why)?.steps();
         tieout_semantic::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
             kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
-            message: Message::verbatim(error.message),
+            message: error.message,
         })?;
         self.candidate(PlanOrSql::Plan(plan), question, assumptions, None)
     }

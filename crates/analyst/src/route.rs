@@ -41,9 +41,11 @@ impl Answering<'_> {
         if let Some(client) = model.filter(|_| self.options.planner == Planner::Model) {
             return self.consult(client, question, &conversation.typed).await;
         }
-        let reading = tieout_reader::read(question, self.catalog, conversation.last_plan.as_ref(), self.worker);
+        let last = conversation.last_plan.as_ref().and_then(|plan| plan.flat());
+        let reading = tieout_reader::read(question, self.catalog, last.as_ref(), self.worker);
         match self.step(Stage::Reading, question, reading).await? {
             Reading::Plan { plan, notes } => {
+                let plan = plan.steps();
                 self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader), plan, notes)
                     .await
             }
@@ -108,7 +110,7 @@ fn reply_with(question: &str, status: Status, reply: Reply) -> Answer {
 /// A choice may hold a cell, so it is never `Typed`.
 pub(crate) fn offer(choice: tieout_reader::Choice) -> Choice {
     let request = match choice.next {
-        Next::Plan(plan) => Ask::Plan { question: String::new(), plan: *plan },
+        Next::Plan(plan) => Ask::Plan { question: String::new(), plan: plan.steps() },
         Next::Wording(wording) => Ask::Local(wording),
     };
     Choice { label: choice.label, request }

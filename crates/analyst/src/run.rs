@@ -4,10 +4,10 @@ use tieout_llm::TypedQuestion;
 use tieout_messages::say;
 use tieout_reader::{Next, Reading};
 use tieout_semantic::{Compiled, PlanError, PlanErrorKind};
-use tieout_types::plan::Comparison;
+use tieout_types::plan::{Comparison, Step, ValueFilter};
 use tieout_types::{
     Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding, MetricPlan,
-    PlanOrSql, Query, Sentence, Stage, Status, message,
+    Pipeline, PlanOrSql, Query, Sentence, Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -23,27 +23,35 @@ impl Answering<'_> {
         }
     }
 
-    async fn match_and_run(&self, recipe: AuthoredQuery, plan: &MetricPlan) -> Result<Answer, Failure> {
-        if let Err(error) = tieout_semantic::compile(plan, self.catalog, self.language) {
+    async fn match_and_run(&self, recipe: AuthoredQuery, plan: &Pipeline) -> Result<Answer, Failure> {
+        if let Err(error) = self.semantic.compile(plan, self.language) {
             return match error.kind {
-                PlanErrorKind::Impossible => Ok(Answer::said(&recipe.question, Status::Declined, error.message)),
+                PlanErrorKind::Impossible => Ok(Answer::said(
+                    &recipe.question,
+                    Status::Declined,
+                    tieout_messages::words(&error.message, self.language),
+                )),
                 _ => Err(plan_failure(error)),
             };
         }
-        if plan.filters.is_empty() {
+        let filters = plan.steps.iter().filter_map(value_filter).collect();
+        let flat = MetricPlan { filters, ..plan.flat().unwrap_or_default() };
+        if flat.filters.is_empty() {
             return self.run_plan(recipe, plan.clone(), Vec::new()).await;
         }
-        let values: Vec<_> = plan.filters.iter().flat_map(|filter| filter.values.iter().map(String::as_str)).collect();
-        let matching = tieout_reader::match_values(plan, self.catalog, self.worker, self.language);
+        let values: Vec<_> = flat.filters.iter().flat_map(|filter| filter.values.iter().map(String::as_str)).collect();
+        let matching = tieout_reader::match_values(&flat, self.catalog, self.worker, self.language);
         let (status, reply) = match self.step(Stage::MatchingValues, &values.join(", "), matching).await? {
-            Reading::Plan { plan, notes } => return self.run_plan(recipe, plan, notes).await,
+            Reading::Plan { plan: matched, notes } => {
+                return self.run_plan(recipe, with_filters(plan, &matched), notes).await;
+            }
             Reading::Clarify(reply) => (Status::Clarify, reply),
             Reading::Decline(reply) | Reading::Unread(reply) => (Status::Declined, reply),
             _ => return Err(Failure::new(FailureKind::Internal, message!("analyst.no_plan_after_matching"))),
         };
         // A chosen value does not clear the doubts about the rest of a model's plan, so the author stays.
         let offer = |choice: tieout_reader::Choice| match choice.next {
-            Next::Plan(plan) => variant(choice.label, &recipe, PlanOrSql::Plan(*plan)),
+            Next::Plan(matched) => variant(choice.label, &recipe, PlanOrSql::Plan(with_filters(plan, &matched))),
             Next::Wording(_) => route::offer(choice),
         };
         let choices = reply.choices.into_iter().map(offer).collect();
@@ -51,13 +59,8 @@ impl Answering<'_> {
     }
 
     /// The plan's values are as the data writes them.
-    pub async fn run_plan(
-        &self,
-        recipe: AuthoredQuery,
-        plan: MetricPlan,
-        notes: Vec<String>,
-    ) -> Result<Answer, Failure> {
-        if plan.explain.is_some() {
+    pub async fn run_plan(&self, recipe: AuthoredQuery, plan: Pipeline, notes: Vec<String>) -> Result<Answer, Failure> {
+        if plan.explained().is_some() {
             return self.explain_change(recipe, plan, notes).await;
         }
         let compiled = self.compile(&plan)?;
@@ -71,33 +74,33 @@ impl Answering<'_> {
 
     /// The way out when a period so far was set against a whole one.
     fn like_for_like(&self, finding: &Finding) -> Option<Choice> {
-        let plan = finding.plan.as_ref().filter(|plan| matches!(plan.compare, Some(Comparison::With(_))))?;
+        let plan = finding.plan.as_ref().filter(|plan| matches!(plan.comparison(), Some(Comparison::With(_))))?;
         finding.checks.iter().find(|check| check.name == CheckName::Coverage && check.passed == Some(false))?;
         let calendar = self.catalog.calendar();
-        let period = plan
-            .period
-            .as_ref()
-            .filter(|it| it.resolve(calendar).is_ok_and(|days| days.last >= Some(calendar.as_of)))?;
+        let period =
+            plan.period().filter(|it| it.resolve(calendar).is_ok_and(|days| days.last >= Some(calendar.as_of)))?;
         let days = period.previous(calendar)?.in_words(self.language);
-        let plan = MetricPlan { compare: Some(Comparison::PreviousPeriod), ..plan.clone() };
+        let mut plan = plan.clone();
+        *plan.steps.iter_mut().find(|step| matches!(step, Step::Compare(_)))? =
+            Step::Compare(Comparison::PreviousPeriod);
         let label = say!(self.language, "analyst.compare_instead", days);
         Some(Choice { label, request: Ask::Plan { question: String::new(), plan } })
     }
 
-    pub fn compile(&self, plan: &MetricPlan) -> Result<Compiled, Failure> {
-        tieout_semantic::compile(plan, self.catalog, self.language).map_err(plan_failure)
+    pub fn compile(&self, plan: &Pipeline) -> Result<Compiled, Failure> {
+        self.semantic.compile(plan, self.language).map_err(plan_failure)
     }
 
     pub async fn find_plan(
         &self,
         recipe: &AuthoredQuery,
-        plan: &MetricPlan,
+        plan: &Pipeline,
         compiled: Compiled,
     ) -> Result<Finding, Failure> {
         let mut finding = self.find(recipe, compiled.sql).await?;
         let metrics;
         (finding.columns, metrics) = present::of_plan(compiled.columns);
-        finding.reading = tieout_semantic::describe(plan, self.catalog, self.language).to_string();
+        finding.reading = self.semantic.describe(plan, self.language).to_string();
         finding.plan = Some(plan.clone());
         finding.notes.splice(..0, compiled.notes);
         finding.checks.push(sanity::check(&finding, &metrics, &self.catalog.definitions, self.language));
@@ -190,6 +193,18 @@ impl Answering<'_> {
         let title = if question.is_empty() { finding.reading.clone() } else { question };
         Ok(Answer { sentence, finding: Some(finding), ..Answer::said(&title, status, "") })
     }
+}
+
+fn value_filter(step: &Step) -> Option<ValueFilter> {
+    if let Step::Filter(condition) = step { ValueFilter::of(condition) } else { None }
+}
+
+/// The plan with its filters' values as they were matched.
+fn with_filters(plan: &Pipeline, matched: &MetricPlan) -> Pipeline {
+    let mut plan = plan.clone();
+    let places = plan.steps.iter_mut().filter(|step| value_filter(step).is_some());
+    places.zip(&matched.filters).for_each(|(step, filter)| *step = Step::Filter(filter.condition()));
+    plan
 }
 
 /// The same question and author, with another query.

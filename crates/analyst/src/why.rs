@@ -1,9 +1,9 @@
 //! "Why did it drop?": the change between two periods, and the members that it came from.
 
 use tieout_messages::{NOISE, format_cell, say};
-use tieout_semantic::{ColumnKind, Compiled};
-use tieout_types::plan::Movement;
-use tieout_types::{Answer, AuthoredQuery, DisplayRole, Failure, Language, MetricPlan, PlanOrSql, Query, Stage, Value};
+use tieout_semantic::{ColumnKind, Compiled, assuming, regrouped};
+use tieout_types::plan::{Movement, Step};
+use tieout_types::{Answer, AuthoredQuery, DisplayRole, Failure, Language, Pipeline, PlanOrSql, Query, Stage, Value};
 
 use crate::analyst::Answering;
 use crate::run::variant;
@@ -13,7 +13,7 @@ const OTHERS_NAMED: usize = 3;
 
 /// One way to split the change, and the member that moved most in its direction.
 struct Breakdown {
-    plan: MetricPlan,
+    plan: Pipeline,
     compiled: Compiled,
     dimension: String,
     member: Value,
@@ -26,11 +26,12 @@ impl Answering<'_> {
     pub async fn explain_change(
         &self,
         recipe: AuthoredQuery,
-        plan: MetricPlan,
+        plan: Pipeline,
         notes: Vec<String>,
     ) -> Result<Answer, Failure> {
         let language = self.language;
-        let whole_plan = MetricPlan { by: Vec::new(), rank: None, explain: None, ..plan.clone() };
+        let whole_plan =
+            regrouped(&plan, Vec::new(), |step| !matches!(step, Step::Explain(_) | Step::Sort(_) | Step::Take { .. }));
         let compiled = self.compile(&whole_plan)?;
         let whole = self.find_plan(&recipe, &whole_plan, compiled.clone()).await?;
         let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
@@ -40,7 +41,7 @@ impl Answering<'_> {
         let mut breakdowns = Vec::new();
         // Those who moved as the whole did come first, whichever way the question supposed.
         let movement = if change.now < change.before { Movement::Drop } else { Movement::Rise };
-        for plan in tieout_semantic::breakdowns(&MetricPlan { explain: Some(movement), ..plan.clone() }, self.catalog) {
+        for plan in self.semantic.breakdowns(&assuming(&plan, movement)) {
             breakdowns.extend(self.break_down(plan, &change).await?);
         }
         breakdowns.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
@@ -49,7 +50,8 @@ impl Answering<'_> {
             None => whole.clone(),
         };
         finding.explains_change = !breakdowns.is_empty();
-        finding.plan = finding.plan.map(|shown| MetricPlan { explain: plan.explain, ..shown });
+        let unsplit = regrouped(&plan, Vec::new(), |step| !matches!(step, Step::Sort(_) | Step::Take { .. }));
+        finding.plan = Some(assuming(breakdowns.first().map_or(&unsplit, |best| &best.plan), change.assumed));
         for doubt in whole.checks.into_iter().filter(|check| check.passed != Some(true)) {
             finding.checks.iter_mut().filter(|check| check.name == doubt.name).for_each(|check| *check = doubt.clone());
         }
@@ -69,14 +71,14 @@ impl Answering<'_> {
         }
         finding.notes.push(match finding.explains_change {
             true => say!(language, "analyst.parts_add_up_change"),
-            false => tieout_semantic::why_no_parts(&plan, self.catalog, language),
+            false => tieout_messages::words(&self.semantic.why_no_parts(&plan, language), language),
         });
         if breakdowns.first().is_some_and(|best| best.compiled.shares_out_ratio) {
             finding.whole_ratios = Some([change.before, change.now]);
             finding.notes.push(say!(language, "analyst.contribution_counts_both_move"));
         }
         let choices = others.iter().map(|Breakdown { plan: other, dimension, .. }| {
-            let plan = MetricPlan { by: other.by.clone(), ..plan.clone() };
+            let plan = regrouped(&plan, other.aggregate().unwrap_or_default().0.to_vec(), |_| true);
             variant(say!(language, "analyst.by_dimension", dimension), &recipe, PlanOrSql::Plan(plan))
         });
         let sentence = explain_change(&change, &finding, language);
@@ -84,7 +86,7 @@ impl Answering<'_> {
     }
 
     /// `None` unless the members shown add up to the whole change.
-    async fn break_down(&self, plan: MetricPlan, whole: &Change) -> Result<Option<Breakdown>, Failure> {
+    async fn break_down(&self, plan: Pipeline, whole: &Change) -> Result<Option<Breakdown>, Failure> {
         let compiled = self.compile(&plan)?;
         let query = self.worker.query(Query::unaudited(&compiled.sql, self.options.max_rows));
         let rows = self.step(Stage::Running, &compiled.sql, query).await?.rows;
@@ -126,7 +128,7 @@ impl Answering<'_> {
 }
 
 /// `None` when either period has no figure.
-fn change_in(row: &[Value], compiled: &Compiled, plan: &MetricPlan, language: Language) -> Option<Change> {
+fn change_in(row: &[Value], compiled: &Compiled, plan: &Pipeline, language: Language) -> Option<Change> {
     let cells = || compiled.columns.iter().zip(row);
     let (label, format, now) = cells().find_map(|(column, cell)| match column.kind {
         ColumnKind::Metric { format, .. } => Some((column.label.clone(), format, cell.as_f64())),
@@ -140,6 +142,6 @@ fn change_in(row: &[Value], compiled: &Compiled, plan: &MetricPlan, language: La
         before: before.as_f64()?,
         period: compiled.period?.label(language),
         earlier: compiled.earlier?.label(language),
-        assumed: plan.explain?,
+        assumed: plan.explained()?,
     })
 }

@@ -6,8 +6,7 @@ use tieout_reader::{Completion, Next};
 use tieout_semantic::{Drill, PlanWords};
 use tieout_types::definitions::SavedQuestion;
 use tieout_types::{
-    Ask, Catalog, DefinitionProblem, Definitions, DefinitionsError, Failure, Golden, Language, MetricPlan, Schema,
-    Value,
+    Ask, Catalog, DefinitionProblem, Definitions, DefinitionsError, Failure, Golden, Language, Pipeline, Schema, Value,
 };
 
 use crate::{call, decode, encode};
@@ -57,22 +56,22 @@ across! {
         tieout_analyst::read_golden(text)
     }
 
-    pub fn plan_sql(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> Result<String, String> {
-        tieout_semantic::compile(plan, catalog, *language).map(|compiled| compiled.sql).map_err(|error| error.message)
+    pub fn plan_sql(plan: &Pipeline, catalog: &Catalog, language: &Language) -> Result<String, String> {
+        tieout_semantic::compile(plan, catalog, *language).map(|compiled| compiled.sql).map_err(|error| tieout_messages::words(&error.message, *language))
     }
 
-    pub fn describe(plan: &MetricPlan, catalog: &Catalog, language: &Language) -> PlanWords {
+    pub fn describe(plan: &Pipeline, catalog: &Catalog, language: &Language) -> PlanWords {
         tieout_semantic::describe(plan, catalog, *language)
     }
 
-    pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: &usize) -> Result<Vec<Drill>, String> {
+    pub fn drill(plan: &Pipeline, catalog: &Catalog, row: &[Value], column: &usize) -> Result<Vec<Drill>, tieout_types::Message> {
         tieout_semantic::drill(plan, catalog, row, *column).map_err(|error| error.message)
     }
 
     /// Questions that work with no model.
     pub fn suggestions(catalog: &Catalog, language: &Language) -> Vec<Ask> {
         let request = |choice: tieout_reader::Choice| match choice.next {
-            Next::Plan(plan) => Ask::Plan { question: choice.label, plan: *plan },
+            Next::Plan(plan) => Ask::Plan { question: choice.label, plan: plan.steps() },
             Next::Wording(words) => Ask::Local(words),
         };
         tieout_reader::suggestions(catalog, *language).into_iter().map(request).collect()

@@ -1,8 +1,9 @@
 //! The definitions, bound and taken apart in the same way as a query, so that the two can be compared.
 
+use tieout_semantic::model::{BaseMetric, BoundMetric, MetricForm, Model};
 use tieout_sql::function::AggregateFunction;
 use tieout_sql::quote_name;
-use tieout_types::definitions::{self, OverTime};
+use tieout_types::definitions;
 use tieout_types::names::unquote;
 use tieout_types::{Catalog, Column, DataType, Schema, Table, same_name};
 
@@ -11,14 +12,14 @@ use crate::query::{Field, Filter, Force, Op, Query, Term};
 use crate::question::stem;
 use crate::relations::{ColumnName, Relations};
 
-/// How many formulas deep a metric may be.
-const MAX_FORMULA_DEPTH: usize = 6;
-
 /// A definition that does not bind is left out.
 pub(crate) struct Defined<'a> {
     pub catalog: &'a Catalog,
+    model: Model<'a>,
     pub relations: Relations<'a>,
     pub metrics: Vec<Metric<'a>>,
+    /// For each of the model's metrics, its place in `metrics`.
+    places: Vec<Option<usize>>,
     pub dimensions: Vec<Dimension<'a>>,
     pub filters: Vec<(&'a str, Vec<Filter>)>,
 }
@@ -44,20 +45,23 @@ pub(crate) struct Dimension<'a> {
 impl<'a> Defined<'a> {
     pub fn of(catalog: &'a Catalog) -> Self {
         let definitions = &catalog.definitions;
-        let relations = Relations::of(definitions);
-        let mut defined = Self { catalog, relations, metrics: Vec::new(), dimensions: Vec::new(), filters: Vec::new() };
-        for _ in 0..MAX_FORMULA_DEPTH {
-            for (name, definition) in &definitions.metrics {
-                if defined.metric(name).is_none() {
-                    defined.metrics.extend(defined.bind_metric(name, definition));
+        let (model, places) = (Model::of(catalog), vec![None; definitions.metrics.len()]);
+        let (relations, metrics) = (Relations::of(&model), Vec::new());
+        let mut defined =
+            Self { catalog, model, relations, metrics, places, dimensions: Vec::new(), filters: Vec::new() };
+        for name in definitions.metrics.keys() {
+            let Ok(metric) = defined.model.measure(name) else { continue };
+            for member in metric.family().into_iter().rev() {
+                if let Some(position) = defined.model.metric_position(member.name)
+                    && defined.places[position].is_none()
+                    && let Some(bound) = defined.bind_metric(member)
+                {
+                    defined.places[position] = Some(defined.metrics.len());
+                    defined.metrics.push(bound);
                 }
             }
         }
-        defined.dimensions = definitions
-            .dimensions
-            .iter()
-            .filter_map(|(name, dimension)| defined.bind_dimension(name, dimension))
-            .collect();
+        defined.dimensions = definitions.dimensions.keys().filter_map(|name| defined.bind_dimension(name)).collect();
         let bind_filter = |filter: &definitions::NamedFilter| {
             Some(
                 defined
@@ -77,7 +81,7 @@ impl<'a> Defined<'a> {
     }
 
     pub fn metric(&self, name: &str) -> Option<&Metric<'a>> {
-        self.metrics.iter().find(|metric| same_name(&unquote(metric.name), &unquote(name)))
+        Some(&self.metrics[self.places[self.model.metric_position(name)?]?])
     }
 
     pub fn dimension(&self, name: &str) -> Option<&Dimension<'a>> {
@@ -156,32 +160,30 @@ impl<'a> Defined<'a> {
         path
     }
 
-    fn bind_metric(&self, name: &'a str, definition: &'a definitions::Metric) -> Option<Metric<'a>> {
-        if let Some(formula) = &definition.formula {
-            return self.bind_formula(name, definition, formula);
-        }
-        let table = definition.table.as_deref()?;
-        let rows = format!("FROM {} WHERE {}\n", table_sql(table), definition.condition.as_deref().unwrap_or("TRUE"));
-        let sql = match (&definition.sql, &definition.per, &definition.having) {
-            (Some(aggregate), ..) => format!("SELECT {aggregate}\n{rows}"),
-            (None, Some(per), Some(having)) => {
+    fn bind_metric(&self, metric: &BoundMetric<'a>) -> Option<Metric<'a>> {
+        let (name, definition) = (metric.name, metric.definition);
+        let Some(BaseMetric { table, form, condition, time, is_level, .. }) = metric.as_aggregate() else {
+            return self.bind_formula(metric);
+        };
+        let table = quote_name(&table.name);
+        let rows = format!("FROM {table} WHERE {}\n", condition.unwrap_or("TRUE"));
+        let sql = match form {
+            MetricForm::Rows(aggregate) => format!("SELECT {aggregate}\n{rows}"),
+            MetricForm::Groups { per, having } => {
                 format!("SELECT count(*) FROM (SELECT 1 {rows} GROUP BY {per} HAVING {having}\n)")
             }
-            _ => return None,
         };
-        let term = self.bind(table, &sql)?.outputs.pop()?.1;
-        let time = definition.time.as_ref().or_else(|| self.catalog.definitions.table(&unquote(table))?.time.as_ref());
-        let times = time.map(|time| ColumnName::parse(time, table)).into_iter().collect();
-        Some(Metric { name, definition, term, times, is_level: definition.over_time == Some(OverTime::Last) })
+        let term = self.bind(&table, &sql)?.outputs.pop()?.1;
+        let times = time.map(|time| ColumnName::parse(time, &table)).into_iter().collect();
+        Some(Metric { name, definition, term, times, is_level: *is_level })
     }
 
-    /// A formula is an expression over a table whose columns are the metrics bound so far.
-    fn bind_formula(&self, name: &'a str, definition: &'a definitions::Metric, formula: &str) -> Option<Metric<'a>> {
-        let columns = self
-            .metrics
-            .iter()
-            .map(|metric| Column { name: unquote(metric.name), data_type: DataType::Number })
-            .collect();
+    /// A formula is an expression over a table whose columns are the metrics under it.
+    fn bind_formula(&self, metric: &BoundMetric<'a>) -> Option<Metric<'a>> {
+        let (name, definition, formula) = (metric.name, metric.definition, metric.definition.formula.as_ref()?);
+        let operands = crate::distinct(metric.family().into_iter().filter_map(|it| Some(self.metric(it.name)?.name)));
+        let columns =
+            operands.into_iter().map(|it| Column { name: unquote(it), data_type: DataType::Number }).collect();
         let schema = Schema { tables: vec![Table { name: "metrics".into(), columns, has_denied_columns: false }] };
         let plan = tieout_sql::check(&format!("SELECT {formula}\nFROM metrics"), &schema, self.catalog.as_of).ok()?;
         let formula = Query::of(&plan, &self.relations)?.outputs.pop()?.1;
@@ -199,15 +201,11 @@ impl<'a> Defined<'a> {
         }
     }
 
-    fn bind_dimension(&self, name: &'a str, definition: &'a definitions::Dimension) -> Option<Dimension<'a>> {
-        let (table, sql) = match &definition.column {
-            Some(column) => {
-                let column = ColumnName::parse(column, definition.table.as_deref().unwrap_or_default());
-                (quote_name(&column.table), quote_name(&column.column))
-            }
-            None => (definition.table.clone()?, definition.sql.clone()?),
-        };
-        let mut query = self.bind(&table, &format!("SELECT {sql}\nFROM {}", table_sql(&table)))?;
+    fn bind_dimension(&self, name: &str) -> Option<Dimension<'a>> {
+        let dimension = self.model.attribute(name).ok()?;
+        let (name, definition, sql) = (dimension.name, dimension.definition, dimension.sql);
+        let table = quote_name(&dimension.table.name);
+        let mut query = self.bind(&table, &format!("SELECT {sql}\nFROM {table}"))?;
         Some(Dimension { name, definition, term: query.outputs.pop()?.1, labels: query.filters })
     }
 
@@ -222,7 +220,7 @@ impl<'a> Defined<'a> {
             .filter(|other| !same_name(&other.name, &table) && lower.contains(&other.name.to_lowercase()));
         let ancestors: String = named.map(|other| format!("{}, ", quote_name(&other.name))).collect();
         let sql = format!("SELECT definition.* FROM {ancestors}({sql}) AS definition");
-        Query::of(&tieout_sql::check(&sql, &self.catalog.schema, self.catalog.as_of).ok()?, &self.relations)
+        Query::of(&self.model.guard(&sql).ok()?, &self.relations)
     }
 }
 

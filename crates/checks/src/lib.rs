@@ -20,7 +20,7 @@ mod wording;
 
 use tieout_messages::label;
 use tieout_sql::CheckedPlan;
-use tieout_types::{Catalog, Check, Language, MetricPlan};
+use tieout_types::{Catalog, Check, Language, Pipeline};
 
 use crate::defined::Defined;
 use crate::query::Query;
@@ -36,9 +36,13 @@ pub fn check_sql(plan: &CheckedPlan, question: &str, earlier: &[String], catalog
 }
 
 /// The same for a model's metric plan, as it was before its values were matched.
-pub fn check_plan(plan: &MetricPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
+pub fn check_plan(plan: &Pipeline, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
     let defined = Defined::of(catalog);
-    rules::check(Some(Query::of_metric_plan(plan, &defined)), &Question::read(question, earlier, catalog), &defined)
+    rules::check(
+        plan.flat().map(|flat| Query::of_metric_plan(&flat, &defined)),
+        &Question::read(question, earlier, catalog),
+        &defined,
+    )
 }
 
 /// The patterns with wildcards that nobody asked for. Only the data can tell whether they take in too much.

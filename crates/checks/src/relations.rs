@@ -1,5 +1,6 @@
 //! The declared keys and relationships.
 
+use tieout_semantic::Model;
 use tieout_types::names::{split_column, unquote};
 use tieout_types::{Definitions, same_name};
 
@@ -7,11 +8,11 @@ use crate::query::Field;
 
 pub(crate) struct Relations<'a> {
     definitions: &'a Definitions,
-    pub links: Vec<Link>,
+    pub links: Vec<ColumnPair>,
 }
 
 /// One pair of columns of a relationship.
-pub(crate) struct Link {
+pub(crate) struct ColumnPair {
     pub child: ColumnName,
     pub parent: ColumnName,
     /// The pairs of a composite relationship share this.
@@ -26,19 +27,19 @@ pub(crate) struct ColumnName {
 }
 
 impl<'a> Relations<'a> {
-    pub fn of(definitions: &'a Definitions) -> Self {
-        let links = definitions.relationships.iter().enumerate().flat_map(|(relationship, declared)| {
-            declared.from.iter().zip(&declared.to).map(move |(child, parent)| Link {
-                child: ColumnName::parse(child, ""),
-                parent: ColumnName::parse(parent, ""),
+    pub fn of(model: &Model<'a>) -> Self {
+        let links = model.links.iter().enumerate().flat_map(|(relationship, declared)| {
+            declared.child_columns.iter().zip(&declared.parent_columns).map(move |(child, parent)| ColumnPair {
+                child: ColumnName::new(&declared.child, child),
+                parent: ColumnName::new(&declared.parent, parent),
                 relationship,
                 name: declared.name.clone(),
             })
         });
-        Self { definitions, links: links.collect() }
+        Self { definitions: model.definitions, links: links.collect() }
     }
 
-    pub fn link(&self, child: &Field, parent: &Field) -> Option<&Link> {
+    pub fn link(&self, child: &Field, parent: &Field) -> Option<&ColumnPair> {
         self.links.iter().find(|link| link.child.is(child) && link.parent.is(parent))
     }
 
@@ -70,7 +71,7 @@ impl<'a> Relations<'a> {
     /// The table whose rows the column's values stand for: its own if it is the key, or the one it refers to.
     pub fn identified_table(&self, field: &Field) -> Option<String> {
         let is_single =
-            |link: &&Link| self.links.iter().filter(|other| other.relationship == link.relationship).count() == 1;
+            |link: &&ColumnPair| self.links.iter().filter(|other| other.relationship == link.relationship).count() == 1;
         let mut links = self.links.iter().filter(is_single);
         if matches!(&self.key(&field.table)[..], [key] if same_name(key, &field.column)) {
             return Some(field.table.to_lowercase());

@@ -5,7 +5,7 @@ use tieout_language::Meaning;
 use tieout_language::lexicon::{Cue, Phrase, Question, Sense, Vocabulary, WORDS, key, names_of};
 use tieout_semantic::model::Model;
 use tieout_types::words::{TokenKind, tokenize};
-use tieout_types::{Catalog, Failure, Language, Worker};
+use tieout_types::{Catalog, Failure, Worker};
 
 use crate::values::search;
 
@@ -97,7 +97,7 @@ pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker)
     if typed.len() < 3 {
         return Ok(Vec::new());
     }
-    let model = Model::of(catalog, Language::English);
+    let model = Model::of(catalog);
     let dimensions: Vec<_> =
         catalog.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
     let found = search(&model, worker, dimensions.iter().map(|dimension| (dimension, vec![typed.to_owned()]))).await?;

@@ -1,7 +1,7 @@
 //! Questions that work on a workspace.
 
 use tieout_messages::say;
-use tieout_semantic::compile;
+use tieout_semantic::Model;
 use tieout_semantic::compile::capitalized;
 use tieout_types::names::phrase;
 use tieout_types::{Catalog, Grain, Language, MetricPlan};
@@ -18,10 +18,11 @@ pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
         return definitions.suggested.iter().take(MAX_SUGGESTIONS).map(wording).collect();
     }
     let mut choices: Vec<_> = definitions.saved.iter().take(2).map(|saved| wording(&saved.question)).collect();
+    let model = Model::of(catalog);
     for metric in definitions.metrics.keys().take(2) {
         let (total, name) =
             (MetricPlan { metrics: vec![metric.clone()], ..MetricPlan::default() }, capitalized(&phrase(metric)));
-        let works = |(_, plan): &(String, MetricPlan)| compile(plan, catalog, language).is_ok();
+        let works = |(_, plan): &(String, MetricPlan)| model.compile(&plan.steps(), language).is_ok();
         let monthly =
             (say!(language, "reader.name_month", name), MetricPlan { grain: Some(Grain::Month), ..total.clone() });
         let split = definitions.dimensions.keys().map(|dimension| {

@@ -4,7 +4,7 @@
 use tieout_language::lexicon::{Question, forms};
 use tieout_messages::{label, say};
 use tieout_semantic::compile::values_sql;
-use tieout_semantic::model::{Attribute, Model};
+use tieout_semantic::model::{BoundDimension, Model};
 use tieout_semantic::{PlanError, compile};
 use tieout_types::names::phrase;
 use tieout_types::plan::ValueFilter;
@@ -21,7 +21,7 @@ pub async fn match_values(
     worker: &dyn Worker,
     language: Language,
 ) -> Result<Reading, Failure> {
-    let model = Model::of(catalog, language);
+    let model = Model::of(catalog);
     let attributes = plan.filters.iter().map(|filter| model.attribute(&filter.dimension));
     let attributes = attributes.collect::<Result<Vec<_>, _>>().map_err(failure)?;
     let mut plan = plan.clone();
@@ -60,7 +60,7 @@ pub async fn match_values(
 pub(crate) async fn search<'a>(
     model: &Model<'_>,
     worker: &dyn Worker,
-    wanted: impl Iterator<Item = (&'a Attribute<'a>, Vec<String>)>,
+    wanted: impl Iterator<Item = (&'a BoundDimension<'a>, Vec<String>)>,
 ) -> Result<Vec<Vec<Matches>>, Failure> {
     let searches = wanted.map(|(attribute, phrases)| Ok(ValueSearch { sql: values_sql(model, attribute)?, phrases }));
     let searches = searches.collect::<Result<Vec<_>, _>>().map_err(failure)?;
@@ -72,7 +72,7 @@ fn failure(error: PlanError) -> Failure {
 }
 
 /// The listed value that the words are a synonym of.
-fn declared<'a>(attribute: &Attribute<'a>, words: &str) -> Option<&'a String> {
+fn declared<'a>(attribute: &BoundDimension<'a>, words: &str) -> Option<&'a String> {
     let key = |words: &str| {
         let question = Question::new(words);
         question.key(&(0..question.tokens.len()))
@@ -123,7 +123,7 @@ async fn ask_which(
 async fn ask_which_namesake(
     plan: &MetricPlan,
     index: usize,
-    attribute: &Attribute<'_>,
+    attribute: &BoundDimension<'_>,
     catalog: &Catalog,
     worker: &dyn Worker,
     language: Language,

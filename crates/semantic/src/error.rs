@@ -1,11 +1,12 @@
 //! Why a plan cannot be compiled.
 
+use tieout_types::Message;
+
 /// Found from the plan and the definitions alone, so it may go back to a model that has seen both.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug, Clone, PartialEq)]
 pub struct PlanError {
     pub kind: PlanErrorKind,
-    pub message: String,
+    pub message: Message,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,8 +24,8 @@ pub enum PlanErrorKind {
 }
 
 impl PlanErrorKind {
-    pub fn because(self, message: impl Into<String>) -> PlanError {
-        PlanError { kind: self, message: message.into() }
+    pub fn because(self, message: Message) -> PlanError {
+        PlanError { kind: self, message }
     }
 }
 

@@ -11,13 +11,34 @@ pub mod compile;
 pub mod describe;
 mod error;
 pub mod model;
+mod tree;
 mod validate;
 mod yaml;
 
 pub use approval::{approval, is_stale};
-pub use breakdowns::{breakdowns, why_no_parts};
-pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally, compile, drill};
-pub use describe::{PlanPart, PlanWords, describe};
+pub use breakdowns::{assuming, regrouped};
+pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally};
+pub use describe::{PlanPart, PlanWords};
 pub use error::{PlanError, PlanErrorKind};
+pub use model::Model;
+use tieout_types::{Catalog, Language, Pipeline, Value};
 pub use validate::validate;
 pub use yaml::{place_problems, read_definitions, rewrite_definitions, write_definitions};
+
+/// For a single plan. Whoever has several keeps a [`Model`], as with the next two.
+pub fn compile(plan: impl Into<Pipeline>, catalog: &Catalog, language: Language) -> Result<Compiled, PlanError> {
+    Model::of(catalog).compile(&plan.into(), language)
+}
+
+pub fn describe(plan: impl Into<Pipeline>, catalog: &Catalog, language: Language) -> PlanWords {
+    Model::of(catalog).describe(&plan.into(), language)
+}
+
+pub fn drill(
+    plan: impl Into<Pipeline>,
+    catalog: &Catalog,
+    row: &[Value],
+    column: usize,
+) -> Result<Vec<Drill>, PlanError> {
+    Model::of(catalog).drill(&plan.into(), row, column)
+}

@@ -1,14 +1,16 @@
 //! Checks definitions against the tables that are loaded, by compiling each one and putting it before the guard.
 
+use std::collections::HashSet;
+
 use chrono::NaiveDate;
-use tieout_messages::english;
 use tieout_types::definitions::{Metric, TableDefinition};
 use tieout_types::names::{split_column, unquote};
 use tieout_types::{Calendar, DefinitionProblem, Definitions, Language, Message, MetricPlan, Schema};
 
-use crate::compile::{compile_with, values_sql};
+use crate::compile::values_sql;
 use crate::error::{PlanErrorKind, Result};
-use crate::model::{Form, Model, Source, column, expression};
+use crate::model::{FromClause, MetricForm, Model};
+use crate::tree::{self, Select, sql};
 
 /// Everything that is wrong with the definitions. `place_problems` adds the lines. What depends on a
 /// listed table that has no file yet is not judged.
@@ -17,11 +19,11 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionPro
     if !problems.is_empty() {
         return problems;
     }
-    let model = Model::new(definitions, schema, Language::English);
     // No fault depends on the day, so any will do that is late enough for a saved period to have begun.
     let as_of = definitions.as_of.or(NaiveDate::from_ymd_opt(2100, 12, 31)).unwrap_or_default();
     let calendar = Calendar { as_of, fiscal_year_start: definitions.fiscal_year_start.unwrap_or(1) };
-    let mut review = Review { model: &model, calendar, problems };
+    let model = Model::new(definitions, schema, calendar);
+    let mut review = Review { model: &model, reported: HashSet::new(), problems };
     for (name, table) in definitions.tables.iter().flatten() {
         review.table(name, table);
     }
@@ -30,7 +32,7 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionPro
             let found = columns
                 .iter()
                 .map(|written| split_column(written))
-                .try_for_each(|(table, name)| column(model.table(&table.unwrap_or_default())?, &name).map(drop));
+                .try_for_each(|(table, name)| model.column(model.table(&table.unwrap_or_default())?, &name).map(drop));
             review.note(&["relationships", &index.to_string(), side], found);
         }
     }
@@ -47,7 +49,7 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionPro
     }
     for (index, saved) in definitions.saved.iter().enumerate() {
         if let Some(plan) = &saved.plan {
-            review.note(&["saved", &index.to_string(), "plan"], compile_with(&model, plan, calendar).map(drop));
+            review.note(&["saved", &index.to_string(), "plan"], model.compile(plan, Language::English).map(drop));
         }
         let all_loaded = definitions.tables.iter().flatten().all(|(name, _)| schema.table(&unquote(name)).is_some());
         if let Some(sql) = saved.sql.as_ref().filter(|_| all_loaded) {
@@ -59,7 +61,7 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionPro
 
 struct Review<'a> {
     model: &'a Model<'a>,
-    calendar: Calendar,
+    reported: HashSet<Message>,
     problems: Vec<DefinitionProblem>,
 }
 
@@ -68,15 +70,15 @@ impl Review<'_> {
     fn note(&mut self, path: &[&str], checked: Result<()>) {
         if let Err(error) = checked
             && error.kind != PlanErrorKind::NotLoaded
-            && self.problems.iter().all(|known| known.message != Message::verbatim(&error.message))
+            && self.reported.insert(error.message.clone())
         {
             self.problems.push(DefinitionProblem::at(path, error.message));
         }
     }
 
     fn guard(&self, sql: &str) -> Result<()> {
-        let checked = tieout_sql::check(sql, self.model.schema, self.calendar.as_of);
-        checked.map(drop).map_err(|refusal| PlanErrorKind::Definitions.because(english(&refusal.message)))
+        let checked = self.model.guard(sql);
+        checked.map(drop).map_err(|refusal| PlanErrorKind::Definitions.because(refusal.message))
     }
 
     fn table(&mut self, name: &str, definition: &TableDefinition) {
@@ -90,18 +92,18 @@ impl Review<'_> {
             ("columns", described),
         ] {
             for written in names {
-                self.note(&["tables", name, field, written], column(table, &unquote(written)).map(drop));
+                self.note(&["tables", name, field, written], self.model.column(table, &unquote(written)).map(drop));
             }
         }
         if let Some(time) = &definition.time {
-            self.note(&["tables", name, "time"], Source::new(self.model, table).named_column(time).map(drop));
+            self.note(&["tables", name, "time"], FromClause::new(self.model, table).named_column(time).map(drop));
         }
     }
 
     fn condition(&self, table: &str, sql: &str) -> Result<()> {
-        let mut source = Source::new(self.model, self.model.table(&unquote(table))?);
-        let condition = source.fragment(&[], sql)?;
-        self.guard(&format!("SELECT 1 FROM {} WHERE {condition}", source.to_sql()))
+        let mut source = FromClause::new(self.model, self.model.table(&unquote(table))?);
+        let (conditions, items) = (vec![source.fragment(&[], sql)?], vec![(tree::number(1), None)]);
+        self.guard(&Select { items, from: source.items(), conditions, ..Select::default() }.to_string())
     }
 
     fn metric(&mut self, name: &str, metric: &Metric) {
@@ -112,7 +114,7 @@ impl Review<'_> {
                 self.note(&["metrics", name, "where"], self.condition(table, condition));
             }
             if let (Ok(table), Some(time)) = (known, &metric.time) {
-                self.note(&["metrics", name, "time"], Source::new(self.model, table).named_column(time).map(drop));
+                self.note(&["metrics", name, "time"], FromClause::new(self.model, table).named_column(time).map(drop));
             }
         }
         let field =
@@ -123,14 +125,14 @@ impl Review<'_> {
     fn computes(&self, name: &str) -> Result<()> {
         let measure = self.model.measure(name)?;
         if let Some(aggregate) = measure.as_aggregate()
-            && let Form::Rows(sql) = &aggregate.form
+            && let MetricForm::Rows(sql) = &aggregate.form
         {
             // Beside a count, the guard refuses any column that is not aggregated.
-            let mut source = Source::new(self.model, aggregate.table);
-            let sql = expression::operand(&source.expression(&[], sql.clone())?);
-            self.guard(&format!("SELECT {}, count(*) FROM {}", sql, source.to_sql()))?;
+            let mut source = FromClause::new(self.model, aggregate.table);
+            let items = vec![(source.expression(&[], sql.clone())?, None), (sql!("count(*)"), None)];
+            self.guard(&Select { items, from: source.items(), ..Select::default() }.to_string())?;
         }
         let plan = MetricPlan { metrics: vec![name.into()], ..MetricPlan::default() };
-        self.guard(&compile_with(self.model, &plan, self.calendar)?.sql)
+        self.guard(&self.model.compile(&plan.steps(), Language::English)?.sql)
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definitions::Format;
 use crate::endpoint::{Exchange, Usage};
-use crate::{AuthoredQuery, Check, EditPreview, FailureKind, Grain, Language, MetricPlan, Rows, Value};
+use crate::{AuthoredQuery, Check, EditPreview, FailureKind, Grain, Language, Pipeline, Rows, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
@@ -94,7 +94,7 @@ pub struct Finding {
     /// The day that counted as today.
     pub as_of: chrono::NaiveDate,
     /// With its filter values as they are in the data.
-    pub plan: Option<MetricPlan>,
+    pub plan: Option<Pipeline>,
     /// The rows are the parts of a change between two periods, and the `Change` column adds up to it.
     pub explains_change: bool,
     /// The earlier and the later figure of a ratio whose change is explained, since its rows do not add up to them.
@@ -199,7 +199,7 @@ pub enum Ask {
     Local(String),
     Plan {
         question: String,
-        plan: MetricPlan,
+        plan: Pipeline,
     },
     Sql {
         question: String,

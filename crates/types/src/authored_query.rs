@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MetricPlan, Route};
+use crate::{Pipeline, Route};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AuthoredQuery {
@@ -13,7 +13,7 @@ pub struct AuthoredQuery {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum PlanOrSql {
-    Plan(MetricPlan),
+    Plan(Pipeline),
     Sql(String),
 }
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::names::unquote;
-use crate::{DataType, MetricPlan, same_name};
+use crate::{DataType, Pipeline, same_name};
 
 pub const MAX_YAML_BYTES: usize = 1 << 20;
 
@@ -177,7 +177,7 @@ pub struct SavedQuestion {
     pub question: String,
     pub also: Vec<String>,
     pub sql: Option<String>,
-    pub plan: Option<MetricPlan>,
+    pub plan: Option<Pipeline>,
     /// Without one, the file's author vouches.
     pub approved: Option<Approval>,
 }

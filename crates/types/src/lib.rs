@@ -40,7 +40,7 @@ pub use language::Language;
 pub use message::{Argument, Message, ToArgument};
 pub use options::{AskOptions, Planner};
 pub use period::{Calendar, DateRange, Grain, Period};
-pub use plan::MetricPlan;
+pub use plan::{MetricPlan, Pipeline};
 pub use problem::{DefinitionProblem, DefinitionsError};
 pub use query::{Audit, DEFAULT_MAX_ROWS, Matches, Query, QueryResult, Rows, ValueSearch};
 pub use reading::{CellFormat, ColumnReading, HeaderPlace, TableReading};

@@ -33,14 +33,6 @@ pub fn phrase(name: &str) -> String {
     unquote(name).replace('_', " ")
 }
 
-/// Says that there is no such name, and gives the valid ones, the nearest first.
-pub fn unknown_name(kind: &str, name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    match nearest_names(name, valid) {
-        valid if valid.is_empty() => format!("There is no {kind} named {name}, and none is defined."),
-        valid => format!("There is no {kind} named {name}. Use one of: {}.", valid.join(", ")),
-    }
-}
-
 /// As many of the valid names as suit a message, the nearest first.
 pub fn nearest_names(name: &str, valid: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     const LISTED: usize = 40;

@@ -17,7 +17,7 @@ pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, la
     let mut writer = Writer::new(finding, language);
     let names = finding.naming_columns();
     let figures = writer.columns(|role| matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_)));
-    let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some());
+    let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.order().is_some());
     match (finding.rows.rows.len(), names.as_slice()) {
         _ if finding.is_empty() => _ = writer.say("Nothing in the data matches", "数据中没有符合条件的记录"),
         (1, _) if let Some(earlier) = compared_with.filter(|_| !finding.rows.truncated) => {
@@ -90,7 +90,8 @@ impl Writer<'_> {
 
     fn several_rows(&mut self, names: &[usize], figures: &[usize]) {
         let finding = self.finding;
-        let rank = finding.plan.as_ref().and_then(|plan| plan.rank.as_ref().map(|rank| (plan, rank)));
+        let flat = finding.plan.as_ref().and_then(|plan| plan.flat());
+        let rank = flat.as_ref().and_then(|plan| plan.rank.as_ref().map(|rank| (plan, rank)));
         let ranked = rank.and_then(|(plan, rank)| plan.metrics.iter().position(|metric| *metric == rank.metric));
         // With a comparison, each metric has its figure, the earlier one, the change and the relative change.
         let change = rank.and_then(|(plan, _)| plan.rank_change.filter(|_| plan.compare.is_some() && !plan.share));
@@ -99,7 +100,7 @@ impl Writer<'_> {
             None => ranked,
         };
         // Of SQL's several figures none is known to be the point.
-        let figure = figures.get(ranked.unwrap_or(0)).filter(|_| finding.plan.is_some() || figures.len() == 1);
+        let figure = figures.get(ranked.unwrap_or(0)).filter(|_| flat.is_some() || figures.len() == 1);
         let count = finding.rows.rows.len();
         match figure {
             Some(&figure) => _ = self.label(figure),

@@ -8,7 +8,7 @@ use tieout_types::{Column, DataType, same_name};
 use super::Review;
 use crate::query::{Field, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Word};
-use crate::relations::Link;
+use crate::relations::ColumnPair;
 use crate::wording::spoken;
 
 impl Review<'_> {
@@ -82,7 +82,7 @@ impl Review<'_> {
             return false;
         }
         if let Some(asked) = word.table().map(unquote).filter(|asked| relations.knows(asked)) {
-            let is_one_to_one = |link: &Link| {
+            let is_one_to_one = |link: &ColumnPair| {
                 same_name(&link.child.table, rows)
                     && relations.key(&table.name).iter().map(|key| key.to_lowercase()).eq([link.child.column.clone()])
             };

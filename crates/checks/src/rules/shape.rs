@@ -5,7 +5,7 @@ use tieout_types::{Check, CheckName, DateRange};
 
 use super::{Review, outcome};
 use crate::query::{Field, Hazard};
-use crate::relations::Link;
+use crate::relations::ColumnPair;
 
 impl Review<'_> {
     pub fn shape(&self) -> Check {
@@ -24,7 +24,7 @@ impl Review<'_> {
         let is_between = |(x, y): &&(Field, Field)| [(x.scan, y.scan), (y.scan, x.scan)].contains(&(a.scan, b.scan));
         let alongside: Vec<&(Field, Field)> = self.query.joins.iter().filter(is_between).collect();
         if let Some(link) = relations.link(a, b).or(relations.link(b, a)) {
-            let is_used = |other: &&Link| alongside.iter().any(|(x, y)| other.child.is(x) || other.child.is(y));
+            let is_used = |other: &&ColumnPair| alongside.iter().any(|(x, y)| other.child.is(x) || other.child.is(y));
             let missing = relations
                 .links
                 .iter()

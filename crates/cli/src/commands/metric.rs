@@ -58,7 +58,9 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
         }
     }
     let analyst = workspace.analyst(None, AskOptions { max_rows: arguments.cap.max_rows, ..AskOptions::default() });
-    output.answer(&analyst.ask(Ask::Plan { question: String::new(), plan }, &mut Conversation::default()).await)
+    output.answer(
+        &analyst.ask(Ask::Plan { question: String::new(), plan: plan.steps() }, &mut Conversation::default()).await,
+    )
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {

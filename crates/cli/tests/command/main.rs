@@ -10,4 +10,5 @@ mod plans;
 mod providers;
 mod samples;
 mod sentences;
+mod steps;
 mod support;

@@ -47,7 +47,7 @@ pub async fn read(
     let reader = Reader {
         question: &question,
         vocabulary: &vocabulary,
-        model: Model::of(catalog, language),
+        model: Model::of(catalog),
         judge: Judge { catalog, last, language },
     };
     let mut reading = reader.attempt(phrases.clone());

@@ -56,14 +56,17 @@ impl Judge<'_> {
             .filter(|outcome| outcome.refusal.is_some() && outcome.doubt.is_none())
             .min_by_key(|outcome| outcome.strain)?;
         let PlanError { kind, message } = outcome.refusal?;
-        let reply = Reply { text: message, choices: suggestions(self.catalog, self.language) };
+        let reply = Reply {
+            text: tieout_messages::words(&message, self.language),
+            choices: suggestions(self.catalog, self.language),
+        };
         Some(if kind == PlanErrorKind::Invalid { Reading::Unread(reply) } else { Reading::Decline(reply) })
     }
 
     /// Each labelled with the words that set it apart from the others.
     fn choices(&self, plans: &[&MetricPlan]) -> Vec<Choice> {
         let words: Vec<_> =
-            plans.iter().take(MAX_CHOICES).map(|plan| describe(plan, self.catalog, self.language)).collect();
+            plans.iter().take(MAX_CHOICES).map(|&plan| describe(plan, self.catalog, self.language)).collect();
         let choice = |(plan, own): (&&MetricPlan, &PlanWords)| {
             let mut label = own.clone();
             label.parts.retain(|part| !words.iter().all(|other| other.parts.contains(part)));

@@ -2,7 +2,7 @@ use futures::executor::block_on;
 use tieout_language::{Meaning, mentions};
 use tieout_messages::english;
 use tieout_reader::{Next, Reading, complete, complete_values, match_values};
-use tieout_semantic::{PlanErrorKind, approval, breakdowns, compile, describe, is_stale, validate};
+use tieout_semantic::{Model, PlanErrorKind, approval, compile, describe, is_stale, validate};
 use tieout_types::{Language, MetricPlan};
 
 use crate::wholesaler::{Values, YAML, catalog};
@@ -86,7 +86,7 @@ fn a_plan_that_cannot_be_compiled_says_why() {
         ("{metrics: [refunds], compare: previous_year}", PlanErrorKind::Invalid, "needs a period"),
     ] {
         let error = compile(&plan(yaml), &catalog(), Language::English).unwrap_err();
-        assert!(error.kind == kind && error.message.contains(words), "{yaml}: {error:?}");
+        assert!(error.kind == kind && english(&error.message).contains(words), "{yaml}: {error:?}");
     }
 }
 
@@ -95,7 +95,7 @@ fn two_ways_to_a_table_are_not_chosen_between() {
     let mut catalog = catalog();
     catalog.definitions.dimensions["dealer_country"].via.clear();
     let error = compile(&plan("{metrics: [refunds], by: [dealer_country]}"), &catalog, Language::English).unwrap_err();
-    assert!(error.message.contains("more than one way from lines to countries"), "{error:?}");
+    assert!(english(&error.message).contains("more than one way from lines to countries"), "{error:?}");
 }
 
 #[test]
@@ -136,7 +136,11 @@ fn values_are_corrected_offered_or_said_to_be_missing() {
 fn a_change_is_broken_down_only_where_the_parts_add_up() {
     let by = |metric: &str| {
         let plan = plan(&format!("{{metrics: [{metric}], period: March, compare: previous_period, explain: drop}}"));
-        breakdowns(&plan, &catalog()).into_iter().flat_map(|plan| plan.by).collect::<Vec<_>>()
+        Model::of(&catalog())
+            .breakdowns(&plan.steps())
+            .into_iter()
+            .flat_map(|plan| plan.flat().unwrap().by)
+            .collect::<Vec<_>>()
     };
     assert_eq!(by("order_count"), ["dealer", "dealer_country", "tier", "channel", "status"]);
     assert_eq!(by("freight"), ["dealer_country", "channel"]);
@@ -148,7 +152,7 @@ fn a_change_is_broken_down_only_where_the_parts_add_up() {
 #[test]
 fn a_saved_question_goes_stale_only_when_its_figures_could_change() {
     let mut saved = catalog().definitions.saved[0].clone();
-    (saved.sql, saved.plan) = (None, Some(plan("{metrics: [order_value], by: [channel], period: last month}")));
+    (saved.sql, saved.plan) = (None, Some(plan("{metrics: [order_value], by: [channel], period: last month}").steps()));
     saved.approved = Some(approval(&saved, &catalog()));
     for (from, to, stale) in [
         ("price - discount", "price - discount - refund", true),

@@ -55,7 +55,11 @@ impl Shape<'_> {
         let mut distinct = days.clone();
         distinct.sort();
         distinct.dedup();
-        let is_ranked = self.finding.plan.as_ref().is_some_and(|plan| plan.rank.is_some() && plan.by.is_empty());
+        let is_ranked = self
+            .finding
+            .plan
+            .as_ref()
+            .is_some_and(|plan| plan.order().is_some() && plan.aggregate().is_some_and(|(by, _)| by.len() == 1));
         if !(3..=MOST_MOMENTS).contains(&distinct.len()) || self.finding.rows.truncated || is_ranked {
             return None;
         }
@@ -150,7 +154,7 @@ impl Shape<'_> {
     /// The names of the earlier and the later period. The earlier column's label is the later one's with its period.
     fn periods(&self, earlier: usize) -> [String; 2] {
         let [then, now] = [earlier, self.column].map(|column| &self.finding.columns[column].label);
-        let period = self.finding.plan.as_ref().and_then(|plan| plan.period.as_ref());
+        let period = self.finding.plan.as_ref().and_then(|plan| plan.period());
         let then = then.strip_prefix(now).unwrap_or(then).trim_matches([',', ' ', '（', '）']);
         let calendar = Calendar { as_of: self.finding.as_of, fiscal_year_start: 1 };
         // A finding does not say when the fiscal year starts, so a fiscal period keeps its own words.

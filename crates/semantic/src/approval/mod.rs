@@ -9,7 +9,8 @@ mod version_1;
 
 use tieout_types::definitions::{Approval, Basis, SavedQuestion};
 use tieout_types::names::unquote;
-use tieout_types::{Catalog, Definitions, MetricPlan, same_name};
+use tieout_types::plan::Expression;
+use tieout_types::{Catalog, Definitions, Pipeline, same_name};
 
 use facts::{Digest, Kind, ends};
 
@@ -21,12 +22,14 @@ pub fn approval(saved: &SavedQuestion, catalog: &Catalog) -> Approval {
     let tables = catalog.schema.tables.iter().map(|table| table.name.clone());
     basis.tables = match &saved.sql {
         Some(sql) => tables.filter(|table| naming::sql_names(sql, table)).collect(),
+        // Steps may use any column of any table.
+        None if saved.plan.as_ref().is_some_and(|plan| plan.flat().is_none()) => tables.collect(),
         None => {
             let mut texts = facts::texts(&basis, definitions);
             let is_dated = saved
                 .plan
                 .as_ref()
-                .is_some_and(|plan| plan.period.is_some() || plan.grain.is_some() || plan.compare.is_some());
+                .is_some_and(|plan| plan.period().is_some() || plan.grain().is_some() || plan.comparison().is_some());
             texts.extend(facts::ways(&basis, is_dated, definitions));
             let named: Vec<_> =
                 tables.clone().filter(|table| texts.iter().any(|text| naming::sql_names(text, table))).collect();
@@ -49,7 +52,19 @@ pub fn is_stale(saved: &SavedQuestion, catalog: &Catalog) -> bool {
 }
 
 /// In the order that version 1 took them, and with its repeats.
-fn named_by(plan: &MetricPlan) -> Basis {
+fn named_by(steps: &Pipeline) -> Basis {
+    let Some(plan) = steps.flat() else {
+        let mut basis = Basis::default();
+        for expression in steps.expressions() {
+            match expression {
+                Expression::Metric(name) => basis.metrics.push(name.clone()),
+                Expression::Dimension(name) | Expression::DimensionKey(name) => basis.dimensions.push(name.clone()),
+                Expression::NamedFilter(name) => basis.filters.push(name.clone()),
+                _ => {}
+            }
+        }
+        return basis;
+    };
     let tested = plan.thresholds.iter().map(|threshold| &threshold.metric);
     Basis {
         metrics: plan.metrics.iter().chain(tested).chain(plan.rank.iter().map(|rank| &rank.metric)).cloned().collect(),

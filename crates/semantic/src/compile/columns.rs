@@ -1,14 +1,14 @@
 //! What each column of a compiled plan's result is.
 
-use tieout_messages::say;
 use tieout_types::definitions::Format;
-use tieout_types::names::{phrase, unquote};
-use tieout_types::plan::Change;
-use tieout_types::{Grain, MetricPlan};
+use tieout_types::names::{split_column, unquote};
+use tieout_types::plan::Expression;
+use tieout_types::{Grain, Language};
 
-use super::request::Request;
-use super::select::Names;
-use crate::model::expression::Nature;
+use super::scalar::Scale;
+use crate::describe::expression_words;
+
+const LONGEST_NAME: usize = 40;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OutputColumn {
@@ -28,6 +28,8 @@ pub enum ColumnKind {
         metric: String,
         format: Format,
     },
+    /// A number that is no measure of the first aggregate: a record's, or one that a later step computed.
+    Figure(Format),
     /// A fraction of the total.
     Share {
         metric: String,
@@ -49,19 +51,21 @@ pub enum ColumnKind {
 }
 
 impl ColumnKind {
-    /// Whether it is the one of a metric's columns that the plan's rank goes by.
-    pub(super) fn is_ranked_in(&self, plan: &MetricPlan) -> bool {
-        match plan.rank_change.filter(|_| plan.compare.is_some()) {
-            None => matches!(self, Self::Metric { .. }),
-            Some(Change::Amount) => matches!(self, Self::Change { .. }),
-            Some(Change::Relative) => matches!(self, Self::RelativeChange { .. }),
+    pub(super) fn of_value(scale: &Scale, name: &str) -> Self {
+        match *scale {
+            Scale::Figure(format) => Self::Figure(format),
+            _ => Self::of_key(scale, name),
         }
     }
 
-    /// None for a column that names the group.
+    pub(super) fn of_key(scale: &Scale, name: &str) -> Self {
+        if let Scale::Time(grain) = *scale { Self::Time(grain) } else { Self::Dimension(name.into()) }
+    }
+
+    /// None for a column that is not from a measure of the first aggregate.
     pub fn metric(&self) -> Option<&str> {
         match self {
-            Self::Time(_) | Self::Dimension(_) | Self::Key(_) => None,
+            Self::Time(_) | Self::Dimension(_) | Self::Key(_) | Self::Figure(_) => None,
             Self::Metric { metric, .. }
             | Self::Share { metric }
             | Self::Earlier { metric, .. }
@@ -71,63 +75,20 @@ impl ColumnKind {
     }
 }
 
-pub fn columns(request: &Request) -> Vec<OutputColumn> {
-    let language = request.model.language;
-    let mut names = Names::default();
-    let mut columns = Vec::new();
-    let mut add = |name: &str, label: String, kind| {
-        columns.push(OutputColumn { name: names.fresh(name), label: capitalized(&label), kind })
-    };
-    if let Some(grain) = request.plan.grain {
-        add(grain.name(), grain.in_words(language).into(), ColumnKind::Time(grain));
-    }
-    for attribute in &request.by {
-        add(&unquote(attribute.name), phrase(attribute.name), ColumnKind::Dimension(attribute.name.into()));
-        if let Some(key) = attribute.key {
-            add(&key.name, phrase(&key.name), ColumnKind::Key(attribute.name.into()));
+/// As the SQL names it, which is the same in every language.
+pub fn column_name(expression: &Expression) -> String {
+    match expression {
+        Expression::Named(name, _) | Expression::Field(name) => name.clone(),
+        Expression::Metric(name) | Expression::Dimension(name) => unquote(name),
+        Expression::Column(name) => split_column(name).1,
+        Expression::Bucket { grain, .. } => grain.name().into(),
+        _ => {
+            let words = expression_words(expression, Language::English).to_lowercase();
+            let words: Vec<_> = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+            let name: String = words.join("_").chars().take(LONGEST_NAME).collect();
+            if name.is_empty() { "figure".into() } else { name }
         }
     }
-    for measure in &request.measures {
-        let (name, label, format) = (unquote(measure.name), phrase(measure.name), measure.format());
-        let metric = || measure.name.to_owned();
-        add(&name, label.clone(), ColumnKind::Metric { metric: metric(), format });
-        if request.plan.share && measure.nature >= Nature::Tally {
-            add(
-                &format!("{name}_share"),
-                say!(language, "semantic.share_label", label),
-                ColumnKind::Share { metric: metric() },
-            );
-        }
-        if let Some(earlier) = request.earlier {
-            let when = match earlier.shift.map(|shift| shift.in_words(language)) {
-                Some(unit) => say!(language, "semantic.unit_earlier", unit),
-                None => earlier.range.label(language),
-            };
-            add(
-                &format!("{name}_before"),
-                say!(language, "semantic.label_when", label, when),
-                ColumnKind::Earlier { metric: metric(), format },
-            );
-            // The changes in the groups' own ratios add up to nothing.
-            if request.quotient.is_some() {
-                let label = say!(language, "semantic.contribution");
-                add("contribution", label, ColumnKind::Change { metric: metric(), format });
-                continue;
-            }
-            let of = if request.measures.len() > 1 { say!(language, "semantic.label", label) } else { String::new() };
-            add(
-                &format!("{name}_change"),
-                say!(language, "semantic.of_change", of),
-                ColumnKind::Change { metric: metric(), format },
-            );
-            add(
-                &format!("{name}_growth"),
-                say!(language, "semantic.of_change_2", of),
-                ColumnKind::RelativeChange { metric: metric() },
-            );
-        }
-    }
-    columns
 }
 
 pub fn capitalized(words: &str) -> String {

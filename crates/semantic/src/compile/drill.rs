@@ -1,16 +1,19 @@
 //! The source rows behind one cell of a result.
 
 use serde::{Deserialize, Serialize};
-use tieout_sql::{quote_name, quote_text};
-use tieout_types::{Catalog, Language, MetricPlan, Value};
+use sqlparser::ast::Expr;
+use tieout_types::{Language, Pipeline, Value, message};
 
-use super::columns::{ColumnKind, columns};
-use super::request::Request;
-use super::rows::{Rows, Side, date_literal};
-use super::select::{Names, Select, aliased, enclosed};
-use super::totals::aggregated;
+use super::measures::{AggregateSpec, Aggregation};
+use super::result::{Provenance, ResultSet};
+use super::rows::{FigureSide, RowSet};
+use super::scalar::Scalar;
+use super::stages::Stages;
 use crate::error::{PlanErrorKind, Result};
-use crate::model::{Aggregate, Form, Model, expression};
+use crate::model::{MetricForm, Model, expression};
+use crate::tree::{self, Select, UniqueNames, sql};
+
+const AGGREGATES: [&str; 8] = ["sum", "count", "avg", "min", "max", "median", "quantile_cont", "stddev_samp"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Drill {
@@ -33,99 +36,85 @@ pub enum Tally {
     Other,
 }
 
-/// One query for each aggregate under the cell's metric. A cell that names a group stands for the first metric.
-pub fn drill(plan: &MetricPlan, catalog: &Catalog, row: &[Value], column: usize) -> Result<Vec<Drill>> {
-    let model = Model::of(catalog, Language::English);
-    let request = Request::new(&model, plan, catalog.calendar())?;
-    let columns = columns(&request);
-    let Some(cell) = columns.get(column).filter(|_| row.len() == columns.len()) else {
-        return Err(PlanErrorKind::Invalid.because("The cell is not from this plan's result."));
-    };
-    let position = cell.kind.metric().map_or(Ok(0), |metric| request.position(metric))?;
-    let sides: &[Side] = match cell.kind {
-        ColumnKind::Earlier { .. } => &[Side::Earlier],
-        ColumnKind::Change { .. } | ColumnKind::RelativeChange { .. } => &[Side::Current, Side::Earlier],
-        _ => &[Side::Current],
-    };
-    let mut drills = Vec::new();
-    for &side in sides {
-        for aggregate in request.measures.get(position).iter().flat_map(|measure| measure.aggregates()) {
-            let mut rows = Rows::of(&request, aggregate, side)?;
-            let in_group: Vec<_> = rows.keys.iter().zip(row).map(|(key, value)| equals(key, value)).collect();
-            rows.conditions.extend(in_group);
-            let sql = listed(rows, aggregate)?.to_string();
-            drills.push(Drill {
-                metric: aggregate.name.into(),
-                earlier: side == Side::Earlier,
-                sql,
-                tally: tally(aggregate),
-            });
+impl Model<'_> {
+    /// One query for each aggregation under the cell's measure. A cell that names a group stands for the first
+    /// measure. Behind a later aggregate are the groups that it was taken of.
+    pub fn drill(&self, plan: &Pipeline, row: &[Value], column: usize) -> Result<Vec<Drill>> {
+        let stages = Stages::new(self, plan, Language::English)?;
+        let result = super::result_of(&stages)?;
+        let columns: Vec<_> = result.shown().collect();
+        let Some(cell) = columns.get(column).filter(|_| row.len() == columns.len()) else {
+            return Err(PlanErrorKind::Invalid.because(message!("plan.cell_of_another_result")));
+        };
+        let untraced = || PlanErrorKind::Impossible.because(message!("plan.no_rows_behind"));
+        let in_group = |keys: &[Scalar]| {
+            let value = |key| columns.iter().position(|it| it.provenance == Provenance::Key(key)).map(|at| &row[at]);
+            let tests = keys.iter().enumerate().map(|(at, key)| value(at).map(|value| equals(&key.sql, value)));
+            tests.collect::<Option<Vec<_>>>().ok_or_else(untraced)
+        };
+        let (position, sides) = match cell.provenance {
+            Provenance::Key(_) => (0, &[FigureSide::Current][..]),
+            Provenance::Measure(position, sides) => (position, sides),
+            Provenance::Computed => return Err(untraced()),
+        };
+        if let Some((groups, keys)) = &result.before_aggregate {
+            let mut groups = ResultSet::clone(groups);
+            groups.select.conditions.extend(in_group(keys)?);
+            let (metric, sql) = (cell.output.name.clone(), groups.finish().to_string());
+            return Ok(vec![Drill { metric, earlier: false, sql, tally: Tally::Other }]);
         }
-    }
-    Ok(drills)
-}
-
-fn tally(aggregate: &Aggregate) -> Tally {
-    let Form::Rows(sql) = &aggregate.form else { return Tally::Count };
-    match expression::call(sql) {
-        Some(call) if call.name == "count" => Tally::Count,
-        Some(call) if call.name == "sum" && !call.distinct => Tally::Sum,
-        Some(call) if call.name == "avg" && !call.distinct => Tally::Mean,
-        _ => Tally::Other,
-    }
-}
-
-fn listed(mut rows: Rows, aggregate: &Aggregate) -> Result<Select> {
-    let sql = match &aggregate.form {
-        Form::Rows(sql) => rows.source.expression(&[], sql.clone())?,
-        Form::Groups { per, having } => {
-            let (per, having) = (rows.source.fragment(&[], per)?, aggregated(&mut rows, having)?);
-            return Ok(Select { having: vec![having.to_string()], ..counted(rows, &per)? });
-        }
-    };
-    let table = rows.source.table;
-    let mut items =
-        table.columns.iter().map(|column| Ok(rows.source.column(&[], &column.name)?.0)).collect::<Result<Vec<_>>>()?;
-    if let Some(call) = expression::call(&sql).filter(|call| AGGREGATES.contains(&call.name.as_str())) {
-        rows.conditions.extend(call.filter.map(expression::conjunct));
-        match call.argument {
-            Some(argument) if call.distinct => return counted(rows, argument),
-            Some(argument) if call.name == "count" => {
-                rows.conditions.push(format!("{} IS NOT NULL", expression::operand(argument)))
+        let mut drills = Vec::new();
+        for &side in sides {
+            for &at in stages.measures.get(position).iter().flat_map(|(_, formula)| &formula.uses) {
+                let aggregation = &stages.aggregations.list[at];
+                let mut rows = RowSet::of(&stages, aggregation, side)?;
+                rows.conditions.extend(in_group(&rows.keys)?);
+                let (select, tally) = listed(rows, aggregation)?;
+                let (metric, earlier) = (aggregation.name.clone(), side == FigureSide::Earlier);
+                drills.push(Drill { metric, earlier, sql: select.to_string(), tally });
             }
+        }
+        Ok(drills)
+    }
+}
+
+fn listed(mut rows: RowSet, aggregation: &Aggregation) -> Result<(Select, Tally)> {
+    if let AggregateSpec::Defined(MetricForm::Groups { per, .. }) = &aggregation.spec {
+        let (per, having) = (rows.source.fragment(&[], per)?, rows.aggregated(&aggregation.spec)?);
+        return Ok((Select { having: vec![having], ..counted(rows, &per)? }, Tally::Count));
+    }
+    let (sql, table) = (rows.aggregate_sql(&aggregation.spec)?, rows.source.table);
+    let mut items: Vec<_> = table.columns.iter().map(|it| (tree::column(&table.name, &it.name), None)).collect();
+    let mut tally = Tally::Other;
+    if let Some(call) = expression::call(&sql).filter(|call| AGGREGATES.contains(&call.name.as_str())) {
+        tally = match (call.name.as_str(), call.distinct) {
+            ("count", _) => Tally::Count,
+            ("sum", false) => Tally::Sum,
+            ("avg", false) => Tally::Mean,
+            _ => Tally::Other,
+        };
+        rows.conditions.extend(call.filter.cloned());
+        match call.argument {
+            Some(argument) if call.distinct => return Ok((counted(rows, argument)?, tally)),
+            Some(argument) if tally == Tally::Count => rows.conditions.push(sql!("$1 IS NOT NULL", argument)),
             Some(argument) => {
-                let mut names = Names(table.columns.iter().map(|column| column.name.clone()).collect());
-                items.push(aliased(argument, &names.fresh(aggregate.name)));
+                let mut names = UniqueNames::besides(table.columns.iter().map(|column| &column.name));
+                items.push((argument.clone(), Some(names.fresh(&aggregation.name))));
             }
             None => {}
         }
     }
-    Ok(Select { distinct: rows.source.identity()?.is_some(), ..rows.select(items) })
+    Ok((Select { distinct: rows.source.identity()?.is_some(), ..rows.select(items) }, tally))
 }
-
-const AGGREGATES: [&str; 6] = ["sum", "count", "avg", "min", "max", "median"];
 
 /// Each value once, with how many rows have it.
-fn counted(mut rows: Rows, value: &sqlparser::ast::Expr) -> Result<Select> {
-    let count = aggregated(&mut rows, &expression::parse("count(*)")?)?;
-    rows.conditions.push(format!("{} IS NOT NULL", expression::operand(value)));
-    let items = vec![value.to_string(), format!("{count} AS {}", quote_name("row_count"))];
-    Ok(Select { groups: 1, order: vec!["1".into()], ..rows.select(items) })
+fn counted(mut rows: RowSet, value: &Expr) -> Result<Select> {
+    let count = rows.counting_once(sql!("count(*)"))?;
+    rows.conditions.push(sql!("$1 IS NOT NULL", value));
+    let items = vec![(value.clone(), None), (count, Some("row_count".into()))];
+    Ok(Select { groups: 1, order: vec![(tree::number(1), false)], ..rows.select(items) })
 }
 
-fn equals(key: &str, value: &Value) -> String {
-    let key = enclosed(key);
-    let literal = match value {
-        Value::Null => return format!("{key} IS NULL"),
-        Value::Boolean(boolean) => boolean.to_string(),
-        Value::Integer(integer) => integer.to_string(),
-        Value::Number(number) => format!("{number:e}"),
-        Value::Text(text) => quote_text(text),
-        Value::Date(day) => date_literal(*day),
-        Value::Timestamp(time) => format!("TIMESTAMP '{time}'"),
-        Value::Interval(span) => {
-            format!("INTERVAL '{} months {} days {} microseconds'", span.months, span.days, span.micros)
-        }
-    };
-    format!("{key} = {literal}")
+fn equals(key: &Expr, value: &Value) -> Expr {
+    sql!(if *value == Value::Null { "$1 IS NULL" } else { "$1 = $2" }, key, tree::literal(value))
 }

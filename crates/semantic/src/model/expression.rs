@@ -10,14 +10,16 @@ use sqlparser::dialect::DuckDbDialect;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
+use tieout_types::message;
+
 use crate::error::{PlanError, PlanErrorKind, Result};
+use crate::tree::sql;
 
 const MAX_BYTES: usize = 8_000;
 
 pub fn parse(sql: &str) -> Result<Expr> {
-    let fault = |cause: &str| PlanErrorKind::Definitions.because(format!("This is not one SQL expression: {cause}."));
     if sql.len() > MAX_BYTES {
-        return Err(fault("it is longer than the limit of 8,000 bytes"));
+        return Err(PlanErrorKind::Definitions.because(message!("model.expression_too_long")));
     }
     let parsed = Parser::new(&DuckDbDialect {}).try_with_sql(sql).and_then(|mut parser| {
         let expr = parser.parse_expr()?;
@@ -25,13 +27,9 @@ pub fn parse(sql: &str) -> Result<Expr> {
     });
     parsed.map_err(|error| {
         let message = error.to_string().replace("sql parser error: ", "");
-        fault(message.split(" at Line").next().unwrap_or_default())
+        let cause = message.split(" at Line").next().unwrap_or_default();
+        PlanErrorKind::Definitions.because(message!("model.not_one_expression", cause))
     })
-}
-
-/// SQL text that stands in an expression as it is.
-pub fn verbatim(sql: impl Into<String>) -> Expr {
-    Expr::Identifier(Ident::new(sql))
 }
 
 /// Changes each node, children first. Subqueries have names of their own, and are left alone.
@@ -62,31 +60,15 @@ pub fn rewrite(expr: &mut Expr, change: &mut dyn FnMut(&mut Expr) -> Result<()>)
 }
 
 /// Tieout's division by zero is NULL anyway. Saying so gives the same rows in DuckDB.
-pub fn guard_division(expr: &mut Expr) {
-    if let Expr::BinaryOp { op: BinaryOperator::Divide, right, .. } = expr
-        && !matches!(**right, Expr::Value(_))
-        && call(right).is_none_or(|call| call.name != "nullif")
-    {
-        **right = verbatim(format!("nullif({}, 0)", unnested(right)));
-    }
-}
-
-/// In brackets, if it could otherwise come apart beside an operator.
-pub fn operand(expr: &Expr) -> String {
-    match expr {
-        Expr::Identifier(_) | Expr::Function(_) | Expr::Nested(_) | Expr::Case { .. } | Expr::Cast { .. } => {
-            expr.to_string()
+pub fn guard_divisions(expr: &mut Expr) {
+    crate::tree::substitute(expr, &mut |expr| match expr {
+        Expr::BinaryOp { left, op: BinaryOperator::Divide, right }
+            if !matches!(**right, Expr::Value(_)) && call(right).is_none_or(|call| call.name != "nullif") =>
+        {
+            Some(sql!("$1 / nullif($2, 0)", left.as_ref(), unnested(right)))
         }
-        _ => format!("({expr})"),
-    }
-}
-
-/// In brackets, if it could otherwise come apart beside `AND`.
-pub fn conjunct(expr: &Expr) -> String {
-    match expr {
-        Expr::BinaryOp { op: BinaryOperator::Or | BinaryOperator::Xor, .. } => format!("({expr})"),
-        _ => expr.to_string(),
-    }
+        _ => None,
+    });
 }
 
 pub fn unnested(expr: &Expr) -> &Expr {
@@ -100,6 +82,8 @@ pub struct Call<'a> {
     /// The first one. Absent for `*`.
     pub argument: Option<&'a Expr>,
     pub filter: Option<&'a Expr>,
+    /// It has a second argument, which is 0.
+    pub ends_in_zero: bool,
 }
 
 pub fn call(expr: &Expr) -> Option<Call<'_>> {
@@ -111,12 +95,13 @@ pub fn call(expr: &Expr) -> Option<Call<'_>> {
         _ => None,
     };
     let distinct = list.duplicate_treatment == Some(DuplicateTreatment::Distinct);
-    Some(Call { name: name.to_string().to_lowercase(), distinct, argument, filter: filter.as_deref() })
+    let ends_in_zero = matches!(&list.args[..], [_, FunctionArg::Unnamed(FunctionArgExpr::Expr(last))] if *last == crate::tree::number(0));
+    Some(Call { name: name.to_string().to_lowercase(), distinct, argument, filter: filter.as_deref(), ends_in_zero })
 }
 
 /// How a metric behaves when its rows are split up, from the weakest promise to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Nature {
+pub enum Additivity {
     /// An average, a ratio, an extreme.
     Other,
     /// It is 0 without rows, but its parts need not add up: a distinct count, a rounded sum.
@@ -126,27 +111,27 @@ pub enum Nature {
 }
 
 /// `metric` gives the nature of a name, which only a formula has outside an aggregate.
-pub fn nature(expr: &Expr, metric: &dyn Fn(&str) -> Nature) -> Nature {
+pub fn nature(expr: &Expr, metric: &dyn Fn(&str) -> Additivity) -> Additivity {
     let is_constant = |expr: &Expr| matches!(unnested(expr), Expr::Value(_));
     match unnested(expr) {
         Expr::Identifier(name) => metric(&name.value),
         Expr::UnaryOp { op: UnaryOperator::Minus, expr } => nature(expr, metric),
-        Expr::Cast { expr, .. } => nature(expr, metric).min(Nature::Tally),
+        Expr::Cast { expr, .. } => nature(expr, metric).min(Additivity::Tally),
         Expr::BinaryOp { left, op, right } => match op {
             BinaryOperator::Plus | BinaryOperator::Minus => nature(left, metric).min(nature(right, metric)),
             BinaryOperator::Multiply | BinaryOperator::Divide if is_constant(right) => nature(left, metric),
             BinaryOperator::Multiply if is_constant(left) => nature(right, metric),
-            _ => Nature::Other,
+            _ => Additivity::Other,
         },
         expr => match call(expr) {
-            Some(Call { name, distinct, argument, .. }) => match (name.as_str(), argument) {
-                ("sum" | "count" | "count_if", _) if distinct => Nature::Tally,
-                ("sum" | "count" | "count_if", _) => Nature::Additive,
-                ("coalesce" | "ifnull", Some(inner)) if expr.to_string().ends_with(", 0)") => nature(inner, metric),
-                ("round" | "abs", Some(inner)) => nature(inner, metric).min(Nature::Tally),
-                _ => Nature::Other,
+            Some(Call { name, distinct, argument, ends_in_zero, .. }) => match (name.as_str(), argument) {
+                ("sum" | "count" | "count_if", _) if distinct => Additivity::Tally,
+                ("sum" | "count" | "count_if", _) => Additivity::Additive,
+                ("coalesce" | "ifnull", Some(inner)) if ends_in_zero => nature(inner, metric),
+                ("round" | "abs", Some(inner)) => nature(inner, metric).min(Additivity::Tally),
+                _ => Additivity::Other,
             },
-            None => Nature::Other,
+            None => Additivity::Other,
         },
     }
 }
@@ -164,8 +149,7 @@ pub fn quotient(expr: &Expr) -> Option<(Expr, Expr)> {
             scaled(left, op, right)
         }
         Expr::BinaryOp { left, op: BinaryOperator::Divide, right } => {
-            let guarded =
-                call(right).filter(|call| call.name == "nullif" && unnested(right).to_string().ends_with(", 0)"));
+            let guarded = call(right).filter(|call| call.name == "nullif" && call.ends_in_zero);
             Some((*left.clone(), guarded.and_then(|call| call.argument).unwrap_or(right).clone()))
         }
         Expr::Function(average) if call(expr).is_some_and(|call| call.name == "avg" && !call.distinct) => {
@@ -203,16 +187,17 @@ pub fn aggregates_only_with(expr: &Expr, names: &[&str]) -> bool {
 }
 
 /// Makes each count take a row once however often a join repeats it. `identity` tells the rows apart.
-pub fn count_rows_once(expr: &mut Expr, identity: &str) -> Result<()> {
+pub fn count_rows_once(expr: &mut Expr, identity: &Expr) -> Result<()> {
     rewrite(expr, &mut |expr| {
         if let Some(count) = call(expr).filter(|call| call.name == "count" && !call.distinct) {
-            let filter = count.filter.map(|filter| format!(" FILTER (WHERE {filter})")).unwrap_or_default();
-            *expr = verbatim(match count.argument.map(operand).filter(|argument| argument != identity) {
-                Some(argument) => {
-                    format!("count(DISTINCT CASE WHEN {argument} IS NOT NULL THEN {identity} END){filter}")
-                }
-                None => format!("count(DISTINCT {identity}){filter}"),
-            });
+            let counted = match count.argument.filter(|argument| *argument != identity) {
+                Some(argument) => sql!("CASE WHEN $1 IS NOT NULL THEN $2 END", argument, identity),
+                None => identity.clone(),
+            };
+            *expr = match count.filter {
+                Some(filter) => sql!("count(DISTINCT $1) FILTER (WHERE $2)", counted, filter),
+                None => sql!("count(DISTINCT $1)", counted),
+            };
         }
         Ok(())
     })

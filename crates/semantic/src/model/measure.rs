@@ -3,67 +3,69 @@
 use sqlparser::ast::Expr;
 use tieout_types::Table;
 use tieout_types::definitions::{Format, Metric, OverTime};
-use tieout_types::names::{unknown_name, unquote};
+use tieout_types::message;
+use tieout_types::names::unquote;
 
 use super::Model;
-use super::expression::{self, Nature};
-use crate::error::{PlanErrorKind, Result};
+use super::expression::{self, Additivity};
+use crate::error::{PlanError, PlanErrorKind, Result};
+use crate::tree;
 
 /// How many metrics one may be built from, counting each use.
 const MAX_PARTS: usize = 200;
 
 #[derive(Clone)]
-pub struct Measure<'a> {
+pub struct BoundMetric<'a> {
     pub name: &'a str,
     pub definition: &'a Metric,
-    pub nature: Nature,
+    pub nature: Additivity,
     body: Body<'a>,
 }
 
 #[derive(Clone)]
 enum Body<'a> {
-    Aggregate(Aggregate<'a>),
-    Formula(Expr, Vec<Measure<'a>>),
+    Aggregate(BaseMetric<'a>),
+    Formula(Expr, Vec<BoundMetric<'a>>),
 }
 
 #[derive(Clone)]
-pub struct Aggregate<'a> {
+pub struct BaseMetric<'a> {
     pub name: &'a str,
     pub table: &'a Table,
-    pub form: Form,
+    pub form: MetricForm,
     pub condition: Option<&'a str>,
     pub time: Option<&'a str>,
     /// A balance, which takes the last date in each period.
     pub is_level: bool,
-    pub nature: Nature,
+    pub nature: Additivity,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Form {
+pub enum MetricForm {
     Rows(Expr),
     Groups { per: String, having: Expr },
 }
 
 impl<'a> Model<'a> {
-    pub fn measure(&self, name: &str) -> Result<Measure<'a>> {
+    pub fn measure(&self, name: &str) -> Result<BoundMetric<'a>> {
         self.measure_within(name, &mut Vec::new(), &mut 0)
     }
 
-    fn measure_within(&self, name: &str, above: &mut Vec<&'a str>, parts: &mut usize) -> Result<Measure<'a>> {
+    fn measure_within(&self, name: &str, above: &mut Vec<&'a str>, parts: &mut usize) -> Result<BoundMetric<'a>> {
         let (name, definition) = self.metric(name)?;
         *parts += 1;
         if above.contains(&name) {
             let circle = above.join(" → ");
-            return Err(PlanErrorKind::Definitions.because(format!("The formula goes in a circle: {circle} → {name}.")));
+            return Err(PlanErrorKind::Definitions.because(message!("model.formula_circle", circle, name)));
         }
         if *parts > MAX_PARTS {
-            return Err(PlanErrorKind::Definitions.because(format!("A formula may use at most {MAX_PARTS} metrics.")));
+            return Err(PlanErrorKind::Definitions.because(message!("model.formula_too_large", most = MAX_PARTS)));
         }
-        let Some(formula) = &definition.formula else {
+        let Some(_) = &definition.formula else {
             let aggregate = self.aggregate(name, definition)?;
-            return Ok(Measure { name, definition, nature: aggregate.nature, body: Body::Aggregate(aggregate) });
+            return Ok(BoundMetric { name, definition, nature: aggregate.nature, body: Body::Aggregate(aggregate) });
         };
-        let mut formula = expression::parse(formula)?;
+        let mut formula = self.parsed_metric(name)?;
         let mut operands = Vec::new();
         above.push(name);
         expression::rewrite(&mut formula, &mut |expr| {
@@ -74,8 +76,10 @@ impl<'a> Model<'a> {
                     operands.push(measure);
                 }
                 Expr::CompoundIdentifier(_) => {
-                    let message = unknown_name("metric", &expr.to_string(), self.definitions.metrics.keys());
-                    return Err(PlanErrorKind::Definitions.because(message));
+                    return Err(PlanError {
+                        kind: PlanErrorKind::Definitions,
+                        ..self.unknown_metric(&expr.to_string())
+                    });
                 }
                 _ => {}
             }
@@ -83,39 +87,39 @@ impl<'a> Model<'a> {
         })?;
         above.pop();
         if operands.is_empty() {
-            return Err(PlanErrorKind::Definitions.because("A formula needs at least one other metric."));
+            return Err(PlanErrorKind::Definitions.because(message!("model.formula_needs_metric")));
         }
         let nature_of = |name: &str| {
-            operands.iter().find(|operand| operand.name == name).map_or(Nature::Other, |operand| operand.nature)
+            operands.iter().find(|operand| operand.name == name).map_or(Additivity::Other, |operand| operand.nature)
         };
         let nature = expression::nature(&formula, &nature_of);
-        let measure = Measure { name, definition, nature, body: Body::Formula(formula, operands) };
+        let measure = BoundMetric { name, definition, nature, body: Body::Formula(formula, operands) };
         if definition.over_time == Some(OverTime::Last) && !measure.aggregates().iter().any(|part| part.is_level) {
-            let message = "Put `over_time: last` on the metrics that this formula uses.";
+            let message = message!("model.level_on_operands");
             return Err(PlanErrorKind::Definitions.because(message));
         }
         Ok(measure)
     }
 
-    fn aggregate(&self, name: &'a str, metric: &'a Metric) -> Result<Aggregate<'a>> {
+    fn aggregate(&self, name: &'a str, metric: &'a Metric) -> Result<BaseMetric<'a>> {
         let table = self.table(&unquote(metric.table.as_deref().unwrap_or_default()))?;
         let (form, nature) = match metric.per.as_ref().zip(metric.having.as_ref()) {
-            Some((per, having)) => {
-                (Form::Groups { per: per.clone(), having: expression::parse(having)? }, Nature::Tally)
+            Some((per, _)) => {
+                (MetricForm::Groups { per: per.clone(), having: self.parsed_metric(name)? }, Additivity::Tally)
             }
             None => {
-                let sql = expression::parse(metric.sql.as_deref().unwrap_or_default())?;
-                let nature = expression::nature(&sql, &|_| Nature::Other);
-                (Form::Rows(sql), nature)
+                let sql = self.parsed_metric(name)?;
+                let nature = expression::nature(&sql, &|_| Additivity::Other);
+                (MetricForm::Rows(sql), nature)
             }
         };
         let time = metric.time.as_deref().or_else(|| self.definitions.table(&table.name)?.time.as_deref());
         let is_level = metric.over_time == Some(OverTime::Last);
-        Ok(Aggregate { name, table, form, condition: metric.condition.as_deref(), time, is_level, nature })
+        Ok(BaseMetric { name, table, form, condition: metric.condition.as_deref(), time, is_level, nature })
     }
 }
 
-impl<'a> Measure<'a> {
+impl<'a> BoundMetric<'a> {
     /// Itself, and every metric under it.
     pub fn family(&self) -> Vec<&Self> {
         match &self.body {
@@ -125,8 +129,8 @@ impl<'a> Measure<'a> {
     }
 
     /// Each once.
-    pub fn aggregates(&self) -> Vec<&Aggregate<'a>> {
-        let mut aggregates: Vec<&Aggregate> = Vec::new();
+    pub fn aggregates(&self) -> Vec<&BaseMetric<'a>> {
+        let mut aggregates: Vec<&BaseMetric> = Vec::new();
         for aggregate in self.family().into_iter().filter_map(Self::as_aggregate) {
             if aggregates.iter().all(|known| known.name != aggregate.name) {
                 aggregates.push(aggregate);
@@ -135,7 +139,7 @@ impl<'a> Measure<'a> {
         aggregates
     }
 
-    pub fn as_aggregate(&self) -> Option<&Aggregate<'a>> {
+    pub fn as_aggregate(&self) -> Option<&BaseMetric<'a>> {
         if let Body::Aggregate(aggregate) = &self.body { Some(aggregate) } else { None }
     }
 
@@ -144,12 +148,12 @@ impl<'a> Measure<'a> {
         let side = |name, sql: Expr| {
             let operands = if let Body::Formula(_, operands) = &self.body { operands.as_slice() } else { &[] };
             let nature_of = |name: &str| {
-                operands.iter().find(|operand| operand.name == name).map_or(Nature::Other, |operand| operand.nature)
+                operands.iter().find(|operand| operand.name == name).map_or(Additivity::Other, |operand| operand.nature)
             };
             let nature = expression::nature(&sql, &nature_of);
             let body = match &self.body {
                 Body::Aggregate(whole) => {
-                    Body::Aggregate(Aggregate { name, form: Form::Rows(sql), nature, ..whole.clone() })
+                    Body::Aggregate(BaseMetric { name, form: MetricForm::Rows(sql), nature, ..whole.clone() })
                 }
                 Body::Formula(..) => Body::Formula(sql, operands.to_vec()),
             };
@@ -157,7 +161,7 @@ impl<'a> Measure<'a> {
         };
         let (top, bottom) = match &self.body {
             Body::Formula(Expr::Identifier(_), operands) => return operands[0].quotient(),
-            Body::Formula(sql, _) | Body::Aggregate(Aggregate { form: Form::Rows(sql), .. }) => {
+            Body::Formula(sql, _) | Body::Aggregate(BaseMetric { form: MetricForm::Rows(sql), .. }) => {
                 expression::quotient(sql)?
             }
             Body::Aggregate(_) => return None,
@@ -167,55 +171,46 @@ impl<'a> Measure<'a> {
 
     /// Those two sides, if the parts of each add up to it.
     pub fn additive_quotient(&self) -> Option<[Self; 2]> {
-        self.quotient().filter(|sides| sides.iter().all(|side| side.nature == Nature::Additive))
+        self.quotient().filter(|sides| sides.iter().all(|side| side.nature == Additivity::Additive))
     }
 
     pub fn format(&self) -> Format {
-        let is_count = self.as_aggregate().is_some_and(Aggregate::is_count);
+        let is_count = self.as_aggregate().is_some_and(BaseMetric::is_count);
         self.definition.format.unwrap_or(if is_count { Format::Integer } else { Format::Number })
     }
 
     /// The metric's SQL, given that of each aggregate.
-    pub fn sql(&self, aggregate_sql: &dyn Fn(&Aggregate) -> Expr) -> Result<Expr> {
-        let (formula, operands) = match &self.body {
-            Body::Aggregate(aggregate) => return Ok(aggregate_sql(aggregate)),
-            Body::Formula(formula, operands) => (formula, operands),
+    pub fn sql(&self, aggregate_sql: &mut dyn FnMut(&BaseMetric<'a>) -> Expr) -> Expr {
+        let (mut formula, operands) = match &self.body {
+            Body::Aggregate(aggregate) => return aggregate_sql(aggregate),
+            Body::Formula(formula, operands) => (formula.clone(), operands),
         };
-        let mut formula = formula.clone();
-        expression::rewrite(&mut formula, &mut |expr| {
-            if let Expr::Identifier(name) = expr
-                && let Some(operand) = operands.iter().find(|operand| operand.name == name.value)
-            {
-                *expr = expression::verbatim(expression::operand(&operand.sql(aggregate_sql)?));
-            }
-            expression::guard_division(expr);
-            Ok(())
-        })?;
-        Ok(formula)
+        expression::guard_divisions(&mut formula);
+        tree::substitute(&mut formula, &mut |expr| {
+            let Expr::Identifier(name) = expr else { return None };
+            Some(operands.iter().find(|operand| operand.name == name.value)?.sql(aggregate_sql))
+        });
+        formula
     }
 }
 
-impl Aggregate<'_> {
-    pub fn is(&self, other: &Aggregate) -> bool {
-        self.name == other.name && self.form == other.form
-    }
-
+impl BaseMetric<'_> {
     pub fn is_count(&self) -> bool {
         match &self.form {
-            Form::Rows(sql) => expression::call(sql).is_some_and(|call| call.name == "count"),
-            Form::Groups { .. } => true,
+            MetricForm::Rows(sql) => expression::call(sql).is_some_and(|call| call.name == "count"),
+            MetricForm::Groups { .. } => true,
         }
     }
 
     pub fn is_average(&self) -> bool {
-        matches!(&self.form, Form::Rows(sql) if expression::call(sql).is_some_and(|call| call.name == "avg"))
+        matches!(&self.form, MetricForm::Rows(sql) if expression::call(sql).is_some_and(|call| call.name == "avg"))
     }
 
     /// Whether it can be made to take each row once where a join repeats rows.
     pub fn only_counts(&self) -> bool {
         match &self.form {
-            Form::Rows(sql) => expression::aggregates_only_with(sql, &["count"]),
-            Form::Groups { having, .. } => expression::aggregates_only_with(having, &["count", "min", "max"]),
+            MetricForm::Rows(sql) => expression::aggregates_only_with(sql, &["count"]),
+            MetricForm::Groups { having, .. } => expression::aggregates_only_with(having, &["count", "min", "max"]),
         }
     }
 }

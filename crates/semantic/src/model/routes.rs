@@ -1,9 +1,8 @@
 //! The way from one table to another along the declared relationships.
 
-use tieout_messages::say;
 use tieout_types::definitions::Relationship;
 use tieout_types::names::{split_column, unquote};
-use tieout_types::same_name;
+use tieout_types::{message, same_name};
 
 use super::Model;
 use crate::error::{PlanErrorKind, Result};
@@ -12,7 +11,7 @@ const MAX_STEPS: usize = 8;
 /// Bounds the search where nearly every table is related to every other.
 const MAX_ROUTES_TRIED: usize = 20_000;
 
-pub struct Link {
+pub struct ForeignKey {
     pub name: Option<String>,
     pub child: String,
     pub parent: String,
@@ -20,7 +19,7 @@ pub struct Link {
     pub parent_columns: Vec<String>,
 }
 
-impl Link {
+impl ForeignKey {
     pub fn of(relationship: &Relationship) -> Option<Self> {
         let table = |side: &[String]| split_column(side.first()?).0;
         let columns = |side: &[String]| side.iter().map(|column| split_column(column).1).collect();
@@ -39,25 +38,25 @@ impl Link {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Step {
+pub struct Hop {
     link: usize,
     /// From parent to child, which repeats the parent's rows.
     pub down: bool,
 }
 
 /// Any steps down come first. Up and then down would pair rows that merely share a parent.
-pub type Route = Vec<Step>;
+pub type JoinPath = Vec<Hop>;
 
-pub fn goes_down(route: &[Step]) -> bool {
+pub fn goes_down(route: &[Hop]) -> bool {
     route.first().is_some_and(|step| step.down)
 }
 
 impl Model<'_> {
-    pub(super) fn link(&self, step: Step) -> &Link {
+    pub fn link(&self, step: Hop) -> &ForeignKey {
         &self.links[step.link]
     }
 
-    pub(super) fn arrival(&self, step: Step) -> &str {
+    pub(super) fn arrival(&self, step: Hop) -> &str {
         if step.down { &self.link(step).child } else { &self.link(step).parent }
     }
 
@@ -68,24 +67,30 @@ impl Model<'_> {
     }
 
     /// Prefers ancestors to the many side, and a route to its detours. Any other choice is the definitions' to make.
-    pub fn route(&self, from: &str, to: &str, via: &[String]) -> Result<Option<Route>> {
+    pub fn route(&self, from: &str, to: &str, via: &[String]) -> Result<Option<JoinPath>> {
         let via: Vec<String> = via.iter().map(|stop| unquote(stop)).collect();
-        let mut routes = self.all_routes(from, to, &via);
+        let mut known = self.routes.borrow_mut();
+        let route = known.entry((from.into(), to.into(), via));
+        route.or_insert_with_key(|(.., via)| self.find_route(from, to, via)).clone()
+    }
+
+    fn find_route(&self, from: &str, to: &str, via: &[String]) -> Result<Option<JoinPath>> {
+        let mut routes = self.all_routes(from, to, via);
         if routes.iter().any(|route| !goes_down(route)) {
             routes.retain(|route| !goes_down(route));
         }
         let Some(shortest) = routes.iter().min_by_key(|route| route.len()) else { return Ok(None) };
-        let is_detour = |route: &Route| {
+        let is_detour = |route: &JoinPath| {
             route.len() > shortest.len() && shortest.iter().all(|&step| self.touches(from, route, self.arrival(step)))
         };
         if routes.iter().all(|route| route == shortest || is_detour(route)) {
             return Ok(Some(shortest.clone()));
         }
-        Err(PlanErrorKind::Impossible.because(say!(self.language, "semantic.there_more_than_one", from, to)))
+        Err(PlanErrorKind::Impossible.because(message!("semantic.there_more_than_one", from, to)))
     }
 
-    fn all_routes(&self, from: &str, to: &str, via: &[String]) -> Vec<Route> {
-        let mut routes = vec![Route::new()];
+    fn all_routes(&self, from: &str, to: &str, via: &[String]) -> Vec<JoinPath> {
+        let mut routes = vec![JoinPath::new()];
         let mut tried = 0;
         while let Some(route) =
             routes.get(tried).filter(|route| route.len() < MAX_STEPS && tried < MAX_ROUTES_TRIED).cloned()
@@ -95,7 +100,7 @@ impl Model<'_> {
                 self.links.iter().enumerate().filter(|(index, _)| route.iter().all(|step| step.link != *index))
             {
                 for (down, start) in [(false, &link.child), (true, &link.parent)] {
-                    let step = Step { link: index, down };
+                    let step = Hop { link: index, down };
                     // Only a relationship that is asked for by name, such as a manager's, leads to a table twice.
                     let fresh = || {
                         !self.touches(from, &route, self.arrival(step)) || via.iter().any(|stop| link.is_named(stop))
@@ -116,7 +121,7 @@ impl Model<'_> {
         routes
     }
 
-    fn touches(&self, from: &str, route: &[Step], table: &str) -> bool {
+    fn touches(&self, from: &str, route: &[Hop], table: &str) -> bool {
         same_name(from, table) || route.iter().any(|&step| same_name(self.arrival(step), table))
     }
 }

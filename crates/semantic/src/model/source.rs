@@ -1,119 +1,134 @@
 //! The FROM clause of one query: a table, and whichever joins its expressions turn out to need.
 
 use sqlparser::ast::Expr;
-use tieout_sql::quote_name;
 use tieout_types::names::split_column;
-use tieout_types::{DataType, Table, same_name};
+use tieout_types::{DataType, Table, message, same_name};
 
-use super::{Model, Route, Step, column, expression, goes_down};
+use super::{Hop, JoinPath, Model, expression, goes_down};
 use crate::error::{PlanErrorKind, Result};
+use crate::tree::{self, FromItem, JoinKind, Select, UniqueNames, sql};
 
-pub struct Source<'a> {
+pub struct FromClause<'a> {
     model: &'a Model<'a>,
     pub table: &'a Table,
-    joins: Vec<Join<'a>>,
+    /// The table, or a query that stands in for it under its name.
+    first: FromItem,
+    joins: Vec<RouteJoin<'a>>,
+    /// Queries with at most one row for each of the table's.
+    lookups: Vec<FromItem>,
 }
 
-struct Join<'a> {
-    route: Route,
+struct RouteJoin<'a> {
+    route: JoinPath,
     table: &'a Table,
     alias: String,
-    on: String,
-    /// Rows without a match are dropped anyway, so the join says so.
-    inner: bool,
+    on: Expr,
+    kind: JoinKind,
 }
 
-impl<'a> Source<'a> {
+impl<'a> FromClause<'a> {
     pub fn new(model: &'a Model<'a>, table: &'a Table) -> Self {
-        Self { model, table, joins: Vec::new() }
+        Self { model, table, first: rows_of(table, &table.name), joins: Vec::new(), lookups: Vec::new() }
+    }
+
+    /// Starts again from a query that has all of the table's columns.
+    pub fn restart(&mut self, rows: Select) {
+        *self = Self { first: FromItem::derived(rows, &self.table.name), ..Self::new(self.model, self.table) };
     }
 
     /// A fragment that was written for the table at the end of the route, with each column qualified.
-    pub fn expression(&mut self, route: &[Step], mut expr: Expr) -> Result<Expr> {
+    pub fn expression(&mut self, route: &[Hop], mut expr: Expr) -> Result<Expr> {
         // A subquery in the fragment may refer to its table, so that is joined whether or not a column needs it.
         self.join(route)?;
         expression::rewrite(&mut expr, &mut |expr| {
-            let names = match expr {
-                Expr::Identifier(name) => Some((None, name.value.clone())),
+            let (table, name) = match expr {
+                Expr::Identifier(name) => (None, name.value.clone()),
                 Expr::CompoundIdentifier(names) if names.len() == 2 => {
-                    Some((Some(names[0].value.clone()), names[1].value.clone()))
+                    (Some(names[0].value.clone()), names[1].value.clone())
                 }
-                _ => None,
+                _ => return Ok(()),
             };
-            if let Some((table, name)) = names {
-                let route = self.ancestor(route, table.as_deref())?;
-                *expr = expression::verbatim(self.column(&route, &name)?.0);
-            }
-            expression::guard_division(expr);
+            let route = self.ancestor(route, table.as_deref())?;
+            *expr = self.column(&route, &name)?.0;
             Ok(())
         })?;
+        expression::guard_divisions(&mut expr);
         Ok(expr)
     }
 
-    pub fn fragment(&mut self, route: &[Step], sql: &str) -> Result<Expr> {
+    pub fn fragment(&mut self, route: &[Hop], sql: &str) -> Result<Expr> {
         self.expression(route, expression::parse(sql)?)
     }
 
-    pub fn column(&mut self, route: &[Step], name: &str) -> Result<(String, DataType)> {
+    pub fn column(&mut self, route: &[Hop], name: &str) -> Result<(Expr, DataType)> {
         let (table, alias) = self.join(route)?;
-        let column = column(table, name)?;
-        Ok((format!("{}.{}", quote_name(&alias), quote_name(&column.name)), column.data_type))
+        let column = self.model.column(table, name)?;
+        Ok((tree::column(&alias, &column.name), column.data_type))
     }
 
     /// A column written as `column` or `ancestor.column`, with the route to it.
-    pub fn named_column(&mut self, written: &str) -> Result<(String, DataType, Route)> {
+    pub fn named_column(&mut self, written: &str) -> Result<(Expr, DataType, JoinPath)> {
         let (table, name) = split_column(written);
         let route = self.ancestor(&[], table.as_deref())?;
         let (sql, data_type) = self.column(&route, &name)?;
         Ok((sql, data_type, route))
     }
 
-    /// Says that rows which lack the route's table are not wanted.
-    pub fn require(&mut self, route: &[Step]) {
-        self.joins.iter_mut().filter(|join| route.starts_with(&join.route)).for_each(|join| join.inner = true);
+    /// Joins a query whose first columns, which are named, match these values. Gives its alias.
+    pub fn look_up(&mut self, select: Select, values: Vec<Expr>) -> String {
+        let tables = self.model.schema.tables.iter().map(|table| &table.name);
+        let alias = UniqueNames::besides(tables.chain(self.lookups.iter().map(|it| &it.alias))).fresh("related");
+        let keys = select.items.iter().flat_map(|(_, name)| name).map(|name| tree::column(&alias, name));
+        let on = tree::chain("AND", keys.zip(values).map(|(key, value)| sql!("$1 = $2", key, value)).collect());
+        self.lookups.push(FromItem { join: Some((JoinKind::Left, on)), ..FromItem::derived(select, &alias) });
+        alias
     }
 
-    /// The condition under which a row lacks the route's table, unless that is its own.
-    pub fn missing(&self, route: &[Step]) -> Option<String> {
+    /// Says that rows which lack the route's table are not wanted.
+    pub fn require(&mut self, route: &[Hop]) {
+        let on_route = self.joins.iter_mut().filter(|join| route.starts_with(&join.route));
+        on_route.for_each(|join| join.kind = JoinKind::Inner);
+    }
+
+    /// A column that is empty just where a row lacks the route's table, unless that is its own.
+    pub fn witness(&self, route: &[Hop]) -> Option<Expr> {
         let join = self.joins.iter().find(|join| join.route == route)?;
-        let key = self.model.link(*route.last()?).parent_columns.first()?;
-        Some(format!("{}.{} IS NULL", quote_name(&join.alias), quote_name(key)))
+        Some(tree::column(&join.alias, self.model.link(*route.last()?).parent_columns.first()?))
     }
 
     /// When a join repeats the table's rows: an expression that is different for each of them.
-    pub fn identity(&mut self) -> Result<Option<String>> {
+    pub fn identity(&mut self) -> Result<Option<Expr>> {
         let Some(down) = self.joins.iter().find(|join| goes_down(&join.route)) else { return Ok(None) };
-        let key = &self.model.link(down.route[0]).parent_columns;
-        let columns = key.iter().map(|name| Ok(self.column(&[], name)?.0)).collect::<Result<Vec<_>>>()?;
-        Ok(Some(match columns.as_slice() {
-            [column] => column.clone(),
-            columns => format!("concat_ws(chr(31), {})", columns.join(", ")),
+        let mut key = self.columns(&[], &self.model.link(down.route[0]).parent_columns)?;
+        Ok(Some(match key.len() {
+            1 => key.remove(0),
+            count => tree::fill(&format!("concat_ws(chr(31), {})", tree::placeholders(1, count)), &key),
         }))
     }
 
-    pub fn to_sql(&self) -> String {
-        let mut sql = quote_name(&self.table.name).to_string();
-        for Join { table, alias, on, inner, .. } in &self.joins {
-            let kind = if *inner { "JOIN" } else { "LEFT JOIN" };
-            let alias = if *alias == table.name { String::new() } else { format!(" AS {}", quote_name(alias)) };
-            sql += &format!("\n{kind} {}{alias} ON {on}", quote_name(&table.name));
-        }
-        sql
+    pub fn columns(&mut self, route: &[Hop], names: &[String]) -> Result<Vec<Expr>> {
+        names.iter().map(|name| Ok(self.column(route, name)?.0)).collect()
     }
 
-    fn ancestor(&mut self, route: &[Step], name: Option<&str>) -> Result<Route> {
+    pub fn items(&self) -> Vec<FromItem> {
+        let joined = |join: &RouteJoin| FromItem {
+            join: Some((join.kind, join.on.clone())),
+            ..rows_of(join.table, &join.alias)
+        };
+        [self.first.clone()].into_iter().chain(self.joins.iter().map(joined)).chain(self.lookups.clone()).collect()
+    }
+
+    fn ancestor(&mut self, route: &[Hop], name: Option<&str>) -> Result<JoinPath> {
         let home = &self.join(route)?.0.name;
         let Some(name) = name else { return Ok(route.to_vec()) };
         self.model.table(name)?;
         match self.model.route(home, name, &[])?.filter(|onward| !goes_down(onward)) {
             Some(onward) => Ok([route, &onward].concat()),
-            None => Err(PlanErrorKind::Definitions.because(format!(
-                "{name} is not a parent of {home}, nor a parent's parent. Declare the relationship, or move this to {name}."
-            ))),
+            None => Err(PlanErrorKind::Definitions.because(message!("model.not_a_parent", name, home))),
         }
     }
 
-    fn join(&mut self, route: &[Step]) -> Result<(&'a Table, String)> {
+    fn join(&mut self, route: &[Hop]) -> Result<(&'a Table, String)> {
         let Some((&step, before)) = route.split_last() else { return Ok((self.table, self.table.name.clone())) };
         if let Some(join) = self.joins.iter().find(|join| join.route == route) {
             return Ok((join.table, join.alias.clone()));
@@ -127,23 +142,22 @@ impl<'a> Source<'a> {
         while taken(&alias) {
             alias = format!("{}_{alias}", link.name.as_ref().unwrap_or(&previous));
         }
-        let (near, far) = if step.down {
-            (&link.parent_columns, &link.child_columns)
+        let (near, far, kind) = if step.down {
+            (&link.parent_columns, &link.child_columns, JoinKind::Inner)
         } else {
-            (&link.child_columns, &link.parent_columns)
+            (&link.child_columns, &link.parent_columns, JoinKind::Left)
         };
         let mut pairs = Vec::new();
-        for (near, far) in near.iter().zip(far) {
-            let far = quote_name(&column(table, far)?.name);
-            pairs.push(format!("{}.{far} = {}", quote_name(&alias), self.column(before, near)?.0));
+        for (near, far) in self.columns(before, near)?.into_iter().zip(far) {
+            pairs.push(sql!("$1 = $2", tree::column(&alias, &self.model.column(table, far)?.name), near));
         }
-        self.joins.push(Join {
-            route: route.to_vec(),
-            table,
-            alias: alias.clone(),
-            on: pairs.join(" AND "),
-            inner: step.down,
-        });
+        let on = tree::chain("AND", pairs);
+        self.joins.push(RouteJoin { route: route.to_vec(), table, alias: alias.clone(), on, kind });
         Ok((table, alias))
     }
+}
+
+/// The one place where a table's name becomes its rows.
+fn rows_of(table: &Table, alias: &str) -> FromItem {
+    FromItem { alias: alias.into(), ..FromItem::named(&table.name) }
 }

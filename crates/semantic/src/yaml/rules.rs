@@ -2,6 +2,7 @@
 
 use tieout_types::definitions::{Dimension, Metric, Relationship};
 use tieout_types::names::{nearest_names, split_column, unquote};
+use tieout_types::plan::Expression;
 use tieout_types::{Argument, DefinitionProblem, Definitions, Message, message, same_name};
 
 /// What is wrong with the definitions in themselves.
@@ -26,7 +27,8 @@ pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
         let complete = !saved.question.trim().is_empty() && saved.sql.is_some() != saved.plan.is_some();
         let message = message!("yaml.incomplete_saved");
         rules.require(complete, &["saved", &index.to_string()], message);
-        let finite = saved.plan.iter().flat_map(|plan| &plan.thresholds).all(|limit| limit.value.is_finite());
+        let mut parts = saved.plan.iter().flat_map(|plan| plan.expressions());
+        let finite = !parts.any(|part| matches!(part, Expression::Number(number) if !number.is_finite()));
         rules.require(finite, &["saved", &index.to_string(), "plan"], message!("yaml.threshold_value"));
     }
     rules.problems

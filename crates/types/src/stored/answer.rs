@@ -10,7 +10,7 @@ use crate::definitions::Format;
 use crate::endpoint::{Exchange, Usage};
 use crate::{
     Answer, Check, CheckName, Choice, Column, DataType, DisplayRole, Edit, EditCandidate, EditPreview, FailureKind,
-    Finding, Grain, Language, LogEntry, MetricPlan, Presentation, Route, Rows, Sentence, SentencePart, Stage, Status,
+    Finding, Grain, Language, LogEntry, Pipeline, Presentation, Route, Rows, Sentence, SentencePart, Stage, Status,
     Value,
 };
 
@@ -94,7 +94,7 @@ twin! {
         route: StoredRoute,
         reading: String,
         as_of: NaiveDate,
-        plan: Option<MetricPlan>,
+        plan: Option<Pipeline>,
         explains_change: bool,
         whole_ratios: Option<[f64; 2]>,
         recipe: StoredQuery,

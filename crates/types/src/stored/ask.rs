@@ -1,12 +1,12 @@
 //! What a pin or a choice asks, as it is stored.
 
-use crate::{Ask, Author, AuthoredQuery, MetricPlan, ModelWork, PlanOrSql, SecondQuery};
+use crate::{Ask, Author, AuthoredQuery, ModelWork, Pipeline, PlanOrSql, SecondQuery};
 
 twin! {
     enum StoredAsk for Ask {
         Typed(question: String),
         Local(question: String),
-        Plan { question: String, plan: MetricPlan },
+        Plan { question: String, plan: Pipeline },
         Sql { question: String, sql: String },
         Recipe(query: Box<StoredQuery>),
     }
@@ -17,7 +17,7 @@ twin! {
 }
 
 twin! {
-    enum StoredPlanOrSql for PlanOrSql { Plan(plan: MetricPlan), Sql(sql: String) }
+    enum StoredPlanOrSql for PlanOrSql { Plan(plan: Pipeline), Sql(sql: String) }
 }
 
 twin! {

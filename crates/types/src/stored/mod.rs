@@ -21,7 +21,7 @@ pub use answer::StoredTurn;
 pub use link::Link;
 
 use crate::definitions::Format;
-use crate::{DataType, Edit, Grain, Language, MetricPlan, Value};
+use crate::{DataType, Edit, Grain, Language, Pipeline, Value};
 
 /// A field of such a type is stored through `#[serde(with = "tieout_types::stored")]`.
 pub trait Storable {
@@ -41,7 +41,7 @@ pub fn deserialize<'de, T: Storable, D: Deserializer<'de>>(deserializer: D) -> R
 }
 
 stored_as_they_are!(bool, u64, usize, [f64; 2], String, NaiveDate);
-stored_as_they_are!(DataType, Edit, Format, Grain, Language, MetricPlan);
+stored_as_they_are!(DataType, Edit, Format, Grain, Language, Pipeline);
 
 impl Storable for Value {
     type Stored = Self;

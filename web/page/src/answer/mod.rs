@@ -126,9 +126,11 @@ impl Card {
     fn chips(&self) -> AnyView {
         let finding = self.finding();
         let description = app().description.get_untracked();
-        let words = finding.plan.as_ref().zip(description).map(|(plan, description)| {
+        // The picker holds flat plans only.
+        let words = finding.plan.as_ref().and_then(|plan| plan.flat()).zip(description).map(|(plan, description)| {
             let catalog = tieout_types::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-            (plan, tieout_bridge::describe(plan, &catalog, &self.answer.language))
+            let words = tieout_bridge::describe(&plan.steps(), &catalog, &self.answer.language);
+            (plan, words)
         });
         // Under changed definitions, the plan no longer reads as it did when it ran.
         let Some((plan, words)) = words.filter(|(_, words)| words.to_string() == finding.reading) else {

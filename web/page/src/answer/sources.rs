@@ -84,7 +84,8 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, 
     };
     is_current(card)?;
     let catalog = Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-    let drills = tieout_bridge::drill(plan, &catalog, &finding.rows.rows[row], &column)?;
+    let drills = tieout_bridge::drill(plan, &catalog, &finding.rows.rows[row], &column)
+        .map_err(|fault| tieout_messages::words(&fault, card.answer.language))?;
     let reads_the_clock = |drill: &Drill| CLOCK_WORDS.iter().any(|word| drill.sql.to_lowercase().contains(word));
     if finding.as_of != description.catalog.as_of && drills.iter().any(reads_the_clock) {
         return Err(t!("page.answer.figure_depends_todays_date"));

@@ -44,7 +44,7 @@ pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -
 }
 
 async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String> {
-    let compile = |plan| plan_sql(&plan, catalog, &language());
+    let compile = |plan: MetricPlan| plan_sql(&plan.steps(), catalog, &language());
     let name = entry.written_name();
     let sql = match entry.section {
         Section::Metrics => compile(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() })?,

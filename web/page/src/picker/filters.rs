@@ -105,7 +105,7 @@ async fn list_members(dimension: String) -> Result<Vec<String>, String> {
     let _lane = workspace::up_to_date().await;
     let Some(description) = app().description.get_untracked() else { return Ok(Vec::new()) };
     let plan = MetricPlan { by: vec![dimension], ..MetricPlan::default() };
-    let sql = tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
+    let sql = tieout_bridge::plan_sql(&plan.steps(), &description.catalog, &language())?;
     let result = workspace::worker().query(Query::unaudited(sql, MOST_VALUES)).await;
     let rows = result.map_err(|failure| worded(&failure.message))?.rows.rows;
     let member = |row: &Vec<Value>| match tieout_messages::raw_cell(row.first()?) {
@@ -150,5 +150,5 @@ fn thresholds(form: Form, catalog: &Catalog) -> Vec<AnyView> {
         };
         Some(form.flag(part, words, move |plan| plan.thresholds.contains(&asked), set))
     };
-    tieout_bridge::describe(&plan, catalog, &language()).parts.into_iter().filter_map(flag).collect()
+    tieout_bridge::describe(&plan.steps(), catalog, &language()).parts.into_iter().filter_map(flag).collect()
 }

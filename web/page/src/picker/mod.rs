@@ -49,7 +49,7 @@ pub fn picker_dialog() -> AnyView {
 fn body(form: Form, catalog: &Catalog) -> AnyView {
     let definitions = &catalog.definitions;
     let outcome = Memo::new(move |_| {
-        let (plan, description) = (settled(form.plan.get()), app().description.get().ok_or_else(String::new)?);
+        let (plan, description) = (settled(form.plan.get()).steps(), app().description.get().ok_or_else(String::new)?);
         tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
         Ok::<_, String>((tieout_bridge::describe(&plan, &description.catalog, &language()).to_string(), plan))
     });

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use tieout_language::lexicon::{Candidate, Cue, Hint, Sense, WORDS, names_of};
-use tieout_semantic::model::expression::Nature;
+use tieout_semantic::model::expression::Additivity;
 use tieout_semantic::model::goes_down;
 use tieout_types::names::unquote;
 use tieout_types::plan::ValueFilter;
@@ -332,7 +332,7 @@ impl<'a> Clause<'a> {
         let is_itemized =
             (start..end).any(|index| self.is(index, &[Cue::And]) && self.passes(index + 1, Cue::is_preposition));
         // Sums are often wanted together, and rates and averages seldom.
-        let is_rate = |name: &String| self.model.measure(name).is_ok_and(|measure| measure.nature == Nature::Other);
+        let is_rate = |name: &String| self.model.measure(name).is_ok_and(|measure| measure.nature == Additivity::Other);
         let lists_rates = says_and
             && self.groups.is_empty()
             && (0..self.items.len()).filter_map(|index| self.metric_at(index)).any(is_rate)

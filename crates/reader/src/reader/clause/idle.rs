@@ -1,8 +1,8 @@
 //! Words that add nothing beside certain metrics, and would change the question beside others.
 
 use tieout_language::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
-use tieout_semantic::model::expression::Nature;
-use tieout_semantic::model::{Aggregate, Measure};
+use tieout_semantic::model::expression::Additivity;
+use tieout_semantic::model::{BaseMetric, BoundMetric};
 use tieout_types::definitions::Format;
 use tieout_types::names::split_column;
 use tieout_types::period::Part;
@@ -19,7 +19,7 @@ impl Clause<'_> {
             self.last.filter(|_| plan.metrics.is_empty() && !self.draft.has_subject).map(|last| &last.metrics);
         let measures: Vec<_> =
             inherited.unwrap_or(&plan.metrics).iter().filter_map(|name| self.model.measure(name).ok()).collect();
-        let aggregates: Vec<_> = measures.iter().flat_map(Measure::aggregates).collect();
+        let aggregates: Vec<_> = measures.iter().flat_map(BoundMetric::aggregates).collect();
         let is_grouped = !self.groups.is_empty() || plan.grain.is_some();
         for index in self.unclaimed(|_| true) {
             let is_idle = match self.sense(index) {
@@ -49,7 +49,9 @@ impl Clause<'_> {
                     );
                     is_whole
                         && runs_from_start
-                        && !aggregates.iter().any(|aggregate| aggregate.is_level || aggregate.nature == Nature::Other)
+                        && !aggregates
+                            .iter()
+                            .any(|aggregate| aggregate.is_level || aggregate.nature == Additivity::Other)
                 }
                 Some(Sense::Cue(Cue::End(grain))) => self.at_each_end(*grain, &aggregates),
                 Some(Sense::Cue(Cue::Latest)) => self.latest(index, &aggregates),
@@ -80,7 +82,7 @@ impl Clause<'_> {
     }
 
     /// "How many sales" is not the revenue, and "total price" is not the average one.
-    fn quantifies(&self, index: usize, measures: &[Measure]) -> bool {
+    fn quantifies(&self, index: usize, measures: &[BoundMetric]) -> bool {
         // 有多少门店 asks how many stores there are, and not for each one's figure.
         if self.is(index, &[Cue::Quantity, Cue::HowMany])
             && self.subject.is_some()
@@ -101,10 +103,12 @@ impl Clause<'_> {
         let is_near = own.is_some() || !(0..self.items.len()).any(|index| self.metric_at(index).is_some());
         let is_singular =
             place.is_some_and(|place| !is_plural(&self.items[place].key) && self.items[place].key.is_ascii());
-        let fits = |measure: &Measure| {
+        let fits = |measure: &BoundMetric| {
             let aggregate = measure.as_aggregate();
-            let (counts, adds_up) =
-                (aggregate.is_some_and(Aggregate::is_count), measure.nature >= Nature::Tally || aggregate.is_none());
+            let (counts, adds_up) = (
+                aggregate.is_some_and(BaseMetric::is_count),
+                measure.nature >= Additivity::Tally || aggregate.is_none(),
+            );
             match self.cue(index) {
                 // A draft does not know money from pieces, but pieces are whole.
                 Some(Cue::HowMany | Cue::CountAfter) => {
@@ -136,7 +140,7 @@ impl Clause<'_> {
                             && place < Some(index)
                             && !WORDS.hints(Hint::Counting, self.items[index - 1].written))
                 }
-                Some(Cue::Average) => place == Some(index + 1) && aggregate.is_some_and(Aggregate::is_average),
+                Some(Cue::Average) => place == Some(index + 1) && aggregate.is_some_and(BaseMetric::is_average),
                 _ => true,
             }
         };
@@ -145,7 +149,7 @@ impl Clause<'_> {
     }
 
     /// "At the end of March" is what a balance means by March.
-    fn at_end(&mut self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn at_end(&mut self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let place = if self.is(index, &[Cue::AtEnd]) { Some(index + 1) } else { index.checked_sub(1) };
         let is_timed = self.is_period(place)
             || place.is_some_and(|place| self.is(place, &[Cue::Each]) || self.groups.contains(&place));
@@ -159,7 +163,7 @@ impl Clause<'_> {
     }
 
     /// "Month-end balances" are what a balance means by month.
-    fn at_each_end(&self, grain: Grain, aggregates: &[&Aggregate]) -> bool {
+    fn at_each_end(&self, grain: Grain, aggregates: &[&BaseMetric]) -> bool {
         let plan = &self.draft.plan;
         let range = plan.period.as_ref().and_then(|period| period.resolve(self.catalog.calendar()).ok());
         let is_one = plan.grain.is_none() && range.is_some_and(|range| fits_one(range, grain));
@@ -168,7 +172,7 @@ impl Clause<'_> {
             && (is_one || plan.grain == Some(grain))
     }
 
-    fn latest(&mut self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn latest(&mut self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         if !aggregates.is_empty() && aggregates.iter().all(|aggregate| aggregate.is_level) {
             return self.now(index, aggregates);
         }
@@ -177,8 +181,8 @@ impl Clause<'_> {
     }
 
     /// "How much stock is left"
-    fn is_what_is_left(&self, index: usize, measures: &[Measure]) -> bool {
-        let is_stocked = |measure: &Measure| {
+    fn is_what_is_left(&self, index: usize, measures: &[BoundMetric]) -> bool {
+        let is_stocked = |measure: &BoundMetric| {
             self.metric_names(measure.name).iter().any(|name| WORDS.hints(Hint::Stocked, name))
                 && measure.aggregates().iter().all(|aggregate| aggregate.is_level || aggregate.time.is_none())
         };
@@ -186,15 +190,15 @@ impl Clause<'_> {
     }
 
     /// "Now" is idle for a state of things, and is a vague period for what adds up over time.
-    fn now(&mut self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn now(&mut self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let is_narrowed = !self.draft.filters.is_empty() || !self.draft.plan.only.is_empty();
-        let is_state = |aggregate: &&Aggregate| {
+        let is_state = |aggregate: &&BaseMetric| {
             let picks_state =
                 aggregate.condition.is_some_and(|sql| sql.contains(" = ") || sql.to_lowercase().ends_with("is null"));
             aggregate.is_level
                 || aggregate.time.is_none()
                 || picks_state
-                || aggregate.is_count() && is_narrowed && aggregate.nature == Nature::Additive
+                || aggregate.is_count() && is_narrowed && aggregate.nature == Additivity::Additive
         };
         let is_free = self.draft.plan.period.is_none() && self.draft.plan.grain.is_none();
         if is_free && !aggregates.iter().all(is_state) {
@@ -210,18 +214,18 @@ impl Clause<'_> {
     }
 
     /// A noun for the rows that are counted anyway: "revenue from 1996 orders".
-    fn is_own_rows(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn is_own_rows(&self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let Some(Sense::Table(table)) = self.sense(index) else { return false };
         let lead = self.before(index, |index| self.is_period(index) || self.is(index, &[Cue::All]));
         let is_dated = self.is_period(index.checked_sub(1))
             || self.is_period(self.after(index, |index| self.is(index, &[Cue::Verb, Cue::Preposition, Cue::From])));
-        let dates_it = |aggregate: &Aggregate| {
+        let dates_it = |aggregate: &BaseMetric| {
             let owner = aggregate.time.and_then(|time| split_column(time).0);
             let own_time = self.catalog.definitions.table(table).and_then(|table| table.time.as_deref());
             same_name(owner.as_deref().unwrap_or(&aggregate.table.name), table)
                 && aggregate.time.map(|time| split_column(time).1) == own_time.map(|time| split_column(time).1)
         };
-        let is_of_it = |aggregate: &&Aggregate| {
+        let is_of_it = |aggregate: &&BaseMetric| {
             if is_dated { dates_it(aggregate) } else { same_name(&aggregate.table.name, table) || dates_it(aggregate) }
         };
         let follows_metric = (0..index).any(|index| self.metric_at(index).is_some());
@@ -235,7 +239,7 @@ impl Clause<'_> {
         // "How many buyers placed orders"
         let is_their_doing = self.is(lead, &[Cue::Verb])
             && !is_parent
-            && aggregates.iter().all(|aggregate| aggregate.nature == Nature::Tally);
+            && aggregates.iter().all(|aggregate| aggregate.nature == Additivity::Tally);
         // "Revenue over orders" is a quotient.
         let divides = index > 0 && self.items[index - 1].key == "over";
         !(is_narrowed && is_parent || divides)

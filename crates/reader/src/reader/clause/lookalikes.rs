@@ -1,8 +1,8 @@
 //! Questions in which every word has a place, and which may still ask for something that the plan does not say.
 
 use tieout_language::lexicon::{Cue, Hint, Sense, WORDS, forms, key};
-use tieout_semantic::model::expression::Nature;
-use tieout_semantic::model::{Aggregate, goes_down};
+use tieout_semantic::model::expression::Additivity;
+use tieout_semantic::model::{BaseMetric, goes_down};
 use tieout_sql::quote_text;
 use tieout_types::names::split_column;
 use tieout_types::period::Year;
@@ -13,7 +13,7 @@ use tieout_types::{Grain, Period, Table, same_name};
 use super::{Clause, OpenFilter, Step, Stuck, fits_one};
 
 impl Clause<'_> {
-    pub(super) fn rule_out_lookalikes(&self, aggregates: &[&Aggregate]) -> Step {
+    pub(super) fn rule_out_lookalikes(&self, aggregates: &[&BaseMetric]) -> Step {
         let plan = &self.draft.plan;
         // "December by year" wants every December.
         if let (Some(Period::Part(_, Year::Unsaid)), Some(Grain::Year)) = (&plan.period, plan.grain) {
@@ -40,8 +40,8 @@ impl Clause<'_> {
             self.require(!(is_merged && aggregates.iter().any(|aggregate| aggregate.is_level)), second)?;
         }
         let counts_members =
-            aggregates.iter().any(|aggregate| aggregate.is_count() && aggregate.nature == Nature::Tally);
-        let all_add_up = aggregates.iter().all(|aggregate| aggregate.nature >= Nature::Tally);
+            aggregates.iter().any(|aggregate| aggregate.is_count() && aggregate.nature == Additivity::Tally);
+        let all_add_up = aggregates.iter().all(|aggregate| aggregate.nature >= Additivity::Tally);
         for index in 0..self.items.len() {
             // A customer "without urgent orders", or "with only urgent orders", is judged on all of their rows.
             let follows_link = self.is(index.checked_sub(1), &[Cue::With, Cue::Verb, Cue::Trade, Cue::Who]);
@@ -119,7 +119,7 @@ impl Clause<'_> {
 
     /// A condition on the many side holds if it ever did. So loans "past due in March" would be those made in March,
     /// and borrowers who "are past due" would be those who once were.
-    fn rule_out_undated_conditions(&self, aggregates: &[&Aggregate]) -> Step {
+    fn rule_out_undated_conditions(&self, aggregates: &[&BaseMetric]) -> Step {
         let definitions = &self.catalog.definitions;
         let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
         let has_own_dates = |table: &Table| {
@@ -159,8 +159,8 @@ impl Clause<'_> {
     }
 
     /// A draft dates customers by the day that each signed up, which "customers in March" does not ask about.
-    fn may_mean_all_on_roll(&self, aggregates: &[&Aggregate]) -> bool {
-        let is_roll = |aggregate: &&Aggregate| {
+    fn may_mean_all_on_roll(&self, aggregates: &[&BaseMetric]) -> bool {
+        let is_roll = |aggregate: &&BaseMetric| {
             aggregate.time.is_some_and(|time| WORDS.hints_within(Hint::Enlisting, time))
                 && !WORDS.hints_within(Hint::Enlisting, &aggregate.table.name)
         };
@@ -184,7 +184,7 @@ impl Clause<'_> {
     }
 
     /// "2022 cars" may be of that model year, and "July members" may have joined in July.
-    fn may_date_its_noun(&self, period: usize, aggregates: &[&Aggregate]) -> bool {
+    fn may_date_its_noun(&self, period: usize, aggregates: &[&BaseMetric]) -> bool {
         let noun = period + 1;
         if !self.is_period(period) || noun == self.items.len() || !self.items[noun].follows_word {
             return false;
@@ -213,7 +213,7 @@ impl Clause<'_> {
     }
 
     /// An order has many lines, so "with air and rail" or "only by air" may speak of all of them together.
-    fn may_mean_every_line(&self, filter: &OpenFilter, aggregate: &Aggregate) -> bool {
+    fn may_mean_every_line(&self, filter: &OpenFilter, aggregate: &BaseMetric) -> bool {
         let is_on_many_side = filter.options.iter().all(|option| {
             !self.draft.plan.by.contains(&option.dimension) && !self.describes(&option.dimension, &aggregate.table.name)
         });
@@ -222,7 +222,7 @@ impl Clause<'_> {
 }
 
 /// A metric that leaves out cancelled orders is no way to count them.
-fn leaves_out(aggregate: &Aggregate, filter: &OpenFilter) -> bool {
+fn leaves_out(aggregate: &BaseMetric, filter: &OpenFilter) -> bool {
     let condition = aggregate.condition.unwrap_or_default().to_lowercase();
     let barred: Vec<_> =
         condition.split(" and ").filter(|test| ["<>", "!=", "not in"].iter().any(|sign| test.contains(sign))).collect();

@@ -1,7 +1,7 @@
 //! The metrics that a question asks for, and their shares.
 
 use tieout_language::lexicon::{Cue, Hint, Sense, WORDS, counts_rows_of, names_of};
-use tieout_semantic::model::Aggregate;
+use tieout_semantic::model::BaseMetric;
 use tieout_types::definitions::Format;
 use tieout_types::names::unquote;
 
@@ -159,6 +159,6 @@ impl<'a> Clause<'a> {
 
     /// Whether the metric is a number of things.
     pub(super) fn counts(&self, metric: &str) -> bool {
-        self.model.measure(metric).is_ok_and(|measure| measure.as_aggregate().is_some_and(Aggregate::is_count))
+        self.model.measure(metric).is_ok_and(|measure| measure.as_aggregate().is_some_and(BaseMetric::is_count))
     }
 }

@@ -1,7 +1,7 @@
 //! Top and bottom N, and the order of the groups.
 
 use tieout_language::lexicon::{Cue, Hint, WORDS, is_plural, key};
-use tieout_semantic::model::expression::Nature;
+use tieout_semantic::model::expression::Additivity;
 use tieout_types::definitions::Format;
 use tieout_types::plan::{Change, End, Movement, Rank};
 use tieout_types::words::tokenize;
@@ -85,7 +85,7 @@ impl<'a> Clause<'a> {
             return usual == metric;
         }
         self.format_of(metric) == Some(Format::Currency)
-            && self.model.measure(metric).is_ok_and(|measure| measure.nature != Nature::Other)
+            && self.model.measure(metric).is_ok_and(|measure| measure.nature != Additivity::Other)
             && !self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Unwelcome, name))
     }
 
@@ -204,7 +204,7 @@ impl<'a> Clause<'a> {
         {
             let names = self.metric_names(metric);
             let hints = |hint| names.iter().any(|name| WORDS.hints(hint, name));
-            let adds_up = self.model.measure(metric).is_ok_and(|measure| measure.nature >= Nature::Tally);
+            let adds_up = self.model.measure(metric).is_ok_and(|measure| measure.nature >= Additivity::Tally);
             self.require((adds_up || hints(Hint::Welcome)) && !hints(Hint::Unwelcome), index)?;
         }
         Ok(

@@ -2,7 +2,7 @@
 //! words must make plain that it is the groups that are tested.
 
 use tieout_language::lexicon::{Cue, Hint, WORDS, is_plural};
-use tieout_semantic::model::expression::Nature;
+use tieout_semantic::model::expression::Additivity;
 use tieout_types::DataType;
 use tieout_types::definitions::Format;
 use tieout_types::plan::{Bound, Threshold};
@@ -82,7 +82,7 @@ impl<'a> Clause<'a> {
             && self
                 .model
                 .measure(metric)
-                .is_ok_and(|measure| measure.as_aggregate().is_some() && measure.nature == Nature::Additive)
+                .is_ok_and(|measure| measure.as_aggregate().is_some() && measure.nature == Additivity::Additive)
         {
             self.draft.plan.thresholds.push(Threshold { metric: metric.clone(), is: Bound::Exactly, value: 0.0 });
             self.claim([place]);

@@ -2,8 +2,8 @@
 //! dates them otherwise.
 
 use tieout_language::lexicon::{Cue, Hint, Sense, WORDS, is_plural};
-use tieout_semantic::model::expression::Nature;
-use tieout_semantic::model::{Aggregate, Form, Measure};
+use tieout_semantic::model::expression::Additivity;
+use tieout_semantic::model::{BaseMetric, BoundMetric, MetricForm};
 use tieout_types::definitions::Format;
 use tieout_types::names::split_column;
 use tieout_types::words::tokenize;
@@ -77,8 +77,8 @@ impl Clause<'_> {
         has_actor && !is_governed && is_inflected && !is_adjective
     }
 
-    pub(super) fn is_idle_verb(&self, index: usize, measures: &[Measure]) -> bool {
-        let aggregates: Vec<_> = measures.iter().flat_map(Measure::aggregates).collect();
+    pub(super) fn is_idle_verb(&self, index: usize, measures: &[BoundMetric]) -> bool {
+        let aggregates: Vec<_> = measures.iter().flat_map(BoundMetric::aggregates).collect();
         let is_known = self.is(index, &[Cue::Verb]) && WORDS.cues.get(&self.items[index].key).contains(VERB);
         if is_known {
             return !self.names_another_column(index, &aggregates) && !self.names_another_figure(index, measures);
@@ -90,10 +90,10 @@ impl Clause<'_> {
     }
 
     /// The seats that we "got in May" are not May's seats, and revenue "collected" may be the cash.
-    fn names_another_figure(&self, index: usize, measures: &[Measure]) -> bool {
+    fn names_another_figure(&self, index: usize, measures: &[BoundMetric]) -> bool {
         let verb = &self.items[index].key;
         let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
-        let has_level = measures.iter().flat_map(Measure::aggregates).any(|aggregate| aggregate.is_level);
+        let has_level = measures.iter().flat_map(BoundMetric::aggregates).any(|aggregate| aggregate.is_level);
         let is_cash = |metric: &str| self.metric_names(metric).iter().any(|name| WORDS.hints(Hint::Cash, name));
         let is_money = |metric: &str| self.format_of(metric) == Some(Format::Currency);
         let has_cash = self.catalog.definitions.metrics.keys().any(|metric| is_money(metric) && is_cash(metric));
@@ -104,12 +104,12 @@ impl Clause<'_> {
     }
 
     /// "How many loans did we issue", where nothing else in the table goes by that word.
-    fn makes_the_rows(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn makes_the_rows(&self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let word = &self.items[index].key;
         let stem = WORDS.stem(word);
         let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
         let is_starting = WORDS.is_verb(Hint::Starting, word);
-        let fits = |aggregate: &&Aggregate| {
+        let fits = |aggregate: &&BaseMetric| {
             let own_time =
                 self.catalog.definitions.table(&aggregate.table.name).and_then(|table| table.time.as_deref());
             let is_dated_as_made = aggregate.time.is_some()
@@ -119,7 +119,7 @@ impl Clause<'_> {
                 column.name.to_lowercase().contains(&stem) || is_starting && column.data_type.is_temporal()
             };
             let may_pick_rows =
-                WORDS.is_verb(Hint::Amassing, word) && aggregate.is_count() && aggregate.nature == Nature::Additive;
+                WORDS.is_verb(Hint::Amassing, word) && aggregate.is_count() && aggregate.nature == Additivity::Additive;
             is_dated_as_made && !may_pick_rows && !other_columns(aggregate).any(is_rival)
         };
         !aggregates.is_empty()
@@ -128,7 +128,7 @@ impl Clause<'_> {
     }
 
     /// "Loans that defaulted in May" are not May's loans that have defaulted since.
-    pub(super) fn rule_out_other_dates(&self, aggregates: &[&Aggregate]) -> Step {
+    pub(super) fn rule_out_other_dates(&self, aggregates: &[&BaseMetric]) -> Step {
         let is_timed = self.draft.plan.period.is_some() || self.draft.plan.grain.is_some();
         let has_own_date = |event: &&Item| {
             let stem = WORDS.stem(&event.key);
@@ -148,7 +148,7 @@ impl Clause<'_> {
     }
 
     /// The verb says which of several counts a bare noun is: customers who "signed up", or who "placed orders".
-    pub(super) fn says_which_count(&self, measures: &[Measure]) -> bool {
+    pub(super) fn says_which_count(&self, measures: &[BoundMetric]) -> bool {
         let [measure] = measures else { return false };
         let Some(aggregate) = measure.as_aggregate().filter(|aggregate| aggregate.is_count()) else { return false };
         let condition = aggregate.condition.unwrap_or_default().to_lowercase();
@@ -158,7 +158,7 @@ impl Clause<'_> {
             self.is(index, &[Cue::Verb])
                 && matches!(self.sense(index + 1), Some(Sense::Table(table)) if same_name(table, &aggregate.table.name))
         });
-        let counts_actors = aggregate.nature == Nature::Tally && matches!(aggregate.form, Form::Rows(_));
+        let counts_actors = aggregate.nature == Additivity::Tally && matches!(aggregate.form, MetricForm::Rows(_));
         // "Accounts that cancelled" are those with a date of cancelling.
         let is_by_date = aggregate.time.is_some_and(|time| {
             let says_it = |item: &Item| {
@@ -166,14 +166,14 @@ impl Clause<'_> {
             };
             condition == format!("{} is not null", time.to_lowercase()) && self.items.iter().any(says_it)
         });
-        is_by_date && aggregate.nature == Nature::Additive
+        is_by_date && aggregate.nature == Additivity::Additive
             || only_leaves_out
-                && (self.has(&[Cue::Joined]) && aggregate.nature == Nature::Additive
+                && (self.has(&[Cue::Joined]) && aggregate.nature == Additivity::Additive
                     || counts_actors && (has_own_rows || self.has(&[Cue::Trade])))
     }
 
     /// "Units received" are not the units sold where the table has a receipt date.
-    fn names_another_column(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn names_another_column(&self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let verb = &self.items[index].key;
         verb.len() > 5
             && verb.is_ascii()
@@ -183,7 +183,7 @@ impl Clause<'_> {
             })
     }
 
-    pub(super) fn is_of_trade(&self, measure: &Measure) -> bool {
+    pub(super) fn is_of_trade(&self, measure: &BoundMetric) -> bool {
         let is_trading = |name: &str| WORDS.hints(Hint::Trading, name);
         let has_own_word = self.metric_names(measure.name).iter().any(|name| is_trading(name));
         // Where "units sold" is defined, "units shipped" are something else.
@@ -197,14 +197,14 @@ impl Clause<'_> {
         })
     }
 
-    pub(super) fn is_dated_by_joining(&self, aggregates: &[&Aggregate]) -> bool {
+    pub(super) fn is_dated_by_joining(&self, aggregates: &[&BaseMetric]) -> bool {
         let is_joining = |time: &str| WORDS.hints_within(Hint::Joining, &split_column(time).1);
         !aggregates.is_empty()
             && aggregates.iter().all(|aggregate| aggregate.is_count() && aggregate.time.is_some_and(is_joining))
     }
 
     /// A verb that the definition already says: "how many slots were booked", "members who joined in 2012".
-    fn echoes(&self, index: usize, measures: &[Measure]) -> bool {
+    fn echoes(&self, index: usize, measures: &[BoundMetric]) -> bool {
         let word = &self.items[index].key;
         let is_verb = WORDS.is_past(word) || self.has_auxiliary;
         let follows_metric = (0..index).any(|index| self.metric_at(index).is_some())
@@ -237,9 +237,9 @@ impl Clause<'_> {
     }
 
     /// The verb that goes with a kind of metric: revenue is booked, fees are paid, members are gained.
-    fn is_usual_verb(&self, index: usize, measures: &[Measure]) -> bool {
+    fn is_usual_verb(&self, index: usize, measures: &[BoundMetric]) -> bool {
         let word = &self.items[index].key;
-        let aggregates: Vec<_> = measures.iter().flat_map(Measure::aggregates).collect();
+        let aggregates: Vec<_> = measures.iter().flat_map(BoundMetric::aggregates).collect();
         let are_all = |hint| {
             measures.iter().all(|measure| self.metric_names(measure.name).iter().any(|name| WORDS.hints(hint, name)))
         };
@@ -265,7 +265,7 @@ impl Clause<'_> {
     }
 
     /// A verb that only says which dimension the value is of: "paid by card", where that is a payment method.
-    fn leads_to_its_value(&self, index: usize, aggregates: &[&Aggregate]) -> bool {
+    fn leads_to_its_value(&self, index: usize, aggregates: &[&BaseMetric]) -> bool {
         let word = &self.items[index].key;
         let value = self.after(index, |index| self.is(index, &[Cue::By, Cue::Preposition, Cue::With]));
         let Some(Sense::Values(found)) = value.filter(|&value| value > index + 1).and_then(|value| self.sense(value))
@@ -289,7 +289,7 @@ impl Clause<'_> {
 }
 
 /// The columns of the aggregate's table, but for the one that it is dated by.
-fn other_columns<'a>(aggregate: &Aggregate<'a>) -> impl Iterator<Item = &'a Column> {
+fn other_columns<'a>(aggregate: &BaseMetric<'a>) -> impl Iterator<Item = &'a Column> {
     let time = aggregate.time.map(|time| split_column(time).1).unwrap_or_default();
     aggregate.table.columns.iter().filter(move |column| !same_name(&column.name, &time))
 }

@@ -1,4 +1,4 @@
-//! A question put in the catalogue's own terms. It says what to ask; the compiler decides how.
+//! The flat plan: the short, stored form of the commonest pipelines.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,0 +1,276 @@
+//! Takes measures apart into aggregations, each of one table's rows, and the arithmetic over them.
+
+use sqlparser::ast::{Expr, Ident};
+use tieout_types::names::{phrase, split_column, unquote};
+use tieout_types::plan::{Expression, Statistic};
+use tieout_types::{Language, Table, message};
+
+use super::columns::column_name;
+use super::names::{check_open, needs_table, owners};
+use super::rows::RowSet;
+use super::scalar::{Namespace, Scalar, bind};
+use crate::error::{PlanErrorKind, Result};
+use crate::model::expression::{self, Additivity};
+use crate::model::{BaseMetric, BoundMetric, MetricForm, Model, goes_down};
+use crate::tree;
+
+#[derive(Clone)]
+pub struct Aggregation<'a> {
+    pub name: String,
+    pub table: &'a Table,
+    pub spec: AggregateSpec,
+    /// From the definitions.
+    pub condition: Option<&'a str>,
+    /// From the plan's `where`.
+    pub within: Vec<Expression>,
+    pub time: Option<&'a str>,
+    pub is_level: bool,
+    pub nature: Additivity,
+    pub is_count: bool,
+    /// It can take each row once where a join repeats rows.
+    pub only_counts: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum AggregateSpec {
+    Defined(MetricForm),
+    /// A count, statistic or weighted average that the plan spells out.
+    Stated(Expression),
+}
+
+/// A measure, whose SQL holds a mark for each aggregation.
+#[derive(Clone)]
+pub struct Formula {
+    pub value: Scalar,
+    pub nature: Additivity,
+    pub uses: Vec<usize>,
+    /// In arithmetic, a sum or count without rows is 0.
+    pub is_arithmetic: bool,
+}
+
+#[derive(Clone)]
+pub struct Aggregations<'a> {
+    model: &'a Model<'a>,
+    language: Language,
+    from: Option<&'a Table>,
+    /// What the plan splits and filters by.
+    restrictions: Vec<Expression>,
+    within: Vec<Expression>,
+    pub list: Vec<Aggregation<'a>>,
+}
+
+impl<'a> Aggregations<'a> {
+    pub fn new(
+        model: &'a Model<'a>,
+        language: Language,
+        from: Option<&'a Table>,
+        restrictions: Vec<Expression>,
+    ) -> Self {
+        Self { model, language, from, restrictions, within: Vec::new(), list: Vec::new() }
+    }
+
+    pub fn formula(&mut self, measure: &Expression) -> Result<Formula> {
+        let value = bind(self, measure)?;
+        let formula = self.with_marks(value);
+        if formula.uses.is_empty() { Err(self.misplaced(measure)) } else { Ok(formula) }
+    }
+
+    /// The two sides of a ratio or an average, if the parts of each add up to it.
+    pub fn quotient(&mut self, measure: &Expression) -> Result<Option<[Formula; 2]>> {
+        let of = |statistic, of: &Expression| Expression::Statistic(statistic, of.clone().into());
+        let sides = match measure.unnamed() {
+            Expression::Metric(name) => {
+                let sides = self.model.measure(name)?.additive_quotient();
+                return Ok(sides.map(|sides| {
+                    sides.map(|side| {
+                        let value = self.defined(&side);
+                        self.with_marks(value)
+                    })
+                }));
+            }
+            Expression::Divide(top, bottom) => [(**top).clone(), (**bottom).clone()],
+            Expression::Statistic(Statistic::Average, value) => {
+                [of(Statistic::Sum, value), of(Statistic::Count, value)]
+            }
+            Expression::Statistic(Statistic::Rate, condition) => {
+                let [one, zero] = [1.0, 0.0].map(|number| Expression::Number(number).into());
+                let met = Expression::If(condition.clone(), one, zero);
+                [of(Statistic::Sum, &met), of(Statistic::Count, &met)]
+            }
+            _ => return Ok(None),
+        };
+        let mut tried = self.clone();
+        let (Ok(top), Ok(bottom)) = (tried.formula(&sides[0]), tried.formula(&sides[1])) else { return Ok(None) };
+        if top.nature.min(bottom.nature) < Additivity::Additive {
+            return Ok(None);
+        }
+        *self = tried;
+        Ok(Some([top, bottom]))
+    }
+
+    fn with_marks(&self, value: Scalar) -> Formula {
+        let mut uses = Vec::new();
+        tree::substitute(&mut value.sql.clone(), &mut |node| {
+            uses.extend(marked(node).filter(|position| !uses.contains(position)));
+            None
+        });
+        let nature_of = |mark: &str| position_in(mark).map_or(Additivity::Other, |position| self.list[position].nature);
+        let nature = expression::nature(&value.sql, &nature_of);
+        Formula { nature, uses, is_arithmetic: marked(&value.sql).is_none(), value }
+    }
+
+    fn mark(&mut self, new: Aggregation<'a>) -> Expr {
+        let is_it = |it: &Aggregation| (&it.name, &it.spec, &it.within) == (&new.name, &new.spec, &new.within);
+        let position = self.list.iter().position(is_it).unwrap_or(self.list.len());
+        if position == self.list.len() {
+            self.list.push(new);
+        }
+        Expr::Identifier(Ident::new(format!("#{position}")))
+    }
+
+    fn defined(&mut self, metric: &BoundMetric<'a>) -> Scalar {
+        let mut sql = metric.sql(&mut |aggregate: &BaseMetric<'a>| {
+            self.mark(Aggregation {
+                name: aggregate.name.into(),
+                table: aggregate.table,
+                spec: AggregateSpec::Defined(aggregate.form.clone()),
+                condition: aggregate.condition,
+                within: self.within.clone(),
+                time: aggregate.time,
+                is_level: aggregate.is_level,
+                nature: aggregate.nature,
+                is_count: aggregate.is_count(),
+                only_counts: aggregate.only_counts(),
+            })
+        });
+        if metric.as_aggregate().is_none() && marked(&sql).is_some() {
+            sql = Expr::Nested(sql.into());
+        }
+        let adds_up = metric.nature == Additivity::Additive;
+        Scalar { data_type: None, adds_up, ..Scalar::figure(sql, metric.format()) }
+    }
+
+    fn stated(&mut self, measure: &Expression) -> Result<Scalar> {
+        check_open(self.model)?;
+        let table = self.table_of(measure)?;
+        let (nature, is_count) = match measure {
+            Expression::Count(_) | Expression::Statistic(Statistic::Count, _) => (Additivity::Additive, true),
+            Expression::Statistic(Statistic::CountDistinct, _) => (Additivity::Tally, true),
+            Expression::Statistic(Statistic::Sum, _) => (Additivity::Additive, false),
+            _ => (Additivity::Other, false),
+        };
+        let summed = match measure {
+            Expression::Statistic(Statistic::Sum, of) | Expression::WeightedAverage(_, of) => of.parts(),
+            _ => Vec::new(),
+        };
+        let level = summed.into_iter().find_map(|part| match part {
+            Expression::Column(name) => self.model.level_of(table, &split_column(name).1),
+            _ => None,
+        });
+        let aggregation = Aggregation {
+            name: column_name(measure),
+            table,
+            spec: AggregateSpec::Stated(measure.clone()),
+            condition: None,
+            within: self.within.clone(),
+            time: level.as_ref().map_or(self.model.time(table), |level| level.time),
+            is_level: level.is_some(),
+            nature,
+            is_count,
+            only_counts: is_count,
+        };
+        let value = RowSet::preview(self.model, self.language, &aggregation, measure)?;
+        Ok(Scalar { sql: self.mark(aggregation), ..value })
+    }
+
+    /// The one whose rows each have one value of every name in the measure.
+    fn table_of(&self, measure: &Expression) -> Result<&'a Table> {
+        if let Expression::Count(table) = measure {
+            return self.model.table(&unquote(table));
+        }
+        let owners = owners(self.model, measure)?;
+        let is_own = |part: &&Expression| matches!(part, Expression::Field(_) | Expression::Time);
+        if owners.is_empty() || measure.parts().iter().any(is_own) {
+            return self.from.ok_or_else(needs_table);
+        }
+        let reaches_all = |table: &&Table| {
+            let mut routes = owners.iter().map(|other| self.model.route(&table.name, &other.table.name, other.via));
+            routes.all(|route| matches!(route, Ok(Some(route)) if !goes_down(&route)))
+        };
+        let found = owners.iter().map(|owner| owner.table).chain(self.from).find(reaches_all);
+        found.ok_or_else(|| PlanErrorKind::Impossible.because(message!("plan.no_common_rows")))
+    }
+
+    fn check_only_by(&self, metric: &BoundMetric) -> Result<()> {
+        let Some(allowed) = &metric.definition.only_by else { return Ok(()) };
+        let allowed: Vec<_> = allowed.iter().filter_map(|name| self.model.attribute(name).ok()).collect();
+        // A named filter is fine on the metric's own rows, or on the table of a dimension that it may be split by.
+        let mut tables: Vec<_> = allowed.iter().map(|dimension| &dimension.table.name).collect();
+        tables.extend(metric.aggregates().iter().map(|aggregate| &aggregate.table.name));
+        let mut used = self.restrictions.iter().chain(&self.within).flat_map(Expression::parts);
+        let barred = used.find(|part| match part {
+            Expression::Dimension(name) | Expression::DimensionKey(name) => allowed.iter().all(|it| it.name != name),
+            Expression::NamedFilter(_) => owners(self.model, part).is_ok_and(|it| !tables.contains(&&it[0].table.name)),
+            Expression::Column(_) | Expression::Related(..) => true,
+            _ => false,
+        });
+        let Some(barred) = barred else { return Ok(()) };
+        let barred = owners(self.model, barred)?.remove(0).name;
+        let allowed = allowed.iter().map(|dimension| tieout_types::Message::verbatim(phrase(dimension.name)));
+        let allowed = tieout_types::Argument::list(allowed.chain([message!("semantic.time")]));
+        let name = phrase(metric.name);
+        Err(PlanErrorKind::Impossible.because(message!("semantic.definitions_do_not_let", name, barred, allowed)))
+    }
+}
+
+impl Namespace for Aggregations<'_> {
+    fn context(&self) -> (&Model<'_>, Language) {
+        (self.model, self.language)
+    }
+
+    fn resolve(&mut self, expression: &Expression) -> Result<Option<Scalar>> {
+        Ok(Some(match expression {
+            Expression::Metric(name) => {
+                let metric = self.model.measure(name)?;
+                metric.family().into_iter().try_for_each(|member| self.check_only_by(member))?;
+                self.defined(&metric)
+            }
+            Expression::Count(_) | Expression::Statistic(..) | Expression::WeightedAverage(..) => {
+                self.stated(expression)?
+            }
+            Expression::Where(measure, condition) => {
+                self.within.push((**condition).clone());
+                let value = bind(self, measure);
+                self.within.pop();
+                value?
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+impl Formula {
+    /// Given the SQL of each aggregation, by its position.
+    pub fn sql(&self, aggregation: &mut dyn FnMut(usize) -> Expr) -> Expr {
+        let mut sql = expression::unnested(&self.value.sql).clone();
+        tree::substitute(&mut sql, &mut |node| marked(node).map(&mut *aggregation));
+        sql
+    }
+}
+
+impl Aggregation<'_> {
+    pub fn shares_rows_with(&self, other: &Self) -> bool {
+        let counts_groups = |it: &Self| matches!(it.spec, AggregateSpec::Defined(MetricForm::Groups { .. }));
+        (self.spec == other.spec || !counts_groups(self) && !counts_groups(other))
+            && (&self.table.name, self.condition, &self.within) == (&other.table.name, other.condition, &other.within)
+            && (self.time, self.is_level) == (other.time, other.is_level)
+    }
+}
+
+fn marked(node: &Expr) -> Option<usize> {
+    if let Expr::Identifier(mark) = node { position_in(&mark.value) } else { None }
+}
+
+fn position_in(mark: &str) -> Option<usize> {
+    mark.strip_prefix('#')?.parse().ok()
+}
