@@ -1,15 +1,12 @@
 //! Decides how each column of a result is shown.
 
+use tieout_headers::{is_calendar_part, is_identifier, words};
 use tieout_semantic::{ColumnKind, OutputColumn};
 use tieout_sql::function::{DatePart, ScalarFunction};
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage};
 use tieout_types::definitions::Format;
 use tieout_types::{DataType, Definitions, DisplayRole, Grain, Presentation};
-
-/// Last words of a column's name that make its numbers names rather than amounts.
-const NAMING_WORDS: [&str; 11] =
-    ["id", "key", "no", "code", "zip", "postcode", "phone", "sku", "year", "month", "rank"];
 
 /// Also gives, for each column, the metric whose `min` and `max` bound it.
 pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Option<String>>) {
@@ -53,11 +50,9 @@ pub(crate) fn of_sql(plan: &CheckedPlan, metrics: &[Option<String>], definitions
     plan.outputs().iter().zip(metrics).map(present).collect()
 }
 
+/// Whether a column's numbers are names rather than amounts.
 fn is_a_name(column: &str) -> bool {
-    let column = column.to_lowercase();
-    let last_word = column.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let is_joined_key = column.ends_with("key") || column.ends_with("id") && !column.ends_with("paid");
-    NAMING_WORDS.contains(&last_word) || is_joined_key || column.ends_with('号')
+    is_identifier(column) || is_calendar_part(column) || words(column).last().is_some_and(|last| last == "rank")
 }
 
 /// For a date cut to its month or the like, and for a part of a date such as its year.

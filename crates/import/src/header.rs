@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
+use tieout_headers::{Sense, listed, words};
 use tieout_types::HeaderPlace;
 
 use crate::cell::{self, Kind, is_blank, number};
-use crate::names::{self, listed, words};
-use crate::{remarks, totals};
+use crate::totals;
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
@@ -227,7 +227,7 @@ impl<'a> Sample<'a> {
         (self.filled[row] > 1 || columns.len() == 2)
             && self.contrasts(row) + self.contrasts(row + 1) == 0
             && self.typed_below(row).any(|(column, _)| self.kind(row, column) == Kind::Empty && !is_index(column))
-            && (!self.rows[row].cells.iter().any(names::is_usual_header)
+            && (!self.rows[row].cells.iter().any(tieout_headers::is_usual_header)
                 || columns.all(|column| self.cell(row, column).is_empty() || recurs(column)))
     }
 
@@ -241,7 +241,8 @@ impl<'a> Sample<'a> {
         let is_list = self.filled.iter().all(|&filled| filled == 1);
         let is_alone = header + 1 == self.rows.len();
         let is_named_so = words(sheet).iter().any(|word| listed(NOTES_SHEETS, word));
-        let is_jotting = cells.iter().any(is_sentence) || (is_named_so && !cells.iter().any(names::is_usual_header));
+        let is_jotting =
+            cells.iter().any(is_sentence) || (is_named_so && !cells.iter().any(tieout_headers::is_usual_header));
         (is_list && is_alone) || (is_jotting && (is_list || is_alone || is_named_so) && self.contrasts(header) == 0)
     }
 
@@ -253,18 +254,23 @@ impl<'a> Sample<'a> {
         let records = (row + 1..start).take_while(is_record).count();
         let is_summary = |row: usize| {
             let label = self.rows[row].cells.iter().find(|cell| !is_blank(cell)).unwrap_or_default();
-            let is_known =
-                |word: &String| [DETAIL_WORDS, SUMMARY_WORDS, remarks::BALANCES].iter().any(|list| listed(list, word));
+            let is_known = |word: &String| {
+                listed(DETAIL_WORDS, word)
+                    || listed(SUMMARY_WORDS, word)
+                    || tieout_headers::has(word, &[Sense::Balance])
+            };
             label.contains([':', '：'])
                 || totals::says_total(label)
-                || names::is_measure(label)
+                || tieout_headers::is_measure(label)
                 || words(label).iter().any(is_known)
         };
-        let is_dated = self.kind(row + 1, 0) == Kind::Date && self.rows[row].cells.iter().any(names::is_measure);
+        let is_dated =
+            self.kind(row + 1, 0) == Kind::Date && self.rows[row].cells.iter().any(tieout_headers::is_measure);
         let names_values = |column| {
             let name = self.cell(row, column);
             matches!(self.kind(row + 1, column), Kind::Number | Kind::Date)
-                && (names::is_usual_header(name) || self.rows[start].cells.iter().any(|other| other.trim() == name))
+                && (tieout_headers::is_usual_header(name)
+                    || self.rows[start].cells.iter().any(|other| other.trim() == name))
         };
         records > 1
             && self.is_all_text(row)

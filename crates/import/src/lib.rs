@@ -9,7 +9,6 @@ mod columns;
 mod delimited;
 mod error;
 mod header;
-pub mod names;
 mod neighbours;
 mod remarks;
 mod sheet;

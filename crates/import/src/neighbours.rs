@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use tieout_headers::{listed, words};
+
 use crate::cell::{self, Kind, is_blank};
-use crate::names::{self, listed, words};
 use crate::sheet::{Grid, RawColumn};
 use crate::{ImportError, totals};
 
@@ -51,7 +52,7 @@ fn is_heading(grid: &Grid, text: &str) -> bool {
     let words = words(text);
     let subject = words.split(|word| listed("by per in", word)).next().and_then(<[String]>::last);
     grid.columns.iter().any(|column| column.name.eq_ignore_ascii_case(text.trim()))
-        || subject.is_some_and(|word| names::is_measure(word) || names::is_date(word))
+        || subject.is_some_and(|word| tieout_headers::is_measure(word) || tieout_headers::is_date(word))
 }
 
 /// An empty column may be only a spacer, so the two sides must also show that their rows are not the same records.

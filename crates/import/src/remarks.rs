@@ -1,9 +1,9 @@
 //! Lines in and under a table that are no part of it: section headings, page numbers, "End of report".
 
 use csv::StringRecord;
+use tieout_headers::{Sense, listed, words};
 
 use crate::cell::{self, Kind, is_blank};
-use crate::names::{listed, words};
 use crate::sheet::Grid;
 use crate::{ImportError, neighbours, totals};
 
@@ -11,7 +11,6 @@ const MOST_FOOTER_ROWS: usize = 10;
 const OPENING_WORDS: &str = "generated exported printed downloaded created prepared page end note notes source report \
     total confidential copyright disclaimer";
 const STAMPS: &str = "generated exported printed downloaded";
-pub const BALANCES: &str = "balance saldo solde kontostand anfangssaldo endsaldo 期初余额 期末余额 余额";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
 
 /// The rows that are remarks, in ascending order, and any second table. A row with only its first cell filled may also be data, so it takes
@@ -97,8 +96,7 @@ fn rules(grid: &Grid, kinds: &[Kind]) -> Vec<usize> {
 fn balances(grid: &Grid, kinds: &[Kind]) -> impl Iterator<Item = usize> {
     let rows = grid.lines.len();
     let ends = (0..rows.min(1)).chain(rows.saturating_sub(MOST_FOOTER_ROWS).max(1)..rows);
-    let is_label =
-        |(cell, &kind): (&str, &Kind)| kind == Kind::Date && words(cell).iter().any(|word| listed(BALANCES, word));
+    let is_label = |(cell, &kind): (&str, &Kind)| kind == Kind::Date && tieout_headers::has(cell, &[Sense::Balance]);
     ends.filter(move |&row| grid.row(row).zip(kinds).any(is_label))
 }
 

@@ -51,7 +51,7 @@ fn document(title: &str, body: &str, finding: Option<&Finding>, language: Langua
 </body>
 </html>
 "#,
-        code = language.pick("en", "zh"),
+        code = language.tag(),
         title = encode_text(title),
         as_of = as_of.map(|date| date.to_string()).unwrap_or_default(),
         maker = label!(language, "report.made_tieout"),

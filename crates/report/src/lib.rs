@@ -15,5 +15,5 @@ pub use board::{Board, Delta, Pin, Since};
 pub use chart::{Chart, Figure, figures, text_width};
 pub use html::{ReportEntry, answer_html, report_html};
 pub use json::{answer_json, rows_json, run_json};
-pub use sheet::{clipboard_text, csv};
+pub use sheet::{clipboard_text, csv, table_csv};
 pub use words::{check_outcome, check_title, route_title, status_title};

@@ -10,21 +10,34 @@ const LONGEST_SHOWN_ID: usize = 11;
 const LARGEST_EXACT_INTEGER: u64 = 999_999_999_999_999;
 
 pub fn csv(finding: &Finding) -> String {
-    format!("{BYTE_ORDER_MARK}{}", delimited(finding, b','))
+    table_csv(labels(finding), &finding.rows.rows)
+}
+
+pub fn table_csv<'a>(header: impl Iterator<Item = &'a str>, rows: impl IntoIterator<Item: AsRef<[Value]>>) -> String {
+    delimited(BYTE_ORDER_MARK, b',', header, rows)
 }
 
 /// Pastes into a spreadsheet as cells.
 pub fn clipboard_text(finding: &Finding) -> String {
-    delimited(finding, b'\t')
+    delimited("", b'\t', labels(finding), &finding.rows.rows)
 }
 
-fn delimited(finding: &Finding, delimiter: u8) -> String {
+fn labels(finding: &Finding) -> impl Iterator<Item = &str> {
+    finding.columns.iter().map(|column| column.label.as_str())
+}
+
+fn delimited<'a>(
+    start: &str,
+    delimiter: u8,
+    header: impl Iterator<Item = &'a str>,
+    rows: impl IntoIterator<Item: AsRef<[Value]>>,
+) -> String {
+    const WHOLE: &str = "every row has a cell for each column";
     let mut writer =
-        csv::WriterBuilder::new().delimiter(delimiter).terminator(csv::Terminator::CRLF).from_writer(vec![]);
-    let header: Vec<_> = finding.columns.iter().map(|column| as_text(&column.label)).collect();
-    let rows = finding.rows.rows.iter().map(|row| row.iter().map(field).collect());
-    for record in std::iter::once(header).chain(rows) {
-        writer.write_record(record).expect("every row has a cell for each column");
+        csv::WriterBuilder::new().delimiter(delimiter).terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
+    writer.write_record(header.map(as_text)).expect(WHOLE);
+    for row in rows {
+        writer.write_record(row.as_ref().iter().map(field)).expect(WHOLE);
     }
     String::from_utf8(writer.into_inner().expect("memory takes every write")).expect("every field is text")
 }

@@ -1,9 +1,9 @@
 //! Dates and times in their usual spellings.
 
 use chrono::NaiveDate;
+use tieout_headers::listed;
 
 use super::plain;
-use crate::names::listed;
 
 pub const MICROS_PER_SECOND: i64 = 1_000_000;
 pub const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;

@@ -3,7 +3,7 @@
 pub mod date;
 pub mod number;
 
-use crate::names::listed;
+use tieout_headers::listed;
 
 /// One of the two conventions for writing a number or a date.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! Numbers as people write them: grouped, with either decimal mark, a currency, a percent sign or brackets.
 
+use tieout_headers::listed;
+
 use super::{Convention, Meaning, plain};
-use crate::names::listed;
 
 /// The most digits that a spreadsheet or a float keeps.
 const MAX_DIGITS: usize = 15;

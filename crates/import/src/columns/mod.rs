@@ -9,7 +9,6 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::{CellFormat, ColumnReceipt, DataType, Doubt, Message, Value, message, same_name};
 
 use crate::cell::{self, Convention};
-use crate::names;
 use crate::sheet::RawColumn;
 use crate::table::{Cells, DateOrder, Validity, Values};
 use crate::texts::Texts;
@@ -149,12 +148,12 @@ fn as_before(column: &RawColumn, zone: Option<Tz>, data_type: DataType, format: 
 fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
     let texts = &column.texts;
     if let Some(numbers) = Numbers::guess(column) {
-        let are_days = names::is_date(&column.name)
+        let are_days = tieout_headers::is_date(&column.name)
             && numbers.plain_values().is_some_and(|mut values| values.all(dates::could_be_day));
         let dates = if are_days { Dates::guess(texts, zone, true) } else { None };
         return Some(dates.map_or(Survey::Numbers(numbers), Survey::Dates));
     }
-    let is_boolean = |cell: &str| cell.is_empty() || names::listed("true false", cell.trim());
+    let is_boolean = |cell: &str| cell.is_empty() || tieout_headers::listed("true false", cell.trim());
     if !texts.buffer.is_empty() && texts.entries().all(is_boolean) {
         return Some(Survey::Settled(booleans(texts)));
     }
@@ -164,8 +163,8 @@ fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
 fn booleans(texts: &Texts) -> Typed {
     let (mut validity, mut tally) = (Validity::all(texts.entries().len()), Tally::default());
     let read = |(entry, text): (usize, &str)| {
-        let is_true = names::listed("true t yes y 1 是", text.trim());
-        if !is_true && !names::listed("false f no n 0 否", text.trim()) {
+        let is_true = tieout_headers::listed("true t yes y 1 是", text.trim());
+        if !is_true && !tieout_headers::listed("false f no n 0 否", text.trim()) {
             validity.clear(entry);
             *if cell::means_empty(text) { &mut tally.empty } else { &mut tally.strays } += texts.uses(entry);
         }

@@ -2,6 +2,7 @@
 
 use std::net::Ipv4Addr;
 
+use tieout_headers::Sense;
 use tieout_types::CellFormat;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
@@ -10,7 +11,6 @@ use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
 use crate::cell::number::{self, Entry, Form};
 use crate::cell::{Convention, Meaning};
-use crate::names;
 use crate::sheet::RawColumn;
 use crate::table::Values;
 
@@ -52,9 +52,9 @@ impl Numbers {
         if numbers.has_lost_digits(&column.name) {
             return Some(numbers);
         }
-        let is_identifier = names::is_identifier(&column.name) && seen.currencies.is_empty();
+        let is_identifier = tieout_headers::is_identifier(&column.name) && seen.currencies.is_empty();
         let is_measure = !is_identifier
-            && (names::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
+            && (tieout_headers::is_measure(&column.name) || seen.has(Form::Fraction) || !seen.currencies.is_empty());
         let is_dressed_code = is_identifier
             && (seen.has(Form::Exponent)
                 || column.texts.buffer.starts_with('(')
@@ -62,8 +62,8 @@ impl Numbers {
         let is_address = |cell: &str| cell.is_empty() || cell.parse::<Ipv4Addr>().is_ok();
         let are_dots_text = seen.currencies.is_empty()
             && (seen.has(Form::Fraction) || seen.has(Form::Grouped))
-            && !names::is_measure(&column.name)
-            && (names::is_numbering(&column.name) || column.texts.entries().all(is_address));
+            && !tieout_headers::is_measure(&column.name)
+            && (tieout_headers::ends_with(&column.name, Sense::Numbering) || column.texts.entries().all(is_address));
         let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
         (!seen.has(Form::Code) && !is_dressed_code && !are_dots_text && strays_allowed).then_some(numbers)
     }
@@ -136,9 +136,9 @@ impl Numbers {
         let has_length_of_ids = || self.scan.values.iter().all(|&value| value < 1e24);
         self.chosen.is_none()
             && seen.has(Form::Shortened)
-            && (names::is_identifier(name)
+            && (tieout_headers::is_identifier(name)
                 || seen.has(Form::Code)
-                || (could_be_ids && !names::is_measure(name) && has_length_of_ids()))
+                || (could_be_ids && !tieout_headers::is_measure(name) && has_length_of_ids()))
     }
 
     /// Beside `10%`, a `5` may be 5%, 500% or an amount. A `0.05` is the same share, written as a spreadsheet stores it.

@@ -1,11 +1,10 @@
 //! A statement's opening and closing balances, where they are dated and stand among its amounts.
 
+use tieout_headers::{Sense, listed, words};
 use tieout_types::message;
 
 use super::Totals;
 use crate::cell::{Convention, Kind, number};
-use crate::names::{self, listed, words};
-use crate::remarks::BALANCES;
 use crate::sheet::{Grid, RawColumn};
 
 /// Without their spaces.
@@ -27,7 +26,7 @@ pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
     });
     let Some(labels) = labels.next() else { return totals };
     let is_amount = |column: &&RawColumn| {
-        !names::is_identifier(&column.name) && !words(&column.name).iter().any(|word| listed(BALANCES, word))
+        !tieout_headers::is_identifier(&column.name) && !tieout_headers::has(&column.name, &[Sense::Balance])
     };
     let amounts: Vec<&RawColumn> = of_kind(Kind::Number).filter(is_amount).collect();
     let is_row = |row: &usize| remarks.binary_search(row).is_err();

@@ -4,9 +4,10 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use tieout_headers::{listed, words};
+
 use super::{Sign, is_bare_label, is_other_summary, says_total};
 use crate::cell::{self, Convention, Kind, is_blank, number};
-use crate::names::{self, listed, words};
 use crate::sheet::{Grid, RawColumn};
 
 /// Without their spaces. Unlike "Total", these are nobody's name.
@@ -98,7 +99,7 @@ impl Verdicts<'_> {
     fn columns_always_filled(&self) -> Vec<usize> {
         let is_always_filled = |&place: &usize| {
             let column = &self.grid.columns[place];
-            (matches!(self.kinds[place], Kind::Text | Kind::Date) || names::is_identifier(&column.name))
+            (matches!(self.kinds[place], Kind::Text | Kind::Date) || tieout_headers::is_identifier(&column.name))
                 && !column.texts.rows_where(is_blank).into_iter().any(|row| self.is_ordinary(row))
         };
         (0..self.kinds.len()).filter(is_always_filled).collect()
@@ -125,7 +126,7 @@ pub fn other_summary(grid: &Grid, kinds: &[Kind], known: &[usize]) -> Option<usi
 
 fn measures<'a>(grid: &'a Grid, kinds: &'a [Kind]) -> impl Iterator<Item = &'a RawColumn> {
     let numbers = grid.columns.iter().zip(kinds).filter(|&(_, &kind)| kind == Kind::Number);
-    numbers.map(|(column, _)| column).filter(|column| !names::is_identifier(&column.name))
+    numbers.map(|(column, _)| column).filter(|column| !tieout_headers::is_identifier(&column.name))
 }
 
 fn figure(column: &RawColumn, row: usize) -> Option<f64> {

@@ -6,12 +6,12 @@ mod doubts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use doubts::Verdicts;
+use tieout_headers::{listed, words};
 use tieout_types::{Message, message};
 
 use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
-use crate::names::{self, listed, words};
 use crate::sheet::{Grid, RawColumn};
+use doubts::Verdicts;
 
 const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsumme zwischensumme ergebnis gesamtergebnis \
     insgesamt totale totales totais totaal totaux totalt subtotaal subtotale suma summa somme soma";
@@ -74,8 +74,9 @@ fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
     let columns = grid.columns.iter().zip(kinds);
     let numbers = columns.filter(|&(_, &kind)| kind == Kind::Number);
     let is_stated = |column: &RawColumn| suspects.keys().any(|&row| number::parse(column.texts.get(row)).is_some());
-    let has_measures = numbers.clone().any(|(column, _)| !names::is_identifier(&column.name) && is_stated(column));
-    let summed = numbers.filter(|(column, _)| !has_measures || !names::is_identifier(&column.name));
+    let has_measures =
+        numbers.clone().any(|(column, _)| !tieout_headers::is_identifier(&column.name) && is_stated(column));
+    let summed = numbers.filter(|(column, _)| !has_measures || !tieout_headers::is_identifier(&column.name));
     let judged = |habit| {
         let ledgers: Vec<_> =
             summed.clone().map(|(column, _)| Ledger::new(column, &suspects, remarks, habit)).collect();
@@ -160,7 +161,7 @@ fn judge(
 
 fn suspects(grid: &Grid, kinds: &[Kind]) -> BTreeMap<usize, Sign> {
     let is_described = |&(column, &kind): &(&RawColumn, &Kind)| {
-        matches!(kind, Kind::Text | Kind::Date) || names::is_identifier(&column.name)
+        matches!(kind, Kind::Text | Kind::Date) || tieout_headers::is_identifier(&column.name)
     };
     let mut describing: Vec<&RawColumn> =
         grid.columns.iter().zip(kinds).filter(is_described).map(|(column, _)| column).collect();

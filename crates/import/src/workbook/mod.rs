@@ -17,7 +17,7 @@ use tieout_types::{Progress, message};
 use crate::cell::number;
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
-use crate::{ImportError, MAX_COLUMNS, MAX_UNPACKED_BYTES, names};
+use crate::{ImportError, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 use formulas::Formulas;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -167,9 +167,11 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
         let above = (start.0..top).take(SAMPLE_ROWS).filter_map(|row| range.get_value((row, column)));
         let mut headings = above.filter_map(|cell| if let Data::String(text) = cell { Some(text) } else { None });
         match column == start.1 {
-            true => !headings.any(|name| names::is_measure(name)),
+            true => !headings.any(|name| tieout_headers::is_measure(name)),
             false => headings.any(|name| {
-                names::is_identifier(name) || names::is_calendar_part(name) || names::listed("order ticket 订单", name)
+                tieout_headers::is_identifier(name)
+                    || tieout_headers::is_calendar_part(name)
+                    || tieout_headers::listed("order ticket 订单", name)
             }),
         }
     };

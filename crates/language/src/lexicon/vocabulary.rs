@@ -185,10 +185,11 @@ fn tested_value(condition: &str, table: &str, catalog: &Catalog) -> Option<Candi
 
 /// "Total sales" does not ask how many rows `sales.csv` has.
 fn is_amount(words: &str) -> bool {
-    const AMOUNTS: &str = "sale revenue income earning expense spend spending cost payment payout refund fee profit \
-        purchase donation tax salary payroll budget taking receipt deposit charge stock inventory hour";
     let last_word = forms(&words.rsplit(' ').next().unwrap_or_default().to_lowercase());
-    AMOUNTS.split(' ').any(|amount| last_word.iter().any(|form| form == amount))
+    last_word.iter().any(|form| {
+        tieout_headers::is_money(form)
+            || tieout_headers::has(form, &[tieout_headers::Sense::Quantity, tieout_headers::Sense::Level])
+    })
 }
 
 fn table_names(table: &str, catalog: &Catalog) -> Vec<String> {

@@ -3,10 +3,9 @@
 use foldhash::HashMap;
 use tieout_engine::keys::{Codes, look_up};
 use tieout_engine::vector::{NO_ROW, Vector};
-use tieout_import::names::{is_identifier, listed, words};
+use tieout_headers::{Sense, listed, words};
 use tieout_messages::say;
 use tieout_sql::ColumnId;
-use tieout_sql::lineage::Source;
 use tieout_types::{CheckName, DataType, same_name};
 
 use super::Audit;
@@ -54,7 +53,9 @@ impl Audit<'_> {
             let mut columns = table.receipt.columns.iter().zip(&table.columns);
             let is_mixed =
                 match columns.find(|(column, _)| column.data_type == DataType::Text && is_currency(&column.name)) {
-                    Some((_, currencies)) if signs.len() > 1 || is_amount(source) => self.mixes(total, id, currencies),
+                    Some((_, currencies)) if signs.len() > 1 || tieout_headers::is_money(source.column) => {
+                        self.mixes(total, id, currencies)
+                    }
                     _ => signs.len() > 1,
                 };
             if is_mixed {
@@ -100,22 +101,5 @@ fn converts(name: &str) -> bool {
         || words(name).iter().any(is_rate)
         || words(name) == ["rate"]
         || name.contains("汇率")
-        || names_currency(name)
-}
-
-/// As in `amount_usd` or `base_amount`: the column is in one currency, whatever the row's is.
-fn names_currency(name: &str) -> bool {
-    const ONE_CURRENCY: &str = "usd eur gbp cny rmb jpy cad aud chf inr base home converted reporting";
-    words(name).iter().any(|word| listed(ONE_CURRENCY, word)) || name.contains("本币") || name.contains("人民币")
-}
-
-fn is_amount(source: Source) -> bool {
-    const MONEY: &str = "amount amt total subtotal price cost revenue sales value balance fee fees tax profit salary \
-        spend budget debit credit gross net paid payment refund refunds refunded shipping";
-    const NOT_MONEY: &str = "qty quantity units count items weight hours percent pct";
-    let words = words(source.column);
-    let has = |list| words.iter().any(|word| listed(list, word));
-    let is_money =
-        has(MONEY) || ["额", "額", "价", "價", "费", "成本", "收入"].iter().any(|word| source.column.contains(word));
-    is_money && !has(NOT_MONEY) && !is_identifier(source.column)
+        || tieout_headers::has(name, &[Sense::OneCurrency])
 }

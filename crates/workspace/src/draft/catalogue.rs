@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 use tieout_engine::keys::distinct;
-use tieout_import::names;
+use tieout_headers::{Sense, plural, singular};
 use tieout_messages::say;
 use tieout_sql::quote_name;
 use tieout_types::definitions::{Dimension, Format, Metric, OverTime};
 use tieout_types::names::written;
 use tieout_types::{DataType, Definitions, Language};
 
-use super::profile::{ColumnProfile, Profile, plural, singular};
+use super::profile::{ColumnProfile, Profile};
 use super::roles::{is_added_up, is_label, is_measure, is_running_balance, snapshot_date};
 use super::structure::Link;
 
@@ -92,7 +92,7 @@ fn row_count(profile: &Profile, is_only_table: bool) -> Entry<Metric> {
         }
     };
     let definition = Metric { description, format: Some(Format::Integer), ..metric(profile, sql) };
-    Entry { phrases, qualified: format!("number of {}", names::words(profile.name()).join(" ")), definition }
+    Entry { phrases, qualified: format!("number of {}", tieout_headers::words(profile.name()).join(" ")), definition }
 }
 
 fn distinct_count(profile: &Profile, column: &ColumnProfile) -> Option<Entry<Metric>> {
@@ -113,7 +113,7 @@ fn distinct_count(profile: &Profile, column: &ColumnProfile) -> Option<Entry<Met
 fn aggregates(profile: &Profile, column: &ColumnProfile) -> impl Iterator<Item = Entry<Metric>> {
     let table = singular(&profile.phrase);
     let mut subjects =
-        vec![column.phrase.clone(), names::words(column.name).join(" "), format!("{table} {}", column.phrase)];
+        vec![column.phrase.clone(), tieout_headers::words(column.name).join(" "), format!("{table} {}", column.phrase)];
     subjects.extend(profile.short_phrase(column));
     subjects.retain(|subject| !subject.is_empty());
     let (says_total, is_added_up) = (column.has_word("total"), is_added_up(column));
@@ -156,12 +156,12 @@ fn dimension(profile: &Profile, position: usize) -> Entry<Dimension> {
     let is_key = profile.key == [position];
     let qualified =
         if column.phrase.starts_with(&table) { column.phrase.clone() } else { format!("{table} {}", column.phrase) };
-    let mut phrases = vec![column.phrase.clone(), names::words(column.name).join(" "), qualified.clone()];
+    let mut phrases = vec![column.phrase.clone(), tieout_headers::words(column.name).join(" "), qualified.clone()];
     // "By product" means by its name, or by its key if it has none.
     if !profile.key.is_empty() && (is_name(column) || (is_key && !profile.columns.iter().any(is_name))) {
         phrases.insert(if is_key { phrases.len() } else { 0 }, table);
     } else if let Some(subject) =
-        column.phrase.strip_suffix(" name").filter(|subject| !names::listed("first last", subject))
+        column.phrase.strip_suffix(" name").filter(|subject| !tieout_headers::listed("first last", subject))
     {
         phrases.push(subject.to_owned());
     }
@@ -200,7 +200,6 @@ fn name_all<T>(
 
 /// About the table with the most rows: its likeliest sum and its count, by month and by a column with few values.
 fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
-    const MONEY: &str = "amount total revenue sales";
     const FEW_VALUES: std::ops::RangeInclusive<usize> = 2..=30;
     let Some(profile) = profiles.iter().max_by_key(|profile| profile.table.height()) else { return Vec::new() };
     let table = Some(written(profile.name()));
@@ -215,8 +214,7 @@ fn suggestions(definitions: &Definitions, profiles: &[Profile]) -> Vec<String> {
     let summed =
         profile.columns.iter().filter(|column| is_settled(column) && is_measure(column) && is_added_up(column));
     let sums = summed.filter_map(|column| Some((column, own(format!("SUM({})", quote_name(column.name)))?.0)));
-    let is_money = |column: &ColumnProfile| column.has_word(MONEY) || column.phrase.contains('额');
-    let sum = sums.min_by_key(|(column, _)| (!is_money(column), !names::is_measure(column.name)));
+    let sum = sums.min_by_key(|(column, _)| (!column.has(Sense::Takings), !tieout_headers::is_measure(column.name)));
     let sum = sum.map(|(_, name)| name.replace('_', " "));
     let Some((count, counted)) = own("COUNT(".into()) else { return Vec::new() };
     // A file's name is seldom the name of its rows, unless it is a plural.

@@ -2,7 +2,7 @@
 
 use tieout_engine::keys::distinct;
 use tieout_engine::vector::Vector;
-use tieout_import::names::{self, listed};
+use tieout_headers::{Sense, listed, singular};
 use tieout_types::DataType;
 use tieout_types::names::written;
 
@@ -10,9 +10,6 @@ use crate::tables::Table;
 
 /// How many of a table's first rows stand for it where a rough answer will do.
 const SAMPLE_ROWS: usize = 2_000;
-/// Under such a header, a whole number says which one and not how many.
-const THINGS: &str = "employee customer client user member patient student vendor supplier store shop branch site \
-    warehouse department dept team region account order invoice ticket receipt product item article room";
 
 pub struct Profile<'a> {
     pub table: &'a Table,
@@ -34,7 +31,7 @@ pub struct ColumnProfile<'a> {
 impl<'a> Profile<'a> {
     pub fn of(table: &'a Table) -> Self {
         let all_words: Vec<Vec<String>> =
-            table.receipt.columns.iter().map(|column| names::words(&column.name)).collect();
+            table.receipt.columns.iter().map(|column| tieout_headers::words(&column.name)).collect();
         let is_prefix = |place: usize| {
             let word = all_words[0].get(place).filter(|word| word.len() <= 4 && word.is_ascii());
             all_words.iter().all(|words| words.len() > place + 1 && word.is_some() && words.get(place) == word)
@@ -50,10 +47,11 @@ impl<'a> Profile<'a> {
             let values = &table.columns[place];
             let is_initialled =
                 phrase == initialled_id(table.name()) && phrase != singular(&table.name().to_lowercase());
-            let is_numbered = values.data_type() == DataType::Integer && (listed(THINGS, &phrase) || is_initialled);
-            ColumnProfile { name, phrase, is_identifier: names::is_identifier(name) || is_numbered, values }
+            let is_numbered =
+                values.data_type() == DataType::Integer && (Sense::Thing.covers(&phrase) || is_initialled);
+            ColumnProfile { name, phrase, is_identifier: tieout_headers::is_identifier(name) || is_numbered, values }
         };
-        let words = names::words(table.name());
+        let words = tieout_headers::words(table.name());
         let is_subject = |word: &&String| !word.starts_with(char::is_numeric) && !listed("export copy", word);
         let subject: Vec<&str> = words.iter().filter(is_subject).map(String::as_str).collect();
         let phrase = match (subject.is_empty(), words.is_empty()) {
@@ -104,7 +102,8 @@ impl<'a> Profile<'a> {
     /// "debit" for `Debit Amount (EUR)`, unless another column goes by that too.
     pub fn short_phrase(&self, column: &ColumnProfile) -> Option<String> {
         let short = |column: &ColumnProfile| {
-            let unit = column.name.find(['(', '（', '[']).map(|start| names::words(&column.name[start..]).join(" "));
+            let unit =
+                column.name.find(['(', '（', '[']).map(|start| tieout_headers::words(&column.name[start..]).join(" "));
             let bare = unit.and_then(|unit| column.phrase.strip_suffix(&unit)).unwrap_or(&column.phrase).trim();
             let shorter = [" amount", " amt", " sold"].iter().find_map(|ending| bare.strip_suffix(ending));
             shorter.filter(|words| !words.ends_with("total")).unwrap_or(bare).to_owned()
@@ -127,6 +126,10 @@ impl<'a> Profile<'a> {
 impl ColumnProfile<'_> {
     pub fn data_type(&self) -> DataType {
         self.values.data_type()
+    }
+
+    pub fn has(&self, sense: Sense) -> bool {
+        tieout_headers::has(&self.phrase, &[sense])
     }
 
     pub fn has_word(&self, list: &str) -> bool {
@@ -153,30 +156,4 @@ fn initialled_id(table: &str) -> String {
 
 fn sample(values: &Vector) -> Vector {
     values.take_rows(&(0..values.len().min(SAMPLE_ROWS) as u32).collect::<Vec<_>>())
-}
-
-pub fn singular(phrase: &str) -> String {
-    if let Some(stem) = phrase.strip_suffix("people") {
-        return format!("{stem}person");
-    }
-    if let Some(stem) = phrase.strip_suffix("ies") {
-        return format!("{stem}y");
-    }
-    let keeps_s = ["ss", "us", "is"].iter().any(|ending| phrase.ends_with(ending));
-    let drops_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| phrase.ends_with(ending));
-    phrase
-        .strip_suffix(if drops_es { "es" } else { "s" })
-        .filter(|stem| !keeps_s && stem.len() > 1)
-        .unwrap_or(phrase)
-        .to_owned()
-}
-
-pub fn plural(phrase: &str) -> String {
-    let one = singular(phrase);
-    match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        _ if !one.ends_with(|letter: char| letter.is_ascii_alphabetic()) => one,
-        Some(stem) => format!("{stem}ies"),
-        None if ["s", "x", "ch", "sh"].iter().any(|ending| one.ends_with(ending)) => format!("{one}es"),
-        None => format!("{one}s"),
-    }
 }

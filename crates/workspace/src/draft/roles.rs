@@ -5,21 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use chrono::NaiveTime;
 use tieout_engine::keys::Groups;
 use tieout_engine::vector::Vector;
-use tieout_import::names;
+use tieout_headers::Sense;
 use tieout_types::{DataType, Value};
 
 use super::profile::{ColumnProfile, Profile};
 
-const NOT_ADDED_UP: &str = "price rate ratio percent percentage pct share margin score rating age rank average avg \
-    mean median min max unit per each temperature level size limit open close high low preis prix precio preço kurs";
-const CHINESE_NOT_ADDED_UP: [&str; 8] = ["率", "单价", "价格", "售价", "均", "比", "年龄", "评分"];
-const BALANCES: &str = "balance saldo solde kontostand";
-const LEVELS: &str = "stock inventory hand headcount outstanding bestand";
-const FLOWS: &str = "out change movement added received sold used adjustment transfer";
-const CHINESE_FLOWS: [&str; 4] = ["变", "增", "减", "调"];
-const NOT_MEASURES: &str = "lat latitude lon lng longitude epoch";
-const KINDS: &str = "type status category class priority tier flag";
-const FREE_TEXT: &str = "comment comments note notes message password hash token secret url";
 const LONGEST_LABEL: usize = 80;
 
 pub fn is_measure(column: &ColumnProfile) -> bool {
@@ -29,26 +19,26 @@ pub fn is_measure(column: &ColumnProfile) -> bool {
     let holds_years = || column.values.bounds().is_some_and(|(first, last)| first >= 1900 && last < 2100);
     let is_coded = column.data_type() == DataType::Integer
         && !is_count
-        && (KINDS.split(' ').any(|kind| phrase.ends_with(kind)) && !names::is_measure(column.name)
+        && (Sense::Kind.words().any(|kind| phrase.ends_with(kind)) && !tieout_headers::is_measure(column.name)
             || phrase.starts_with("is ")
             || phrase.starts_with("has ")
             || (column.has_word("year") && holds_years()));
     column.data_type().is_numeric()
         && (!column.is_identifier || is_count)
-        && !names::is_calendar_part(column.name)
+        && !tieout_headers::is_calendar_part(column.name)
         && !names_a_person
         && !is_coded
-        && !column.has_word(NOT_MEASURES)
+        && !column.has(Sense::Coordinate)
 }
 
 pub fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
     let is_long = |value: Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_LABEL);
     // "By month" means the calendar's, wherever there is a date.
-    let is_calendar = names::listed("year quarter month week day date", &column.phrase)
+    let is_calendar = tieout_headers::listed("year quarter month week day date", &column.phrase)
         && profile.columns.iter().any(|other| other.data_type().is_temporal());
     matches!(column.data_type(), DataType::Text | DataType::Boolean | DataType::Integer)
         && !is_calendar
-        && !column.has_word(FREE_TEXT)
+        && !column.has(Sense::FreeText)
         && !column.sample().values().any(is_long)
 }
 
@@ -56,15 +46,14 @@ pub fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
 pub fn is_added_up(column: &ColumnProfile) -> bool {
     let is_share = || column.sample().values().filter_map(|value| value.as_f64()).all(|value| value.abs() <= 1.0);
     column.has_word("total")
-        || !(column.has_word(NOT_ADDED_UP)
-            || is_balance(column)
-            || CHINESE_NOT_ADDED_UP.iter().any(|word| column.phrase.contains(word))
-            || (column.has_word("discount tax vat rabatt 折扣") && is_share()))
+        || !(column.has(Sense::NotAdditive)
+            || column.has(Sense::Balance)
+            || (column.has(Sense::MaybeRate) && is_share()))
 }
 
 /// A balance that moves from row to row by another column's amount, as on a statement. Its sum is never wanted.
 pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
-    if !is_balance(column) {
+    if !column.has(Sense::Balance) {
         return false;
     }
     let numbers = |column: &ColumnProfile| column.sample().values().map(|value| value.as_f64()).collect::<Vec<_>>();
@@ -84,10 +73,8 @@ pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
 
 /// The date column, if this is a balance or stock level that is listed anew for the same things on date after date.
 pub fn snapshot_date<'a>(profile: &Profile<'a>, column: &ColumnProfile) -> Option<&'a str> {
-    let is_level = is_balance(column) || column.has_word(LEVELS) || column.phrase.contains("库存");
-    let is_flow = column.has_word(FLOWS)
-        || column.phrase.ends_with(" in")
-        || CHINESE_FLOWS.iter().any(|word| column.phrase.contains(word));
+    let is_level = column.has(Sense::Balance) || column.has(Sense::Level);
+    let is_flow = column.has(Sense::Flow) || column.phrase.ends_with(" in");
     if !is_level || is_flow {
         return None;
     }
@@ -116,8 +103,4 @@ fn is_listed_again(thing: &[Vector], dates: &Vector) -> bool {
         (again, all) = (again + earlier.intersection(later).count(), all + earlier.len());
     }
     again * 3 > all * 2
-}
-
-fn is_balance(column: &ColumnProfile) -> bool {
-    column.has_word(BALANCES) || column.phrase.contains("余额")
 }

@@ -1,12 +1,12 @@
 //! Keys, relationships and time columns: suggested by names, and kept only if the rows bear them out.
 
 use tieout_engine::keys::orphans;
-use tieout_import::names::listed;
+use tieout_headers::{Sense, listed, singular};
 use tieout_types::definitions::Relationship;
 use tieout_types::names::written;
 use tieout_types::{DataType, Value};
 
-use super::profile::{ColumnProfile, Profile, singular};
+use super::profile::{ColumnProfile, Profile};
 
 /// Of a child's filled cells, at most one in this many may lack a parent.
 const ORPHAN_TOLERANCE: usize = 10;
@@ -146,8 +146,6 @@ pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String
 
 /// Of several dates, the one that says when the row happened.
 fn own_time(profile: &Profile) -> Option<usize> {
-    const SIDE_DATES: &str = "birth birthday birthdate dob born updated modified expiry expires expiration end \
-        termination cancelled canceled deleted last";
     let rank = |column: &ColumnProfile| {
         let bare = ["datetime", "timestamp", "date", "time", "day", " at", " on", "日期", "时间"];
         let event = bare.iter().find_map(|ending| column.phrase.strip_suffix(ending)).unwrap_or(&column.phrase).trim();
@@ -162,7 +160,7 @@ fn own_time(profile: &Profile) -> Option<usize> {
             2
         }
     };
-    let is_date = |column: &ColumnProfile| column.data_type().is_temporal() && !column.has_word(SIDE_DATES);
+    let is_date = |column: &ColumnProfile| column.data_type().is_temporal() && !column.has(Sense::SideDate);
     let dates = profile.columns.iter().enumerate().filter(|(_, column)| is_date(column));
     dates.min_by_key(|(_, column)| (rank(column), column.values.null_count())).map(|(position, _)| position)
 }

@@ -44,7 +44,10 @@ fn assert_fails(session: &mut Session, sql: &str, check: CheckName, words: &str)
         let failed: Vec<_> = checks.iter().filter(|check| check.passed != Some(true)).collect();
         assert_eq!(failed.iter().map(|check| check.name).collect::<Vec<_>>(), [check], "{sql}: {failed:?}");
         let detail = &failed[0].detail;
-        assert!(language.pick(detail.contains(words), detail.ends_with('。')), "{sql}: {detail}");
+        assert!(
+            if language == Language::English { detail.contains(words) } else { detail.ends_with('。') },
+            "{sql}: {detail}"
+        );
     }
 }
 

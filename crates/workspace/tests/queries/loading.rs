@@ -41,7 +41,7 @@ fn appending_with_a_key_counts_overlapping_rows_once_and_the_newer_wins() {
     place(&mut session, "amount,order_id,zip,note\n25.5,2,60000,late\n30,3,70000,\n", by_id()).unwrap();
     assert_eq!(
         download(&mut session, "orders"),
-        "order_id,zip,amount,note\n1,01234,10,\n2,60000,25.5,late\n3,70000,30,\n"
+        "order_id,zip,amount,note\n1,01234\t,10,\n2,60000,25.5,late\n3,70000,30,\n"
     );
     assert_eq!(query(&mut session, "SELECT 1 FROM orders", None).unwrap().files, ["orders.csv", "week 2.csv"]);
 }
@@ -50,7 +50,7 @@ fn appending_with_a_key_counts_overlapping_rows_once_and_the_newer_wins() {
 fn appending_without_a_key_keeps_every_row_and_replacing_keeps_none() {
     let mut session = session(None, [WEEK_1]);
     place(&mut session, "order_id,zip,amount\n2,,20\n", Merge::Append { key: Vec::new() }).unwrap();
-    assert_eq!(download(&mut session, "orders"), "order_id,zip,amount\n1,01234,10\n2,60000,20\n2,,20\n");
+    assert_eq!(download(&mut session, "orders"), "order_id,zip,amount\n1,01234\t,10\n2,60000,20\n2,,20\n");
     place(&mut session, "order_id,amount\n9,1\n", Merge::Replace).unwrap();
     assert_eq!(download(&mut session, "orders"), "order_id,amount\n9,1\n");
 }
@@ -67,7 +67,7 @@ fn a_failed_load_leaves_the_old_table_as_it_was() {
     for (contents, merge, cause) in faults {
         let failure = place(&mut session, contents, merge).unwrap_err();
         assert!(english(&failure.message).contains(cause), "{failure:?}");
-        assert_eq!(download(&mut session, "orders"), WEEK_1.1);
+        assert_eq!(download(&mut session, "orders"), WEEK_1.1.replace("01234", "01234\t"));
     }
 }
 

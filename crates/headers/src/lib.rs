@@ -1,0 +1,9 @@
+//! What the name of a column or a table says about it. The words are in `words/`, one file for each language.
+
+mod plurals;
+mod roles;
+mod senses;
+
+pub use plurals::{plural, singular};
+pub use roles::{is_calendar_part, is_date, is_identifier, is_measure, is_money, is_usual_header};
+pub use senses::{Sense, ends_with, has, listed, words};
