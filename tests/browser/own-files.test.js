@@ -112,7 +112,7 @@ test("an edit is shown before and after, applies on a click, can be downloaded, 
 
   await visitor.reload();
   await visitor.button("Data").click();
-  assert.match((await visitor.download(visitor.button("Download CSV"))).contents.toString(), /B2,City bike large,12\.5\n/);
+  assert.match((await visitor.download(visitor.button("Download CSV"))).contents.toString(), /B2,City bike large,12\.5\r\n/);
   await visitor.button("Undo").click();
   assert.doesNotMatch((await assertAnswer(visitor, "highest price", /\b9\b/)).text, /edited/);
 });

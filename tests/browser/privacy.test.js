@@ -49,10 +49,10 @@ test("the browser blocks a third port, from the page, the worker and the frame t
   const { model, visitor } = await withRides(t);
   await visitor.askAndSend(WEEKEND.question);
   const { page, site } = visitor;
-  const worker = await visitor.onlyWorker();
+  const workers = [await visitor.onlyWorker("tables"), await visitor.onlyWorker("analyst")];
   const courier = page.frames().find((frame) => frame.url().endsWith("courier.html"));
 
-  for (const place of [page, worker, courier]) assert.equal(await place.evaluate(tryToFetch, third.origin), "blocked");
+  for (const place of [page, ...workers, courier]) assert.equal(await place.evaluate(tryToFetch, third.origin), "blocked");
   for (const place of [page, worker]) {
     assert.equal(await place.evaluate(tryToFetch, `${model.url}/models`), "blocked");
     assert.equal(await place.evaluate(tryToFetch, `${site.url}config.json`), "reached");

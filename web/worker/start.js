@@ -1,12 +1,9 @@
 /* global wasm_bindgen */
-// Follows wasm-bindgen's glue in worker.js. The page compiles the engine once, and both instances start from that.
-if ("document" in self) {
-  /** @param {WebAssembly.Module} module */
-  const startBesidePage = (module) => wasm_bindgen({ module_or_path: module }).then(() => wasm_bindgen.serve);
-  Object.assign(self, { startBesidePage });
-} else {
-  onmessage = (event) => {
-    wasm_bindgen.initSync({ module: event.data });
-    wasm_bindgen.listen();
-  };
-}
+// Follows wasm-bindgen's glue in worker.js. The page compiles the module once, and every worker starts from that.
+/** @param {MessageEvent<[WebAssembly.Module, "tables" | "analyst"]>} event */
+onmessage = ({ data: [module, role] }) => {
+  wasm_bindgen.initSync({ module });
+  wasm_bindgen[role]();
+  Object.assign(self, { role });
+  postMessage("ready");
+};

@@ -39,7 +39,7 @@ impl Analyst<'_> {
 
     /// Gives up when `stop` completes. The answer then still shows what had been sent. The caller ends the worker.
     pub async fn ask_until(&self, ask: Ask, conversation: &mut Conversation, stop: impl Future<Output = ()>) -> Answer {
-        let language = if ask.question().is_empty() { self.options.language } else { Language::of(ask.question()) };
+        let language = self.options.language.unwrap_or_else(|| Language::of(ask.question()));
         let turn = Answering {
             analyst: *self,
             semantic: Model::of(self.catalog),

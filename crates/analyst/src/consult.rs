@@ -9,8 +9,8 @@ use tieout_llm::{Client, ModelOutput, ModelReply, Prompt, TypedQuestion};
 use tieout_messages::{english, say, words};
 use tieout_types::endpoint::ModelError;
 use tieout_types::{
-    Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, ModelWork, PlanOrSql, SecondQuery,
-    Stage, Status, message,
+    Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, Message, ModelWork, PlanOrSql,
+    SecondQuery, Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -77,14 +77,14 @@ impl Answering<'_> {
     ) -> Result<Outcome, Failure> {
         let mut best: Option<Candidate> = None;
         let (mut stage, mut arguments) = (Stage::AskingModel, client.endpoint().model.clone());
-        let mut last_flaw = Flaw::new("");
+        let mut last_flaw = Flaw::of_model(Message::verbatim(""));
         for _ in 0..=REPAIRS {
             let completion = self.step(stage, &arguments, client.complete(&prompt, &self.exchanges)).await;
             let completion = match completion.map_err(model_failure).and_then(|completion| self.whole(completion)) {
                 Ok(completion) => completion,
                 Err(failure) => return best.map(Outcome::Query).ok_or(failure),
             };
-            let reply = ModelReply::parse(&completion.text).map_err(Flaw::new);
+            let reply = ModelReply::parse(&completion.text).map_err(Flaw::of_model);
             let faults = match reply.and_then(|reply| self.outcome_of(reply, question)) {
                 Ok(Outcome::Query(candidate)) if !candidate.faults.is_empty() => {
                     let faults = candidate.faults.clone();

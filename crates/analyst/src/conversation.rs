@@ -52,6 +52,13 @@ impl Conversation {
         }
     }
 
+    /// Questions that are still being answered come between, so what is remembered is not what a follow-up means.
+    pub(crate) fn pass_over(&mut self, unfinished: u64) {
+        if unfinished > 0 {
+            *self = Self { asked: self.asked + unfinished, ..Self::default() };
+        }
+    }
+
     fn remember(&mut self, question: &str) {
         self.typed.push(question.trim().to_owned());
         self.typed.drain(..self.typed.len().saturating_sub(QUESTIONS_REMEMBERED));

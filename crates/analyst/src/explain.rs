@@ -41,10 +41,13 @@ impl Answering<'_> {
         });
         let day =
             |end| own_time.map_or("NULL".to_owned(), |time| format!("CAST({end}({}) AS DATE)", quote_name(&time.name)));
-        let [name, rows, first, last] = self
-            .language
-            .pick(["table", "rows", "first day", "last day"], ["表", "行数", "起始日", "截止日"])
-            .map(quote_name);
+        let [name, rows, first, last] = [
+            label!(self.language, "analyst.heading_table"),
+            label!(self.language, "analyst.heading_rows"),
+            label!(self.language, "analyst.heading_first_day"),
+            label!(self.language, "analyst.heading_last_day"),
+        ]
+        .map(quote_name);
         let (text, from) = (quote_text(&table.name), quote_name(&table.name));
         format!(
             "SELECT {text} AS {name}, count(*) AS {rows}, {} AS {first}, {} AS {last} FROM {from}",

@@ -20,8 +20,10 @@ mod run;
 mod sanity;
 mod second_query;
 mod sentence;
+mod service;
 mod why;
 
 pub use analyst::{Analyst, ProgressObserver};
 pub use conversation::Conversation;
 pub use evaluate::{evaluate, read_golden, ties_out};
+pub use service::AnalystService;

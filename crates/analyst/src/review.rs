@@ -31,11 +31,7 @@ pub(crate) struct Flaw {
 }
 
 impl Flaw {
-    pub fn new(message: impl ToString) -> Self {
-        Self::of_model(Message::verbatim(message.to_string()))
-    }
-
-    fn of_model(message: Message) -> Self {
+    pub fn of_model(message: Message) -> Self {
         Self { message, kind: Some(FailureKind::Model) }
     }
 }
@@ -138,7 +134,7 @@ fn plan_of(reply: PlanReply, is_why: bool) -> Result<MetricPlan, Flaw> {
 }
 
 fn period_of(words: &str) -> Result<Period, Flaw> {
-    words.parse::<Period>().map_err(Flaw::new)
+    words.parse::<Period>().map_err(|_| Flaw::of_model(message!("analyst.not_a_period", words)))
 }
 
 fn quotable(assumptions: Vec<String>, known: &[&str]) -> Vec<String> {

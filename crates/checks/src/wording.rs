@@ -246,26 +246,25 @@ impl Wording<'_> {
     }
 
     fn aggregate(&self, function: AggregateFunction) -> &'static str {
-        let (english, chinese) = match function {
-            AggregateFunction::Count => ("count", "个数"),
-            AggregateFunction::Sum => ("sum", "合计"),
-            AggregateFunction::Average => ("average", "平均值"),
-            AggregateFunction::Min => ("minimum", "最小值"),
-            AggregateFunction::Max => ("maximum", "最大值"),
-            AggregateFunction::Quantile { fraction: 0.5, .. } => ("median", "中位数"),
-            AggregateFunction::Quantile { .. } => ("percentile", "分位数"),
-            AggregateFunction::Mode => ("commonest value", "众数"),
-            AggregateFunction::Join => ("list", "列表"),
-            AggregateFunction::StandardDeviation { .. } => ("standard deviation", "标准差"),
-            AggregateFunction::Variance { .. } => ("variance", "方差"),
-            AggregateFunction::Correlation => ("correlation", "相关系数"),
+        match function {
+            AggregateFunction::Count => label!(self.language, "checks.term_count"),
+            AggregateFunction::Sum => label!(self.language, "checks.term_sum"),
+            AggregateFunction::Average => label!(self.language, "checks.term_average"),
+            AggregateFunction::Min => label!(self.language, "checks.term_minimum"),
+            AggregateFunction::Max => label!(self.language, "checks.term_maximum"),
+            AggregateFunction::Quantile { fraction: 0.5, .. } => label!(self.language, "checks.term_median"),
+            AggregateFunction::Quantile { .. } => label!(self.language, "checks.term_percentile"),
+            AggregateFunction::Mode => label!(self.language, "checks.term_commonest_value"),
+            AggregateFunction::Join => label!(self.language, "checks.term_list"),
+            AggregateFunction::StandardDeviation { .. } => label!(self.language, "checks.term_standard_deviation"),
+            AggregateFunction::Variance { .. } => label!(self.language, "checks.term_variance"),
+            AggregateFunction::Correlation => label!(self.language, "checks.term_correlation"),
             AggregateFunction::First
             | AggregateFunction::Last
             | AggregateFunction::ArgMin
-            | AggregateFunction::ArgMax => ("chosen value", "所选值"),
-            _ => ("statistic", "统计量"),
-        };
-        self.language.pick(english, chinese)
+            | AggregateFunction::ArgMax => label!(self.language, "checks.term_chosen_value"),
+            _ => label!(self.language, "checks.term_statistic"),
+        }
     }
 
     fn bound(&self, bound: Bound) -> &'static str {
@@ -279,19 +278,18 @@ impl Wording<'_> {
     }
 
     fn part(&self, part: DatePart) -> &'static str {
-        let (english, chinese) = match part {
-            DatePart::Year | DatePart::IsoYear => ("year", "年份"),
-            DatePart::Quarter => ("quarter", "季度"),
-            DatePart::Month => ("month", "月份"),
-            DatePart::Week | DatePart::YearWeek => ("week", "周次"),
-            DatePart::Day | DatePart::DayOfYear => ("day", "日"),
-            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => ("weekday", "星期"),
-            DatePart::Hour => ("hour", "小时"),
-            DatePart::Minute => ("minute", "分钟"),
-            DatePart::Second | DatePart::Epoch => ("seconds", "秒数"),
-            _ => ("part", "部分"),
-        };
-        self.language.pick(english, chinese)
+        match part {
+            DatePart::Year | DatePart::IsoYear => label!(self.language, "checks.term_year"),
+            DatePart::Quarter => label!(self.language, "checks.term_quarter"),
+            DatePart::Month => label!(self.language, "checks.term_month"),
+            DatePart::Week | DatePart::YearWeek => label!(self.language, "checks.term_week"),
+            DatePart::Day | DatePart::DayOfYear => label!(self.language, "checks.term_day"),
+            DatePart::DayOfWeek | DatePart::IsoDayOfWeek => label!(self.language, "checks.term_weekday"),
+            DatePart::Hour => label!(self.language, "checks.term_hour"),
+            DatePart::Minute => label!(self.language, "checks.term_minute"),
+            DatePart::Second | DatePart::Epoch => label!(self.language, "checks.term_seconds"),
+            _ => label!(self.language, "checks.term_part"),
+        }
     }
 
     fn part_value(&self, part: DatePart, value: i64) -> String {

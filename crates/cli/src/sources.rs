@@ -11,7 +11,7 @@ use crate::arguments::DataOptions;
 /// Sample, file name and content.
 const BUNDLED: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Source {
     Disk(PathBuf),
     Bundled { name: &'static str, bytes: &'static [u8] },

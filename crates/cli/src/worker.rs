@@ -4,15 +4,15 @@ use std::cell::RefCell;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use tieout_types::{Failure, FailureKind, Request, Response, Setup, Worker, message};
-use tieout_workspace::Session;
+use tieout_types::{Failure, FailureKind, Request, Response, Setup, SourceStep, Sources, Worker, message};
+use tieout_workspace::{FileStore, Replay};
 
 use crate::sources::Source;
 
 /// The command changes nothing after loading, so starting afresh is reading the files again.
 pub struct ThreadWorker {
     setup: Setup,
-    sources: Vec<Source>,
+    sources: Sources<Source>,
     timeout: Duration,
     thread: RefCell<Option<SessionChannel>>,
 }
@@ -24,24 +24,24 @@ struct SessionChannel {
 
 impl ThreadWorker {
     pub fn start(setup: Setup, sources: Vec<Source>, timeout: Duration) -> Result<Self, Failure> {
+        let steps = sources.into_iter().map(|source| SourceStep::load(source.name(), source, Vec::new())).collect();
+        let sources = Sources { steps, ..Sources::default() };
         let worker = Self { setup, sources, timeout, thread: RefCell::new(None) };
         worker.thread.replace(Some(worker.load()?));
         Ok(worker)
     }
 
     fn load(&self) -> Result<SessionChannel, Failure> {
-        let ((requests, inbox), (outbox, responses)) = (channel(), channel());
+        let ((requests, inbox), (outbox, responses)) = (channel(), channel::<Result<Response, Failure>>());
+        let (setup, sources) = (self.setup.clone(), self.sources.clone());
         let serve = move || {
-            let mut session = Session::in_locale(&std::env::var("LANG").unwrap_or_default());
-            inbox.iter().try_for_each(|request| outbox.send(session.handle(request)).map_err(drop))
+            let mut replay = Replay::in_locale(&std::env::var("LANG").unwrap_or_default());
+            outbox.send(replay.bring_to(&sources, setup, &Disk).map(|_| Response::Done)).map_err(drop)?;
+            inbox.iter().try_for_each(|request| outbox.send(replay.session.handle(request)).map_err(drop))
         };
         std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(serve).map_err(|_| crashed())?;
-        let session = SessionChannel { requests, responses };
-        session.call(Request::Define(Box::new(self.setup.clone())), Duration::MAX)??;
-        for source in &self.sources {
-            session.call(Request::Load(source.read()?), Duration::MAX)??;
-        }
-        Ok(session)
+        responses.recv().map_err(|_| crashed())??;
+        Ok(SessionChannel { requests, responses })
     }
 }
 
@@ -66,6 +66,14 @@ impl SessionChannel {
                 Failure::new(FailureKind::Timeout, message!("command.timeout", seconds = limit.as_secs()))
             }
         })
+    }
+}
+
+struct Disk;
+
+impl FileStore<Source> for Disk {
+    fn read(&self, _name: &str, source: &Source) -> Result<Vec<u8>, Failure> {
+        Ok(source.read()?.bytes)
     }
 }
 

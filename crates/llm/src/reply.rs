@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tieout_types::Grain;
 use tieout_types::plan::{End, Threshold, ValueFilter};
+use tieout_types::{Grain, Message, message};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ModelReply {
@@ -75,8 +75,8 @@ const NOT_OF_A_PLAN: [&str; 9] =
 
 impl ModelReply {
     /// The error is worded for the model, to repair its reply.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut object = find_object(text).ok_or("The reply must be one JSON object with an \"action\".")?;
+    pub fn parse(text: &str) -> Result<Self, Message> {
+        let mut object = find_object(text).ok_or(message!("llm.reply_is_no_object"))?;
         object.retain(|field, value| !(value.is_null() || *value == "" || (field == "limit" && *value == 0)));
         match object.get("action").and_then(Value::as_str).unwrap_or_default() {
             "metrics" => plan(object).map(Self::Metrics),
@@ -85,7 +85,7 @@ impl ModelReply {
             "edit" => fields(object).map(Self::Edit),
             "clarify" => fields(object).map(|WordsReply { message, choices }| Self::Clarify { message, choices }),
             "decline" => fields(object).map(|WordsReply { message, .. }| Self::Decline { message }),
-            other => Err(format!("There is no action \"{other}\". Use one of those described.")),
+            other => Err(message!("llm.unknown_action", other)),
         }
     }
 }
@@ -101,11 +101,11 @@ fn find_object(text: &str) -> Option<Map<String, Value>> {
     })
 }
 
-fn plan(mut object: Map<String, Value>) -> Result<PlanReply, String> {
+fn plan(mut object: Map<String, Value>) -> Result<PlanReply, Message> {
     object.retain(|field, _| !NOT_OF_A_PLAN.contains(&field.as_str()));
     fields(object)
 }
 
-fn fields<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, String> {
-    serde_json::from_value(Value::Object(object)).map_err(|error| format!("The reply's JSON is wrong: {error}."))
+fn fields<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Message> {
+    serde_json::from_value(Value::Object(object)).map_err(|error| message!("llm.reply_json_is_wrong", error))
 }

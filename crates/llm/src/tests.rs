@@ -72,7 +72,7 @@ fn a_pasted_address_is_reduced_to_its_base() {
 #[test]
 fn a_plan_with_a_field_that_would_be_ignored_is_sent_back() {
     let fault = ModelReply::parse(r#"{"action":"metrics","metrics":["a"],"group_by":["b"]}"#).unwrap_err();
-    assert!(fault.contains("group_by"), "{fault}");
+    assert!(tieout_messages::english(&fault).contains("group_by"), "{fault:?}");
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 
 /// Each code with the arguments that its template names.
 fn catalogue(language: &str) -> BTreeMap<String, Names> {
-    let slot = Regex::new(r"\{([a-z_0-9]+)[}:|]").unwrap();
+    let slot = Regex::new(r"\{([A-Za-z_0-9]+)[}:|]").unwrap();
     let mut entries = BTreeMap::new();
     for file in files_under(&Path::new("catalogue").join(language)) {
         let text = fs::read_to_string(&file).unwrap();

@@ -18,7 +18,7 @@ mod yaml;
 pub use approval::{approval, is_stale};
 pub use breakdowns::{assuming, regrouped};
 pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally};
-pub use describe::{PlanPart, PlanWords};
+pub use describe::PlanWords;
 pub use error::{PlanError, PlanErrorKind};
 pub use model::Model;
 use tieout_types::{Catalog, Language, Pipeline, Value};

@@ -13,8 +13,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(kind: FailureKind, message: impl Into<Message>) -> Self {
-        Self { kind, message: message.into() }
+    pub fn new(kind: FailureKind, message: Message) -> Self {
+        Self { kind, message }
     }
 }
 

@@ -20,7 +20,12 @@ impl Language {
         if han > words { Self::Chinese } else { Self::English }
     }
 
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
+    /// For HTML's `lang`.
+    pub fn tag(self) -> &'static str {
+        self.pick("en", "zh-Hans")
+    }
+
+    pub(crate) fn pick<T>(self, english: T, chinese: T) -> T {
         match self {
             Self::English => english,
             Self::Chinese => chinese,

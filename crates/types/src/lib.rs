@@ -3,6 +3,7 @@
 
 mod answer;
 mod authored_query;
+pub mod calls;
 mod catalog;
 mod check;
 mod data;
@@ -17,6 +18,7 @@ pub mod names;
 mod options;
 pub mod period;
 pub mod plan;
+mod plan_part;
 mod problem;
 mod query;
 mod reading;
@@ -41,6 +43,7 @@ pub use message::{Argument, Message, ToArgument};
 pub use options::{AskOptions, Planner};
 pub use period::{Calendar, DateRange, Grain, Period};
 pub use plan::{MetricPlan, Pipeline};
+pub use plan_part::PlanPart;
 pub use problem::{DefinitionProblem, DefinitionsError};
 pub use query::{Audit, DEFAULT_MAX_ROWS, Matches, Query, QueryResult, Rows, ValueSearch};
 pub use reading::{CellFormat, ColumnReading, HeaderPlace, TableReading};

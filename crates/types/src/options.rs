@@ -12,19 +12,13 @@ pub struct AskOptions {
     pub max_rows: usize,
     /// When false, a question that needs the model comes back with its request in `Answer::pending`.
     pub send: bool,
-    /// For a plan or SQL that comes without a question.
-    pub language: Language,
+    /// Without one, the answer is in the question's language.
+    pub language: Option<Language>,
 }
 
 impl Default for AskOptions {
     fn default() -> Self {
-        Self {
-            planner: Planner::Auto,
-            cross_check: true,
-            max_rows: DEFAULT_MAX_ROWS,
-            send: true,
-            language: Language::English,
-        }
+        Self { planner: Planner::Auto, cross_check: true, max_rows: DEFAULT_MAX_ROWS, send: true, language: None }
     }
 }
 

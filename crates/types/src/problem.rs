@@ -14,8 +14,8 @@ pub struct DefinitionProblem {
 }
 
 impl DefinitionProblem {
-    pub fn at(path: &[&str], message: impl Into<Message>) -> Self {
-        Self { path: path.iter().map(|&key| key.to_owned()).collect(), line: None, message: message.into() }
+    pub fn at(path: &[&str], message: Message) -> Self {
+        Self { path: path.iter().map(|&key| key.to_owned()).collect(), line: None, message }
     }
 
     /// The message after its line and path.

@@ -68,6 +68,18 @@ impl<F: Clone> Sources<F> {
         unnoted == *earlier
     }
 
+    /// The same sources, with each file standing as something else.
+    pub fn map_files<G>(self, mut convert: impl FnMut(F) -> G) -> Sources<G> {
+        let step = |step| match step {
+            SourceStep::Load { name, file, placements, tables, readings } => {
+                SourceStep::Load { name, file: convert(file), placements, tables, readings }
+            }
+            SourceStep::Remove(table) => SourceStep::Remove(table),
+        };
+        let Self { definitions, choices, steps, journal } = self;
+        Sources { definitions, choices, steps: steps.into_iter().map(step).collect(), journal }
+    }
+
     /// Drops each file that no table holds a row of any more, so that weekly exports do not pile up.
     pub fn forget_replaced_files(&mut self) {
         let mut kept: Vec<SourceStep<F>> = Vec::new();

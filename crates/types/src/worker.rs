@@ -88,18 +88,11 @@ macro_rules! call {
 }
 
 impl dyn Worker + '_ {
-    call!(define(setup: Setup) -> (), Request::Define(Box::new(setup)), Response::Done => ());
-    call!(load(file: SourceFile) -> Vec<Receipt>, Request::Load(file), Response::Loaded(receipts) => receipts);
     call!(schema() -> Schema, Request::Schema, Response::Schema(schema) => schema);
     call!(describe() -> Description, Request::Describe, Response::Described(description) => *description);
     call!(query(query: Query) -> QueryResult, Request::Query(query), Response::Queried(result) => result);
     call!(search(searches: Vec<ValueSearch>) -> Vec<Vec<Matches>>, Request::Search(searches), Response::Found(all) => all);
-    call!(choose(choices: Vec<ColumnChoice>) -> (), Request::Choose(choices), Response::Done => ());
-    call!(recognise(file: SourceFile) -> Vec<Recognition>, Request::Recognise(file), Response::Recognised(all) => all);
-    call!(place(file: SourceFile, to: Vec<Placement>) -> Vec<Receipt>, Request::Place(file, to), Response::Loaded(all) => all);
-    call!(remove(table: String) -> (), Request::Remove(table), Response::Done => ());
     call!(draft() -> Definitions, Request::Draft, Response::Drafted(definitions) => *definitions);
     call!(preview_edit(edit: EditProposal) -> EditPreview, Request::PreviewEdit(edit), Response::Previewed(all) => all);
-    call!(journal(edits: Vec<Edit>) -> Vec<StaleEdit>, Request::Journal(edits), Response::Journaled(stale) => stale);
     call!(download(table: String) -> String, Request::Download(table), Response::Downloaded(csv) => csv);
 }

@@ -3,7 +3,9 @@
 
 mod audit;
 mod draft;
+mod replay;
 mod session;
 mod tables;
 
+pub use replay::{FileStore, Replay};
 pub use session::Session;

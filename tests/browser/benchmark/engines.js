@@ -103,11 +103,10 @@ export async function startTieout(page, siteUrl) {
       new Promise((resolve, reject) => {
         worker.onerror = ({ message }) => reject(new Error(message));
         worker.onmessage = ({ data }) => {
-          if (typeof data !== "string") return;
-          const reply = JSON.parse(data);
+          const reply = JSON.parse(data.Replied);
           return reply.Err ? reject(new Error(reply.Err.message)) : resolve(reply.Ok);
         };
-        worker.postMessage([JSON.stringify(request), file]);
+        worker.postMessage([{ Request: request }, [file]]);
       });
     return send({ Define: { as_of: "1998-12-31" } }).then(() => ({ send }));
   });

@@ -199,14 +199,19 @@ export class Visitor {
     return { name: download.suggestedFilename(), contents: await buffer(await download.createReadStream()) };
   }
 
-  /** @returns {Promise<import("playwright-core").Worker>} Once the browser has ended the others, which takes a moment. */
-  async onlyWorker() {
+  /**
+   * @param {"tables" | "analyst"} role
+   * @returns {Promise<import("playwright-core").Worker>} Once the browser has ended the others, which takes a moment.
+   */
+  async onlyWorker(role = "tables") {
     const deadline = Date.now() + 20_000;
-    while (this.page.workers().length !== 1) {
-      assert.ok(Date.now() < deadline, `${this.page.workers().length} workers are running`);
+    for (;;) {
+      const workers = this.page.workers();
+      const roles = await Promise.all(workers.map((worker) => worker.evaluate("self.role").catch(() => "ended")));
+      if ([...roles].sort().join() === "analyst,tables") return workers[roles.indexOf(role)];
+      assert.ok(Date.now() < deadline, `these workers are running: ${roles}`);
       await this.page.waitForTimeout(100);
     }
-    return this.page.workers()[0];
   }
 
   /** @returns {Promise<void>} Once no write to the browser's storage is under way. */

@@ -1,4 +1,4 @@
-// The built worker on its own, in a page that has nothing else to do.
+// The built tables worker on its own, in a page that has nothing else to do.
 
 /**
  * @typedef {{Ok?: any, Err?: {kind: string, message: string}}} Reply A Rust `Result`, as serde writes it.
@@ -20,9 +20,10 @@ export async function startWorker(page, siteUrl) {
         new Promise((resolve) => {
           /** @type {(key: string, value: any) => unknown} Tells whole numbers apart, since they compare exactly. */
           const revive = (key, value) => (key === "Integer" ? BigInt(value) : value);
-          worker.onmessage = ({ data }) => typeof data === "string" && resolve(JSON.parse(data, revive));
+          worker.onmessage = ({ data }) => resolve(JSON.parse(data.Replied, revive));
           worker.onerror = ({ message }) => resolve({ Err: { kind: "crash", message } });
-          worker.postMessage([JSON.stringify(request), new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))])]);
+          const file = new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))]);
+          worker.postMessage([{ Request: request }, [file]]);
         }),
       { request, contents },
     );
@@ -36,7 +37,8 @@ export function spawnWorker(page) {
   return page.evaluateHandle(async () => {
     const folder = /release-[\d-]+/.exec(await (await fetch("index.html")).text());
     const worker = new Worker(`${folder}/worker.js`);
-    worker.postMessage(await WebAssembly.compileStreaming(fetch(`${folder}/tieout-worker_bg.wasm`)));
+    worker.postMessage([await WebAssembly.compileStreaming(fetch(`${folder}/tieout-worker_bg.wasm`)), "tables"]);
+    await new Promise((ready, fail) => Object.assign(worker, { onmessage: ready, onerror: fail }));
     return worker;
   });
 }

@@ -9,16 +9,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
 use tieout_types::Description;
-use tokio::sync::Mutex;
+use tieout_types::calls::ReadProgress;
 
 use crate::ask::Turn;
 use crate::data::Offer;
-use crate::engine::{Engine, Loading};
 use crate::evaluation::Evaluation;
 use crate::model::Models;
 use crate::picker::Picker;
 use crate::preferences::Preferences;
-use crate::workspace::{Record, Summary};
+use crate::workers::Workers;
+use crate::workspace::{Record, Summary, TablesLock};
 
 pub struct App {
     pub preferences: RwSignal<Preferences>,
@@ -26,8 +26,7 @@ pub struct App {
     pub screen: RwSignal<Screen>,
     pub notices: RwSignal<Vec<Notice>>,
 
-    /// All that is kept of the open workspace. Whatever changes here is saved. Change its `sources` only through
-    /// `workspace::change`.
+    /// All that is kept of the open workspace. Whatever changes here is saved.
     pub record: RwSignal<Record>,
     /// What the worker made of the record's sources, while a workspace is open.
     pub description: RwSignal<Option<Arc<Description>>>,
@@ -44,13 +43,12 @@ pub struct App {
     /// How many tasks are opening a workspace.
     pub opening: RwSignal<usize>,
     /// Present while files are being read.
-    pub loading: RwSignal<Option<Loading>>,
+    pub loading: RwSignal<Option<ReadProgress>>,
     /// Present while the user is asked where a new file goes.
     pub offer: RwSignal<Option<Offer>>,
-    pub engine: SendWrapper<Engine>,
+    pub workers: SendWrapper<Workers>,
+    pub tables: SendWrapper<TablesLock>,
 
-    /// Held by whatever asks or changes the data, so that no answer sees two states of it.
-    pub lane: Mutex<()>,
     tasks: StoredValue<HashMap<u64, AbortHandle>>,
     serial: StoredValue<u64>,
 }
@@ -87,7 +85,7 @@ pub fn app() -> &'static App {
 
 pub fn start() {
     let preferences = RwSignal::new(Preferences::load());
-    let loading = RwSignal::new(None);
+
     APP.get_or_init(|| App {
         preferences,
         models: Models::default(),
@@ -102,10 +100,10 @@ pub fn start() {
         evaluation: RwSignal::default(),
         stored: RwSignal::default(),
         opening: RwSignal::new(0),
-        loading,
+        loading: RwSignal::default(),
         offer: RwSignal::default(),
-        engine: SendWrapper::new(Engine::new(loading, Signal::derive(move || preferences.read().time_limit()))),
-        lane: Mutex::new(()),
+        workers: SendWrapper::new(Workers::default()),
+        tables: SendWrapper::new(TablesLock::default()),
         tasks: StoredValue::default(),
         serial: StoredValue::new(0),
     });

@@ -1,8 +1,9 @@
 //! The page. It holds the screens and storage alone, so that it paints before the engine has arrived.
 //!
 //! ```text
-//! screens ──► App (signals) ──► tieout_bridge ──► engine::Engine ──► Web Worker
-//!                 │                   └─────────► model::Courier ──► the user's endpoint
+//! screens ──► App (signals) ──► workers::Job ──► analyst worker
+//!                 │                  ├─► workspace::Snapshot ──► tables worker
+//!                 │                  └─► model::Courier ──► the user's endpoint
 //!                 └──► workspace::store ──► IndexedDB
 //! ```
 
@@ -16,7 +17,7 @@ mod board;
 mod browser;
 mod data;
 mod definitions;
-mod engine;
+
 mod evaluation;
 mod link;
 mod model;
@@ -25,6 +26,7 @@ mod release;
 mod shell;
 mod welcome;
 mod widgets;
+mod workers;
 mod workspace;
 
 use leptos::prelude::*;

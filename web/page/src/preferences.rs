@@ -88,7 +88,7 @@ pub fn apply() {
             Theme::Dark => "dark",
         };
         if let Some(root) = document().document_element() {
-            root.set_attribute("lang", language.pick("en", "zh-Hans")).ok();
+            root.set_attribute("lang", language.tag()).ok();
             root.set_attribute("data-theme", theme).ok();
         }
     });

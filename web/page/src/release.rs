@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use gloo_net::http::{Request, Response};
-use js_sys::{Array, Function, Uint8Array, WebAssembly};
+use js_sys::{Array, Uint8Array, WebAssembly};
 use leptos::prelude::*;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -33,22 +33,10 @@ pub struct Program {
     pub module: JsValue,
 }
 
-#[wasm_bindgen]
-extern "C" {
-    /// From web/worker/start.js. Gives the new instance's `serve`.
-    #[wasm_bindgen(catch, js_name = startBesidePage)]
-    async fn start_beside_page(module: &JsValue) -> Result<JsValue, JsValue>;
-}
-
-/// Reports the share that has arrived. Once it is done, calls across the bridge can be made.
+/// Reports the share that has arrived.
 pub async fn download_engine(report: impl Fn(f64)) -> Result<Program, String> {
     let (script, engine) = futures::try_join!(fetch_blob("worker.js"), fetch("tieout-worker_bg.wasm"))?;
     let module = compile(engine.into(), report).await.map_err(|error| failed(&explain(&error)))?;
-    let serve: Function = start_beside_page(&module).await.map_err(|error| failed(&explain(&error)))?.unchecked_into();
-    tieout_bridge::link(Box::new(move |name, json| match serve.call2(&JsValue::NULL, &name.into(), &json.into()) {
-        Ok(reply) => reply.as_string().unwrap_or_default(),
-        Err(error) => panic!("{name}: {}", explain(&error)),
-    }));
     let script = Url::create_object_url_with_blob(&join_blob(&Array::of1(&script), "text/javascript"));
     keep_for_offline();
     Ok(Program { script: script.map_err(|error| explain(&error))?, module })

@@ -116,8 +116,10 @@ fn notices() -> AnyView {
 fn progress(is_opening: Memo<bool>) -> AnyView {
     let app = app();
     let is_shown = Memo::new(move |_| is_opening.get() || app.loading.read().is_some());
-    let state = Memo::new(move |_| match (app.loading.get(), app.engine.downloaded.get()) {
-        (Some(crate::engine::Loading { file, done }), _) => (t!("page.shell.reading_file", file), Some(done)),
+    let state = Memo::new(move |_| match (app.loading.get(), app.workers.downloaded.get()) {
+        (Some(tieout_types::calls::ReadProgress { file, done }), _) => {
+            (t!("page.shell.reading_file", file), Some(done))
+        }
         (None, share) if share < 1.0 => (t!("page.shell.getting_engine_once_only"), Some(share)),
         (None, _) => (t!("page.shell.looking_over_data"), None),
     });

@@ -60,7 +60,7 @@ fn stored_workspaces() -> Option<AnyView> {
 
 fn stored_workspace(summary: Summary) -> AnyView {
     let Summary { id, name, files, saved_at, .. } = summary;
-    let locale = crate::preferences::language().pick("en-CA", "zh-CN");
+    let locale = &t!("page.welcome.date_locale");
     let day = js_sys::Date::new(&saved_at.into()).to_locale_date_string(locale, &js_sys::Object::new());
     let details = format!("{day} · {}", files.join(", "));
     let question = t!("page.welcome.delete_answers_definitions_from", name);

@@ -3,7 +3,7 @@
 use tieout_messages::NOISE;
 use tieout_types::definitions::Format;
 use tieout_types::plan::Movement;
-use tieout_types::{DisplayRole, Finding, Language, Sentence};
+use tieout_types::{DisplayRole, Finding, Language, Sentence, message};
 
 use super::Writer;
 
@@ -26,21 +26,21 @@ pub(crate) fn explain_change(change: &Change, finding: &Finding, language: Langu
     let direction = if difference.abs() <= NOISE * change.now.abs().max(1.0) { 0.0 } else { difference.signum() };
     writer.phrase(&change.label);
     match change.assumed {
-        Movement::Drop if direction >= 0.0 => writer.say(" did not drop. It", "没有下降，而是"),
-        Movement::Rise if direction <= 0.0 => writer.say(" did not rise. It", "没有上升，而是"),
+        Movement::Drop if direction >= 0.0 => writer.say(message!("sentence.did_not_drop_it")),
+        Movement::Rise if direction <= 0.0 => writer.say(message!("sentence.did_not_rise_it")),
         _ => &mut writer,
     };
     match direction {
-        0.0 => writer.say(" stayed level", "持平"),
-        1.0 => writer.say(" rose", "上升"),
-        _ => writer.say(" fell", "下降"),
+        0.0 => writer.say(message!("sentence.stayed_level")),
+        1.0 => writer.say(message!("sentence.rose")),
+        _ => writer.say(message!("sentence.fell")),
     };
     let [before, now] =
         [change.before, change.now].map(|figure| writer.figure(figure, DisplayRole::Measure(change.format)));
-    writer.say(" from ", "：从").figure_in(before, &change.earlier);
-    writer.say(" to ", "到").figure_in(now, &change.period);
+    writer.say(message!("sentence.from")).figure_in(before, &change.earlier);
+    writer.say(message!("sentence.to")).figure_in(now, &change.period);
     if direction != 0.0 {
-        writer.say(", a change of ", "，变动 ").computed(difference, DisplayRole::Change(change.format));
+        writer.say(message!("sentence.a_change_of")).computed(difference, DisplayRole::Change(change.format));
     }
     if finding.explains_change && direction != 0.0 {
         writer.largest_parts(direction);
@@ -57,10 +57,14 @@ impl Writer<'_> {
         let mut rows: Vec<usize> = (0..self.finding.rows.rows.len()).filter(|&row| pull(row) > NOISE).collect();
         rows.sort_by(|&a, &b| pull(b).total_cmp(&pull(a)));
         rows.truncate(PARTS_NAMED);
-        self.say(". By ", "。按").label(dimension).say(", it came most from ", "看，主要来自").list(
+        self.say(message!("sentence.by")).label(dimension).say(message!("sentence.it_came_most_from")).list(
             &rows,
             |writer, row| {
-                writer.row_name(row, &names).say(" (", "（").cell(row, change).say(")", "）");
+                writer
+                    .row_name(row, &names)
+                    .say(message!("sentence.open"))
+                    .cell(row, change)
+                    .say(message!("sentence.close"));
             },
         );
     }

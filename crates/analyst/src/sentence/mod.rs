@@ -6,7 +6,7 @@ mod plain;
 mod summary;
 
 use tieout_messages::format_cell;
-use tieout_types::{DisplayRole, Finding, Language, Sentence, SentencePart, Value};
+use tieout_types::{DisplayRole, Finding, Language, Message, Sentence, SentencePart, Value, message};
 
 pub(crate) use change::{Change, explain_change};
 pub(crate) use figures::check_figures;
@@ -32,8 +32,8 @@ impl<'a> Writer<'a> {
         self
     }
 
-    fn say(&mut self, english: &str, chinese: &str) -> &mut Self {
-        self.words(self.language.pick(english, chinese))
+    fn say(&mut self, message: Message) -> &mut Self {
+        self.words(&tieout_messages::words(&message, self.language))
     }
 
     fn cell(&mut self, row: usize, column: usize) -> &mut Self {
@@ -87,8 +87,8 @@ impl<'a> Writer<'a> {
         for (at, item) in items.iter().enumerate() {
             match at {
                 0 => {}
-                _ if at + 1 == items.len() => _ = self.say(" and ", "、"),
-                _ => _ = self.say(", ", "、"),
+                _ if at + 1 == items.len() => _ = self.say(message!("sentence.and")),
+                _ => _ = self.say(message!("sentence.comma")),
             }
             write(self, *item);
         }
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
     }
 
     fn finish(mut self) -> Sentence {
-        self.say(".", "。");
+        self.say(message!("sentence.stop"));
         Sentence(self.pieces)
     }
 }

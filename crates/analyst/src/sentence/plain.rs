@@ -2,7 +2,7 @@
 
 use tieout_types::definitions::Format;
 use tieout_types::plan::{Change, End};
-use tieout_types::{DisplayRole, Finding, Grain, Language, Sentence};
+use tieout_types::{DisplayRole, Finding, Grain, Language, Sentence, message};
 
 use super::Writer;
 
@@ -19,7 +19,7 @@ pub(crate) fn describe_result(finding: &Finding, compared_with: Option<&str>, la
     let figures = writer.columns(|role| matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_)));
     let is_ranked = finding.plan.as_ref().is_some_and(|plan| plan.order().is_some());
     match (finding.rows.rows.len(), names.as_slice()) {
-        _ if finding.is_empty() => _ = writer.say("Nothing in the data matches", "数据中没有符合条件的记录"),
+        _ if finding.is_empty() => _ = writer.say(message!("sentence.nothing_in_the_data_matches")),
         (1, _) if let Some(earlier) = compared_with.filter(|_| !finding.rows.truncated) => {
             writer.comparison(&names, &figures, earlier);
         }
@@ -39,15 +39,17 @@ impl Writer<'_> {
     fn one_row(&mut self, names: &[usize], figures: &[usize]) {
         if figures.is_empty() {
             self.list(&names[..names.len().min(FIGURES_NAMED)], |writer, column| {
-                writer.label(column).say(": ", "：").cell(0, column);
+                writer.label(column).say(message!("sentence.colon")).cell(0, column);
             });
             return;
         }
         if !names.is_empty() {
-            self.row_name(0, names).say(": ", "：");
+            self.row_name(0, names).say(message!("sentence.colon"));
         }
         self.list(&figures[..figures.len().min(FIGURES_NAMED)], |writer, column| {
-            writer.label(column).say(if column == figures[0] { " came to " } else { " to " }, "为 ").cell(0, column);
+            let verb =
+                if column == figures[0] { message!("sentence.came_to") } else { message!("sentence.also_came_to") };
+            writer.label(column).say(verb).cell(0, column);
         });
     }
 
@@ -57,10 +59,10 @@ impl Writer<'_> {
             return self.one_row(names, figures);
         };
         self.one_row(names, &figures[..1]);
-        self.say(", against ", "，对比");
+        self.say(message!("sentence.against"));
         self.figure_in(self.cell_piece(0, change - 1), earlier);
         if self.number(0, change).is_some() {
-            self.say(": a change of ", "，变动 ").cell(0, change);
+            self.say(message!("sentence.then_change_of")).cell(0, change);
         }
         let relative = self.finding.columns.get(change + 1).map(|column| column.role);
         let is_relative = self.finding.columns[change].role != DisplayRole::Change(Format::Percent);
@@ -68,7 +70,7 @@ impl Writer<'_> {
             && relative == Some(DisplayRole::Measure(Format::Percent))
             && self.number(0, change + 1).is_some()
         {
-            self.say(" (", "（").cell(0, change + 1).say(")", "）");
+            self.say(message!("sentence.open")).cell(0, change + 1).say(message!("sentence.close"));
         }
     }
 
@@ -79,9 +81,9 @@ impl Writer<'_> {
         let peaks: Vec<_> = dated.iter().copied().filter(|&row| self.number(row, figure) == Some(highest)).collect();
         match peaks.as_slice() {
             &[peak] if rows.len() > ROWS_NAMED && !self.finding.rows.truncated => {
-                self.label(figure).say(": of the ", "：所列 ").computed(dated.len() as f64, COUNT);
-                self.say(&format!(" {}s listed, ", grain.name()), " 期中，");
-                self.cell(peak, time).say(" is highest, at ", "最高，为 ");
+                self.label(figure).say(message!("sentence.of_the")).computed(dated.len() as f64, COUNT);
+                self.say(message!("sentence.periods_listed", grain = grain.name()));
+                self.cell(peak, time).say(message!("sentence.is_highest_at"));
                 self.cell(peak, figure);
             }
             _ => self.several_rows(&[time], &[figure]),
@@ -104,12 +106,12 @@ impl Writer<'_> {
         let count = finding.rows.rows.len();
         match figure {
             Some(&figure) => _ = self.label(figure),
-            None if finding.rows.truncated => _ = self.say("The first rows", "前几行"),
-            None => _ = self.computed(count as f64, COUNT).say(" found", " 条结果"),
+            None if finding.rows.truncated => _ = self.say(message!("sentence.the_first_rows")),
+            None => _ = self.computed(count as f64, COUNT).say(message!("sentence.found")),
         }
         match rank.filter(|(plan, _)| plan.compare.is_none() || change.is_some()).map(|(_, rank)| rank.end) {
-            Some(End::Top) => _ = self.say(", highest first", "从高到低"),
-            Some(End::Bottom) => _ = self.say(", lowest first", "从低到高"),
+            Some(End::Top) => _ = self.say(message!("sentence.highest_first")),
+            Some(End::Bottom) => _ = self.say(message!("sentence.lowest_first")),
             None => {}
         }
         if names.is_empty() && figure.is_none() {
@@ -118,15 +120,20 @@ impl Writer<'_> {
         let named = if count <= FEW_ROWS { count } else { ROWS_NAMED };
         let has_more = named < count || finding.rows.truncated;
         let items: Vec<_> = (0..named).map(Some).chain(has_more.then_some(None)).collect();
-        self.say(": ", "：").list(&items, |writer, row| {
+        self.say(message!("sentence.colon")).list(&items, |writer, row| {
             match (row, figure) {
                 (Some(row), Some(&figure)) if names.is_empty() => writer.cell(row, figure),
-                (Some(row), Some(&figure)) => {
-                    writer.row_name(row, names).say(" (", "（").cell(row, figure).say(")", "）")
-                }
+                (Some(row), Some(&figure)) => writer
+                    .row_name(row, names)
+                    .say(message!("sentence.open"))
+                    .cell(row, figure)
+                    .say(message!("sentence.close")),
                 (Some(row), None) => writer.row_name(row, names),
-                (None, _) if finding.rows.truncated => writer.say("more", "其他"),
-                (None, _) => writer.say("", "另 ").computed((count - named) as f64, COUNT).say(" more", " 项"),
+                (None, _) if finding.rows.truncated => writer.say(message!("sentence.others")),
+                (None, _) => writer
+                    .say(message!("sentence.before_rest"))
+                    .computed((count - named) as f64, COUNT)
+                    .say(message!("sentence.rest")),
             };
         });
     }

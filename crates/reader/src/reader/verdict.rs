@@ -1,7 +1,8 @@
 //! From the ways to read a question to what is done about it: one plan runs, and several are asked about.
 
 use tieout_messages::say;
-use tieout_semantic::{PlanError, PlanErrorKind, PlanPart, PlanWords, describe};
+use tieout_semantic::{PlanError, PlanErrorKind, PlanWords, describe};
+use tieout_types::PlanPart;
 use tieout_types::{Catalog, Language, MetricPlan, Period};
 
 use super::options::Outcome;

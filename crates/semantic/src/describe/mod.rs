@@ -4,41 +4,24 @@ mod expression;
 
 use std::fmt;
 
-pub(crate) use expression::expression_words;
-use expression::{bound_words, order_words};
 use serde::{Deserialize, Serialize};
 use tieout_messages::{label, say};
 use tieout_types::definitions::{Format, OverTime};
 use tieout_types::names::phrase;
 use tieout_types::plan::{Expression, OrderKey, ShareBase, Step, ValueFilter};
-use tieout_types::{Grain, Language, Pipeline};
+use tieout_types::{Grain, Language, Pipeline, PlanPart};
 
 use crate::compile::{capitalized, earlier};
 use crate::model::Model;
+use expression::{bound_words, order_words};
+
+pub(crate) use expression::expression_words;
 
 /// Displays as one line: "Net revenue (after discounts), 1 Jul to 30 Sep 2026, by channel".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlanWords {
     pub language: Language,
     pub parts: Vec<(PlanPart, String)>,
-}
-
-/// The field of a flat plan that some words stand for, with its position if the field is a list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum PlanPart {
-    Metric(usize),
-    Period,
-    Compare,
-    Grain,
-    By(usize),
-    Filter(usize),
-    Only(usize),
-    Except(usize),
-    Threshold(usize),
-    Rank,
-    Share,
-    /// In a plan that is not flat, the position of the step.
-    Step(usize),
 }
 
 impl Model<'_> {

@@ -6,17 +6,19 @@ mod table;
 mod working;
 
 use std::sync::Arc;
+use tieout_types::calls::DescribePlan;
 
 use leptos::prelude::*;
 use tieout_report::{Chart, Figure, figures, route_title, status_title};
-use tieout_semantic::PlanPart;
+use tieout_types::PlanPart;
 use tieout_types::{Answer, Choice, DisplayRole, Finding, SentencePart, Status};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use crate::app::app;
-use crate::ask::ask;
+use crate::ask::ask_in;
 use crate::preferences::language;
 use crate::widgets::button;
+use crate::workers::call;
 
 pub use self::export::download_report;
 
@@ -40,7 +42,8 @@ type Cell = (usize, usize);
 pub fn answer_card(answer: Arc<Answer>, data_version: u64, actions: AnyView) -> AnyView {
     let card = Card::new(answer.clone(), data_version);
     let has_finding = answer.finding.is_some();
-    let choice = |Choice { label, request }| button("chip", label, move || ask(request.clone()));
+    let answered_in = answer.language;
+    let choice = |Choice { label, request }| button("chip", label, move || ask_in(answered_in, request.clone()));
     let choices = answer.choices.iter().cloned().map(choice).collect::<Vec<_>>();
     let body = match has_finding {
         true => card.result(),
@@ -119,29 +122,38 @@ impl Card {
             }
         };
         let pieces: Vec<_> = self.answer.sentence.0.iter().map(piece).collect();
-        view! { <p class="sentence" lang=self.answer.language.pick("en", "zh")>{pieces}</p> }.into_any()
+        view! { <p class="sentence" lang=self.answer.language.tag()>{pieces}</p> }.into_any()
     }
 
     /// How the question was read. Each part of a plan opens the picker at its field.
     fn chips(&self) -> AnyView {
         let finding = self.finding();
-        let description = app().description.get_untracked();
+        let (reading, language) = (finding.reading.clone(), self.answer.language);
+        let plain = move |reading| view! { <p class="hint">{reading}</p> }.into_any();
         // The picker holds flat plans only.
-        let words = finding.plan.as_ref().and_then(|plan| plan.flat()).zip(description).map(|(plan, description)| {
-            let catalog = tieout_types::Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-            let words = tieout_bridge::describe(&plan.steps(), &catalog, &self.answer.language);
-            (plan, words)
+        let (Some(plan), Some(description)) =
+            (finding.plan.as_ref().and_then(|plan| plan.flat()), app().description.get_untracked())
+        else {
+            return plain(reading);
+        };
+        let (asked, as_of) = (plan.steps(), finding.as_of);
+        let described = LocalResource::new(move || {
+            let catalog = tieout_types::Catalog { as_of, ..description.catalog.clone() };
+            call(DescribePlan { plan: asked.clone(), catalog, language })
         });
-        // Under changed definitions, the plan no longer reads as it did when it ran.
-        let Some((plan, words)) = words.filter(|(_, words)| words.to_string() == finding.reading) else {
-            return view! { <p class="hint">{finding.reading.clone()}</p> }.into_any();
+        let chips = move || {
+            // Under changed definitions, the plan no longer reads as it did when it ran.
+            let Some(words) = described.get().and_then(Result::ok).filter(|words| words.reading == reading) else {
+                return plain(reading.clone());
+            };
+            let chip = |class, part, words| {
+                let plan = plan.clone();
+                button(class, words, move || app().picker.open(plan.clone(), part, language))
+            };
+            let mut chips: Vec<_> = words.parts.into_iter().map(|(part, words)| chip("chip", part, words)).collect();
+            chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("page.answer.group_filter")));
+            chips.into_any()
         };
-        let chip = |class, part, words| {
-            let plan = plan.clone();
-            button(class, words, move || app().picker.open(plan.clone(), part))
-        };
-        let mut chips: Vec<_> = words.parts.into_iter().map(|(part, words)| chip("chip", part, words)).collect();
-        chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("page.answer.group_filter")));
         chips.into_any()
     }
 

@@ -1,30 +1,16 @@
 //! The source rows behind a figure, and what they come to.
 
-use std::sync::Arc;
-
 use leptos::html;
 use leptos::prelude::*;
-use tieout_messages::format_cell;
-use tieout_semantic::{Drill, Tally};
-use tieout_types::definitions::Format;
-use tieout_types::names::phrase;
-use tieout_types::{Answer, Ask, Catalog, DisplayRole, Value};
+use tieout_types::calls::{ListSourceRows, SourceListing};
 
 use super::{Card, Cell, export, is_amount, table};
 use crate::app::app;
-use crate::ask::answer_aside;
+use crate::ask::ask_options;
 use crate::browser::reveal;
-use crate::preferences::language;
+use crate::preferences::{language, worded};
 use crate::widgets::{Icon, button, icon_button};
-
-const CLOCK_WORDS: [&str; 4] = ["current_date", "current_timestamp", "now(", "today("];
-
-/// The rows of one aggregate. A ratio has several.
-#[derive(Clone)]
-struct Listing {
-    summary: String,
-    rows: Arc<Answer>,
-}
+use crate::workspace::Snapshot;
 
 pub(super) fn sources(card: &Card) -> AnyView {
     let card = card.clone();
@@ -70,77 +56,22 @@ fn title(card: &Card, (row, column): Cell) -> String {
     t!("page.answer.rows_behind", figure, place)
 }
 
-fn listing(Listing { summary, rows }: Listing, data_version: u64) -> AnyView {
+fn listing(SourceListing { summary, rows }: SourceListing, data_version: u64) -> AnyView {
     let card = Card::new(rows, data_version);
     let table = (!card.finding().rows.rows.is_empty()).then(|| table::table(&card));
     let download = button("quiet", t!("page.answer.download_rows"), move || export::download_csv(&card));
     view! { <div class="sources-head"><p role="status">{summary}</p>{download}</div>{table} }.into_any()
 }
 
-async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<Listing>, String> {
+async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<SourceListing>, String> {
     let finding = card.finding();
-    let (Some(plan), Some(description)) = (&finding.plan, app().description.get_untracked()) else {
-        return Ok(Vec::new());
-    };
-    is_current(card)?;
-    let catalog = Catalog { as_of: finding.as_of, ..description.catalog.clone() };
-    let drills = tieout_bridge::drill(plan, &catalog, &finding.rows.rows[row], &column)
-        .map_err(|fault| tieout_messages::words(&fault, card.answer.language))?;
-    let reads_the_clock = |drill: &Drill| CLOCK_WORDS.iter().any(|word| drill.sql.to_lowercase().contains(word));
-    if finding.as_of != description.catalog.as_of && drills.iter().any(reads_the_clock) {
-        return Err(t!("page.answer.figure_depends_todays_date"));
+    let Some(plan) = finding.plan.clone() else { return Ok(Vec::new()) };
+    let snapshot = Snapshot::take().await.map_err(|failure| worded(&failure.message))?;
+    if snapshot.data_version != card.data_version {
+        return Err(t!("page.answer.data_has_changed_since"));
     }
-    let mut listings = Vec::new();
-    for drill in drills {
-        let format = catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format);
-        listings.push(list_rows(&drill, DisplayRole::Measure(format.unwrap_or(Format::Number))).await?);
-    }
-    is_current(card).map(|()| listings)
-}
-
-fn is_current(card: &Card) -> Result<(), String> {
-    match app().record.read_untracked().data_version == card.data_version {
-        true => Ok(()),
-        false => Err(t!("page.answer.data_has_changed_since")),
-    }
-}
-
-/// The total is a query of its own over the listing, so it holds even where only the first rows are shown.
-async fn list_rows(drill: &Drill, role: DisplayRole) -> Result<Listing, String> {
-    let name = phrase(&drill.metric);
-    let name = if drill.earlier { t!("page.answer.earlier_period", name) } else { name };
-    let mut rows = run(&name, drill.sql.clone()).await?;
-    let Some(finding) = &mut rows.finding else { return Err(rows.sentence.to_string()) };
-    let part = tieout_bridge::quote_name(finding.rows.columns.last().map_or("", |column| &column.name));
-    let total = match drill.tally {
-        Tally::Sum => format!("coalesce(sum({part}), 0)"),
-        Tally::Mean => format!("avg({part})"),
-        Tally::Count | Tally::Other => "NULL".to_owned(),
-    };
-    let totals =
-        run(&name, format!("SELECT count(*) AS listed, {total} AS total FROM ({}) AS listing", drill.sql)).await?;
-    let Some([count, total]) = totals.finding.as_ref().and_then(|it| it.rows.rows.first()).map(Vec::as_slice) else {
-        return Err(totals.sentence.to_string());
-    };
-    if let (Tally::Sum | Tally::Mean, Some(part)) = (drill.tally, finding.columns.last_mut()) {
-        part.role = role;
-    }
-    let show = |value: &Value, role| format_cell(value, role, finding.currency.as_deref(), language());
-    let noun = if *count == Value::Integer(1) { "row" } else { "rows" };
-    let (count, total) = (show(count, DisplayRole::Measure(Format::Integer)), show(total, role));
-    let mut summary = match drill.tally {
-        Tally::Sum => t!("page.answer.count_noun_total_total", count, noun, total, name),
-        Tally::Mean => t!("page.answer.count_noun_mean_total", count, noun, total, name),
-        Tally::Count => t!("page.answer.each_counted_once", count, noun, name),
-        Tally::Other => t!("page.answer.count_noun_under_name", count, noun, name),
-    };
-    if finding.rows.truncated {
-        let shown = crate::browser::grouped(finding.rows.rows.len());
-        summary += &t!("page.answer.first_listed", shown);
-    }
-    Ok(Listing { summary, rows: Arc::new(rows) })
-}
-
-async fn run(title: &str, sql: String) -> Result<Answer, String> {
-    answer_aside(Ask::Sql { question: title.to_owned(), sql }).await.ok_or_else(String::new)
+    let (row, catalog, options) =
+        (finding.rows.rows[row].clone(), snapshot.catalog().clone(), ask_options(Some(language())));
+    let listings = snapshot.call(ListSourceRows { plan, row, column, as_of: finding.as_of, catalog, options }).await;
+    listings.map_err(|failure| worded(&failure.message))
 }

@@ -1,20 +1,22 @@
 //! The question box.
 
 use std::time::Duration;
+use tieout_types::calls::{CompleteNames, CompleteValues, CompletionItem};
 
 use leptos::prelude::*;
-use tieout_language::Meaning;
-use tieout_reader::Completion;
 use tieout_types::Ask;
 use web_sys::KeyboardEvent;
 
 use super::opening::{ask_suggested, suggestions};
 use super::turn::State;
-use super::{analyst, ask, log, stage_in_words};
+use super::{ask, log, stage_in_words};
 use crate::app::app;
 use crate::browser::{focus, is_touch};
 use crate::model::host_of;
+use crate::preferences::worded;
 use crate::widgets::{Icon, button, file_input, icon, icon_button};
+use crate::workers::call;
+use crate::workspace::Snapshot;
 
 pub const INPUT: &str = "question";
 const MAX_COMPLETIONS: usize = 7;
@@ -25,10 +27,10 @@ const PAUSE: Duration = Duration::from_millis(200);
 struct Composer {
     text: RwSignal<String>,
     /// Those from the data, for the present text.
-    values: RwSignal<Vec<Completion>>,
+    values: RwSignal<Vec<CompletionItem>>,
     is_completing: RwSignal<bool>,
     active: RwSignal<Option<usize>>,
-    completions: Memo<Vec<Completion>>,
+    completions: Memo<Vec<CompletionItem>>,
 }
 
 pub fn composer() -> AnyView {
@@ -42,7 +44,7 @@ pub fn composer() -> AnyView {
     let options = move || {
         completions.get().into_iter().enumerate().map(|(index, one)| composer.option(index, one)).collect_view()
     };
-    let suggested = Memo::new(|_| suggestions());
+    let suggested = suggestions();
     let spoken = || app().turns.read().last().map(|turn| stage_in_words(&turn.state.read()));
     view! {
         {move || next_questions(suggested)}
@@ -88,7 +90,7 @@ fn what_is_sent() -> String {
 }
 
 /// The suggestions that have not been asked yet, under an answer that offers none of its own.
-fn next_questions(suggested: Memo<Vec<Ask>>) -> Option<AnyView> {
+fn next_questions(suggested: Signal<Vec<Ask>>) -> Option<AnyView> {
     let turns = app().turns.read();
     if !matches!(&*turns.last()?.state.read(), State::Finished { answer, .. } if answer.choices.is_empty()) {
         return None;
@@ -101,11 +103,21 @@ fn next_questions(suggested: Memo<Vec<Ask>>) -> Option<AnyView> {
 impl Composer {
     fn new() -> Self {
         let (text, is_completing) = (app().draft, RwSignal::new(false));
-        let values = RwSignal::new(Vec::<Completion>::new());
+        let values = RwSignal::new(Vec::<CompletionItem>::new());
+        let names = LocalResource::new(move || {
+            let (text, description) = (text.get(), app().description.get().filter(|_| is_completing.get()));
+            async move {
+                let found = call(CompleteNames { text: text.clone(), catalog: description?.catalog.clone() }).await;
+                Some((text, found.ok()?))
+            }
+        });
         let completions = Memo::new(move |_| {
-            let description = app().description.get().filter(|_| is_completing.get());
-            let Some(description) = description else { return Vec::new() };
-            let mut all = tieout_bridge::complete(&text.read(), &description.catalog);
+            if !is_completing.get() {
+                return Vec::new();
+            }
+            // Completions of an earlier text would take back what has been typed since.
+            let names = names.get().flatten().filter(|(completed, _)| *completed == *text.read());
+            let mut all = names.map(|(_, names)| names).unwrap_or_default();
             for value in values.get() {
                 if all.iter().all(|name| name.text != value.text) {
                     all.push(value);
@@ -131,8 +143,11 @@ impl Composer {
     async fn look_up_values(self, text: String) {
         gloo_timers::future::sleep(PAUSE).await;
         let is_wanted = || self.is_completing.try_get_untracked() == Some(true) && *self.text.read_untracked() == text;
-        let Some(description) = app().description.get_untracked().filter(|_| is_wanted()) else { return };
-        if let Ok(values) = analyst(&description.catalog, None).complete_values(&text).await
+        if is_wanted()
+            && let Ok(snapshot) = Snapshot::take().await
+            && is_wanted()
+            && let Ok(values) =
+                snapshot.call(CompleteValues { text: text.clone(), catalog: snapshot.catalog().clone() }).await
             && is_wanted()
         {
             self.values.set(values);
@@ -181,14 +196,8 @@ impl Composer {
         ask(if holds_cell { Ask::Local(question) } else { Ask::Typed(question) });
     }
 
-    fn option(self, index: usize, Completion { label, meaning, .. }: Completion) -> AnyView {
-        let kind = match meaning {
-            Meaning::Metric(_) => t!("page.ask.figure"),
-            Meaning::Dimension(_) => t!("page.ask.grouping"),
-            Meaning::Filter(_) => t!("page.ask.filter"),
-            Meaning::Value { dimension, .. } => dimension.replace('_', " "),
-            _ => String::new(),
-        };
+    fn option(self, index: usize, CompletionItem { label, kind, .. }: CompletionItem) -> AnyView {
+        let kind = kind.as_ref().map(worded);
         let selected = move || (self.active.get() == Some(index)).to_string();
         // On mousedown, so that the box keeps the focus.
         let pick = move |event: web_sys::MouseEvent| {

@@ -27,7 +27,7 @@ pub fn consent_card(turn: Turn, request: &Exchange, approval: String) -> AnyView
     let declined = turn.clone();
     let send = move || {
         app().record.write().approved = Some(approval.clone());
-        turn.start(Ask::Typed(turn.question.clone()));
+        turn.start(Ask::Typed(turn.question.clone()), None);
         focus(INPUT);
     };
     let decline = move || {

@@ -7,22 +7,23 @@ mod opening;
 mod turn;
 
 use std::sync::Arc;
+use tieout_types::calls::AnswerQuestion;
 
 use leptos::html;
 use leptos::prelude::*;
-use tieout_bridge::Analyst;
-use tieout_llm::Client;
-use tieout_types::{Answer, Ask, AskOptions, Catalog, Stage};
+use tieout_types::{Answer, Ask, AskOptions, Failure, Language, Stage, Status};
 
 use self::turn::State;
 use crate::answer::answer_card;
 use crate::app::app;
 use crate::browser::{copy, focus};
+use crate::preferences::language;
 use crate::widgets::button;
-use crate::{data, definitions, link, workspace};
+use crate::workspace::Snapshot;
+use crate::{data, definitions, link};
 
 pub use self::consent::{digest, request_view};
-pub use self::turn::{Turn, ask, read_latest_turns};
+pub use self::turn::{Turn, ask, ask_in, read_latest_turns};
 
 /// As many as a table can scroll through smoothly.
 const MAX_ROWS: usize = 50_000;
@@ -43,18 +44,26 @@ pub fn ask_screen() -> AnyView {
     .into_any()
 }
 
-/// Hold `workspace::up_to_date` while it works, so that the data cannot change under it.
-pub fn analyst<'a>(catalog: &'a Catalog, model: Option<&'a Client>) -> Analyst<'a> {
+/// How the page has questions answered. Nothing goes to a model until `send` is set.
+pub fn ask_options(language: Option<Language>) -> AskOptions {
     let cross_check = app().preferences.read_untracked().cross_check;
-    let options = AskOptions { max_rows: MAX_ROWS, cross_check, send: false, ..AskOptions::default() };
-    Analyst { catalog, worker: &*app().engine, model, stage_began: &|_| (), options }
+    AskOptions { max_rows: MAX_ROWS, cross_check, send: false, language, ..AskOptions::default() }
 }
 
 /// Answers with no model, and outside the conversation. `None` if no workspace is open.
-pub async fn answer_aside(request: Ask) -> Option<Answer> {
-    let _lane = workspace::up_to_date().await;
-    let description = app().description.get_untracked()?;
-    Some(analyst(&description.catalog, None).ask_until(request, Default::default(), std::future::pending()).await.0)
+pub async fn answer_aside(ask: Ask) -> Option<Answer> {
+    let snapshot = Snapshot::take().await.ok()?;
+    let (question, catalog) = (ask.question().to_owned(), snapshot.catalog().clone());
+    let options = ask_options(question.is_empty().then(language));
+    let call = AnswerQuestion { ask, conversation: Default::default(), unfinished: 0, catalog, options };
+    Some(snapshot.call(call).await.map_or_else(|failure| failed(&question, options, &failure), |(answer, _)| answer))
+}
+
+/// For a question that the analyst itself could not finish.
+fn failed(question: &str, options: AskOptions, failure: &Failure) -> Answer {
+    let language = options.language.unwrap_or_else(|| Language::of(question));
+    let words = tieout_messages::words(&failure.message, language);
+    Answer { language, ..Answer::said(question, Status::Error(failure.kind), words) }
 }
 
 fn earlier_turns() -> AnyView {
@@ -154,14 +163,14 @@ fn stage_in_words(state: &State) -> String {
 }
 
 fn finished(answer: Arc<Answer>, data_version: u64) -> AnyView {
-    let again = answer.again();
+    let (again, language) = (answer.again(), answer.language);
     let is_outdated = Memo::new(move |_| app().record.read().data_version != data_version);
     let outdated = move || {
         let again = again.clone().filter(|_| is_outdated.get())?;
         Some(view! {
             <div class="note warn row spread">
                 {t!("page.ask.data_definitions_have_changed")}
-                {button("", t!("page.ask.ask_again"), move || ask(again.clone()))}
+                {button("", t!("page.ask.ask_again"), move || ask_in(language, again.clone()))}
             </div>
         })
     };

@@ -1,6 +1,7 @@
 //! What a workspace shows before its first question.
 
 use leptos::prelude::*;
+use tieout_types::calls::SuggestQuestions;
 use tieout_types::{Ask, Description, Receipt};
 
 use super::ask;
@@ -9,15 +10,21 @@ use crate::app::app;
 use crate::browser::{focus, grouped};
 use crate::preferences::language;
 use crate::widgets::{Icon, icon};
+use crate::workers::call;
 
 pub fn opening() -> AnyView {
-    (|| app().description.get().map(|description| overview(&description))).into_any()
+    let suggested = suggestions();
+    (move || app().description.get().map(|description| overview(&description, suggested))).into_any()
 }
 
 /// Questions that work with no model.
-pub fn suggestions() -> Vec<Ask> {
-    let Some(description) = app().description.get() else { return Vec::new() };
-    tieout_bridge::suggestions(&description.catalog, &language()).into_iter().take(8).collect()
+pub fn suggestions() -> Signal<Vec<Ask>> {
+    let found = LocalResource::new(|| {
+        let request =
+            app().description.get().map(|it| SuggestQuestions { catalog: it.catalog.clone(), language: language() });
+        async { call(request?).await.ok() }
+    });
+    Signal::derive(move || found.get().flatten().into_iter().flatten().take(8).collect())
 }
 
 pub fn ask_suggested(request: &Ask) {
@@ -28,10 +35,10 @@ pub fn ask_suggested(request: &Ask) {
     }
 }
 
-fn overview(description: &Description) -> AnyView {
+fn overview(description: &Description, suggested: Signal<Vec<Ask>>) -> AnyView {
     let catalog = &description.catalog;
     let allowed = description.receipts.iter().filter(|receipt| catalog.schema.table(&receipt.table).is_some());
-    let suggestions = suggestions().into_iter().map(suggestion).collect_view();
+    let suggestions = move || suggested.get().into_iter().map(suggestion).collect_view();
     let today = catalog.definitions.as_of.map(|day| t!("page.ask.today_counts", day));
     view! {
         <div class="opening stack">

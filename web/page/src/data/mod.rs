@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use tieout_types::{Description, Failure};
 
 use crate::app::{Screen, Tone, app};
+use crate::definitions;
 use crate::preferences::worded;
 use crate::widgets::{Icon, button, file_input, icon};
 
@@ -38,6 +39,10 @@ pub fn data_screen() -> AnyView {
 
 /// For the screen where questions are asked: each open question about a column, and a pointer to all else.
 pub fn open_matters() -> AnyView {
+    let has_problems = LocalResource::new(|| {
+        let catalog = app().description.get().map(|it| it.catalog.clone()).filter(|catalog| !catalog.drafted);
+        async { definitions::problems_in(catalog?).await.ok().filter(|problems| !problems.is_empty()).map(drop) }
+    });
     let matters = move || {
         let description = app().description.get()?;
         let doubts =
@@ -45,7 +50,13 @@ pub fn open_matters() -> AnyView {
         let pointer = |(words, screen): (String, Screen)| {
             warning(words, Some(button("", t!("page.data.review"), move || app().screen.set(screen))))
         };
-        Some(view! { {doubts} {pointers(&description).into_iter().map(pointer).collect_view()} })
+        let unfit = move || {
+            has_problems
+                .get()
+                .flatten()
+                .map(|()| pointer((t!("page.data.some_definitions_do_not"), Screen::Definitions)))
+        };
+        Some(view! { {doubts} {pointers(&description).into_iter().map(pointer).collect_view()} {unfit} })
     };
     matters.into_any()
 }
@@ -59,9 +70,7 @@ fn pointers(Description { catalog, receipts, findings, stale_edits }: &Descripti
     }
     pointers.extend(findings.first().map(|finding| (worded(finding), Screen::Data)));
     pointers.extend(stale_edits.first().map(|stale| (worded(&stale.message), Screen::Data)));
-    if !catalog.drafted && !tieout_bridge::validate(&catalog.definitions, &catalog.schema).is_empty() {
-        pointers.push((t!("page.data.some_definitions_do_not"), Screen::Definitions));
-    }
+
     pointers
 }
 

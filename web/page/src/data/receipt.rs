@@ -1,10 +1,10 @@
 //! One table's receipt: its rows, its columns and their types.
 
 use leptos::prelude::*;
-use tieout_bridge::quote_name;
+use tieout_types::calls::ListFirstRows;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::names::{unquote, written};
-use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Message, Query, Receipt, same_name};
+use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Message, Receipt, same_name};
 
 use super::{attempt, exact_text, grid, warning};
 use crate::app::app;
@@ -12,7 +12,7 @@ use crate::browser::{blob, download, grouped};
 use crate::definitions;
 use crate::preferences::worded;
 use crate::widgets::{button, select};
-use crate::workspace::{self, Step};
+use crate::workspace::{self, Snapshot, Step};
 
 const EXAMPLE_ROWS: usize = 3;
 
@@ -115,16 +115,13 @@ fn columns(receipt: &Receipt, description: &Description) -> AnyView {
 /// For each of the columns, its first values in a line.
 fn examples(table: &str, columns: &[String]) -> RwSignal<Vec<String>> {
     let examples = RwSignal::new(Vec::new());
-    let list: Vec<String> = columns.iter().map(|column| quote_name(column)).collect();
-    let query = Query::unaudited(
-        format!("SELECT {} FROM {} LIMIT {EXAMPLE_ROWS}", list.join(", "), quote_name(table)),
-        EXAMPLE_ROWS,
-    );
+    let (table, columns, count) = (table.to_owned(), columns.to_vec(), columns.len());
     app().spawn(async move {
-        let _lane = workspace::up_to_date().await;
-        let rows = workspace::worker().query(query).await.map(|result| result.rows.rows).unwrap_or_default();
+        let Ok(snapshot) = Snapshot::take().await else { return };
+        let rows = snapshot.call(ListFirstRows { table, columns, max_rows: EXAMPLE_ROWS }).await;
+        let rows = rows.map(|rows| rows.rows).unwrap_or_default();
         let line = |place| rows.iter().map(|row: &Vec<_>| exact_text(&row[place])).collect::<Vec<_>>().join(" · ");
-        examples.try_set((0..list.len()).map(line).collect());
+        examples.try_set((0..count).map(line).collect());
     });
     examples
 }
@@ -172,8 +169,7 @@ async fn choose(choice: ColumnChoice) -> Result<(), Failure> {
 }
 
 async fn save_as_csv(table: String) -> Result<(), Failure> {
-    let _lane = workspace::up_to_date().await;
-    let csv = workspace::worker().download(table.clone()).await?;
+    let csv = Snapshot::take().await?.worker().download(table.clone()).await?;
     download(&format!("{table}.csv"), &blob(csv.as_bytes(), "text/csv"));
     Ok(())
 }

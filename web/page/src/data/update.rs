@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use leptos::prelude::*;
-use tieout_types::{Failure, Merge, Placement, Recognition, Request, Response, SourceFile, same_name};
+use tieout_types::{Failure, Merge, Placement, Recognition, same_name};
 use web_sys::File;
 
 use crate::app::app;
 use crate::widgets::{button, dialog};
+use crate::workspace::Transaction;
 
 /// A question that waits for the user. Dropping it answers "cancel".
 #[derive(Clone)]
@@ -32,16 +33,17 @@ pub struct Batch {
 
 /// Asks where the file's tables go, if they look like any that the workspace had, or have just the columns of one
 /// that came in the same drop. `None` when the user cancels.
-pub async fn place(file: &File, batch: &mut Batch) -> Result<Option<Vec<Placement>>, Failure> {
+pub async fn place(
+    transaction: &mut Transaction,
+    file: &File,
+    batch: &mut Batch,
+) -> Result<Option<Vec<Placement>>, Failure> {
     let description = app().description.get_untracked();
     let had: Vec<&String> = description.iter().flat_map(|it| &it.receipts).map(|receipt| &receipt.table).collect();
     if had.is_empty() && batch.tables.is_empty() {
         return Ok(Some(Vec::new()));
     }
-    let request = Request::Recognise(SourceFile { name: file.name(), bytes: Vec::new() });
-    let Response::Recognised(recognitions) = app().engine.send_with_file(request, Some(file)).await? else {
-        return Ok(None);
-    };
+    let recognitions = transaction.recognise(file).await?;
     let is_loaded = |name: &str| had.iter().copied().chain(&batch.tables).any(|table| same_name(table, name));
     let mut placements = Vec::new();
     for recognition in recognitions {

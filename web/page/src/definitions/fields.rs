@@ -2,13 +2,16 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
-use tieout_bridge::{quote_name, quote_text};
+use tieout_types::calls::{AddCondition, ColumnTest, ListCalculations};
 use tieout_types::names::{unquote, written};
 use tieout_types::{Column, Receipt, Schema, same_name};
 
 use super::entry::{Entry, Section};
 use crate::app::app;
+use crate::data::attempt;
+use crate::preferences::worded;
 use crate::widgets::{button, field, select};
+use crate::workers::call;
 
 /// The entry being changed, and the tables that it may refer to: all their columns, denied ones too.
 #[derive(Clone, Copy)]
@@ -228,21 +231,11 @@ impl Fields {
     /// Picking writes the SQL, which can then be changed by hand.
     fn calculation(self) -> AnyView {
         let columns = self.watched_columns();
+        let calculations = LocalResource::new(move || call(ListCalculations { columns: columns.get() }));
         let picker = move || {
-            let mut options =
-                vec![(String::new(), String::new()), ("COUNT(*)".into(), t!("page.definitions.number_rows"))];
-            for Column { name, data_type } in columns.get() {
-                let sql = |call: &str| format!("{call}{})", quote_name(&name));
-                if data_type.is_numeric() {
-                    options.extend([
-                        (sql("SUM("), t!("page.definitions.total_name", name)),
-                        (sql("AVG("), t!("page.definitions.average_name", name)),
-                        (sql("MIN("), t!("page.definitions.lowest_name", name)),
-                        (sql("MAX("), t!("page.definitions.highest_name", name)),
-                    ]);
-                }
-                options.push((sql("COUNT(DISTINCT "), t!("page.definitions.number_different", name)));
-            }
+            let found = calculations.get().and_then(Result::ok).into_iter().flatten();
+            let options =
+                std::iter::once(Default::default()).chain(found.map(|(sql, name)| (sql, worded(&name)))).collect();
             select(options, self.entry.read_untracked().text("sql"), move |sql| {
                 self.entry.write().set_text("sql", &sql)
             })
@@ -253,7 +246,7 @@ impl Fields {
     /// Adds one comparison at a time to the condition, which can then be changed by hand.
     fn condition(self) -> AnyView {
         let columns = self.watched_columns();
-        let (column, operator, value) = (RwSignal::new(0), RwSignal::new("="), RwSignal::new(String::new()));
+        let (column, operator, value) = (RwSignal::new(0), RwSignal::new(ColumnTest::Is), RwSignal::new(String::new()));
         let column_picker = move || {
             column.set(0);
             select(columns.get().into_iter().map(|column| column.name).enumerate().collect(), 0, move |place| {
@@ -261,33 +254,24 @@ impl Fields {
             })
         };
         let operators = vec![
-            ("=", t!("page.definitions.is")),
-            ("IS DISTINCT FROM", t!("page.definitions.is_not")),
-            (">", t!("page.definitions.is_above")),
-            (">=", t!("page.definitions.is_at_least")),
-            ("<", t!("page.definitions.is_below")),
-            ("<=", t!("page.definitions.is_at_most")),
-            ("IS NULL", t!("page.definitions.is_empty")),
-            ("IS NOT NULL", t!("page.definitions.is_filled")),
+            (ColumnTest::Is, t!("page.definitions.is")),
+            (ColumnTest::IsNot, t!("page.definitions.is_not")),
+            (ColumnTest::Above, t!("page.definitions.is_above")),
+            (ColumnTest::AtLeast, t!("page.definitions.is_at_least")),
+            (ColumnTest::Below, t!("page.definitions.is_below")),
+            (ColumnTest::AtMost, t!("page.definitions.is_at_most")),
+            (ColumnTest::Empty, t!("page.definitions.is_empty")),
+            (ColumnTest::Filled, t!("page.definitions.is_filled")),
         ];
         let add = move || {
             let Some(column) = columns.read_untracked().get(column.get_untracked()).cloned() else { return };
-            let (operator, value) = (operator.get_untracked(), value.get_untracked());
-            let literal = match value.trim() {
-                _ if operator.ends_with("NULL") => String::new(),
-                number if column.data_type.is_numeric() && number.parse::<f64>().is_ok() => format!(" {number}"),
-                _ => format!(" {}", quote_text(&value)),
-            };
-            let (earlier, new) = (
-                self.entry.read_untracked().text("where"),
-                format!("{} {operator}{literal}", quote_name(&column.name)),
-            );
-            let joined = match earlier.to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|word| word == "or") {
-                _ if earlier.is_empty() => new,
-                true => format!("({earlier}) AND {new}"),
-                false => format!("{earlier} AND {new}"),
-            };
-            self.entry.write().set_text("where", &joined);
+            let (test, value) = (operator.get_untracked(), value.get_untracked());
+            let earlier = self.entry.read_untracked().text("where");
+            attempt(async move {
+                let joined = call(AddCondition { earlier, column, test, value }).await?;
+                self.entry.try_update(|entry| entry.set_text("where", &joined));
+                Ok(())
+            });
         };
         let value_input =
             view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
@@ -296,7 +280,7 @@ impl Fields {
                 <legend>{t!("page.definitions.only_rows_where")}</legend>
                 <div class="row ends">
                     {field(t!("page.data.column"), column_picker.into_any())}
-                    {field(t!("page.definitions.test"), select(operators, "=", move |picked| operator.set(picked)))}
+                    {field(t!("page.definitions.test"), select(operators, ColumnTest::Is, move |picked| operator.set(picked)))}
                     {field(t!("page.definitions.value"), value_input.into_any())}
                     {button("", t!("page.definitions.add"), add)}
                 </div>

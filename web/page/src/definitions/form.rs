@@ -1,6 +1,7 @@
 //! The dialog in which one entry is added, changed or deleted.
 
 use leptos::prelude::*;
+use tieout_types::calls::ValidateDefinitions;
 use tieout_types::{Catalog, DefinitionProblem, Definitions};
 
 use super::entry::{Entry, Section};
@@ -9,6 +10,7 @@ use super::{amend, current_catalog, preview};
 use crate::data::attempt;
 use crate::preferences::worded;
 use crate::widgets::{button, dialog, field};
+use crate::workers::call;
 
 pub fn form_dialog(entry: Entry) -> AnyView {
     let title = entry.section.add_label().filter(|_| entry.place.is_none()).unwrap_or_else(|| entry.title());
@@ -20,17 +22,19 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     let section = original.section;
     let schema = StoredValue::new(if section == Section::Tables { whole_schema() } else { catalog.schema.clone() });
     let (entry, catalog) = (RwSignal::new(original.clone()), StoredValue::new(catalog));
-    let outcome = Memo::new(move |_| {
-        catalog.with_value(|catalog| checked(entry.read().saved_in(&catalog.definitions)?, catalog))
-    });
     let refusal = RwSignal::new(None);
-    let finish = move |outcome: Result<Catalog, String>| match outcome {
-        Ok(changed) => attempt(async move {
-            amend(|definitions| *definitions = changed.definitions).await?;
-            open.try_set(false);
+    let finish = move |change: Box<dyn FnOnce(&Definitions) -> Result<Definitions, String>>| {
+        let catalog = catalog.get_value();
+        attempt(async move {
+            match checked(catalog, change).await {
+                Ok(changed) => {
+                    amend(|definitions| *definitions = changed.definitions).await?;
+                    open.try_set(false);
+                }
+                Err(problems) => drop(refusal.try_set(Some(problems))),
+            }
             Ok(())
-        }),
-        Err(problems) => refusal.set(Some(problems)),
+        });
     };
     Effect::new(move || {
         entry.track();
@@ -44,17 +48,19 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
         )
     });
     let can_delete = original.place.is_some() && !matches!(section, Section::General | Section::Tables);
-    let delete =
-        move || finish(catalog.with_value(|catalog| checked(original.removed_from(&catalog.definitions)?, catalog)));
+    let delete = move || {
+        let original = original.clone();
+        finish(Box::new(move |definitions| original.removed_from(definitions)));
+    };
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
-        finish(outcome.get_untracked());
+        finish(Box::new(move |definitions| entry.try_get_untracked().ok_or_else(String::new)?.saved_in(definitions)));
     };
     view! {
         <form class="stack" on:submit=submit>
             {name}
             {Fields { entry, schema }.of_section()}
-            {preview::preview(entry, outcome)}
+            {preview::preview(entry, catalog)}
             {move || refusal.get().map(|problems| view! { <p class="note bad" role="alert">{problems}</p> })}
             <div class="row spread">
                 <button type="submit" class="primary">{t!("page.definitions.save")}</button>
@@ -66,17 +72,21 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
 }
 
 /// Refuses a change that brings a problem of its own. Those that were there before do not hold up other changes.
-fn checked(definitions: Definitions, catalog: &Catalog) -> Result<Catalog, String> {
-    let earlier = problems(&catalog.definitions);
-    let new: Vec<String> = problems(&definitions)
-        .iter()
-        .filter(|problem| !earlier.contains(problem))
-        .map(|problem| worded(&problem.with_place()))
-        .collect();
-    if new.is_empty() { Ok(Catalog { definitions, ..catalog.clone() }) } else { Err(new.join("\n")) }
+pub async fn checked(
+    catalog: Catalog,
+    change: impl FnOnce(&Definitions) -> Result<Definitions, String>,
+) -> Result<Catalog, String> {
+    // Calls are answered in order, so by the end of this one a condition that was being added is in the form.
+    let earlier = problems(&catalog.definitions).await?;
+    let definitions = change(&catalog.definitions)?;
+    let new = problems(&definitions).await?.into_iter().filter(|problem| !earlier.contains(problem));
+    let new: Vec<String> = new.map(|problem| worded(&problem.with_place())).collect();
+    if new.is_empty() { Ok(Catalog { definitions, ..catalog }) } else { Err(new.join("\n")) }
 }
 
 /// What would be wrong with these definitions, given the loaded tables and the columns that they allow.
-pub fn problems(definitions: &Definitions) -> Vec<DefinitionProblem> {
-    tieout_bridge::validate(definitions, &whole_schema().allowed_by(definitions))
+async fn problems(definitions: &Definitions) -> Result<Vec<DefinitionProblem>, String> {
+    let request =
+        ValidateDefinitions { definitions: definitions.clone(), schema: whole_schema().allowed_by(definitions) };
+    call(request).await.map_err(|failure| worded(&failure.message))
 }

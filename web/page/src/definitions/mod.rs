@@ -8,8 +8,9 @@ mod saved;
 mod text;
 
 use leptos::prelude::*;
+use tieout_types::calls::{FindLapsedApprovals, ValidateDefinitions, WriteDefinitions};
 use tieout_types::names::{split_column, unquote};
-use tieout_types::{Catalog, Definitions, Failure, same_name};
+use tieout_types::{Catalog, DefinitionProblem, Definitions, Failure, same_name};
 
 use self::entry::{Entry, Section};
 use crate::app::app;
@@ -17,7 +18,8 @@ use crate::browser::{blob, download};
 use crate::data::{attempt, warning};
 use crate::preferences::worded;
 use crate::widgets::{button, file_input};
-use crate::workspace;
+use crate::workers::call;
+use crate::workspace::{self, Snapshot, Transaction};
 
 pub use self::saved::save_button;
 
@@ -40,7 +42,7 @@ pub fn definitions_screen() -> AnyView {
                 <h1>{t!("page.definitions.definitions")}</h1>
                 <div class="row">
                     {switch}
-                    {button("", t!("page.definitions.download"), || download("semantic.yaml", &blob(current_text().as_bytes(), "application/yaml")))}
+                    {button("", t!("page.definitions.download"), || attempt(download_text()))}
                     <label class="button">{t!("page.definitions.upload")} {file_input()}</label>
                 </div>
             </div>
@@ -58,11 +60,17 @@ fn draft_note(catalog: &Catalog) -> Option<AnyView> {
 }
 
 fn lists(catalog: &Catalog, editing: RwSignal<Option<Entry>>) -> AnyView {
-    let problems = tieout_bridge::validate(&catalog.definitions, &catalog.schema);
-    let problems = problems.iter().map(|problem| warning(worded(&problem.with_place()), None)).collect_view();
+    let (validated, approved) = (catalog.clone(), catalog.clone());
+    let problems = LocalResource::new(move || problems_in(validated.clone()));
+    let lapsed = LocalResource::new(move || call(FindLapsedApprovals { catalog: approved.clone() }));
+    let problems = move || {
+        let problems = problems.get()?.map(|all| all.iter().map(DefinitionProblem::with_place).collect());
+        let problems = problems.unwrap_or_else(|failure| vec![failure.message]);
+        Some(problems.iter().map(|problem| warning(worded(problem), None)).collect_view())
+    };
     let section = |section: Section| {
         let row = |entry: Entry| {
-            let (title, summary, lapse) = (entry.title(), entry.summary(), saved::lapse(&entry, catalog));
+            let (title, summary, lapse) = (entry.title(), entry.summary(), saved::lapse(&entry, catalog, lapsed));
             view! {
                 <li>
                     <button type="button" class="entry" on:click=move |_| editing.set(Some(entry.clone()))>
@@ -93,20 +101,35 @@ fn current_catalog() -> Option<Catalog> {
     app().description.get_untracked().map(|description| description.catalog.clone())
 }
 
-fn current_text() -> String {
+pub async fn problems_in(Catalog { definitions, schema, .. }: Catalog) -> Result<Vec<DefinitionProblem>, Failure> {
+    call(ValidateDefinitions { definitions, schema }).await
+}
+
+async fn current_text() -> Result<String, Failure> {
     let stored = app().record.read_untracked().sources.definitions.clone();
-    stored.or_else(|| Some(tieout_bridge::write_definitions(&current_catalog()?.definitions))).unwrap_or_default()
+    match (stored, current_catalog()) {
+        (None, Some(Catalog { definitions, .. })) => call(WriteDefinitions { definitions, earlier: None }).await,
+        (stored, _) => Ok(stored.unwrap_or_default()),
+    }
+}
+
+async fn download_text() -> Result<(), Failure> {
+    download("semantic.yaml", &blob(current_text().await?.as_bytes(), "application/yaml"));
+    Ok(())
 }
 
 /// Changes the definitions, which accepts them if they were a draft.
 pub async fn amend(edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
-    workspace::change(|sources| {
-        let Some(Catalog { mut definitions, .. }) = current_catalog() else { return };
-        edit(&mut definitions);
-        let text = tieout_bridge::rewrite_definitions(&definitions, sources.definitions.as_deref().unwrap_or_default());
-        adopt(sources, text, &definitions);
-    })
-    .await
+    amend_in(Transaction::begin().await, edit).await
+}
+
+async fn amend_in(mut transaction: Transaction, edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
+    let Some(Catalog { mut definitions, .. }) = current_catalog() else { return Ok(()) };
+    edit(&mut definitions);
+    let earlier = Some(transaction.sources.definitions.clone().unwrap_or_default());
+    let text = call(WriteDefinitions { definitions: definitions.clone(), earlier }).await?;
+    adopt(&mut transaction.sources, text, &definitions);
+    transaction.publish().await
 }
 
 /// From now on the definitions say how their tables are read.
@@ -120,7 +143,7 @@ fn adopt(sources: &mut workspace::Sources, text: String, definitions: &Definitio
 
 /// Lists a table that was loaded later, with what a draft says about it.
 pub async fn add_table(name: String) -> Result<(), Failure> {
-    let draft = workspace::worker().draft().await?;
+    let draft = Snapshot::take().await?.worker().draft().await?;
     let is_it = |table: &str| same_name(&unquote(table), &name);
     let table_of = |column: &str| split_column(column).0.unwrap_or_default();
     amend(|definitions| {

@@ -2,26 +2,28 @@
 
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use tieout_bridge::{plan_sql, quote_name};
 use tieout_messages::format_cell;
+use tieout_types::calls::{CountLinked, CountMeeting, PreviewPlan};
 use tieout_types::definitions::Format;
 use tieout_types::names::{split_column, unquote};
-use tieout_types::{Catalog, DisplayRole, FailureKind, MetricPlan, Query};
+use tieout_types::{Catalog, DisplayRole, FailureKind, MetricPlan};
 
 use super::entry::{Entry, Section};
+use super::form::checked;
 use crate::app::app;
 use crate::data::exact_text;
 use crate::preferences::{language, worded};
-use crate::workspace;
+use crate::workspace::Snapshot;
 
 /// So that no query runs for a half-typed word.
 const PAUSE_MILLISECONDS: u32 = 250;
 const MEMBERS_SHOWN: usize = 6;
 
-pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -> AnyView {
+pub fn preview(entry: RwSignal<Entry>, catalog: StoredValue<Catalog>) -> AnyView {
     let (words, round) = (RwSignal::new(String::new()), StoredValue::new(0));
+    let is_sound = RwSignal::new(false);
     Effect::new(move || {
-        let (outcome, entry) = (outcome.get(), entry.get_untracked());
+        let entry = entry.get();
         *round.write_value() += 1;
         let own_round = round.get_value();
         let is_latest = move || round.try_get_value() == Some(own_round);
@@ -31,6 +33,8 @@ pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -
             if !is_latest() {
                 return;
             }
+            let outcome = checked(catalog.get_value(), |definitions| entry.saved_in(definitions)).await;
+            is_sound.try_set(outcome.is_ok());
             let found = match outcome {
                 Ok(catalog) => on_the_data(&entry, &catalog).await,
                 Err(problems) => Err(problems),
@@ -40,33 +44,34 @@ pub fn preview(entry: RwSignal<Entry>, outcome: Memo<Result<Catalog, String>>) -
             }
         });
     });
-    view! { <p class="note preview" class:good=move || outcome.read().is_ok() role="status">{words}</p> }.into_any()
+    view! { <p class="note preview" class:good=is_sound role="status">{words}</p> }.into_any()
 }
 
 async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String> {
-    let compile = |plan: MetricPlan| plan_sql(&plan.steps(), catalog, &language());
     let name = entry.written_name();
-    let sql = match entry.section {
-        Section::Metrics => compile(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() })?,
-        Section::Dimensions => compile(MetricPlan { by: vec![name.clone()], ..MetricPlan::default() })?,
+    let snapshot = Snapshot::take().await.map_err(|failure| worded(&failure.message))?;
+    let preview = |plan: MetricPlan| {
+        let plan = plan.steps();
+        snapshot.call(PreviewPlan { plan, catalog: catalog.clone(), language: language(), max_rows: MEMBERS_SHOWN })
+    };
+    let end = |field| {
+        let (table, column) = split_column(&entry.text(field));
+        Some((table?, column))
+    };
+    let rows = match entry.section {
+        Section::Metrics => preview(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() }).await,
+        Section::Dimensions => preview(MetricPlan { by: vec![name.clone()], ..MetricPlan::default() }).await,
         Section::Filters => {
-            format!(
-                "SELECT COUNT(*) FILTER (WHERE {}), COUNT(*) FROM {}",
-                entry.text("where"),
-                quote_name(&unquote(&entry.text("table")))
-            )
+            snapshot.call(CountMeeting { table: unquote(&entry.text("table")), condition: entry.text("where") }).await
         }
-        Section::Relationships => {
-            match (matches_query(&entry.text("from"), &entry.text("to")), entry.list("from").len()) {
-                (Some(sql), 0 | 1) => sql,
-                _ => return Ok(String::new()),
-            }
-        }
+        Section::Relationships => match (end("from"), end("to"), entry.list("from").len()) {
+            (Some(from), Some(to), 0 | 1) => snapshot.call(CountLinked { from, to }).await,
+            _ => return Ok(String::new()),
+        },
         Section::Tables | Section::Saved | Section::General => return Ok(String::new()),
     };
-    let _lane = workspace::up_to_date().await;
-    let rows = match workspace::worker().query(Query::unaudited(sql, MEMBERS_SHOWN)).await {
-        Ok(result) => result.rows,
+    let rows = match rows {
+        Ok(rows) => rows,
         // A filter may name a parent's column, which only a metric's query joins in.
         Err(failure) if entry.section == Section::Filters && failure.kind == FailureKind::Refused => {
             return Ok(String::new());
@@ -90,15 +95,4 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
             members.chain(rows.truncated.then(|| "…".into())).collect::<Vec<_>>().join(", ")
         }
     })
-}
-
-/// Counts the child's rows that have a parent, and all of them.
-fn matches_query(from: &str, to: &str) -> Option<String> {
-    let in_sql = |column| {
-        let (table, column) = split_column(column);
-        Some((quote_name(&table?), quote_name(&column)))
-    };
-    let ((child, from), (parent, to)) = (in_sql(from)?, in_sql(to)?);
-    let matched = format!("SELECT COUNT(*) FROM {child} WHERE {from} IN (SELECT {to} FROM {parent})");
-    Some(format!("SELECT ({matched}), (SELECT COUNT(*) FROM {child})"))
 }

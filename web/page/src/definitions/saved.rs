@@ -1,14 +1,17 @@
 //! Saving an answer as an approved question, and approving it again after a definition under it has changed.
 
 use leptos::prelude::*;
+use tieout_types::calls::ApproveQuestion;
 use tieout_types::definitions::SavedQuestion;
 use tieout_types::{Answer, Catalog, Failure, Route, same_name};
 
 use super::entry::{Entry, Section};
-use super::{amend, current_catalog};
+use super::{amend_in, current_catalog};
 use crate::app::{Tone, app};
 use crate::data::{attempt, warning};
 use crate::widgets::{button, dialog, field};
+use crate::workers::call;
+use crate::workspace::Transaction;
 
 pub fn save_button(answer: &Answer) -> AnyView {
     let Some(finding) = answer.finding.as_ref().filter(|finding| finding.route != Route::Saved) else {
@@ -48,17 +51,22 @@ pub fn save_button(answer: &Answer) -> AnyView {
 }
 
 /// For a saved question whose approval has lapsed.
-pub fn lapse(entry: &Entry, catalog: &Catalog) -> Option<AnyView> {
-    let saved = catalog.definitions.saved.get(entry.place.filter(|_| entry.section == Section::Saved)?)?.clone();
-    let words = t!("page.definitions.definition_under_answer_has");
-    tieout_bridge::is_stale(&saved, catalog).then(|| {
-        warning(words, Some(button("", t!("page.definitions.approve_again"), move || attempt(approve(saved.clone())))))
-    })
+pub fn lapse(entry: &Entry, catalog: &Catalog, lapsed: LocalResource<Result<Vec<usize>, Failure>>) -> Option<AnyView> {
+    let place = entry.place.filter(|_| entry.section == Section::Saved)?;
+    let saved = catalog.definitions.saved.get(place)?.clone();
+    let notice = move || {
+        let saved = lapsed.get()?.ok()?.contains(&place).then(|| saved.clone())?;
+        let again = button("", t!("page.definitions.approve_again"), move || attempt(approve(saved.clone())));
+        Some(warning(t!("page.definitions.definition_under_answer_has"), Some(again)))
+    };
+    Some(notice.into_any())
 }
 
 async fn approve(mut saved: SavedQuestion) -> Result<(), Failure> {
-    amend(|definitions| {
-        saved.approved = current_catalog().map(|catalog| tieout_bridge::approval(&saved, &catalog));
+    let transaction = Transaction::begin().await;
+    let Some(catalog) = current_catalog() else { return Ok(()) };
+    saved.approved = Some(call(ApproveQuestion { saved: saved.clone(), catalog }).await?);
+    amend_in(transaction, |definitions| {
         match definitions.saved.iter_mut().find(|earlier| same_name(earlier.question.trim(), saved.question.trim())) {
             Some(earlier) => *earlier = SavedQuestion { also: std::mem::take(&mut earlier.also), ..saved },
             None => definitions.saved.push(saved),

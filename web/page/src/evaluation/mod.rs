@@ -3,10 +3,11 @@
 mod run;
 mod scores;
 
+use futures::future::OptionFuture;
 use std::sync::Arc;
+use tieout_types::calls::{ListModels, ReadGolden};
 
 use leptos::prelude::*;
-use tieout_bridge::read_golden;
 use tieout_types::endpoint::Exchange;
 use tieout_types::{Golden, Split};
 use web_sys::HtmlInputElement;
@@ -18,6 +19,7 @@ use crate::browser::{blob_text, explain};
 use crate::model::host_of;
 use crate::preferences::worded;
 use crate::widgets::{button, field, files_of, select};
+use crate::workers::call;
 
 pub use self::run::Evaluation;
 
@@ -33,10 +35,11 @@ struct Setup {
 
 pub fn evaluation_screen() -> AnyView {
     let text = Memo::new(|_| app().record.read().golden.clone());
-    let body = move || match text.get().as_deref().map(read_golden) {
+    let golden = LocalResource::new(move || OptionFuture::from(text.get().map(|text| call(ReadGolden { text }))));
+    let body = move || match golden.get().flatten() {
         Some(Ok(golden)) => untrack(|| with_questions(golden)),
         Some(Err(failure)) => view! { <pre class="note bad">{worded(&failure.message)}</pre> }.into_any(),
-        None => without_questions(),
+        None => text.read().is_none().then(without_questions).into_any(),
     };
     view! {
         <div class="evaluation stack">
@@ -72,7 +75,11 @@ fn load(input: HtmlInputElement) {
     input.set_value("");
     app().spawn(async move {
         let text = blob_text(&file).await.map_err(|error| explain(&error));
-        match text.and_then(|text| read_golden(&text).map(|_| text).map_err(|failure| worded(&failure.message))) {
+        let checked = async {
+            let text = text?;
+            call(ReadGolden { text: text.clone() }).await.map(|_| text).map_err(|failure| worded(&failure.message))
+        };
+        match checked.await {
             Ok(text) => {
                 stop();
                 app().evaluation.set(Evaluation::default());
@@ -222,9 +229,9 @@ fn offered_models() -> Memo<Vec<String>> {
         models.endpoint.track();
         listed.set(Vec::new());
         let is_fixed = models.host.read().iter().flat_map(|host| &host.endpoint).any(|fixed| fixed.model.is_some());
-        if let Some(client) = crate::model::client().filter(|_| !is_fixed) {
+        if let Some(connection) = crate::model::connection().filter(|_| !is_fixed) {
             app().spawn(async move {
-                listed.try_set(client.models().await.unwrap_or_default().into_iter().map(|it| it.name).collect());
+                listed.try_set(connection.call(ListModels {}).await.unwrap_or_default());
             });
         }
     });

@@ -1,16 +1,19 @@
 //! Puts the golden questions to the contestants, one at a time.
 
 use std::sync::Arc;
+use tieout_types::calls::EvaluateQuestion;
 
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
 use tieout_types::endpoint::{Endpoint, Exchange};
-use tieout_types::{GoldenOutcome, GoldenQuestion, Planner};
+use tieout_types::{AskOptions, Failure, GoldenOutcome, GoldenQuestion, Planner};
 
 use crate::app::app;
-use crate::ask::{analyst, digest};
+use crate::ask::{ask_options, digest};
+use crate::model;
 use crate::preferences::worded;
-use crate::{model, workspace};
+use crate::workers::Job;
+use crate::workspace::Snapshot;
 
 /// Kept with the workspace's other signals, so that a long run goes on while another screen is open.
 #[derive(Default)]
@@ -68,7 +71,7 @@ pub fn start(contestants: Vec<Contestant>, questions: Vec<(usize, GoldenQuestion
 async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) -> Result<(), Phase> {
     let evaluation = app().evaluation;
     for (trial, contestant) in contestants.iter().enumerate() {
-        let client = match (contestant, app().models.endpoint.get_untracked()) {
+        let connection = match (contestant, app().models.endpoint.get_untracked()) {
             (Contestant::Reader, _) => None,
             (Contestant::Model(name), Some(endpoint)) => Some(
                 model::connect(Endpoint { model: name.clone(), ..endpoint })
@@ -77,18 +80,19 @@ async fn run(contestants: &[Contestant], questions: &[(usize, GoldenQuestion)]) 
             (Contestant::Model(_), None) => return Err(Phase::Failed(t!("page.evaluation.no_model_connected"))),
         };
         for (position, question) in questions {
-            let _lane = workspace::up_to_date().await;
-            let Some(description) = app().description.get_untracked() else { return Ok(()) };
-            let (data_version, approved) = app().record.with_untracked(|it| (it.data_version, it.approved.clone()));
-            if data_version != evaluation.read_untracked().data_version {
+            let failed = |failure: Failure| Phase::Failed(worded(&failure.message));
+            let snapshot = Snapshot::take().await.map_err(failed)?;
+            if snapshot.data_version != evaluation.read_untracked().data_version {
                 return Err(Phase::Failed(t!("page.evaluation.data_changed_run_stopped")));
             }
-            let approval = client.as_ref().map(|client| digest(client.endpoint(), &description.catalog));
-            let mut analyst = analyst(&description.catalog, client.as_ref());
-            analyst.options.planner = if client.is_some() { Planner::Model } else { Planner::Builtin };
-            analyst.options.send = approval.is_some() && approval == approved;
+            let catalog = snapshot.catalog().clone();
+            let approval = connection.as_ref().map(|connection| digest(&connection.endpoint, &catalog));
+            let planner = if connection.is_some() { Planner::Model } else { Planner::Builtin };
+            let send = approval.is_some() && approval == app().record.read_untracked().approved;
+            let options = AskOptions { planner, send, ..ask_options(None) };
+            let job = Job { data: Some(&snapshot), model: connection.as_ref(), ..Job::default() };
             let mut outcome =
-                analyst.evaluate(question).await.map_err(|failure| Phase::Failed(worded(&failure.message)))?;
+                job.run(EvaluateQuestion { question: question.clone(), catalog, options }).await.map_err(failed)?;
             if let (Some(request), Some(approval)) = (outcome.answer.pending.take(), approval) {
                 return Err(Phase::Held { request: Arc::new(request), approval });
             }

@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tieout_llm::{Client, doctor};
+use tieout_types::calls::{ConnectionReport, TestConnection};
 use tieout_types::endpoint::{ApiKey, Endpoint, Provider};
 
-use super::{FixedEndpoint, connect, store_settings};
+use super::{Connection, FixedEndpoint, connect, store_settings};
 use crate::app::app;
 use crate::browser::today;
 use crate::preferences::{stores_nothing, worded};
@@ -136,7 +136,7 @@ impl Form {
         self.base_url.set(base_url);
     }
 
-    fn client(self) -> Result<Client, String> {
+    fn connection(self) -> Result<Connection, String> {
         let endpoint = Endpoint {
             provider: self.provider.get_untracked(),
             base_url: self.base_url.read_untracked().trim().to_owned(),
@@ -147,31 +147,36 @@ impl Form {
     }
 
     fn test(self) {
-        let client = match self.client() {
-            Ok(client) => client,
+        let connection = match self.connection() {
+            Ok(connection) => connection,
             Err(message) => return self.outcome.set(Some(Outcome::Fails(message))),
         };
         self.outcome.set(Some(Outcome::Testing));
         spawn_local(async move {
-            let diagnosis = doctor(&client, Some(&window().origin()), today()).await;
+            let diagnosis = connection.call(TestConnection { page: window().origin(), today: today() }).await;
+            let diagnosis = diagnosis.unwrap_or_else(|failure| ConnectionReport {
+                works: false,
+                message: failure.message,
+                models: Vec::new(),
+            });
             // The dialog may have closed, or its address changed, in the meantime.
-            if self.base_url.try_get_untracked().is_none_or(|url| url.trim() != client.endpoint().base_url) {
+            if self.base_url.try_get_untracked().is_none_or(|url| url.trim() != connection.endpoint.base_url) {
                 return;
             }
             let listed = diagnosis.models.len();
-            self.offered.set(diagnosis.models.into_iter().map(|model| model.name).collect());
-            self.outcome.set(Some(match diagnosis.problem {
-                None => Outcome::Works(worded(&diagnosis.message)),
-                Some(_) if listed > 0 && client.endpoint().model.is_empty() => Outcome::Listed(listed),
-                Some(_) => Outcome::Fails(worded(&diagnosis.message)),
+            self.offered.set(diagnosis.models);
+            self.outcome.set(Some(match diagnosis.works {
+                true => Outcome::Works(worded(&diagnosis.message)),
+                false if listed > 0 && connection.endpoint.model.is_empty() => Outcome::Listed(listed),
+                false => Outcome::Fails(worded(&diagnosis.message)),
             }));
         });
     }
 
     fn save(self) {
-        match self.client() {
-            Ok(client) if client.endpoint().model.is_empty() => self.test(),
-            Ok(client) => use_endpoint(Some(client.endpoint().clone()), self.remembers_key.get_untracked()),
+        match self.connection() {
+            Ok(connection) if connection.endpoint.model.is_empty() => self.test(),
+            Ok(connection) => use_endpoint(Some(connection.endpoint.clone()), self.remembers_key.get_untracked()),
             Err(message) => self.outcome.set(Some(Outcome::Fails(message))),
         }
     }

@@ -4,18 +4,20 @@ mod courier;
 mod dialog;
 
 use std::rc::Rc;
+use tieout_types::Failure;
+use tieout_types::calls::Call;
 
 use gloo_net::http::Request;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use tieout_llm::Client;
 use tieout_types::endpoint::{ApiKey, Endpoint, ModelError, Provider};
 
 use self::courier::Courier;
 use crate::app::{Tone, app};
 use crate::browser::WebStorage;
 use crate::preferences::stores_nothing;
+use crate::workers::Job;
 
 pub use self::dialog::model_dialog;
 
@@ -31,7 +33,13 @@ pub struct Models {
     /// The key outlives the tab.
     pub remembers_key: RwSignal<bool>,
     pub dialog_open: RwSignal<bool>,
-    client: StoredValue<Option<Rc<Client>>, LocalStorage>,
+    connection: StoredValue<Option<Rc<Connection>>, LocalStorage>,
+}
+
+/// An endpoint, and the courier that can reach nothing else.
+pub struct Connection {
+    pub endpoint: Endpoint,
+    pub courier: Courier,
 }
 
 /// config.json, in which whoever hosts the site can fix the endpoint or turn models off.
@@ -79,20 +87,26 @@ pub fn start() {
     });
 }
 
-/// The client of the endpoint in use. It is kept, since its courier is a frame that has to be loaded.
-pub fn client() -> Option<Rc<Client>> {
+/// To the endpoint in use. It is kept, since its courier is a frame that has to be loaded.
+pub fn connection() -> Option<Rc<Connection>> {
     let models = &app().models;
     let endpoint = models.endpoint.get_untracked();
-    let mut client = models.client.write_value();
-    if client.as_ref().map(|client| client.endpoint()) != endpoint.as_ref() {
-        *client = endpoint.and_then(|endpoint| connect(endpoint).ok()).map(Rc::new);
+    let mut connection = models.connection.write_value();
+    if connection.as_ref().map(|connection| &connection.endpoint) != endpoint.as_ref() {
+        *connection = endpoint.and_then(|endpoint| connect(endpoint).ok()).map(Rc::new);
     }
-    client.clone()
+    connection.clone()
 }
 
-pub fn connect(endpoint: Endpoint) -> Result<Client, ModelError> {
-    let courier = Rc::new(Courier::to(endpoint.origin()?));
-    Client::new(endpoint, courier)
+pub fn connect(endpoint: Endpoint) -> Result<Connection, ModelError> {
+    Ok(Connection { courier: Courier::to(endpoint.origin()?), endpoint })
+}
+
+impl Connection {
+    /// A call to the analyst that reaches this endpoint, and no rows.
+    pub async fn call<C: Call>(&self, request: C) -> Result<C::Reply, Failure> {
+        Job { model: Some(self), ..Job::default() }.run(request).await
+    }
 }
 
 pub fn store_settings() {
@@ -103,8 +117,8 @@ pub fn store_settings() {
     let Some(endpoint) = models.endpoint.get_untracked().filter(|_| !stores_nothing()) else { return };
     WebStorage::Browser.put(ENDPOINT, &endpoint);
     if let (Some(key), Ok(origin)) = (&endpoint.key, endpoint.origin()) {
-        let shelf = if models.remembers_key.get_untracked() { WebStorage::Browser } else { WebStorage::Tab };
-        shelf.put(KEY, &BoundKey { origin, key: key.reveal().to_owned() });
+        let storage = if models.remembers_key.get_untracked() { WebStorage::Browser } else { WebStorage::Tab };
+        storage.put(KEY, &BoundKey { origin, key: key.reveal().to_owned() });
     }
 }
 
@@ -133,7 +147,7 @@ impl Host {
 }
 
 fn with_stored_key(endpoint: Endpoint) -> Endpoint {
-    let stored = [WebStorage::Tab, WebStorage::Browser].into_iter().filter_map(|shelf| shelf.get::<BoundKey>(KEY));
+    let stored = [WebStorage::Tab, WebStorage::Browser].into_iter().filter_map(|storage| storage.get::<BoundKey>(KEY));
     let mut own = stored.filter(|bound| endpoint.origin().is_ok_and(|origin| origin == bound.origin));
     let key = own.next().and_then(|bound| ApiKey::new(&bound.key).ok().flatten());
     Endpoint { key, ..endpoint }

@@ -1,16 +1,17 @@
 //! The picker's filters: values of a dimension, named filters, and the thresholds that a question brought.
 
 use leptos::prelude::*;
-use tieout_semantic::PlanPart;
+use tieout_types::PlanPart;
+use tieout_types::calls::PreviewPlan;
 use tieout_types::names::phrase;
 use tieout_types::plan::ValueFilter;
-use tieout_types::{Catalog, MetricPlan, Query, Value};
+use tieout_types::{Catalog, MetricPlan, Value};
 
 use super::form::{Form, checkbox, put};
 use super::named;
 use crate::app::app;
 use crate::preferences::{language, worded};
-use crate::workspace;
+use crate::workspace::Snapshot;
 
 const MOST_VALUES: usize = 50_000;
 const VALUES_SHOWN: usize = 40;
@@ -26,7 +27,7 @@ pub fn filters(form: Form, catalog: &Catalog) -> AnyView {
             <For each=slots key=|index| *index children=move |index| value_filter(form, index, dimensions.clone()) />
         </div>
         {(!by_name.is_empty()).then(|| view! { <div class="pair">{by_name}</div> })}
-        {thresholds(form, catalog)}
+        {thresholds(form)}
     }
     .into_any()
 }
@@ -102,12 +103,11 @@ fn values(form: Form, index: usize, dimension: String) -> AnyView {
 }
 
 async fn list_members(dimension: String) -> Result<Vec<String>, String> {
-    let _lane = workspace::up_to_date().await;
-    let Some(description) = app().description.get_untracked() else { return Ok(Vec::new()) };
-    let plan = MetricPlan { by: vec![dimension], ..MetricPlan::default() };
-    let sql = tieout_bridge::plan_sql(&plan.steps(), &description.catalog, &language())?;
-    let result = workspace::worker().query(Query::unaudited(sql, MOST_VALUES)).await;
-    let rows = result.map_err(|failure| worded(&failure.message))?.rows.rows;
+    let snapshot = Snapshot::take().await.map_err(|failure| worded(&failure.message))?;
+    let (plan, catalog) =
+        (MetricPlan { by: vec![dimension], ..MetricPlan::default() }.steps(), snapshot.catalog().clone());
+    let rows = snapshot.call(PreviewPlan { plan, catalog, language: language(), max_rows: MOST_VALUES }).await;
+    let rows = rows.map_err(|failure| worded(&failure.message))?.rows;
     let member = |row: &Vec<Value>| match tieout_messages::raw_cell(row.first()?) {
         serde_json::Value::Null => None,
         serde_json::Value::String(text) => Some(text),
@@ -139,9 +139,11 @@ fn named_filter(form: Form, name: String) -> AnyView {
     crate::widgets::field(words.clone(), form.select(part, words, options, get, set))
 }
 
-fn thresholds(form: Form, catalog: &Catalog) -> Vec<AnyView> {
+fn thresholds(form: Form) -> AnyView {
     let plan = form.plan.get_untracked();
-    let flag = |(part, words)| {
+    let opened_with = plan.clone();
+    let described = LocalResource::new(move || super::describe(opened_with.clone()));
+    let flag = move |(part, words)| {
         let PlanPart::Threshold(index) = part else { return None };
         let (threshold, asked) = (plan.thresholds[index].clone(), plan.thresholds[index].clone());
         let set = move |plan: &mut MetricPlan, on: bool| {
@@ -150,5 +152,6 @@ fn thresholds(form: Form, catalog: &Catalog) -> Vec<AnyView> {
         };
         Some(form.flag(part, words, move |plan| plan.thresholds.contains(&asked), set))
     };
-    tieout_bridge::describe(&plan.steps(), catalog, &language()).parts.into_iter().filter_map(flag).collect()
+    let parts = move || described.get().and_then(Result::ok).into_iter().flat_map(|words| words.parts);
+    (move || parts().filter_map(&flag).collect::<Vec<_>>()).into_any()
 }

@@ -1,8 +1,8 @@
 //! Controls that read and write one part of the plan. They stay in place as it changes, so the focus does too.
 
 use leptos::prelude::*;
-use tieout_semantic::PlanPart;
 use tieout_types::MetricPlan;
+use tieout_types::PlanPart;
 
 use crate::widgets::field;
 

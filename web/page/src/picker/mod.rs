@@ -5,27 +5,32 @@ mod form;
 mod period;
 
 use leptos::prelude::*;
-use tieout_semantic::PlanPart;
+use tieout_types::PlanPart;
+use tieout_types::calls::{DescribePlan, PlanDescription};
 use tieout_types::names::phrase;
 use tieout_types::plan::{Comparison, End, Rank};
-use tieout_types::{Ask, Catalog, Grain, MetricPlan};
+use tieout_types::{Ask, Catalog, Grain, Language, MetricPlan};
 
 use self::form::Form;
 use crate::app::app;
-use crate::ask::ask;
+use crate::ask::ask_in;
 use crate::browser::focus;
-use crate::preferences::language;
+use crate::preferences::{language, worded};
 use crate::widgets::dialog;
+use crate::workers::call;
 
 #[derive(Default)]
 pub struct Picker {
     is_open: RwSignal<bool>,
     plan: RwSignal<MetricPlan>,
+    /// Of the answer that it was opened from, which the next one keeps.
+    language: StoredValue<Language>,
 }
 
 impl Picker {
     /// Starts from a plan, at the field for one of its parts.
-    pub fn open(&self, plan: MetricPlan, part: PlanPart) {
+    pub fn open(&self, plan: MetricPlan, part: PlanPart, language: Language) {
+        self.language.set_value(language);
         self.plan.set(plan);
         self.is_open.set(true);
         request_animation_frame(move || focus(&form::id(part)));
@@ -34,12 +39,12 @@ impl Picker {
     pub fn open_afresh(&self) {
         let description = app().description.get_untracked();
         let metrics = description.iter().flat_map(|it| it.catalog.definitions.metrics.keys().next().cloned()).collect();
-        self.open(MetricPlan { metrics, ..MetricPlan::default() }, PlanPart::Metric(0));
+        self.open(MetricPlan { metrics, ..MetricPlan::default() }, PlanPart::Metric(0), language());
     }
 }
 
 pub fn picker_dialog() -> AnyView {
-    let Picker { is_open, plan } = app().picker;
+    let Picker { is_open, plan, .. } = app().picker;
     dialog(t!("page.picker.pick_what_see"), is_open, move || match app().description.get() {
         Some(description) => body(Form { plan }, &description.catalog),
         None => ().into_any(),
@@ -48,17 +53,17 @@ pub fn picker_dialog() -> AnyView {
 
 fn body(form: Form, catalog: &Catalog) -> AnyView {
     let definitions = &catalog.definitions;
-    let outcome = Memo::new(move |_| {
-        let (plan, description) = (settled(form.plan.get()).steps(), app().description.get().ok_or_else(String::new)?);
-        tieout_bridge::plan_sql(&plan, &description.catalog, &language())?;
-        Ok::<_, String>((tieout_bridge::describe(&plan, &description.catalog, &language()).to_string(), plan))
+    let described = LocalResource::new(move || describe(settled(form.plan.get())));
+    let outcome = Memo::new(move |_| match described.get() {
+        None => Ok(String::new()),
+        Some(Err(reason)) => Err(reason),
+        Some(Ok(words)) => words.problem.map_or(Ok(words.reading), |problem| Err(worded(&problem))),
     });
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        if let Ok((_, plan)) = outcome.get_untracked() {
-            app().picker.is_open.set(false);
-            ask(Ask::Plan { question: String::new(), plan });
-        }
+        let plan = settled(form.plan.get_untracked());
+        app().picker.is_open.set(false);
+        ask_in(app().picker.language.get_value(), Ask::Plan { question: String::new(), plan: plan.steps() });
     };
     view! {
         <form class="picker stack" on:submit=submit>
@@ -73,7 +78,7 @@ fn body(form: Form, catalog: &Catalog) -> AnyView {
             {filters::filters(form, catalog)}
             {form.flag(PlanPart::Share, t!("page.picker.add_each_groups_share"), |plan| plan.share, |plan, on| plan.share = on)}
             <p class="note" class:warn=move || outcome.read().is_err() role="status">
-                {move || outcome.get().map_or_else(|reason| reason, |(reading, _)| reading)}
+                {move || outcome.get().unwrap_or_else(|reason| reason)}
             </p>
             <div class="row">
                 <button type="submit" class="primary" disabled=move || outcome.read().is_err()>{t!("page.picker.show_it")}</button>
@@ -81,6 +86,13 @@ fn body(form: Form, catalog: &Catalog) -> AnyView {
         </form>
     }
     .into_any()
+}
+
+async fn describe(plan: MetricPlan) -> Result<PlanDescription, String> {
+    let catalog = app().description.get_untracked().ok_or_else(String::new)?.catalog.clone();
+    call(DescribePlan { plan: plan.steps(), catalog, language: language() })
+        .await
+        .map_err(|failure| worded(&failure.message))
 }
 
 /// Drops what the user has left unfinished, or has taken the ground from under.

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
-use tieout_semantic::PlanPart;
+use tieout_types::PlanPart;
 use tieout_types::period::{Part, YEARS, Year};
 use tieout_types::{Catalog, DateRange, Grain, MetricPlan, Period};
 

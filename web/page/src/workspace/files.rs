@@ -7,7 +7,7 @@ use tieout_types::{MAX_FILE_BYTES, MAX_YAML_BYTES};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
-use super::{Record, Sources, Step, Trial, archive, open, publish, saving, switch};
+use super::{Record, Step, Transaction, archive, open, saving, switch};
 use crate::app::{Screen, Tone, app};
 use crate::browser::{blob_text, join_blob, size_in_words};
 use crate::preferences::worded;
@@ -22,7 +22,7 @@ pub fn add_files(files: Vec<File>) {
     let is_open = app().description.read_untracked().is_some();
     if first.name().ends_with(archive::EXTENSION) {
         link::forget();
-        switch(async move { open(archive::unpack(&snapshot(&first).await?).await?, 0).await }.boxed_local());
+        switch(async move { open(archive::unpack(&copy_of(&first).await?).await?, 0).await }.boxed_local());
     } else if is_open && belongs {
         app().spawn(async move {
             match load(files).await {
@@ -54,61 +54,61 @@ async fn start_workspace(first: String, files: Vec<File>) -> Result<(), String> 
 
 /// Returns how many files were taken. One that cannot be read is reported, and the others still load.
 async fn load(files: Vec<File>) -> Result<usize, String> {
-    let _lane = app().lane.lock().await;
-    let _trial = Trial;
-    let mut sources = app().record.read_untracked().sources.clone();
+    let mut transaction = Transaction::begin().await;
     let (yaml, tables): (Vec<_>, Vec<_>) = files.into_iter().partition(is_yaml);
     let (mut taken, mut batch) = (0, data::Batch::default());
     for file in yaml.iter().chain(&tables) {
-        match with_file(&sources, file, &mut batch).await {
-            Ok(Some(grown)) => (sources, taken) = (grown, taken + 1),
-            Ok(None) => {}
+        match add_file(&mut transaction, file, &mut batch).await {
+            Ok(is_taken) => taken += usize::from(is_taken),
             Err(cause) if cause.contains(&file.name()) => app().tell(Tone::Bad, cause),
             Err(cause) => app().tell(Tone::Bad, format!("{}: {cause}", file.name())),
         }
     }
-    if sources.steps.is_empty() {
+    if transaction.sources.steps.is_empty() {
         return Ok(0);
     }
-    publish(sources).await.map_err(|failure| worded(&failure.message))?;
+    transaction.publish().await.map_err(|failure| worded(&failure.message))?;
     Ok(taken)
 }
 
-/// `None` when the user decides against it.
-async fn with_file(sources: &Sources, file: &File, batch: &mut data::Batch) -> Result<Option<Sources>, String> {
+/// False when the user decides against it.
+async fn add_file(transaction: &mut Transaction, file: &File, batch: &mut data::Batch) -> Result<bool, String> {
     let limit = if is_yaml(file) { MAX_YAML_BYTES } else { MAX_FILE_BYTES } as f64;
     if file.size() > limit {
         let (size, limit) = (size_in_words(file.size()), size_in_words(limit));
         return Err(t!("page.workspace.size_limit_limit_use", size, limit));
     }
-    let mut sources = sources.clone();
+    let mut sources = transaction.sources.clone();
     if is_yaml(file) {
         let text = Some(blob_text(file).await.map_err(|_| unreadable())?);
         if file.name().to_lowercase().contains("golden") {
             app().record.update(|record| record.golden = text);
-            return Ok(Some(sources));
+            return Ok(true);
         }
         sources.definitions = text;
-        return app().engine.hold(&sources).await.map(Some).map_err(|failure| worded(&failure.message));
+        return transaction.load(&sources).await.map(|()| true).map_err(|failure| worded(&failure.message));
     }
-    let Some(placements) = data::place(file, batch).await.map_err(|failure| worded(&failure.message))? else {
-        return Ok(None);
+    let Some(placements) = data::place(transaction, file, batch).await.map_err(|failure| worded(&failure.message))?
+    else {
+        return Ok(false);
     };
     sources.steps.push(Step::load(file.name(), super::Part::new(file.clone().into()), placements));
     // The worker reads the file itself while the copy is made.
-    let (held, copy) = futures::join!(app().engine.hold(&sources), snapshot(file));
-    let (mut held, copy) = (held.map_err(|failure| worded(&failure.message))?, copy?);
+    let before = transaction.sources.clone();
+    let (loaded, copy) = futures::join!(transaction.load(&sources), copy_of(file));
+    loaded.map_err(|failure| worded(&failure.message))?;
+    let copy = copy.inspect_err(|_| transaction.sources = before)?;
+    let held = &mut transaction.sources;
     held.files_mut().filter(|part| part.blob.as_ref() == Some(&**file)).for_each(|part| part.blob = Some(copy.clone()));
     // Definitions say for themselves which files are one table.
     if let (None, Some(Step::Load { tables, .. })) = (&held.definitions, held.steps.last()) {
         batch.tables.extend(tables.iter().cloned());
     }
-    app().engine.return_to(held.clone());
-    Ok(Some(held))
+    Ok(true)
 }
 
 /// A `File` stops being readable when it changes on disk, as when next week's export overwrites it.
-async fn snapshot(file: &File) -> Result<Blob, String> {
+async fn copy_of(file: &File) -> Result<Blob, String> {
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| unreadable())?;
     Ok(join_blob(&Array::of1(&buffer), ""))
 }

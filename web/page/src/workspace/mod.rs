@@ -1,5 +1,6 @@
 //! Opening, changing and closing a workspace. One is open at a time.
 
+mod access;
 mod archive;
 mod files;
 mod record;
@@ -7,21 +8,19 @@ pub mod samples;
 mod saving;
 mod store;
 
-use std::sync::Arc;
-
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tieout_types::{Catalog, Failure, Worker};
-use tokio::sync::MutexGuard;
+use tieout_types::Failure;
 
 use crate::app::{Screen, Tone, app};
-use crate::browser::{download, today};
+use crate::browser::download;
 use crate::preferences::worded;
 use crate::widgets::{button, field};
 use crate::{ask, link};
 
+pub use self::access::{Snapshot, TablesLock, Transaction, warm_up};
 pub use self::files::add_files;
 pub use self::record::{Part, Record};
 pub use self::saving::save;
@@ -33,7 +32,7 @@ pub type Step = tieout_types::SourceStep<Part>;
 /// Follows the link in the address if there is one, and otherwise returns to the workspace last used.
 pub fn start() {
     saving::report_interrupted_write();
-    spawn_local(app().engine.warm_up());
+    spawn_local(warm_up());
     spawn_local(saving::refresh_list());
     Effect::new(|| {
         app().record.track();
@@ -51,29 +50,9 @@ pub fn start() {
 
 /// Changes the data or the definitions. After a failure everything is as it was.
 pub async fn change(edit: impl FnOnce(&mut Sources)) -> Result<(), Failure> {
-    let _lane = app().lane.lock().await;
-    let _trial = Trial;
-    let mut sources = app().record.read_untracked().sources.clone();
-    edit(&mut sources);
-    publish(app().engine.hold(&sources).await?).await
-}
-
-/// Waits for changes under way, and holds off others until the guard is dropped.
-pub async fn up_to_date() -> MutexGuard<'static, ()> {
-    let lane = app().lane.lock().await;
-    // In a tab left open overnight, "today" has moved on.
-    let is_stale = |catalog: &Catalog| catalog.definitions.as_of.is_none() && catalog.as_of != today();
-    if app().description.get_untracked().is_some_and(|description| is_stale(&description.catalog)) {
-        let sources = app().record.read_untracked().sources.clone();
-        // A worker that cannot describe the data fails the question too, which says why.
-        publish(sources).await.ok();
-    }
-    lane
-}
-
-/// The worker, for requests that change nothing.
-pub fn worker() -> &'static dyn Worker {
-    &*app().engine
+    let mut transaction = Transaction::begin().await;
+    edit(&mut transaction.sources);
+    transaction.publish().await
 }
 
 pub fn open_stored(id: String) {
@@ -159,16 +138,15 @@ fn switch(opening: LocalBoxFuture<'static, Result<(), String>>) {
         app.draft.set(String::new());
         app.evaluation.set(Default::default());
         app.screen.set(Screen::Ask);
-        app.engine.return_to(Sources::default());
         app.spawn(async move {
+            access::free_memory().await;
             if let Err(message) = opening.await {
                 app.tell(Tone::Bad, message);
             }
             drop(busy);
             if app.description.read_untracked().is_none() {
                 saving::refresh_list().await;
-                // Frees the memory of the tables that were open.
-                app.engine.warm_up().await;
+                warm_up().await;
             }
         });
     });
@@ -181,31 +159,6 @@ async fn open(record: Record, revision: u64) -> Result<(), String> {
     change(|_| ()).await.map_err(|failure| worded(&failure.message))?;
     saving::begin(revision).await;
     Ok(())
-}
-
-/// Makes the sources that the worker holds those of the workspace.
-async fn publish(sources: Sources) -> Result<(), Failure> {
-    let description = worker().describe().await?;
-    app().record.update(|record| {
-        record.data_version += u64::from(!sources.has_data_of(&record.sources));
-        record.sources = sources;
-    });
-    app().description.set(Some(Arc::new(description)));
-    Ok(())
-}
-
-/// However a change ends, even by being stopped, the worker goes back to what the workspace says.
-struct Trial;
-
-impl Drop for Trial {
-    fn drop(&mut self) {
-        let is_open = app().description.read_untracked().is_some();
-        app().engine.return_to(if is_open {
-            app().record.read_untracked().sources.clone()
-        } else {
-            Sources::default()
-        });
-    }
 }
 
 struct Opening;

@@ -66,7 +66,8 @@ async fn download(sample: &str) -> Result<Record, String> {
             _ => record.sources.steps.push(Step::load(name, super::Part::new(contents), Vec::new())),
         }
     }
-    record.sources =
-        crate::app::app().engine.hold(&record.sources).await.map_err(|failure| worded(&failure.message))?;
+    let mut transaction = super::Transaction::begin().await;
+    transaction.load(&record.sources).await.map_err(|failure| worded(&failure.message))?;
+    record.sources = transaction.sources;
     Ok(record)
 }

@@ -1,0 +1,97 @@
+//! What the page asks of the analyst worker. A new call is a line in `calls!` below, and an arm in
+//! `tieout_analyst::service::dispatch`.
+
+mod messages;
+mod parts;
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+pub use self::messages::*;
+pub use self::parts::*;
+use crate::definitions::{Approval, SavedQuestion};
+use crate::{
+    Answer, Ask, AskOptions, Catalog, Column, DefinitionProblem, Definitions, DefinitionsError, Golden, GoldenOutcome,
+    GoldenQuestion, Language, Message, Pipeline, Rows, Schema, Value,
+};
+
+/// Ties a request to the type of its reply.
+pub trait Call: Into<AnalystRequest> {
+    type Reply;
+
+    fn reply_in(reply: AnalystReply) -> Option<Self::Reply>;
+}
+
+macro_rules! calls {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* $(,)? } -> $reply:ty;)+) => {
+        #[derive(Serialize, Deserialize)]
+        #[allow(clippy::large_enum_variant, reason = "a worker holds one at a time")]
+        pub enum AnalystRequest { $($name($name)),+ }
+
+        #[derive(Serialize, Deserialize)]
+        #[allow(clippy::large_enum_variant, reason = "a worker holds one at a time")]
+        pub enum AnalystReply { $($name($reply)),+ }
+
+        $(
+            $(#[$doc])*
+            #[derive(Serialize, Deserialize)]
+            pub struct $name { $(pub $field: $type),* }
+
+            impl From<$name> for AnalystRequest {
+                fn from(call: $name) -> Self {
+                    Self::$name(call)
+                }
+            }
+
+            impl Call for $name {
+                type Reply = $reply;
+
+                fn reply_in(reply: AnalystReply) -> Option<$reply> {
+                    if let AnalystReply::$name(reply) = reply { Some(reply) } else { None }
+                }
+            }
+        )+
+    };
+}
+
+calls! {
+    /// Takes and gives the conversation as it is stored. `unfinished` counts earlier questions that are not in it yet.
+    AnswerQuestion {
+        ask: Ask, conversation: serde_json::Value, unfinished: u64, catalog: Catalog, options: AskOptions,
+    } -> (Answer, serde_json::Value);
+    /// Questions that work with no model.
+    SuggestQuestions { catalog: Catalog, language: Language } -> Vec<Ask>;
+    CompleteNames { text: String, catalog: Catalog } -> Vec<CompletionItem>;
+    CompleteValues { text: String, catalog: Catalog } -> Vec<CompletionItem>;
+
+    DescribePlan { plan: Pipeline, catalog: Catalog, language: Language } -> PlanDescription;
+    /// Unchecked rows, for a preview or a list to pick from.
+    PreviewPlan { plan: Pipeline, catalog: Catalog, language: Language, max_rows: usize } -> Rows;
+    /// The rows behind one cell of a plan's result, which was computed on the day `as_of`.
+    ListSourceRows {
+        plan: Pipeline, row: Vec<Value>, column: usize, as_of: NaiveDate, catalog: Catalog, options: AskOptions,
+    } -> Vec<SourceListing>;
+    ListFirstRows { table: String, columns: Vec<String>, max_rows: usize } -> Rows;
+    /// One row: how many of the table's rows meet the condition, and how many there are.
+    CountMeeting { table: String, condition: String } -> Rows;
+    /// One row: how many rows of `from` have a parent in `to`, and how many there are. Each is a table and a column.
+    CountLinked { from: (String, String), to: (String, String) } -> Rows;
+
+    /// With the definitions' problems on this schema, each at its line.
+    ReadDefinitions { text: String, schema: Schema } -> (Option<Definitions>, DefinitionsError);
+    /// Keeps the comments and layout of the earlier text.
+    WriteDefinitions { definitions: Definitions, earlier: Option<String> } -> String;
+    ValidateDefinitions { definitions: Definitions, schema: Schema } -> Vec<DefinitionProblem>;
+    /// The SQL of each usual aggregate, with its name.
+    ListCalculations { columns: Vec<Column> } -> Vec<(String, Message)>;
+    AddCondition { earlier: String, column: Column, test: ColumnTest, value: String } -> String;
+    ApproveQuestion { saved: SavedQuestion, catalog: Catalog } -> Approval;
+    /// The positions of the saved questions whose approval has lapsed.
+    FindLapsedApprovals { catalog: Catalog } -> Vec<usize>;
+
+    ReadGolden { text: String } -> Golden;
+    EvaluateQuestion { question: GoldenQuestion, catalog: Catalog, options: AskOptions } -> GoldenOutcome;
+    ListModels {} -> Vec<String>;
+    /// `page` is the page's origin.
+    TestConnection { page: String, today: NaiveDate } -> ConnectionReport;
+}

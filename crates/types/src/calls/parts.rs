@@ -1,0 +1,49 @@
+//! What the calls take and give, beyond the types that every crate shares.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Message, PlanPart};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CompletionItem {
+    pub label: String,
+    /// What it names: a metric, a dimension, a filter or a dimension's value.
+    pub kind: Option<Message>,
+    /// The whole text with the completion in place.
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlanDescription {
+    /// All the parts in one line.
+    pub reading: String,
+    pub parts: Vec<(PlanPart, String)>,
+    /// Why the plan cannot be run.
+    pub problem: Option<Message>,
+}
+
+/// The rows under one aggregate, and what they come to. A ratio has several.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SourceListing {
+    pub summary: String,
+    pub rows: std::sync::Arc<Answer>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ColumnTest {
+    Is,
+    IsNot,
+    Above,
+    AtLeast,
+    Below,
+    AtMost,
+    Empty,
+    Filled,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ConnectionReport {
+    pub works: bool,
+    pub message: Message,
+    pub models: Vec<String>,
+}

@@ -1,0 +1,160 @@
+//! The only two ways to the tables: a `Snapshot` reads one state of the data, and a `Transaction` makes the next.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use chrono::NaiveDate;
+use leptos::prelude::*;
+use tieout_types::calls::{Call, Packed, garbled};
+use tieout_types::{
+    Catalog, Description, Failure, FailureKind, Recognition, Request, Response, SourceFile, Worker, message,
+};
+use tokio::sync::{Mutex, MutexGuard};
+use web_sys::File;
+
+use super::Sources;
+use crate::app::app;
+use crate::browser::today;
+use crate::workers::{Job, TablesWorker};
+
+/// Serves its waiters in order.
+#[derive(Default)]
+pub struct TablesLock(Mutex<TablesWorker>);
+
+type TablesGuard = MutexGuard<'static, TablesWorker>;
+
+async fn lock() -> TablesGuard {
+    app().tables.0.lock().await
+}
+
+/// Gets both workers ready ahead of the next request, which will report any failure.
+pub async fn warm_up() {
+    futures::join!(crate::workers::warm_up(), async { Transaction::begin().await.restore().await });
+}
+
+pub(super) async fn free_memory() {
+    lock().await.free_memory();
+}
+
+/// The data as it was when this was taken. Every request through it is answered from that state, even if the
+/// workspace has moved on.
+pub struct Snapshot {
+    description: Arc<Description>,
+    pub data_version: u64,
+    sources: Sources,
+    today: NaiveDate,
+    /// Kept between requests, so that questions are answered in order and nothing is loaded twice.
+    guard: Mutex<Option<TablesGuard>>,
+    keeps_guard: Cell<bool>,
+}
+
+impl Snapshot {
+    /// Waits for earlier questions and changes.
+    pub async fn take() -> Result<Self, Failure> {
+        let closed = || Failure::new(FailureKind::Stopped, message!("page.ask.stopped"));
+        let mut transaction = Transaction::begin().await;
+        let described = app().description.get_untracked().ok_or_else(closed)?;
+        // In a tab left open overnight, "today" has moved on.
+        if described.catalog.definitions.as_of.is_none() && described.catalog.as_of != transaction.today {
+            transaction.publish().await?;
+        }
+        let Transaction { tables, sources, today } = transaction;
+        Ok(Self {
+            description: app().description.get_untracked().ok_or_else(closed)?,
+            data_version: app().record.read_untracked().data_version,
+            sources,
+            today,
+            guard: Mutex::new(Some(tables)),
+            keeps_guard: Cell::new(true),
+        })
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.description.catalog
+    }
+
+    pub fn worker(&self) -> &dyn Worker {
+        self
+    }
+
+    /// A call to the analyst that reads these rows, and reaches no model.
+    pub async fn call<C: Call>(&self, request: C) -> Result<C::Reply, Failure> {
+        Job { data: Some(self), ..Job::default() }.run(request).await
+    }
+
+    /// From now on other questions and changes may come between its requests.
+    pub fn let_others_pass(&self) {
+        self.keeps_guard.set(false);
+        drop(self.guard.try_lock().map(|mut guard| guard.take()));
+    }
+
+    /// Leaves the reply unread.
+    pub async fn relay(&self, request: Request) -> Result<Packed<Response>, Failure> {
+        let mut kept = self.guard.lock().await;
+        let mut tables = match kept.take() {
+            Some(tables) => tables,
+            None => lock().await,
+        };
+        let reply = tables.send((&self.sources, self.today), request, None).await;
+        *kept = self.keeps_guard.get().then_some(tables);
+        reply
+    }
+}
+
+#[async_trait::async_trait(?Send)]
+impl Worker for Snapshot {
+    async fn send(&self, request: Request) -> Result<Response, Failure> {
+        self.relay(request).await?.unpack()
+    }
+}
+
+/// A change of the sources. Until it is published the workspace is as it was, however the transaction ends.
+pub struct Transaction {
+    tables: TablesGuard,
+    pub sources: Sources,
+    today: NaiveDate,
+}
+
+impl Transaction {
+    pub async fn begin() -> Self {
+        let tables = lock().await;
+        Self { tables, sources: app().record.read_untracked().sources.clone(), today: today() }
+    }
+
+    /// Goes on from these sources if they can be loaded.
+    pub async fn load(&mut self, sources: &Sources) -> Result<(), Failure> {
+        self.sources = self.tables.replay(sources, self.today).await?;
+        Ok(())
+    }
+
+    /// Which of the loaded tables this file looks like a later export of.
+    pub async fn recognise(&mut self, file: &File) -> Result<Vec<Recognition>, Failure> {
+        match self.send(Request::Recognise(SourceFile { name: file.name(), bytes: Vec::new() }), Some(file)).await? {
+            Response::Recognised(recognitions) => Ok(recognitions),
+            _ => Err(garbled("another reply")),
+        }
+    }
+
+    /// Makes its sources those of the workspace.
+    pub async fn publish(&mut self) -> Result<(), Failure> {
+        self.load(&self.sources.clone()).await?;
+        let Response::Described(description) = self.send(Request::Describe, None).await? else {
+            return Err(garbled("another reply"));
+        };
+        app().record.update(|record| {
+            record.data_version += u64::from(!self.sources.has_data_of(&record.sources));
+            record.sources = self.sources.clone();
+        });
+        app().description.set(Some(Arc::from(description)));
+        Ok(())
+    }
+
+    async fn restore(mut self) {
+        let is_open = app().description.read_untracked().is_some();
+        self.load(&if is_open { self.sources.clone() } else { Sources::default() }).await.ok();
+    }
+
+    async fn send(&mut self, request: Request, file: Option<&File>) -> Result<Response, Failure> {
+        self.tables.send((&self.sources, self.today), request, file.map(|file| &**file)).await?.unpack()
+    }
+}

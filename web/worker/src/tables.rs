@@ -1,0 +1,77 @@
+//! The tables worker: a session, and the browser's files as its store.
+
+use std::collections::HashMap;
+
+use js_sys::{Array, Uint8Array};
+use tieout_types::calls::{FromTables, Packed, ReadProgress, ToTables};
+use tieout_types::{Failure, FailureKind, Request, Response, Setup, SourceStep, Sources, message};
+use tieout_workspace::{FileStore, Replay};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, FileReaderSync};
+
+pub fn handle(replay: &mut Replay<String>, message: ToTables, files: &Array) -> FromTables {
+    match message {
+        ToTables::Request(request) => FromTables::Replied(Packed::new(&answer(replay, request, files))),
+        ToTables::Replay { sources, today } => {
+            FromTables::Replayed(read_definitions(&sources).and_then(|definitions| {
+                let as_of = definitions.as_ref().and_then(|definitions| definitions.as_of).unwrap_or(today);
+                let ids = sources.steps.iter().filter_map(SourceStep::file).cloned();
+                let blobs = Blobs(ids.zip(files.iter().map(JsCast::unchecked_into)).collect());
+                replay.bring_to(&sources, Setup { definitions, as_of }, &blobs)
+            }))
+        }
+    }
+}
+
+fn read_definitions(sources: &Sources<String>) -> Result<Option<tieout_types::Definitions>, Failure> {
+    let definitions = sources.definitions.as_deref().map(tieout_semantic::read_definitions).transpose();
+    definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.message()))
+}
+
+fn answer(replay: &mut Replay<String>, mut request: Request, files: &Array) -> Result<Response, Failure> {
+    let read = if matches!(request, Request::Recognise(_)) { read_headers } else { read_all };
+    if let Some(file) = request.file_mut() {
+        file.bytes = read(&files.get(0).unchecked_into()).map_err(|_| unreadable(&file.name))?;
+    }
+    replay.session.handle(request)
+}
+
+/// By id.
+struct Blobs(HashMap<String, Blob>);
+
+impl FileStore<String> for Blobs {
+    fn read(&self, name: &str, id: &String) -> Result<Vec<u8>, Failure> {
+        read_all(&self.0[id]).map_err(|_| unreadable(name))
+    }
+
+    fn size(&self, id: &String) -> f64 {
+        self.0[id].size()
+    }
+
+    fn report(&self, progress: ReadProgress) {
+        crate::post(FromTables::Reading(progress));
+    }
+}
+
+fn unreadable(file: &str) -> Failure {
+    Failure::new(FailureKind::File, message!("workers.unreadable_file", file))
+}
+
+fn read_headers(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    let first = |bytes: usize| read_all(&blob.slice_with_f64_and_f64(0.0, bytes as f64)?);
+    first(tieout_import::bytes_for_headers(&first(64)?))
+}
+
+/// In slices, so that a large file is never held twice.
+fn read_all(blob: &Blob) -> Result<Vec<u8>, JsValue> {
+    const SLICE: usize = 16 << 20;
+    let reader = FileReaderSync::new()?;
+    let mut bytes = vec![0; blob.size() as usize];
+    for (index, slice) in bytes.chunks_mut(SLICE).enumerate() {
+        let start = index * SLICE;
+        let part = blob.slice_with_f64_and_f64(start as f64, (start + slice.len()) as f64)?;
+        let buffer = reader.read_as_array_buffer(&part)?;
+        Uint8Array::new(&buffer).copy_to(slice);
+    }
+    Ok(bytes)
+}
