@@ -188,5 +188,5 @@ fn a_stored_append_stands_even_if_its_key_looks_like_a_row_counter() {
     assert!(place(&mut session, contents, by_id()).is_err());
     let placement = Placement { incoming: "week 2".into(), table: "orders".into(), merge: by_id() };
     session.handle(Request::Restore(file("week 2.csv", contents), vec![placement], Vec::new())).unwrap();
-    assert!(download(&mut session, "orders").ends_with(contents));
+    assert!(download(&mut session, "orders").ends_with("order_id,zip,amount\n1,09999\t,77\n2,08888\t,88\n"));
 }
