@@ -147,7 +147,7 @@ impl Answering<'_> {
                     None => say!(language, "analyst.model_unsure_what_mean"),
                 };
                 // The model wrote these blind, so they can go back to it.
-                let offer = |label: String| Choice { request: Ask::Typed(label.clone()), label };
+                let offer = |label: String| Choice::new(label.clone(), Ask::Typed(label));
                 let choices = choices.into_iter().filter(|choice| (1..LONGEST_MESSAGE).contains(&choice.trim().len()));
                 let choices = choices.take(CHOICES_OFFERED).map(offer).collect();
                 Outcome::Words(Box::new(Answer { choices, ..Answer::said(question.text, Status::Clarify, words) }))

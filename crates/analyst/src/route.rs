@@ -113,5 +113,5 @@ pub(crate) fn offer(choice: tieout_reader::Choice) -> Choice {
         Next::Plan(plan) => Ask::Plan { question: String::new(), plan: plan.steps() },
         Next::Wording(wording) => Ask::Local(wording),
     };
-    Choice { label: choice.label, request }
+    Choice::new(choice.label, request)
 }

@@ -84,7 +84,7 @@ impl Answering<'_> {
         *plan.steps.iter_mut().find(|step| matches!(step, Step::Compare(_)))? =
             Step::Compare(Comparison::PreviousPeriod);
         let label = say!(self.language, "analyst.compare_instead", days);
-        Some(Choice { label, request: Ask::Plan { question: String::new(), plan } })
+        Some(Choice::new(label, Ask::Plan { question: String::new(), plan }))
     }
 
     pub fn compile(&self, plan: &Pipeline) -> Result<Compiled, Failure> {
@@ -209,7 +209,7 @@ fn with_filters(plan: &Pipeline, matched: &MetricPlan) -> Pipeline {
 
 /// The same question and author, with another query.
 pub(crate) fn variant(label: String, recipe: &AuthoredQuery, query: PlanOrSql) -> Choice {
-    Choice { label, request: Ask::Recipe(Box::new(AuthoredQuery { query, ..recipe.clone() })) }
+    Choice::new(label, Ask::Recipe(Box::new(AuthoredQuery { query, ..recipe.clone() })))
 }
 
 fn plan_failure(error: PlanError) -> Failure {

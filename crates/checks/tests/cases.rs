@@ -189,6 +189,7 @@ fn catalog(defined: bool) -> Catalog {
         schema: Schema { tables: tables.map(table).into() },
         definitions,
         drafted: false,
+        profiles: Vec::new(),
         as_of: "2026-10-15".parse().unwrap(),
     }
 }

@@ -188,6 +188,14 @@ impl std::fmt::Display for Sentence {
 pub struct Choice {
     pub label: String,
     pub request: Ask,
+    /// Whoever takes the click writes these into the definitions before asking.
+    pub amendments: Vec<crate::Amendment>,
+}
+
+impl Choice {
+    pub fn new(label: String, request: Ask) -> Self {
+        Self { label, request, amendments: Vec::new() }
+    }
 }
 
 /// What can be put to the analyst. Only typed words ever reach a model, since the rest may hold a cell.

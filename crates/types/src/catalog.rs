@@ -12,6 +12,8 @@ pub struct Catalog {
     /// The definitions were drafted from rows and nobody has accepted them, so no model may see them, nor anything
     /// derived from them.
     pub drafted: bool,
+    /// One for each table of the schema.
+    pub profiles: Vec<crate::profile::TableProfile>,
     /// "Today", for periods and `CURRENT_DATE`.
     pub as_of: NaiveDate,
 }

@@ -2,6 +2,7 @@
 //! messages.
 
 mod answer;
+mod assumption;
 mod authored_query;
 pub mod calls;
 mod catalog;
@@ -20,6 +21,7 @@ pub mod period;
 pub mod plan;
 mod plan_part;
 mod problem;
+pub mod profile;
 mod query;
 mod reading;
 mod schema;
@@ -30,6 +32,7 @@ pub mod words;
 mod worker;
 
 pub use answer::*;
+pub use assumption::{Amendment, Assumption};
 pub use authored_query::{Author, AuthoredQuery, ModelWork, PlanOrSql, SecondQuery};
 pub use catalog::Catalog;
 pub use check::{Check, CheckName};

@@ -22,6 +22,7 @@ fn question(ask: Ask) -> AnswerQuestion {
         schema: Schema { tables: vec![Table { name: "parcels".into(), columns, has_denied_columns: false }] },
         definitions: tieout_semantic::read_definitions(DEFINITIONS).unwrap(),
         drafted: false,
+        profiles: Vec::new(),
         as_of: "2026-03-01".parse().unwrap(),
     };
     AnswerQuestion { ask, conversation: json!(null), unfinished: 0, catalog, options: AskOptions::default() }

@@ -58,6 +58,7 @@ pub fn catalog() -> Catalog {
         schema: Schema { tables: TABLES.map(table).into() },
         definitions,
         drafted: false,
+        profiles: Vec::new(),
     }
 }
 

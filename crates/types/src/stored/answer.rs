@@ -143,7 +143,7 @@ twin! {
 }
 
 twin! {
-    struct StoredChoice for Choice { label: String, request: StoredAsk }
+    struct StoredChoice for Choice { label: String, request: StoredAsk, #[serde(default)] amendments: Vec<crate::Amendment> }
 }
 
 twin! {

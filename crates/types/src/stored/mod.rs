@@ -41,7 +41,7 @@ pub fn deserialize<'de, T: Storable, D: Deserializer<'de>>(deserializer: D) -> R
 }
 
 stored_as_they_are!(bool, u64, usize, [f64; 2], String, NaiveDate);
-stored_as_they_are!(DataType, Edit, Format, Grain, Language, Pipeline);
+stored_as_they_are!(crate::Amendment, DataType, Edit, Format, Grain, Language, Pipeline);
 
 impl Storable for Value {
     type Stored = Self;

@@ -108,7 +108,13 @@ impl Session {
         let (schema, definitions) = (self.schema(), self.definitions_or_draft().clone());
         let findings = self.definitions.as_ref().map(|declared| findings::of(declared, &self.edited.tables));
         Description {
-            catalog: Catalog { schema, definitions, drafted: self.definitions.is_none(), as_of: self.as_of },
+            catalog: Catalog {
+                schema,
+                definitions,
+                drafted: self.definitions.is_none(),
+                profiles: Vec::new(),
+                as_of: self.as_of,
+            },
             findings: findings.unwrap_or_default(),
             receipts: self.loaded.iter().map(|table| table.receipt.clone()).collect(),
             stale_edits: self.edited.stale.clone(),

@@ -43,7 +43,7 @@ pub fn answer_card(answer: Arc<Answer>, data_version: u64, actions: AnyView) -> 
     let card = Card::new(answer.clone(), data_version);
     let has_finding = answer.finding.is_some();
     let answered_in = answer.language;
-    let choice = |Choice { label, request }| button("chip", label, move || ask_in(answered_in, request.clone()));
+    let choice = |Choice { label, request, .. }| button("chip", label, move || ask_in(answered_in, request.clone()));
     let choices = answer.choices.iter().cloned().map(choice).collect::<Vec<_>>();
     let body = match has_finding {
         true => card.result(),
