@@ -326,6 +326,10 @@ impl Sheet {
             second_table,
             columns: receipts,
             notes,
+            first_rows: Vec::new(),
+            is_header_in_doubt: false,
+            hidden_rows: 0,
+            cautions: Vec::new(),
         };
         Ok(ImportedTable { receipt, columns, date_orders })
     }

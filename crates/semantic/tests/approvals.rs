@@ -12,7 +12,14 @@ fn catalog(yaml: &str) -> Catalog {
     let definitions = read_definitions(yaml).unwrap();
     let table = |(name, _): (&String, _)| Table { name: unquote(name), columns: Vec::new(), has_denied_columns: false };
     let schema = Schema { tables: definitions.tables.iter().flatten().map(table).collect() };
-    Catalog { schema, as_of: definitions.as_of.unwrap(), definitions, drafted: false, profiles: Vec::new() }
+    Catalog {
+        schema,
+        as_of: definitions.as_of.unwrap(),
+        definitions,
+        drafted: false,
+        profiles: Vec::new(),
+        headers_in_doubt: Vec::new(),
+    }
 }
 
 fn lapsed(saved: &[SavedQuestion], yaml: &str) -> Vec<usize> {

@@ -14,6 +14,8 @@ pub struct Catalog {
     pub drafted: bool,
     /// One for each table of the schema.
     pub profiles: Vec<crate::profile::TableProfile>,
+    /// The tables whose column names may be a first row of data. While there is one, no model is asked.
+    pub headers_in_doubt: Vec<String>,
     /// "Today", for periods and `CURRENT_DATE`.
     pub as_of: NaiveDate,
 }

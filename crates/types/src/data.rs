@@ -88,6 +88,30 @@ pub struct Receipt {
     pub second_table: Option<Message>,
     pub columns: Vec<ColumnReceipt>,
     pub notes: Vec<Message>,
+    /// The file's first filled rows, cut short, for choosing the header among them.
+    pub first_rows: Vec<FileRow>,
+    /// The column names may be a first row of data. No model is asked until [`TableReading::with_header`] settles it.
+    pub is_header_in_doubt: bool,
+    /// How many rows a workbook hides or filters out, whether or not they were set aside.
+    pub hidden_rows: usize,
+    /// Each is among the notes too.
+    pub cautions: Vec<Caution>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FileRow {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+/// Something about how a file was read that an answer has to say.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Caution {
+    /// It bears only on the answers that use this column.
+    pub column: Option<String>,
+    pub message: Message,
+    /// Such an answer is not verified.
+    pub needs_look: bool,
 }
 
 impl Receipt {

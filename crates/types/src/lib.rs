@@ -49,7 +49,7 @@ pub use plan::{MetricPlan, Pipeline};
 pub use plan_part::PlanPart;
 pub use problem::{DefinitionProblem, DefinitionsError};
 pub use query::{Audit, DEFAULT_MAX_ROWS, Matches, Query, QueryResult, Rows, ValueSearch};
-pub use reading::{CellFormat, ColumnReading, HeaderPlace, TableReading};
+pub use reading::{CellFormat, ColumnReading, ENCODINGS, HeaderPlace, TableReading};
 pub use schema::{Column, Schema, Table, same_name};
 pub use sources::{SourceStep, Sources};
 pub use value::{DataType, Interval, Value};

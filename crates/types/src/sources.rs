@@ -59,13 +59,28 @@ impl<F: Clone> Sources<F> {
     {
         let mut unnoted = self.clone();
         for pair in unnoted.steps.iter_mut().zip(&earlier.steps) {
-            if let (SourceStep::Load { readings, .. }, SourceStep::Load { readings: before, .. }) = pair
-                && before.is_empty()
-            {
-                readings.clear();
+            if let (SourceStep::Load { readings, .. }, SourceStep::Load { readings: before, .. }) = pair {
+                readings.truncate(if before.is_empty() { 0 } else { usize::MAX });
+                for (reading, before) in readings.iter_mut().zip(before) {
+                    reading.is_header_confirmed = before.is_header_confirmed;
+                }
             }
         }
         unnoted == *earlier
+    }
+
+    /// Has the table's latest file, which is the one that its receipt is of, read in this way.
+    pub fn set_reading(&mut self, table: &str, reading: TableReading) {
+        let latest = self.steps.iter_mut().rfind(|step| step.fills(table));
+        let Some(SourceStep::Load { tables, readings, .. }) = latest else { return };
+        readings.resize(tables.len(), TableReading::default());
+        for (own, earlier) in tables.iter().zip(readings) {
+            if same_name(own, table) {
+                earlier.clone_from(&reading);
+            } else if let Some(encoding) = reading.encoding.as_ref().filter(|_| earlier.encoding != reading.encoding) {
+                *earlier = earlier.clone().with_encoding(encoding);
+            }
+        }
     }
 
     /// The same sources, with each file standing as something else.
@@ -107,8 +122,11 @@ impl<F: Clone> SourceStep<F> {
     pub fn request(&self) -> Request {
         let source = |name: &String| SourceFile { name: name.clone(), bytes: Vec::new() };
         match self {
-            Self::Load { name, placements, tables, .. } if tables.is_empty() => {
+            Self::Load { name, placements, tables, readings, .. } if tables.is_empty() && readings.is_empty() => {
                 Request::Place(source(name), placements.clone())
+            }
+            Self::Load { name, placements, tables, readings, .. } if tables.is_empty() => {
+                Request::ReadAs(source(name), placements.clone(), readings.clone())
             }
             Self::Load { name, placements, readings, .. } => {
                 Request::Restore(source(name), placements.clone(), readings.clone())

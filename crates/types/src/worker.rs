@@ -27,6 +27,8 @@ pub enum Request {
     Recognise(SourceFile),
     /// Loads a file with some of its tables placed as the user chose.
     Place(SourceFile, Vec<Placement>),
+    /// `Place` for a new file that the user has said how to read.
+    ReadAs(SourceFile, Vec<Placement>, Vec<TableReading>),
     /// `Place` for a file that the workspace has taken before, perhaps in an earlier release. It is not refused for
     /// what it only looks like, so that the workspace opens, and its tables are read as given.
     Restore(SourceFile, Vec<Placement>, Vec<TableReading>),
@@ -52,7 +54,8 @@ impl Request {
     /// The file whose bytes travel beside the message.
     pub fn file_mut(&mut self) -> Option<&mut SourceFile> {
         match self {
-            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) | Self::Restore(file, ..) => Some(file),
+            Self::Load(file) | Self::Recognise(file) | Self::Place(file, _) => Some(file),
+            Self::ReadAs(file, ..) | Self::Restore(file, ..) => Some(file),
             _ => None,
         }
     }

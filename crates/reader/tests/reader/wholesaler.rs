@@ -59,6 +59,7 @@ pub fn catalog() -> Catalog {
         definitions,
         drafted: false,
         profiles: Vec::new(),
+        headers_in_doubt: Vec::new(),
     }
 }
 

@@ -14,16 +14,17 @@ use super::{Session, append, key_of};
 use crate::tables::Table;
 
 impl Session {
-    /// `stored` is present for a file that the workspace has taken before.
+    /// A file `was_accepted` if the workspace has taken it before.
     pub(super) fn load(
         &mut self,
         file: SourceFile,
         placements: &[Placement],
-        stored: Option<&[TableReading]>,
+        readings: &[TableReading],
+        was_accepted: bool,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
-        let (file_name, was_accepted) = (file.name.clone(), stored.is_some());
-        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, stored.unwrap_or_default(), progress)
+        let file_name = file.name.clone();
+        let sheets = tieout_import::open(file, Extent::Everything, &self.locale, readings, progress)
             .map_err(|error| error.in_file(&file_name))?;
         let is_alone = sheets.len() == 1;
         let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
@@ -55,6 +56,17 @@ impl Session {
         }
         self.loaded = loaded;
         Ok(self.changed(Response::Loaded(receipts)))
+    }
+
+    /// Whoever lists a table's allowed columns has seen their names.
+    pub(super) fn headers_in_doubt(&self) -> Vec<String> {
+        let is_listed = |name: &str| {
+            let defined = self.definitions.as_ref().and_then(|definitions| definitions.table(name));
+            defined.is_some_and(|table| table.allow.is_some())
+        };
+        let is_in_doubt = |name: &String| self.loaded.get(name).is_some_and(|table| table.receipt.is_header_in_doubt);
+        let allowed = self.schema().tables.into_iter().map(|table| table.name);
+        allowed.filter(|name| is_in_doubt(name) && !is_listed(name)).collect()
     }
 
     /// Where a table goes when the user was not asked.

@@ -63,9 +63,10 @@ impl Session {
                 self.choices = choices;
                 self.changed(Response::Done)
             }
-            Request::Load(file) => self.load(file, &[], None, progress)?,
-            Request::Place(file, placements) => self.load(file, &placements, None, progress)?,
-            Request::Restore(file, placements, readings) => self.load(file, &placements, Some(&readings), progress)?,
+            Request::Load(file) => self.load(file, &[], &[], false, progress)?,
+            Request::Place(file, placements) => self.load(file, &placements, &[], false, progress)?,
+            Request::ReadAs(file, placements, readings) => self.load(file, &placements, &readings, false, progress)?,
+            Request::Restore(file, placements, readings) => self.load(file, &placements, &readings, true, progress)?,
             Request::Remove(table) => {
                 self.loaded.remove(&table);
                 self.changed(Response::Done)
@@ -113,6 +114,7 @@ impl Session {
                 definitions,
                 drafted: self.definitions.is_none(),
                 profiles: Vec::new(),
+                headers_in_doubt: self.headers_in_doubt(),
                 as_of: self.as_of,
             },
             findings: findings.unwrap_or_default(),
