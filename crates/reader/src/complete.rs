@@ -118,6 +118,12 @@ pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker)
     Ok(completions)
 }
 
+/// The bytes of each phrase of the text, and whether it is understood. A value that needs a search is not yet.
+pub fn understood(text: &str, catalog: &Catalog) -> Vec<(std::ops::Range<usize>, bool)> {
+    let mentions = tieout_language::mentions(text, catalog).into_iter();
+    mentions.map(|mention| (mention.span, !mention.meanings.is_empty())).collect()
+}
+
 fn completion(text: &str, start: usize, label: &str, meaning: Meaning) -> Completion {
     Completion { label: label.into(), meaning, text: format!("{}{label}", &text[..start]) }
 }

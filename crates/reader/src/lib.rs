@@ -6,7 +6,7 @@ mod reader;
 mod suggestions;
 mod values;
 
-pub use complete::{Completion, complete, complete_values};
+pub use complete::{Completion, complete, complete_values, understood};
 pub use outcome::{Choice, Next, Reading, Reply};
 pub use reader::read;
 pub use suggestions::suggestions;

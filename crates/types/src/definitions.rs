@@ -26,6 +26,8 @@ pub struct Definitions {
     pub dimensions: IndexMap<String, Dimension>,
     pub filters: IndexMap<String, NamedFilter>,
     pub metrics: IndexMap<String, Metric>,
+    /// What a word stands for in a question: a name, other words, or nothing if it is to be left out.
+    pub words: IndexMap<String, String>,
     pub saved: Vec<SavedQuestion>,
     /// Questions that the page offers to a newcomer.
     pub suggested: Vec<String>,
