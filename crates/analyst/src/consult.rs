@@ -9,8 +9,8 @@ use tieout_llm::{Client, ModelOutput, ModelReply, Prompt, TypedQuestion};
 use tieout_messages::{english, say, words};
 use tieout_types::endpoint::ModelError;
 use tieout_types::{
-    Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, Message, ModelWork, PlanOrSql,
-    SecondQuery, Stage, Status, message,
+    Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, Message, ModelWork, SecondQuery,
+    Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -56,7 +56,7 @@ impl Answering<'_> {
             Outcome::Edit(proposal) => return self.propose_edit(text, proposal).await,
             Outcome::Words(answer) => return Ok(*answer),
         };
-        if matches!(candidate.query, PlanOrSql::Sql(_)) {
+        if self.needs_second_query(&candidate.query) {
             second.as_mut().await;
         }
         let work = ModelWork {
@@ -127,6 +127,7 @@ impl Answering<'_> {
         Ok(match reply {
             ModelReply::Metrics(plan) => Outcome::Query(self.review_plan(plan, false, question)?),
             ModelReply::Why(plan) => Outcome::Query(self.review_plan(plan, true, question)?),
+            ModelReply::Steps(steps) => Outcome::Query(self.review_steps(steps, question)?),
             ModelReply::Sql(sql) => Outcome::Query(self.review_sql(sql, question)?),
             ModelReply::Edit(edit) => Outcome::Edit(EditProposal {
                 table: edit.table,

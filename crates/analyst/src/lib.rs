@@ -21,6 +21,7 @@ mod sanity;
 mod second_query;
 mod sentence;
 mod service;
+mod units;
 mod why;
 
 pub use analyst::{Analyst, ProgressObserver};

@@ -1,31 +1,38 @@
 //! Decides how each column of a result is shown.
 
 use tieout_headers::{is_calendar_part, is_identifier, words};
-use tieout_semantic::{ColumnKind, OutputColumn};
+use tieout_semantic::{ColumnKind, Outline, OutputColumn};
 use tieout_sql::function::{DatePart, ScalarFunction};
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage};
 use tieout_types::definitions::Format;
+use tieout_types::plan::Expression;
 use tieout_types::{DataType, Definitions, DisplayRole, Grain, Presentation};
 
+use crate::units::Units;
+
 /// Also gives, for each column, the metric whose `min` and `max` bound it.
-pub(crate) fn of_plan(columns: Vec<OutputColumn>) -> (Vec<Presentation>, Vec<Option<String>>) {
-    let present = |column: OutputColumn| {
+pub(crate) fn of_plan(
+    columns: Vec<OutputColumn>,
+    outline: &Outline,
+    units: &Units,
+) -> (Vec<Presentation>, Vec<Option<String>>) {
+    let present = |(column, written): (OutputColumn, &Expression)| {
         let (role, metric) = match column.kind {
             ColumnKind::Time(grain) => (DisplayRole::Time(grain), None),
             ColumnKind::Dimension(_) | ColumnKind::Key(_) => (DisplayRole::Label, None),
             ColumnKind::Metric { metric, format } | ColumnKind::Earlier { metric, format } => {
-                (DisplayRole::Measure(format), Some(metric))
+                (units.role(written, format), Some(metric))
             }
-            ColumnKind::Figure(format) => (DisplayRole::Measure(format), None),
+            ColumnKind::Figure(format) => (units.role(written, format), None),
             ColumnKind::Share { .. } | ColumnKind::RelativeChange { .. } => {
                 (DisplayRole::Measure(Format::Percent), None)
             }
-            ColumnKind::Change { format, .. } => (DisplayRole::Change(format), None),
+            ColumnKind::Change { format, .. } => (DisplayRole::Change(units.format(written, format)), None),
         };
         (Presentation { label: column.label, role }, metric)
     };
-    columns.into_iter().map(present).unzip()
+    columns.into_iter().zip(&outline.columns).map(present).unzip()
 }
 
 /// A unit is shown only where the column is a defined metric: an alias is no evidence of one.

@@ -1,13 +1,13 @@
 //! Holds what a model wrote against the schema, the definitions and the question. It sees no rows.
 
 use chrono::Datelike;
-use tieout_llm::{PlanReply, SqlReply, TypedQuestion};
+use tieout_llm::{PlanReply, SqlReply, StepsReply, TypedQuestion};
 
-use tieout_semantic::PlanErrorKind;
+use tieout_semantic::{PlanError, PlanErrorKind};
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
 use tieout_types::plan::{Comparison, Movement, Rank};
-use tieout_types::{Check, FailureKind, Message, MetricPlan, Period, PlanOrSql, message};
+use tieout_types::{Check, FailureKind, Message, MetricPlan, Period, Pipeline, PlanOrSql, message};
 
 use crate::analyst::Answering;
 use crate::sentence::has_only_known_figures;
@@ -48,39 +48,64 @@ impl Answering<'_> {
             let message = message!("analyst.workspace_answers_only_from");
             return Err(Flaw { message, kind: None });
         }
-        let plan = tieout_sql::check(&reply.sql, &self.catalog.schema, self.catalog.as_of)?;
-        let years = self.nearby_years();
-        if let Some(at) = typed_figure(&plan, &[question.text, &years, "1"]) {
-            return Err(Flaw::of_model(message!("analyst.typed_figure", position = at + 1)));
-        }
-        let assumptions = quotable(reply.assumptions, &[question.text, &years, &reply.sql]);
+        self.check_typed_figures(&reply.sql, question)?;
+        let assumptions = quotable(reply.assumptions, &[question.text, &self.nearby_years(), &reply.sql]);
         self.candidate(PlanOrSql::Sql(reply.sql), question, assumptions, reply.summary)
     }
 
     pub fn review_plan(&self, reply: PlanReply, is_why: bool, question: TypedQuestion) -> Result<Candidate, Flaw> {
-        let catalog = self.blind_catalog();
-        if catalog.definitions.metrics.is_empty() {
+        if self.blind_catalog().definitions.metrics.is_empty() {
             return Err(Flaw::of_model(message!("analyst.no_metrics")));
         }
-        let assumptions = quotable(reply.assumptions.clone(), &[question.text, &self.nearby_years()]);
-        let plan = plan_of(reply, is_why)?.steps();
-        tieout_semantic::compile(&plan, &catalog, self.language).map_err(|error| Flaw {
+        let assumptions = reply.assumptions.clone();
+        self.review_steps(StepsReply { steps: plan_of(reply, is_why)?.steps(), assumptions }, question)
+    }
+
+    /// The compiler keeps a closed catalogue closed.
+    pub fn review_steps(&self, reply: StepsReply, question: TypedQuestion) -> Result<Candidate, Flaw> {
+        let sql = self.blind_sql(&reply.steps).map_err(|error| Flaw {
             kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
             message: error.message,
         })?;
-        self.candidate(PlanOrSql::Plan(plan), question, assumptions, None)
+        if reply.steps.flat().is_none() {
+            self.check_typed_figures(&sql, question)?;
+        }
+        let assumptions = quotable(reply.assumptions, &[question.text, &self.nearby_years()]);
+        self.candidate(PlanOrSql::Plan(reply.steps), question, assumptions, None)
     }
 
-    /// The checks without rows.
+    /// Steps over any column leave a model as much room for error as SQL does.
+    pub fn needs_second_query(&self, written: &PlanOrSql) -> bool {
+        match written {
+            PlanOrSql::Plan(plan) => plan.flat().is_none() && self.catalog.definitions.model_sql != Some(false),
+            PlanOrSql::Sql(_) => true,
+        }
+    }
+
+    /// The checks without rows. Steps are held against the question by the SQL that they come to.
     pub fn hold_against(&self, written: &PlanOrSql, question: TypedQuestion) -> Result<Vec<Check>, Refusal> {
         let catalog = self.blind_catalog();
-        Ok(match written {
-            PlanOrSql::Plan(plan) => tieout_checks::check_plan(plan, question.text, question.earlier, &catalog),
-            PlanOrSql::Sql(sql) => {
-                let plan = tieout_sql::check(sql, &catalog.schema, catalog.as_of)?;
-                tieout_checks::check_sql(&plan, question.text, question.earlier, &catalog)
-            }
-        })
+        let sql = match written {
+            PlanOrSql::Plan(plan) => match plan.flat().is_none().then(|| self.blind_sql(plan)) {
+                Some(Ok(sql)) => sql,
+                _ => return Ok(tieout_checks::check_plan(plan, question.text, question.earlier, &catalog)),
+            },
+            PlanOrSql::Sql(sql) => sql.clone(),
+        };
+        let plan = tieout_sql::check(&sql, &catalog.schema, catalog.as_of)?;
+        Ok(tieout_checks::check_sql(&plan, question.text, question.earlier, &catalog))
+    }
+
+    fn blind_sql(&self, plan: &Pipeline) -> Result<String, PlanError> {
+        Ok(tieout_semantic::compile(plan, &self.blind_catalog(), self.language)?.sql)
+    }
+
+    fn check_typed_figures(&self, sql: &str, question: TypedQuestion) -> Result<(), Flaw> {
+        let plan = tieout_sql::check(sql, &self.catalog.schema, self.catalog.as_of)?;
+        match typed_figure(&plan, &[question.text, &self.nearby_years(), "1"]) {
+            Some(at) => Err(Flaw::of_model(message!("analyst.typed_figure", position = at + 1))),
+            None => Ok(()),
+        }
     }
 
     /// Figures that a blind writer can know from today's date.

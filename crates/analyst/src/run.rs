@@ -13,6 +13,7 @@ use tieout_types::{
 use crate::analyst::Answering;
 use crate::literals::respell;
 use crate::sentence::{check_figures, describe_result, fill_summary};
+use crate::units::Units;
 use crate::{present, route, sanity};
 
 impl Answering<'_> {
@@ -67,7 +68,10 @@ impl Answering<'_> {
         let compared_with = compiled.earlier.map(|days| days.label(self.language));
         let mut finding = self.find_plan(&recipe, &plan, compiled).await?;
         finding.notes.splice(..0, notes);
-        let sentence = describe_result(&finding, compared_with.as_deref(), self.language);
+        if let Some(work) = recipe.model_work().filter(|work| self.needs_second_query(&work.written)) {
+            finding.checks.push(self.cross_check(&finding.sql, &finding.rows, &work.second).await?);
+        }
+        let sentence = self.describe_plan_result(&finding, compared_with.as_deref()).await?;
         let choices = self.like_for_like(&finding).into_iter().collect();
         Ok(Answer { choices, ..self.conclude(finding, sentence)? })
     }
@@ -98,8 +102,10 @@ impl Answering<'_> {
         compiled: Compiled,
     ) -> Result<Finding, Failure> {
         let mut finding = self.find(recipe, compiled.sql).await?;
+        let outline = self.semantic.outline(plan).map_err(plan_failure)?;
         let metrics;
-        (finding.columns, metrics) = present::of_plan(compiled.columns);
+        (finding.columns, metrics) =
+            present::of_plan(compiled.columns, &outline, &Units { catalog: self.catalog, plan });
         finding.reading = self.semantic.describe(plan, self.language).to_string();
         finding.plan = Some(plan.clone());
         finding.notes.splice(..0, compiled.notes);
@@ -121,7 +127,7 @@ impl Answering<'_> {
         finding.reading = tieout_checks::reading(&plan, &catalog, language);
         finding.notes.splice(..0, spelling.notes);
         finding.checks.push(sanity::check(&finding, &metrics, &catalog.definitions, language));
-        let mut sentence = describe_result(&finding, None, language);
+        let mut sentence = describe_result(&finding, language);
         if let Some(work) = recipe.model_work() {
             let patterns = tieout_checks::guessed_patterns(&plan, &recipe.question, &work.earlier, &catalog);
             self.check_patterns(&patterns, &mut finding.checks).await?;

@@ -35,7 +35,7 @@ impl Answering<'_> {
         let compiled = self.compile(&whole_plan)?;
         let whole = self.find_plan(&recipe, &whole_plan, compiled.clone()).await?;
         let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
-            let sentence = describe_result(&whole, None, language);
+            let sentence = describe_result(&whole, language);
             return self.conclude(whole, sentence);
         };
         let mut breakdowns = Vec::new();

@@ -15,5 +15,5 @@ mod wire;
 pub use client::{Client, Exchanges, ModelOutput};
 pub use doctor::{Diagnosis, doctor};
 pub use prompt::{Prompt, TypedQuestion};
-pub use reply::{EditReply, ModelReply, PlanReply, SqlReply};
+pub use reply::{EditReply, ModelReply, PlanReply, SqlReply, StepsReply};
 pub use wire::OfferedModel;

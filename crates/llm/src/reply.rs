@@ -4,13 +4,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use tieout_types::plan::{End, Threshold, ValueFilter};
-use tieout_types::{Grain, Message, message};
+use tieout_types::{Grain, Message, Pipeline, message};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ModelReply {
     Metrics(PlanReply),
     /// Where a change between two periods came from.
     Why(PlanReply),
+    Steps(StepsReply),
     Sql(SqlReply),
     Edit(EditReply),
     Clarify {
@@ -40,6 +41,15 @@ pub struct PlanReply {
     pub limit: Option<u32>,
     pub share: bool,
     pub compare: Option<String>,
+    pub assumptions: Vec<String>,
+}
+
+/// A field of the flat plan beside the steps is an error, since it would go unheeded.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StepsReply {
+    pub steps: Pipeline,
+    #[serde(default)]
     pub assumptions: Vec<String>,
 }
 
@@ -79,6 +89,7 @@ impl ModelReply {
         let mut object = find_object(text).ok_or(message!("llm.reply_is_no_object"))?;
         object.retain(|field, value| !(value.is_null() || *value == "" || (field == "limit" && *value == 0)));
         match object.get("action").and_then(Value::as_str).unwrap_or_default() {
+            "steps" => steps(object).map(Self::Steps),
             "metrics" => plan(object).map(Self::Metrics),
             "why" => plan(object).map(Self::Why),
             "sql" => fields(object).map(Self::Sql),
@@ -101,9 +112,19 @@ fn find_object(text: &str) -> Option<Map<String, Value>> {
     })
 }
 
-fn plan(mut object: Map<String, Value>) -> Result<PlanReply, Message> {
-    object.retain(|field, _| !NOT_OF_A_PLAN.contains(&field.as_str()));
+fn plan<T: DeserializeOwned>(mut object: Map<String, Value>) -> Result<T, Message> {
+    let is_unused = |value: &Value| *value == false || value.as_array().is_some_and(Vec::is_empty);
+    object.retain(|field, value| !NOT_OF_A_PLAN.contains(&field.as_str()) && !is_unused(value));
     fields(object)
+}
+
+/// A schema cannot nest as steps do, so under one they come as JSON inside a string.
+fn steps(mut object: Map<String, Value>) -> Result<StepsReply, Message> {
+    if let Some(Value::String(text)) = object.get("steps") {
+        let steps = serde_json::from_str(text).map_err(|error| message!("llm.reply_json_is_wrong", error))?;
+        object.insert("steps".to_owned(), steps);
+    }
+    plan(object)
 }
 
 fn fields<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T, Message> {

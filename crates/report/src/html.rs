@@ -66,6 +66,7 @@ fn result(ReportEntry { answer, since }: &ReportEntry) -> String {
         return format!(r#"{sentence}<p><span class="badge">{badge}</span></p>"#);
     };
     let figures = big_numbers(finding, language);
+    let sentence = if crate::is_lone_figure(answer) { String::new() } else { sentence };
     let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| &check.detail);
     let (route, reading) = (route_title(finding.route, language), encode_text(&finding.reading));
     let chart = Chart::of(finding, language);

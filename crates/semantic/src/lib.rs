@@ -17,7 +17,7 @@ mod yaml;
 
 pub use approval::{approval, is_stale};
 pub use breakdowns::{assuming, regrouped};
-pub use compile::{ColumnKind, Compiled, Drill, OutputColumn, Tally};
+pub use compile::{ColumnKind, Compiled, Drill, DrilledRows, Outline, OutputColumn, Ranking, Tally};
 pub use describe::PlanWords;
 pub use error::{PlanError, PlanErrorKind};
 pub use model::Model;

@@ -3,15 +3,20 @@
 mod change;
 mod figures;
 mod plain;
+mod rate;
+mod rows;
 mod summary;
 
 use tieout_messages::format_cell;
+use tieout_types::definitions::Format;
 use tieout_types::{DisplayRole, Finding, Language, Message, Sentence, SentencePart, Value, message};
 
 pub(crate) use change::{Change, explain_change};
 pub(crate) use figures::check_figures;
 pub(crate) use plain::describe_result;
 pub(crate) use summary::{fill_summary, has_only_known_figures};
+
+const COUNT: DisplayRole = DisplayRole::Measure(Format::Integer);
 
 struct Writer<'a> {
     finding: &'a Finding,

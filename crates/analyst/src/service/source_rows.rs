@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use tieout_messages::{format_cell, say};
-use tieout_semantic::{Drill, Tally};
+use tieout_semantic::{Drill, DrilledRows, Tally};
 use tieout_types::calls::{ListSourceRows, SourceListing};
 use tieout_types::definitions::Format;
 use tieout_types::names::phrase;
 use tieout_types::{Answer, Ask, Catalog, DisplayRole, Failure, FailureKind, Message, Value, message};
 
 use super::host::Host;
+use crate::units::Units;
 use crate::{Analyst, Conversation};
 
 const CLOCK_WORDS: [&str; 4] = ["current_date", "current_timestamp", "now(", "today("];
@@ -25,18 +26,25 @@ pub async fn list(call: ListSourceRows, host: &Host) -> Result<Vec<SourceListing
     let analyst = Analyst { catalog: &catalog, worker: host, model: None, observer: host, options };
     let mut listings = Vec::new();
     for drill in drills {
-        listings.push(listing(&analyst, &drill).await?);
+        listings.push(listing(&analyst, &Units { catalog: &catalog, plan: &plan }, &drill).await?);
     }
     Ok(listings)
 }
 
 /// The total is a query of its own over the listing, so it holds even where only the first rows are shown.
-async fn listing(analyst: &Analyst<'_>, drill: &Drill) -> Result<SourceListing, Failure> {
+async fn listing(analyst: &Analyst<'_>, units: &Units<'_>, drill: &Drill) -> Result<SourceListing, Failure> {
     let language = analyst.options.language.unwrap_or_default();
-    let format = analyst.catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format);
+    let format = match &drill.measure {
+        Some(measure) => Some(units.format(measure, Format::Number)),
+        None => analyst.catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format),
+    };
     let role = DisplayRole::Measure(format.unwrap_or(Format::Number));
     let name = phrase(&drill.metric);
-    let name = if drill.earlier { say!(language, "page.answer.earlier_period", name) } else { name };
+    let name = match drill.rows {
+        DrilledRows::Earlier => say!(language, "page.answer.earlier_period", name),
+        DrilledRows::Whole => say!(language, "sentence.whole_of_share", name),
+        DrilledRows::Own | DrilledRows::Groups => name,
+    };
     let run = async |sql| analyst.ask(Ask::Sql { question: name.clone(), sql }, &mut Conversation::default()).await;
     let failed = |answer: &Answer| Failure::new(FailureKind::Question, Message::verbatim(&answer.sentence));
 
@@ -63,6 +71,7 @@ async fn listing(analyst: &Analyst<'_>, drill: &Drill) -> Result<SourceListing, 
         Tally::Sum => say!(language, "page.answer.rows_with_total", count, total, name),
         Tally::Mean => say!(language, "page.answer.rows_with_mean", count, total, name),
         Tally::Count => say!(language, "page.answer.each_counted_once", count, name),
+        Tally::Other if drill.rows == DrilledRows::Groups => say!(language, "sentence.groups_under", count, name),
         Tally::Other => say!(language, "page.answer.rows_under_name", count, name),
     };
     if finding.rows.truncated {

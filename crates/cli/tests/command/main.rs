@@ -12,3 +12,4 @@ mod samples;
 mod sentences;
 mod steps;
 mod support;
+mod worded_steps;

@@ -69,7 +69,7 @@ fn openai_gets_a_strict_schema_with_the_valid_names_and_no_temperature() {
 fn a_reply_with_every_field_of_the_strict_schema_is_read() {
     let reply = json!({
         "action": "metrics", "metrics": ["revenue"], "by": [], "grain": "", "period": "", "filters": [], "thresholds": [],
-        "rank": "", "limit": 0, "share": false, "compare": "", "sql": "", "assumptions": [], "summary": "",
+        "rank": "", "limit": 0, "share": false, "compare": "", "steps": "", "sql": "", "assumptions": [], "summary": "",
         "table": "", "column": "", "record": "", "value": "", "message": "", "choices": [],
     });
     let (_, seen) = exchange("openai", completion(&reply.to_string()));

@@ -6,6 +6,7 @@ pub(super) fn for_workspace(visible: &Visible) -> String {
     let mut parts = vec![TASK.to_owned()];
     if visible.has_metrics() {
         parts.push(METRICS.to_owned());
+        parts.push(if visible.allows_sql() { format!("{STEPS}\n{STEPS_ON_COLUMNS}") } else { STEPS.to_owned() });
     }
     if visible.allows_sql() {
         parts.push(format!("{SQL}\nFunctions: {}", tieout_sql::functions::prompt_summary()));
@@ -41,6 +42,20 @@ const METRICS: &str = r#"## metrics: the first choice, whenever the metrics abov
 Use "action":"why" with one metric, "period" and "compare" when asked why it changed.
 Hints after a question come from matching its words alone: follow them only where they fit its meaning."#;
 
+const STEPS: &str = r#"## steps: when "metrics" cannot say it. Code writes the joins, and counts no row twice
+{"action":"steps","steps":"[STEP, ...]"} with the list as JSON in a string. Each step works on the one before:
+{"filter":X} {"aggregate":{"by":[X],"measures":[X]}} {"derive":[X]} {"share":"total"|{"within":[X]}}
+{"sort":[{"by":X,"descending":true}]} {"take":{"count":N,"per":[X]}}
+After an aggregate, name a key or measure by repeating it. X is one of:
+{"metric":NAME} {"dimension":NAME} {"named_filter":NAME} "time" {"number":N} {"divide"|"subtract"|"add"|"multiply":[X,X]}
+{"during":[X,PERIOD]} {"one_of":[X,[TEXT]]} {"is":[X,"above"|"at_least"|"below"|"at_most"|"exactly",X]} {"not":X} {"any":[X]}
+{"bucket":{"of":X,"grain":GRAIN}} {"part":["weekday"|"hour",X]} {"where":[MEASURE,CONDITION]}
+{"window":{"kind":{"running":"sum"}|{"moving":["average",N]}|{"whole":"average"},"of":X,"per":[X],"order":[{"by":X}]}}"#;
+
+const STEPS_ON_COLUMNS: &str = r#"{"column":"table.column"} {"count":TABLE} {"empty":X} {"contains":[X,"anywhere",TEXT]} {"bands":[X,[EDGE]]} {"elapsed":["days",X,X]}
+{"statistic":["sum"|"average"|"min"|"max"|"median"|"count_distinct"|"rate",X]}
+To list records, start with {"from":TABLE} and end with {"select":[X]}."#;
+
 const SQL: &str = r#"## sql: for what no other action can say
 {"action":"sql","sql":"SELECT ...","assumptions":[],"summary":""}
 One DuckDB SELECT over the tables above. Compute any defined metric exactly as defined. Never add up rows that a join repeats.
@@ -61,26 +76,26 @@ const OTHERWISE: &str = r#"## clarify: when a term or period could mean differen
 
 /// From a business that is nobody's, so that a small model copies the form and cannot copy the names.
 const EXAMPLES: &str = r#"# Examples, from another business
-TypedQuestion: How many crossings were there last week?
+Question: How many crossings were there last week?
 Hints: "metrics":["crossings"],"period":"last week"
 {"action":"metrics","metrics":["crossings"],"period":"last week"}
 
-TypedQuestion: What is the average fare per ferry?
+Question: What is the average fare per ferry?
 Hints: "metrics":["average_fare"],"by":["ferry"]
 {"action":"metrics","metrics":["average_fare"],"by":["ferry"]}
 
-TypedQuestion: Will fuel cost more next year?
+Question: Will fuel cost more next year?
 {"action":"decline","message":"I cannot forecast."}
 
-TypedQuestion: Weekly passengers on the Eastbank route this year
+Question: Weekly passengers on the Eastbank route this year
 Hints: "metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"]}]
 {"action":"metrics","metrics":["passengers"],"grain":"week","period":"this year","filters":[{"dimension":"route","values":["Eastbank"],"exclude":false}]}
 
-TypedQuestion: What is our fuel cost?
+Question: What is our fuel cost?
 Hints: "metrics":["fuel_cost"]
 {"action":"metrics","metrics":["fuel_cost"]}
 
-TypedQuestion: The 3 piers with the most overbooked crossings in the last 14 days
+Question: The 3 piers with the most overbooked crossings in the last 14 days
 Hints: "metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top"
 {"action":"metrics","metrics":["crossings"],"by":["pier"],"period":"last 14 days","only":["overbooked"],"rank":"top","limit":3}"#;
 

@@ -25,6 +25,7 @@ impl Shape {
         let mut actions = Vec::new();
         if visible.has_metrics() {
             actions.push(plan(visible));
+            actions.push(Action { names: &["steps"], required: 1, fields: vec![("steps", text())] });
         }
         if visible.allows_sql() {
             let fields = vec![("sql", text()), ("assumptions", list(text())), ("summary", text())];

@@ -93,6 +93,13 @@ pub fn figures(finding: &Finding, language: Language) -> Vec<Figure> {
     figures.collect()
 }
 
+/// Whether the big number says all that the sentence would.
+pub fn is_lone_figure(answer: &tieout_types::Answer) -> bool {
+    let adds_figures = answer.sentence.0.iter().any(|part| matches!(part, tieout_types::SentencePart::Computed(_)));
+    let is_alone = |finding: &Finding| finding.columns.len() == 1 && !figures(finding, answer.language).is_empty();
+    !adds_figures && answer.finding.as_ref().is_some_and(|finding| finding.plan.is_some() && is_alone(finding))
+}
+
 fn is_amount(role: DisplayRole) -> bool {
     matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_))
 }

@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 use sqlparser::ast::Expr;
+use tieout_types::plan::{Expression, ShareBase};
 use tieout_types::{Language, Pipeline, Value, message};
 
+use super::columns::ColumnKind;
 use super::measures::{AggregateSpec, Aggregation};
-use super::result::{Provenance, ResultSet};
+use super::result::{Provenance, ResultColumn, ResultSet};
 use super::rows::{FigureSide, RowSet};
 use super::scalar::Scalar;
-use super::stages::Stages;
+use super::stages::{Stages, refers_to};
 use crate::error::{PlanErrorKind, Result};
 use crate::model::{MetricForm, Model, expression};
 use crate::tree::{self, Select, UniqueNames, sql};
@@ -18,10 +20,22 @@ const AGGREGATES: [&str; 8] = ["sum", "count", "avg", "min", "max", "median", "q
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Drill {
     pub metric: String,
-    /// The rows are those of the period that is compared with.
-    pub earlier: bool,
+    /// What the plan spells out, where the rows are under no defined metric.
+    pub measure: Option<Expression>,
+    pub rows: DrilledRows,
     pub sql: String,
     pub tally: Tally,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DrilledRows {
+    Own,
+    /// Those of the period that is compared with.
+    Earlier,
+    /// Those that a share is taken of.
+    Whole,
+    /// The groups of an earlier step.
+    Groups,
 }
 
 /// How the listed rows come to the metric.
@@ -37,44 +51,110 @@ pub enum Tally {
 }
 
 impl Model<'_> {
-    /// One query for each aggregation under the cell's measure. A cell that names a group stands for the first
-    /// measure. Behind a later aggregate are the groups that it was taken of.
+    /// One query for each aggregation under the cell's figure. A cell that names a group stands for the first
+    /// measure. Behind a later aggregate or a window are the groups that it was taken of.
     pub fn drill(&self, plan: &Pipeline, row: &[Value], column: usize) -> Result<Vec<Drill>> {
         let stages = Stages::new(self, plan, Language::English)?;
         let result = super::result_of(&stages)?;
         let columns: Vec<_> = result.shown().collect();
-        let Some(cell) = columns.get(column).filter(|_| row.len() == columns.len()) else {
+        let Some(&cell) = columns.get(column).filter(|_| row.len() == columns.len()) else {
             return Err(PlanErrorKind::Invalid.because(message!("plan.cell_of_another_result")));
         };
         let untraced = || PlanErrorKind::Impossible.because(message!("plan.no_rows_behind"));
-        let in_group = |keys: &[Scalar]| {
+        let in_group = |keys: &[Scalar], is_kept: &dyn Fn(usize) -> bool| {
             let value = |key| columns.iter().position(|it| it.provenance == Provenance::Key(key)).map(|at| &row[at]);
-            let tests = keys.iter().enumerate().map(|(at, key)| value(at).map(|value| equals(&key.sql, value)));
+            let kept = keys.iter().enumerate().filter(|(at, _)| is_kept(*at));
+            let tests = kept.map(|(at, key)| value(at).map(|value| equals(&key.sql, value)));
             tests.collect::<Option<Vec<_>>>().ok_or_else(untraced)
         };
-        let (position, sides) = match cell.provenance {
-            Provenance::Key(_) => (0, &[FigureSide::Current][..]),
-            Provenance::Measure(position, sides) => (position, sides),
-            Provenance::Computed => return Err(untraced()),
+        let of_groups = |mut groups: ResultSet| {
+            let (metric, sql) = (cell.output.label.clone(), groups.finish().to_string());
+            Ok(vec![Drill { metric, measure: None, rows: DrilledRows::Groups, sql, tally: Tally::Other }])
+        };
+        if stages.record_order.is_some() {
+            return Err(untraced());
+        }
+        let Some(measures) = measures_under(&result, cell) else {
+            return of_groups(before_window(&stages, cell)?);
         };
         if let Some((groups, keys)) = &result.before_aggregate {
             let mut groups = ResultSet::clone(groups);
-            groups.select.conditions.extend(in_group(keys)?);
-            let (metric, sql) = (cell.output.name.clone(), groups.finish().to_string());
-            return Ok(vec![Drill { metric, earlier: false, sql, tally: Tally::Other }]);
+            groups.select.conditions.extend(in_group(keys, &|_| true)?);
+            return of_groups(groups);
+        }
+        let sides = measures.into_iter().flat_map(|(at, sides)| sides.iter().map(move |&side| (at, side, false)));
+        let mut parts: Vec<_> = sides.collect();
+        if let (ColumnKind::Share { .. }, Some(&(at, ..))) = (&cell.output.kind, parts.first()) {
+            let is_unfiltered = stages.share == Some(ShareBase::Unfiltered);
+            parts.push((at, if is_unfiltered { FigureSide::Unfiltered } else { FigureSide::Current }, true));
         }
         let mut drills = Vec::new();
-        for &side in sides {
+        for (position, side, is_whole) in parts {
             for &at in stages.measures.get(position).iter().flat_map(|(_, formula)| &formula.uses) {
                 let aggregation = &stages.aggregations.list[at];
                 let mut rows = RowSet::of(&stages, aggregation, side)?;
-                rows.conditions.extend(in_group(&rows.keys)?);
+                rows.conditions.extend(in_group(&rows.keys, &|key| !is_whole || bounds_share(&stages, key))?);
                 let (select, tally) = listed(rows, aggregation)?;
-                let (metric, earlier) = (aggregation.name.clone(), side == FigureSide::Earlier);
-                drills.push(Drill { metric, earlier, sql: select.to_string(), tally });
+                let measure = if let AggregateSpec::Stated(it) = &aggregation.spec { Some(it.clone()) } else { None };
+                let rows = match side {
+                    _ if is_whole => DrilledRows::Whole,
+                    FigureSide::Earlier => DrilledRows::Earlier,
+                    _ => DrilledRows::Own,
+                };
+                let drill = Drill { metric: aggregation.name.clone(), measure, rows, sql: select.to_string(), tally };
+                if !drills.contains(&drill) {
+                    drills.push(drill);
+                }
             }
         }
-        Ok(drills)
+        if drills.is_empty() { Err(untraced()) } else { Ok(drills) }
+    }
+}
+
+/// The positions of the measures that a column is worked out from. `None` if it looks at other groups too.
+fn measures_under(result: &ResultSet, column: &ResultColumn) -> Option<Vec<(usize, &'static [FigureSide])>> {
+    match column.provenance {
+        Provenance::Key(_) => return Some(vec![(0, &[FigureSide::Current])]),
+        Provenance::Measure(position, sides) => return Some(vec![(position, sides)]),
+        Provenance::Computed => {}
+    }
+    let (mut measures, mut parts) = (Vec::new(), column.written.unnamed().operands());
+    if matches!(column.written.unnamed(), Expression::Window { .. } | Expression::Share(_)) {
+        return None;
+    }
+    while let Some(part) = parts.pop() {
+        let is_it = |other: &&ResultColumn| !std::ptr::eq(*other, column) && refers_to(part, &other.written);
+        match result.columns.iter().find(is_it) {
+            Some(ResultColumn { provenance: Provenance::Measure(position, sides), .. }) => {
+                measures.insert(0, (*position, *sides));
+            }
+            Some(ResultColumn { provenance: Provenance::Computed, .. }) => return None,
+            Some(_) => {}
+            None if matches!(part, Expression::Window { .. }) => return None,
+            None => parts.extend(part.operands()),
+        }
+    }
+    Some(measures)
+}
+
+/// The groups as they were when the column was added, before any later step left some out.
+fn before_window<'a>(stages: &'a Stages<'a>, column: &ResultColumn) -> Result<ResultSet<'a>> {
+    let mut result = super::figures::first_result(stages)?;
+    for step in &stages.later {
+        result.apply(step)?;
+        if result.columns.iter().any(|other| other.written == column.written) {
+            break;
+        }
+    }
+    Ok(result)
+}
+
+/// Whether the total of a share is taken within the key at this position.
+fn bounds_share(stages: &Stages, position: usize) -> bool {
+    match (&stages.share, &stages.keys[position].written) {
+        (Some(ShareBase::Within(_)), Expression::DimensionKey(_)) if position > 0 => bounds_share(stages, position - 1),
+        (Some(ShareBase::Within(keys)), written) => keys.iter().any(|key| refers_to(key, written)),
+        (base, _) => *base == Some(ShareBase::Unfiltered),
     }
 }
 

@@ -14,6 +14,7 @@ mod figures;
 mod measures;
 mod members;
 mod names;
+mod outline;
 mod result;
 mod rows;
 mod scalar;
@@ -24,8 +25,9 @@ mod totals;
 
 pub use columns::{ColumnKind, OutputColumn, capitalized};
 pub(crate) use comparison::earlier;
-pub use drill::{Drill, Tally};
+pub use drill::{Drill, DrilledRows, Tally};
 pub use members::values_sql;
+pub use outline::{Outline, Ranking};
 use result::ResultSet;
 use stages::Stages;
 use tieout_messages::say;

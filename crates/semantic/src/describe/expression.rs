@@ -71,7 +71,8 @@ pub fn expression_words(expression: &Expression, language: Language) -> String {
         E::Related(table, of) => say!(language, "plan.related", of = operand(of), table = phrase(table)),
         E::Window { kind, of, per, order } => {
             let mut text = window_words(*kind, of.as_deref().map(operand).unwrap_or_default(), language);
-            if !order.is_empty() {
+            // Time runs forward without saying.
+            if !matches!(order.as_slice(), [] | [OrderKey { by: E::Bucket { .. }, descending: false }]) {
                 text = say!(language, "plan.in_order", of = text, order = order_words(order, language));
             }
             if per.is_empty() { text } else { say!(language, "plan.within", of = text, per = listed(per, comma)) }

@@ -16,6 +16,7 @@ use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use crate::app::app;
 use crate::ask::ask_in;
+use crate::picker::Control;
 use crate::preferences::language;
 use crate::widgets::button;
 use crate::workers::call;
@@ -78,7 +79,7 @@ impl Card {
         let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| check.detail.clone());
         vec![
             self.big_numbers(figures),
-            self.sentence(),
+            (!tieout_report::is_lone_figure(&self.answer)).then(|| self.sentence()).into_any(),
             view! { <div class="reading">{self.chips()}{badge(&self.answer)}</div> }.into_any(),
             list("doubts note warn", doubts.collect()),
             self.chart(),
@@ -130,13 +131,10 @@ impl Card {
         let finding = self.finding();
         let (reading, language) = (finding.reading.clone(), self.answer.language);
         let plain = move |reading| view! { <p class="hint">{reading}</p> }.into_any();
-        // The picker holds flat plans only.
-        let (Some(plan), Some(description)) =
-            (finding.plan.as_ref().and_then(|plan| plan.flat()), app().description.get_untracked())
-        else {
+        let (Some(plan), Some(description)) = (finding.plan.clone(), app().description.get_untracked()) else {
             return plain(reading);
         };
-        let (asked, as_of) = (plan.steps(), finding.as_of);
+        let (asked, as_of) = (plan.clone(), finding.as_of);
         let described = LocalResource::new(move || {
             let catalog = tieout_types::Catalog { as_of, ..description.catalog.clone() };
             call(DescribePlan { plan: asked.clone(), catalog, language })
@@ -146,12 +144,16 @@ impl Card {
             let Some(words) = described.get().and_then(Result::ok).filter(|words| words.reading == reading) else {
                 return plain(reading.clone());
             };
-            let chip = |class, part, words| {
+            let chip = |class, control, words| {
                 let plan = plan.clone();
-                button(class, words, move || app().picker.open(plan.clone(), part, language))
+                button(class, words, move || app().picker.open(plan.clone(), control, language))
             };
-            let mut chips: Vec<_> = words.parts.into_iter().map(|(part, words)| chip("chip", part, words)).collect();
-            chips.push(chip("chip more", PlanPart::By(plan.by.len()), t!("page.answer.group_filter")));
+            let of_part = |(at, (part, text)): (usize, &(PlanPart, String))| {
+                let earlier = words.parts[..at].iter().filter(|(other, _)| other == part).count();
+                chip("chip", Control::of(&plan, *part, earlier), text.clone())
+            };
+            let mut chips: Vec<_> = words.parts.iter().enumerate().map(of_part).collect();
+            chips.push(chip("chip more", Control::to_add(&plan), t!("page.answer.group_filter")));
             chips.into_any()
         };
         chips.into_any()
@@ -175,7 +177,7 @@ impl Card {
         view! { <div inner_html=move || chart.html(width.get()) on:click=pick></div> }.into_any()
     }
 
-    /// A figure of a plan is a button that lists the rows behind it.
+    /// A figure of a group is a button that lists the rows behind it. A record is its own source.
     fn cell(&self, cell: Cell, text: String, tab_index: &'static str) -> AnyView {
         if !self.has_sources(cell) {
             return text.into_any();
@@ -186,7 +188,8 @@ impl Card {
     }
 
     fn has_sources(&self, (_, column): Cell) -> bool {
-        self.finding().plan.is_some() && is_amount(self.finding().columns[column].role)
+        let is_grouped = self.finding().plan.as_ref().is_some_and(|plan| plan.aggregate().is_some());
+        is_grouped && is_amount(self.finding().columns[column].role)
     }
 
     fn open(&self, cell: Cell) {

@@ -1,111 +1,221 @@
-//! The picker's filters: values of a dimension, named filters, and the thresholds that a question brought.
+//! The picker's conditions: on rows, and on the groups' figures.
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
-use tieout_types::PlanPart;
 use tieout_types::calls::PreviewPlan;
-use tieout_types::names::phrase;
-use tieout_types::plan::ValueFilter;
-use tieout_types::{Catalog, MetricPlan, Value};
+use tieout_types::plan::{Bound, Expression, Step, TextPlace};
+use tieout_types::{Period, Pipeline, Value};
 
-use super::form::{Form, checkbox, put};
-use super::named;
+use super::controls::{Form, Options, options_of, or_none, ticks};
+use super::figures::figure_label;
+use super::period::usual_periods;
+use super::plan_form::{Condition, Control, PlanForm, Test, put};
+use super::subjects::SubjectKind;
 use crate::app::app;
 use crate::preferences::{language, worded};
 use crate::workspace::Snapshot;
 
 const MOST_VALUES: usize = 50_000;
-const VALUES_SHOWN: usize = 40;
 
-pub fn filters(form: Form, catalog: &Catalog) -> AnyView {
-    let dimensions = named(catalog.definitions.dimensions.keys());
-    let has_dimensions = !dimensions.is_empty();
-    let slots = move || 0..usize::from(has_dimensions) + form.plan.read().filters.len();
-    let by_name = catalog.definitions.filters.keys().map(|name| named_filter(form, name.clone())).collect::<Vec<_>>();
-    view! {
-        <div class="field">
-            <span>{t!("page.picker.filter")}</span>
-            <For each=slots key=|index| *index children=move |index| value_filter(form, index, dimensions.clone()) />
-        </div>
-        {(!by_name.is_empty()).then(|| view! { <div class="pair">{by_name}</div> })}
-        {thresholds(form)}
+/// One of the form's conditions or thresholds.
+#[derive(Clone, Copy)]
+struct Slot {
+    form: Form,
+    index: usize,
+    is_threshold: bool,
+}
+
+pub fn filters(form: Form) -> AnyView {
+    let row = |form, index| Slot { form, index, is_threshold: false }.view();
+    form.rows(t!("page.picker.filter"), |plan| plan.conditions.len(), row)
+}
+
+pub fn thresholds(form: Form) -> AnyView {
+    let row = |form, index| Slot { form, index, is_threshold: true }.view();
+    let is_needed =
+        |plan: &PlanForm| !plan.thresholds.is_empty() || !plan.keys().is_empty() && !plan.figures.is_empty();
+    let draw = move |()| form.rows(t!("picker.only_groups"), |plan| plan.thresholds.len(), row);
+    form.when(move |plan| is_needed(plan).then_some(()), draw)
+}
+
+impl Slot {
+    fn get(self, plan: &PlanForm) -> Option<&Condition> {
+        if self.is_threshold { &plan.thresholds } else { &plan.conditions }.get(self.index)
     }
-    .into_any()
-}
 
-fn value_filter(form: Form, index: usize, dimensions: Vec<(String, String)>) -> AnyView {
-    let dimension_of = move |plan: &MetricPlan| plan.filters.get(index).map(|filter| filter.dimension.clone());
-    let none = if index == 0 { t!("page.picker.none") } else { t!("page.picker.and") };
-    let options = [(None, none)].into_iter().chain(dimensions.into_iter().map(|(name, words)| (Some(name), words)));
-    let set = move |plan: &mut MetricPlan, name: Option<String>| {
-        put(&mut plan.filters, index, name.map(|dimension| ValueFilter { dimension, ..ValueFilter::default() }));
-    };
-    let number = index + 1;
-    let label = t!("page.picker.filter_number", number);
-    let select = form.select(Some(PlanPart::Filter(index)), label, options.collect(), dimension_of, set);
-    let dimension = Memo::new(move |_| dimension_of(&form.plan.read()));
-    let rest = move || {
-        let dimension = dimension.get()?;
-        let sense = form.select(
-            None,
-            t!("page.picker.keep_leave_out"),
-            vec![(false, t!("page.picker.is_one_of")), (true, t!("page.picker.is_none_of"))],
-            move |plan| plan.filters.get(index).is_some_and(|filter| filter.exclude),
-            move |plan, exclude| plan.filters.get_mut(index).into_iter().for_each(|filter| filter.exclude = exclude),
-        );
-        Some([sense, untrack(|| values(form, index, dimension))])
-    };
-    view! { <div class="value-filter">{select}{rest}</div> }.into_any()
-}
+    fn list(self, plan: &mut PlanForm) -> &mut Vec<Condition> {
+        if self.is_threshold { &mut plan.thresholds } else { &mut plan.conditions }
+    }
 
-fn values(form: Form, index: usize, dimension: String) -> AnyView {
-    let chosen = move |plan: &MetricPlan| plan.filters.get(index).map(|it| it.values.clone()).unwrap_or_default();
-    let (members, sought) = (RwSignal::new(Ok(Vec::new())), RwSignal::new(String::new()));
-    let label = phrase(&dimension);
-    app().spawn(async move {
-        members.try_set(list_members(dimension).await);
-    });
-    // What is ticked is always listed, so that it can be unticked.
-    let shown = Memo::new(move |_| {
-        let (sought, members) = (sought.get().to_lowercase(), members.read());
-        let found = members.iter().flatten().filter(|member| member.to_lowercase().contains(&sought));
-        let mut shown: Vec<String> = found.take(VALUES_SHOWN).cloned().collect();
-        let unlisted: Vec<_> = chosen(&form.plan.read()).into_iter().filter(|value| !shown.contains(value)).collect();
-        shown.splice(..0, unlisted);
-        shown
-    });
-    let tick = move |value: String| {
-        let (label, ticked) = (value.clone(), value.clone());
-        let set = move |on| {
-            if let Some(filter) = form.plan.write().filters.get_mut(index) {
-                filter.keys.clear();
-                filter.values.retain(|other| *other != value);
-                filter.values.extend(Some(value.clone()).filter(|_| on));
-            }
+    fn edit(self, plan: &mut PlanForm, change: impl FnOnce(&mut Condition)) {
+        self.list(plan).get_mut(self.index).map(change);
+    }
+
+    fn kind(self, subject: &Expression) -> SubjectKind {
+        if self.is_threshold { SubjectKind::Computed } else { self.form.subject(subject).kind }
+    }
+
+    fn view(self) -> AnyView {
+        let Self { form, index, is_threshold } = self;
+        let subject = move |plan: &PlanForm| self.get(plan).map(|condition| condition.subject.clone());
+        let options = move |plan: &PlanForm| {
+            let subjects = form.subjects.read_value();
+            let options = match is_threshold {
+                true => plan.figures.iter().map(|it| (it.unnamed().clone(), figure_label(form, it))).collect(),
+                false => options_of(subjects.named_filters.iter().chain(&subjects.attributes)),
+            };
+            or_none(index, form.with_present(options, subject(plan).as_ref()))
         };
-        checkbox(None, label, Signal::derive(move || chosen(&form.plan.read()).contains(&ticked)), Box::new(set))
-    };
-    let count = Memo::new(move |_| members.read().as_ref().map_or(0, Vec::len));
-    let search = move || {
-        let count = Some(count.get()).filter(|&count| count > VALUES_SHOWN).map(crate::browser::grouped)?;
-        let hint = t!("page.picker.search_among", count);
-        Some(
-            view! { <input type="search" aria-label=hint.clone() placeholder=hint on:input=move |event| sought.set(event_target_value(&event)) /> },
-        )
-    };
-    view! {
-        {search}
-        <div class="values" role="group" aria-label=label>
-            <For each=move || shown.get() key=String::clone children=tick />
-            {move || members.read().as_ref().err().cloned()}
-        </div>
+        let set = move |plan: &mut PlanForm, subject: Option<Expression>| {
+            let condition = subject.map(|subject| Condition::new(subject.clone(), tests(self.kind(&subject))[0]));
+            put(self.list(plan), index, condition);
+        };
+        let number = index + 1;
+        let select = match is_threshold {
+            true => form.select(
+                Some(Control::Threshold(index)),
+                t!("picker.threshold_number", number),
+                options,
+                subject,
+                set,
+            ),
+            false => form.select(
+                Some(Control::Condition(index)),
+                t!("page.picker.filter_number", number),
+                options,
+                subject,
+                set,
+            ),
+        };
+        let test = form.when(subject, move |subject| self.test(self.kind(&subject)));
+        let shape = move |plan: &PlanForm| {
+            let test = match self.get(plan)?.test {
+                Test::NoneOf => Test::OneOf,
+                test => test,
+            };
+            Some((subject(plan)?, test))
+        };
+        [select, test, form.when(shape, move |(subject, test)| self.operands(subject, test))].into_any()
     }
-    .into_any()
+
+    fn test(self, kind: SubjectKind) -> AnyView {
+        let get = move |plan: &PlanForm| self.get(plan).map_or(Test::Empty, |condition| condition.test);
+        let options = move |plan: &PlanForm| {
+            let mut tests = tests(kind);
+            tests.extend(Some(get(plan)).filter(|present| !tests.contains(present)));
+            tests.into_iter().map(|test| (test, test_words(test, kind))).collect()
+        };
+        let set = move |plan: &mut PlanForm, test| self.edit(plan, |condition| condition.set_test(test));
+        self.form.select(None, t!("page.picker.keep_leave_out"), options, get, set)
+    }
+
+    fn operands(self, subject: Expression, test: Test) -> AnyView {
+        let get = move |plan: &PlanForm, at: usize| {
+            self.get(plan).and_then(|it| it.values.get(at).cloned()).unwrap_or_default()
+        };
+        let set = move |plan: &mut PlanForm, at, text| self.edit(plan, |condition| condition.set_operand(at, text));
+        let input = |kind, label, at| {
+            self.form.input(kind, label, move |plan| get(plan, at), move |plan, text| set(plan, at, text))
+        };
+        let kind = if self.kind(&subject) == SubjectKind::Date { "date" } else { "text" };
+        match test {
+            Test::OneOf | Test::NoneOf => self.values(subject),
+            Test::Is(_) => input(kind, t!("page.definitions.value"), 0),
+            Test::Between => [input(kind, t!("picker.from"), 0), input(kind, t!("picker.to"), 1)].into_any(),
+            Test::Contains(_) | Test::Lacks => input("text", t!("page.data.text"), 0),
+            Test::During => {
+                let today = self.form.subjects.read_value().calendar.as_of;
+                let options = move |plan: &PlanForm| {
+                    let mut periods = usual_periods(today);
+                    periods.splice(..0, get(plan, 0).parse().ok().filter(|present| !periods.contains(present)));
+                    let option = |period: Period| (String::from(period.clone()), period.in_words(language()));
+                    [Default::default()].into_iter().chain(periods.into_iter().map(option)).collect::<Options<String>>()
+                };
+                self.form.select(
+                    None,
+                    t!("picker.when"),
+                    options,
+                    move |plan| get(plan, 0),
+                    move |plan, text| set(plan, 0, text),
+                )
+            }
+            Test::Empty | Test::Filled | Test::Holds | Test::Fails => ().into_any(),
+        }
+    }
+
+    fn values(self, subject: Expression) -> AnyView {
+        let (form, members) = (self.form, RwSignal::new(Ok(Vec::new())));
+        let (label, table) = (form.subject(&subject).label, form.plan.read_untracked().table.clone());
+        app().spawn(async move {
+            members.try_set(list_members(subject, table).await);
+        });
+        let ticked = Memo::new(move |_| self.get(&form.plan.read()).map(|it| it.values.clone()).unwrap_or_default());
+        let set = move |value: &str, on: bool| {
+            self.edit(&mut form.plan.write(), |condition| {
+                condition.keys.clear();
+                condition.values.retain(|other| other != value);
+                condition.values.extend(on.then(|| value.to_owned()));
+            });
+        };
+        let all = Memo::new(move |_| members.get().unwrap_or_default());
+        view! { {ticks(label, all.into(), ticked, Arc::new(set))} {move || members.read().as_ref().err().cloned()} }
+            .into_any()
+    }
 }
 
-async fn list_members(dimension: String) -> Result<Vec<String>, String> {
+/// The likeliest first.
+fn tests(kind: SubjectKind) -> Vec<Test> {
+    let bounds = [Bound::Above, Bound::AtLeast, Bound::Below, Bound::AtMost, Bound::Exactly].map(Test::Is);
+    let (bounds, listed) = (&[&bounds[..], &[Test::Between]].concat()[..], &[Test::OneOf, Test::NoneOf][..]);
+    let texts = [TextPlace::Anywhere, TextPlace::Start, TextPlace::End].map(Test::Contains);
+    let (empty, holds) = (&[Test::Empty, Test::Filled][..], &[Test::Holds, Test::Fails][..]);
+    match kind {
+        SubjectKind::Text => [listed, &texts, &[Test::Lacks], empty].concat(),
+        SubjectKind::Number | SubjectKind::Amount => [bounds, empty].concat(),
+        SubjectKind::Code => [listed, bounds, empty].concat(),
+        SubjectKind::Date => [&[Test::During], bounds, empty].concat(),
+        SubjectKind::Flag => [holds, empty].concat(),
+        SubjectKind::NamedFilter => holds.to_vec(),
+        SubjectKind::Computed => bounds.to_vec(),
+    }
+}
+
+fn test_words(test: Test, kind: SubjectKind) -> String {
+    match (test, kind) {
+        (Test::OneOf, _) => t!("page.picker.is_one_of"),
+        (Test::NoneOf, _) => t!("page.picker.is_none_of"),
+        (Test::Is(Bound::Above), SubjectKind::Date) => t!("picker.is_after"),
+        (Test::Is(Bound::AtLeast), SubjectKind::Date) => t!("picker.is_on_or_after"),
+        (Test::Is(Bound::Below), SubjectKind::Date) => t!("picker.is_before"),
+        (Test::Is(Bound::AtMost), SubjectKind::Date) => t!("picker.is_on_or_before"),
+        (Test::Is(Bound::Above), _) => t!("page.definitions.is_above"),
+        (Test::Is(Bound::AtLeast), _) => t!("page.definitions.is_at_least"),
+        (Test::Is(Bound::Below), _) => t!("page.definitions.is_below"),
+        (Test::Is(Bound::AtMost), _) => t!("page.definitions.is_at_most"),
+        (Test::Is(Bound::Exactly), _) => t!("page.definitions.is"),
+        (Test::Between, _) => t!("picker.is_between"),
+        (Test::Contains(TextPlace::Anywhere), _) => t!("picker.contains"),
+        (Test::Contains(TextPlace::Start), _) => t!("picker.starts_with"),
+        (Test::Contains(TextPlace::End), _) => t!("picker.ends_with"),
+        (Test::Lacks, _) => t!("picker.lacks"),
+        (Test::During, _) => t!("picker.is_in"),
+        (Test::Empty, _) => t!("page.definitions.is_empty"),
+        (Test::Filled, _) => t!("page.definitions.is_filled"),
+        (Test::Holds, SubjectKind::NamedFilter) => t!("picker.only_these"),
+        (Test::Fails, SubjectKind::NamedFilter) => t!("picker.without_these"),
+        (Test::Holds, _) => t!("picker.is_yes"),
+        (Test::Fails, _) => t!("picker.is_not_yes"),
+    }
+}
+
+/// `table` is that of a column whose name is written without one.
+async fn list_members(subject: Expression, table: Option<String>) -> Result<Vec<String>, String> {
     let snapshot = Snapshot::take().await.map_err(|failure| worded(&failure.message))?;
-    let (plan, catalog) =
-        (MetricPlan { by: vec![dimension], ..MetricPlan::default() }.steps(), snapshot.catalog().clone());
+    let is_bare = matches!(&subject, Expression::Column(name) if tieout_types::names::split_column(name).0.is_none());
+    let listing = Step::Aggregate { by: vec![subject], measures: Vec::new() };
+    let plan = Pipeline { steps: table.filter(|_| is_bare).map(Step::From).into_iter().chain([listing]).collect() };
+    let catalog = snapshot.catalog().clone();
     let rows = snapshot.call(PreviewPlan { plan, catalog, language: language(), max_rows: MOST_VALUES }).await;
     let rows = rows.map_err(|failure| worded(&failure.message))?.rows;
     let member = |row: &Vec<Value>| match tieout_messages::raw_cell(row.first()?) {
@@ -114,44 +224,4 @@ async fn list_members(dimension: String) -> Result<Vec<String>, String> {
         other => Some(other.to_string()),
     };
     Ok(rows.iter().filter_map(member).collect::<indexmap::IndexSet<_>>().into_iter().collect())
-}
-
-fn named_filter(form: Form, name: String) -> AnyView {
-    let (words, asked) = (phrase(&name), name.clone());
-    let place = |list: &[String]| list.iter().position(|other| *other == name);
-    let part = form
-        .plan
-        .with_untracked(|plan| place(&plan.only).map(PlanPart::Only).or(place(&plan.except).map(PlanPart::Except)));
-    let options = vec![
-        (None, t!("page.picker.either_way")),
-        (Some(true), t!("page.picker.only_words", words)),
-        (Some(false), t!("page.picker.without_words", words)),
-    ];
-    let get = move |plan: &MetricPlan| {
-        plan.only.contains(&asked).then_some(true).or(plan.except.contains(&asked).then_some(false))
-    };
-    let set = move |plan: &mut MetricPlan, keep: Option<bool>| {
-        for (list, kept) in [(&mut plan.only, true), (&mut plan.except, false)] {
-            list.retain(|other| *other != name);
-            list.extend((keep == Some(kept)).then(|| name.clone()));
-        }
-    };
-    crate::widgets::field(words.clone(), form.select(part, words, options, get, set))
-}
-
-fn thresholds(form: Form) -> AnyView {
-    let plan = form.plan.get_untracked();
-    let opened_with = plan.clone();
-    let described = LocalResource::new(move || super::describe(opened_with.clone()));
-    let flag = move |(part, words)| {
-        let PlanPart::Threshold(index) = part else { return None };
-        let (threshold, asked) = (plan.thresholds[index].clone(), plan.thresholds[index].clone());
-        let set = move |plan: &mut MetricPlan, on: bool| {
-            plan.thresholds.retain(|other| *other != threshold);
-            plan.thresholds.extend(on.then(|| threshold.clone()));
-        };
-        Some(form.flag(part, words, move |plan| plan.thresholds.contains(&asked), set))
-    };
-    let parts = move || described.get().and_then(Result::ok).into_iter().flat_map(|words| words.parts);
-    (move || parts().filter_map(&flag).collect::<Vec<_>>()).into_any()
 }

@@ -2,12 +2,15 @@
 
 use chrono::{Datelike, NaiveDate};
 use leptos::prelude::*;
-use tieout_types::PlanPart;
 use tieout_types::period::{Part, YEARS, Year};
-use tieout_types::{Catalog, DateRange, Grain, MetricPlan, Period};
+use tieout_types::plan::Expression;
+use tieout_types::{DateRange, Grain, Period};
 
-use super::form::Form;
+use super::controls::{Form, options_of};
+use super::plan_form::{Control, PlanForm};
+use super::subjects::SubjectKind;
 use crate::preferences::language;
+use crate::widgets::field;
 
 #[derive(Clone, PartialEq)]
 enum Pick {
@@ -15,18 +18,19 @@ enum Pick {
     Dates,
 }
 
-pub fn period(form: Form, catalog: &Catalog) -> AnyView {
-    let (calendar, today) = (catalog.calendar(), catalog.as_of);
+pub fn period(form: Form) -> AnyView {
+    let calendar = form.subjects.read_value().calendar;
+    let today = calendar.as_of;
     let mut periods = usual_periods(today);
     periods.splice(..0, form.plan.read_untracked().period.clone().filter(|present| !periods.contains(present)));
     let listed = periods.into_iter().map(|period| (Pick::Listed(Some(period.clone())), period.in_words(language())));
     let ends = [(Pick::Listed(None), t!("page.picker.all_time")), (Pick::Dates, t!("page.picker.between_two_dates"))];
-    let options = ends.into_iter().chain(listed).collect();
+    let options: Vec<_> = ends.into_iter().chain(listed).collect();
 
     let dates = RwSignal::new(None::<DateRange>);
     let get =
-        move |plan: &MetricPlan| if dates.read().is_some() { Pick::Dates } else { Pick::Listed(plan.period.clone()) };
-    let set = move |plan: &mut MetricPlan, pick| {
+        move |plan: &PlanForm| if dates.read().is_some() { Pick::Dates } else { Pick::Listed(plan.period.clone()) };
+    let set = move |plan: &mut PlanForm, pick| {
         let present = plan.period.as_ref().and_then(|period| period.resolve(calendar).ok());
         let range = present.unwrap_or(DateRange { first: today.with_day(1), last: Some(today) });
         dates.set((pick == Pick::Dates).then_some(range));
@@ -52,8 +56,23 @@ pub fn period(form: Form, catalog: &Catalog) -> AnyView {
             ]
         })
     };
-    view! { <div class="period">{form.choice(PlanPart::Period, t!("page.picker.period"), options, get, set)}{inputs}</div> }
-        .into_any()
+    let select = form.select(Some(Control::Period), t!("page.picker.period"), move |_| options.clone(), get, set);
+    view! { <div class="period">{field(t!("page.picker.period"), select)}{inputs}{date(form)}</div> }.into_any()
+}
+
+/// Which date the period and the grain are on, where there is a choice.
+fn date(form: Form) -> AnyView {
+    let subjects = form.subjects.read_value();
+    let mut dates = options_of(subjects.columns.iter().filter(|column| column.kind == SubjectKind::Date));
+    let has_choice = dates.len() > usize::from(subjects.has_defined_date);
+    dates.insert(0, (Expression::Time, t!("picker.usual_date")));
+    let is_needed = move |plan: &PlanForm| (has_choice && (plan.period.is_some() || plan.time.is_some())).then_some(());
+    form.when(is_needed, move |()| {
+        let dates = dates.clone();
+        let options = move |plan: &PlanForm| form.with_present(dates.clone(), Some(&plan.date));
+        let set = |plan: &mut PlanForm, date| plan.regroup(|plan| plan.date = date);
+        form.select(None, t!("picker.which_date"), options, |plan| plan.date.clone(), set)
+    })
 }
 
 /// A year passes through 0002 and 0020 while it is typed. The form cannot be sent with such a day.
@@ -69,7 +88,7 @@ fn limits() -> [NaiveDate; 2] {
     [day(*YEARS.start(), 1, 2), day(*YEARS.end(), 12, 31)]
 }
 
-fn usual_periods(today: NaiveDate) -> Vec<Period> {
+pub fn usual_periods(today: NaiveDate) -> Vec<Period> {
     let grains = [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year];
     let near = grains.into_iter().flat_map(|grain| [Period::This(grain), Period::Last(1, grain)]);
     let spans = [(7, Grain::Day), (30, Grain::Day), (90, Grain::Day), (6, Grain::Month), (12, Grain::Month)];
