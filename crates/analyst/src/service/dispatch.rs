@@ -33,7 +33,10 @@ pub async fn dispatch(
             Reply::AnswerQuestion((answer, serde_json::json!(conversation)))
         }
         Call::SuggestQuestions(call) => Reply::SuggestQuestions(suggestions(&call.catalog, call.language)),
-        Call::CompleteNames(call) => Reply::CompleteNames(items(tieout_reader::complete(&call.text, &call.catalog))),
+        Call::CompleteNames(call) => Reply::CompleteNames((
+            items(tieout_reader::complete(&call.text, &call.catalog)),
+            tieout_reader::understood(&call.text, &call.catalog),
+        )),
         Call::CompleteValues(call) => {
             Reply::CompleteValues(items(tieout_reader::complete_values(&call.text, &call.catalog, host).await?))
         }

@@ -61,7 +61,8 @@ calls! {
     } -> (Answer, serde_json::Value);
     /// Questions that work with no model.
     SuggestQuestions { catalog: Catalog, language: Language } -> Vec<Ask>;
-    CompleteNames { text: String, catalog: Catalog } -> Vec<CompletionItem>;
+    /// Also gives the bytes of each phrase of the text, and whether it is understood.
+    CompleteNames { text: String, catalog: Catalog } -> (Vec<CompletionItem>, Vec<(std::ops::Range<usize>, bool)>);
     CompleteValues { text: String, catalog: Catalog } -> Vec<CompletionItem>;
 
     DescribePlan { plan: Pipeline, catalog: Catalog, language: Language } -> PlanDescription;

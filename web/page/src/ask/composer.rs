@@ -9,7 +9,7 @@ use web_sys::KeyboardEvent;
 
 use super::opening::{ask_suggested, suggestions};
 use super::turn::State;
-use super::{ask, log, stage_in_words};
+use super::{ask, log, stage_in_words, understood};
 use crate::app::app;
 use crate::browser::{focus, is_touch};
 use crate::model::host_of;
@@ -31,11 +31,15 @@ struct Composer {
     is_completing: RwSignal<bool>,
     active: RwSignal<Option<usize>>,
     completions: Memo<Vec<CompletionItem>>,
+    /// The text in pieces, each with whether it is understood.
+    pieces: Memo<Vec<(String, Option<bool>)>>,
 }
 
 pub fn composer() -> AnyView {
     let composer = Composer::new();
-    let Composer { text, active, completions, is_completing, .. } = composer;
+    let Composer { text, active, completions, is_completing, pieces, .. } = composer;
+    let scrolled = RwSignal::new(0);
+    let unknown = Memo::new(move |_| understood::unknown_words(&pieces.read()));
     Effect::new(|| {
         if !is_touch() {
             focus(INPUT);
@@ -50,16 +54,20 @@ pub fn composer() -> AnyView {
         {move || next_questions(suggested)}
         <div class="composer">
             <form class="question-box" on:submit=move |event| { event.prevent_default(); composer.submit(); }>
-                <input
-                    id=INPUT type="text" autocomplete="off" enterkeyhint="send"
-                    aria-label=t!("page.ask.question") placeholder=t!("page.ask.ask_about_data")
-                    aria-autocomplete="list" aria-controls="completions"
-                    aria-activedescendant=move || active.get().map(|index| format!("completion-{index}"))
-                    prop:value=text
-                    on:input=move |event| composer.typed(event_target_value(&event))
-                    on:keydown=move |event| composer.key(&event)
-                    on:blur=move |_| { is_completing.try_set(false); }
-                />
+                <div class="typed">
+                    {understood::underlines(pieces, scrolled)}
+                    <input
+                        id=INPUT type="text" autocomplete="off" enterkeyhint="send"
+                        aria-label=t!("page.ask.question") placeholder=t!("page.ask.ask_about_data")
+                        aria-autocomplete="list" aria-controls="completions" aria-describedby="typed-hint"
+                        aria-activedescendant=move || active.get().map(|index| format!("completion-{index}"))
+                        prop:value=text
+                        on:input=move |event| composer.typed(event_target_value(&event))
+                        on:keydown=move |event| composer.key(&event)
+                        on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_left())
+                        on:blur=move |_| { is_completing.try_set(false); }
+                    />
+                </div>
                 {icon_button(Icon::List, t!("page.ask.pick_from_lists"), || app().picker.open_afresh())}
                 <button type="submit" class="primary" aria-label=t!("page.ask.ask_it")>{icon(Icon::Arrow)}</button>
                 <ul
@@ -70,7 +78,12 @@ pub fn composer() -> AnyView {
                 </ul>
             </form>
             <div class="composer-foot row spread">
-                <p class="hint">{icon(Icon::Lock)}" "{what_is_sent}</p>
+                <p class="hint" id="typed-hint">
+                    {move || match unknown.get() {
+                        Some(words) => words.into_any(),
+                        None => view! { {icon(Icon::Lock)}" "{what_is_sent} }.into_any(),
+                    }}
+                </p>
                 <div class="row">
                     <label class="button quiet">{t!("page.ask.add_files")}{file_input()}</label>
                     {button("quiet", t!("page.ask.export_log"), log::export)}
@@ -105,7 +118,8 @@ impl Composer {
         let (text, is_completing) = (app().draft, RwSignal::new(false));
         let values = RwSignal::new(Vec::<CompletionItem>::new());
         let names = LocalResource::new(move || {
-            let (text, description) = (text.get(), app().description.get().filter(|_| is_completing.get()));
+            let (text, description) = (text.get(), app().description.get());
+            let description = description.filter(|_| !text.is_empty());
             async move {
                 let found = call(CompleteNames { text: text.clone(), catalog: description?.catalog.clone() }).await;
                 Some((text, found.ok()?))
@@ -117,7 +131,7 @@ impl Composer {
             }
             // Completions of an earlier text would take back what has been typed since.
             let names = names.get().flatten().filter(|(completed, _)| *completed == *text.read());
-            let mut all = names.map(|(_, names)| names).unwrap_or_default();
+            let mut all = names.map(|(_, (names, _))| names).unwrap_or_default();
             for value in values.get() {
                 if all.iter().all(|name| name.text != value.text) {
                     all.push(value);
@@ -126,7 +140,11 @@ impl Composer {
             all.truncate(MAX_COMPLETIONS);
             all
         });
-        Self { text, values, is_completing, active: RwSignal::new(None), completions }
+        let pieces = Memo::new(move |_| {
+            let read = names.get().flatten().map(|(read, (_, phrases))| (read, phrases));
+            understood::pieces(&text.read(), &read.unwrap_or_default())
+        });
+        Self { text, values, is_completing, active: RwSignal::new(None), completions, pieces }
     }
 
     fn typed(self, text: String) {

@@ -5,6 +5,7 @@ mod consent;
 mod log;
 mod opening;
 mod turn;
+mod understood;
 
 use std::sync::Arc;
 use tieout_types::calls::AnswerQuestion;

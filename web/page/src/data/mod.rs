@@ -1,6 +1,7 @@
 //! The screen that shows what was made of each file, and what needs the user's word.
 
 mod edits;
+mod reading;
 mod receipt;
 mod update;
 

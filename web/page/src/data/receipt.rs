@@ -6,7 +6,7 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::names::{unquote, written};
 use tieout_types::{ColumnChoice, ColumnReceipt, DataType, Description, Failure, Message, Receipt, same_name};
 
-use super::{attempt, exact_text, grid, warning};
+use super::{attempt, exact_text, grid, reading, warning};
 use crate::app::app;
 use crate::browser::{blob, download, grouped};
 use crate::definitions;
@@ -44,13 +44,13 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             <p class="muted">
                 {t!("page.data.rows_read_kept_set", file, read, kept, aside)}
             </p>
-            {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {set_aside(receipt)} {columns(receipt, description)}
+            {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {reading::choices(receipt)} {set_aside(receipt)} {columns(receipt, description)}
         </section>
     }
     .into_any()
 }
 
-/// Each column whose reading is open, with the ways to settle it.
+/// The header and each column whose reading is open, with the ways to settle it.
 pub fn doubts(receipt: &Receipt, description: &Description) -> Vec<AnyView> {
     let allowed = description.catalog.schema.table(&receipt.table);
     let ask = |column: &ColumnReceipt| {
@@ -63,7 +63,9 @@ pub fn doubts(receipt: &Receipt, description: &Description) -> Vec<AnyView> {
         let choices = doubt.choices.iter().map(choice).collect_view().into_any();
         Some(warning(t!("common.at", place = receipt.table, cause = doubt.problem), Some(choices)))
     };
-    receipt.columns.iter().filter_map(ask).collect()
+    let header =
+        reading::header_doubt(receipt).filter(|_| description.catalog.headers_in_doubt.contains(&receipt.table));
+    header.into_iter().chain(receipt.columns.iter().filter_map(ask)).collect()
 }
 
 fn set_aside(receipt: &Receipt) -> Option<AnyView> {

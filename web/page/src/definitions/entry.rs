@@ -4,6 +4,9 @@ use serde_json::{Map, Value, json};
 use tieout_types::names::{phrase, unquote, written};
 use tieout_types::{Catalog, Definitions, same_name};
 
+/// The one field of a word's entry. The file has its text alone.
+pub const MEANING: &str = "means";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
     Metrics,
@@ -11,6 +14,7 @@ pub enum Section {
     Filters,
     Tables,
     Relationships,
+    Words,
     Saved,
     General,
 }
@@ -26,8 +30,16 @@ pub struct Entry {
 }
 
 impl Section {
-    pub const ALL: [Self; 7] =
-        [Self::Metrics, Self::Dimensions, Self::Filters, Self::Tables, Self::Relationships, Self::Saved, Self::General];
+    pub const ALL: [Self; 8] = [
+        Self::Metrics,
+        Self::Dimensions,
+        Self::Filters,
+        Self::Tables,
+        Self::Relationships,
+        Self::Words,
+        Self::Saved,
+        Self::General,
+    ];
 
     fn key(self) -> &'static str {
         match self {
@@ -36,6 +48,7 @@ impl Section {
             Self::Filters => "filters",
             Self::Tables => "tables",
             Self::Relationships => "relationships",
+            Self::Words => "words",
             Self::Saved => "saved",
             Self::General => "",
         }
@@ -48,6 +61,7 @@ impl Section {
             Self::Filters => t!("page.definitions.named_filters"),
             Self::Tables => t!("page.definitions.tables"),
             Self::Relationships => t!("page.definitions.relationships"),
+            Self::Words => t!("review.words"),
             Self::Saved => t!("page.definitions.saved_questions"),
             Self::General => t!("page.definitions.general"),
         }
@@ -60,6 +74,7 @@ impl Section {
             Self::Filters => t!("page.definitions.conditions_have_name_such"),
             Self::Tables => t!("page.definitions.each_tables_key_date"),
             Self::Relationships => t!("page.definitions.which_column_points_rows"),
+            Self::Words => t!("review.words_explained"),
             Self::Saved => t!("page.definitions.answers_approved_save_answer"),
             Self::General => t!("page.definitions.what_holds_whole_workspace"),
         }
@@ -72,13 +87,14 @@ impl Section {
             Self::Dimensions => Some(t!("page.definitions.add_dimension")),
             Self::Filters => Some(t!("page.definitions.add_filter")),
             Self::Relationships => Some(t!("page.definitions.add_relationship")),
+            Self::Words => Some(t!("review.add_word")),
             Self::Tables | Self::Saved | Self::General => None,
         }
     }
 
     /// Whether the user gives its entries their names.
     pub fn is_named(self) -> bool {
-        matches!(self, Self::Metrics | Self::Dimensions | Self::Filters)
+        matches!(self, Self::Metrics | Self::Dimensions | Self::Filters | Self::Words)
     }
 
     pub fn entries(self, definitions: &Definitions) -> Vec<Entry> {
@@ -94,6 +110,9 @@ impl Section {
     fn members(self, all: &Value) -> Vec<(String, Value)> {
         match &all[self.key()] {
             _ if self == Self::General => vec![(String::new(), all.clone())],
+            Value::Object(words) if self == Self::Words => {
+                words.iter().map(|(word, meaning)| (word.clone(), json!({MEANING: meaning}))).collect()
+            }
             Value::Object(named) => named.clone().into_iter().collect(),
             Value::Array(listed) => listed.iter().map(|fields| (String::new(), fields.clone())).collect(),
             _ => Vec::new(),
@@ -143,6 +162,7 @@ impl Entry {
             Section::Saved => self.text("question"),
             Section::General => t!("page.definitions.currency_calendar_notes"),
             Section::Tables => unquote(&self.name),
+            Section::Words => self.name.clone(),
             _ => phrase(&self.name),
         }
     }
@@ -152,6 +172,8 @@ impl Entry {
             Section::Tables => &["description", "key", "time"],
             Section::General => &["currency", "time_zone"],
             Section::Saved => &["also"],
+            Section::Words if self.text(MEANING).is_empty() => return t!("review.word_left_out"),
+            Section::Words => &[MEANING],
             _ => &["name", "column", "formula", "sql", "having", "where"],
         };
         fields.iter().map(|field| self.text(field)).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" · ")
@@ -160,7 +182,11 @@ impl Entry {
     /// The name as the file has it: `net_revenue` for "net revenue".
     pub fn written_name(&self) -> String {
         if self.section.is_named() {
-            self.name.split_whitespace().collect::<Vec<_>>().join("_")
+            self.name.split_whitespace().collect::<Vec<_>>().join(if self.section == Section::Words {
+                " "
+            } else {
+                "_"
+            })
         } else {
             self.name.clone()
         }
@@ -191,6 +217,11 @@ impl Entry {
             Section::General => all = members.pop().map_or(all, |(_, fields)| fields),
             Section::Relationships | Section::Saved => {
                 all[self.section.key()] = members.into_iter().map(|(_, fields)| fields).collect()
+            }
+            Section::Words => {
+                let meaning =
+                    |(word, fields): (String, Value)| (word, json!(fields[MEANING].as_str().unwrap_or_default()));
+                all[self.section.key()] = Value::Object(members.into_iter().map(meaning).collect());
             }
             _ => all[self.section.key()] = Value::Object(members.into_iter().collect()),
         }

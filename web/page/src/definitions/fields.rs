@@ -6,7 +6,7 @@ use tieout_types::calls::{AddCondition, ColumnTest, ListCalculations};
 use tieout_types::names::{unquote, written};
 use tieout_types::{Column, Receipt, Schema, same_name};
 
-use super::entry::{Entry, Section};
+use super::entry::{Entry, MEANING, Section};
 use crate::app::app;
 use crate::data::attempt;
 use crate::preferences::worded;
@@ -51,6 +51,7 @@ impl Fields {
                 self.choice("to", t!("page.definitions.points_one_row"), self.all_columns(|_| true)),
                 self.text("name", t!("page.definitions.name_if_there_two")),
             ],
+            Section::Words => vec![self.text(MEANING, t!("review.word_stands_for"))],
             Section::Saved => vec![
                 self.text("question", t!("page.definitions.wording")),
                 self.words("also", t!("page.definitions.other_wordings_commas_between")),

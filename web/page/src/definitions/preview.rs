@@ -68,7 +68,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
             (Some(from), Some(to), 0 | 1) => snapshot.call(CountLinked { from, to }).await,
             _ => return Ok(String::new()),
         },
-        Section::Tables | Section::Saved | Section::General => return Ok(String::new()),
+        Section::Tables | Section::Words | Section::Saved | Section::General => return Ok(String::new()),
     };
     let rows = match rows {
         Ok(rows) => rows,

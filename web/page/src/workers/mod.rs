@@ -34,7 +34,7 @@ impl Workers {
         let program = self.program.borrow_mut().get_or_insert_with(download).clone();
         program.await.map_err(|message| {
             self.program.take();
-            Failure::new(FailureKind::Internal, message)
+            Failure::new(FailureKind::Internal, tieout_types::Message::verbatim(message))
         })
     }
 }
