@@ -1,4 +1,4 @@
-//! What users stored with the first release opens whole. The figures were added up by hand from the archives' files.
+//! What users stored with the first release opens whole. The figures were worked out, with no query, from the archives' files.
 
 use std::cell::RefCell;
 
