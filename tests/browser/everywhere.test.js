@@ -63,6 +63,7 @@ test("the keyboard alone opens a sample, completes a name and a value, and asks"
   await page.keyboard.press("Enter");
   await visitor.box.and(page.locator(":focus")).waitFor();
   await page.keyboard.type("net rev");
+  await page.getByRole("option", { name: /net revenue/ }).waitFor();
   await page.keyboard.press("Tab");
   assert.match(await visitor.box.inputValue(), /^net revenue ?$/);
   await page.keyboard.type(" for Instag");

@@ -53,7 +53,7 @@ test("the browser blocks a third port, from the page, the worker and the frame t
   const courier = page.frames().find((frame) => frame.url().endsWith("courier.html"));
 
   for (const place of [page, ...workers, courier]) assert.equal(await place.evaluate(tryToFetch, third.origin), "blocked");
-  for (const place of [page, worker]) {
+  for (const place of [page, ...workers]) {
     assert.equal(await place.evaluate(tryToFetch, `${model.url}/models`), "blocked");
     assert.equal(await place.evaluate(tryToFetch, `${site.url}config.json`), "reached");
   }

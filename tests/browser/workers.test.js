@@ -18,7 +18,7 @@ async function breakAnalyst(worker, fault) {
   await worker.evaluate((fault) => {
     const serve = self.onmessage;
     self.onmessage = (event) => {
-      if (!event.data[0].Begin?.request.AnswerQuestion) return serve(event);
+      if (!event.data[0].Begin?.request.startsWith('{"Ok":{"AnswerQuestion"')) return serve(event);
       while (fault === "hang");
       serve({ data: ["no message", []] });
     };
@@ -73,7 +73,7 @@ test("a panic in the tables worker needs no reload", async (t) => {
   const visitor = await withParcels(t);
   await (await visitor.onlyWorker("tables")).evaluate(() => {
     const serve = self.onmessage;
-    self.onmessage = (event) => serve(event.data[0].Request?.Query?.audit ? { data: ["no message", []] } : event);
+    self.onmessage = (event) => serve(event.data[0].Request?.includes('"audit":{') ? { data: ["no message", []] } : event);
   });
   assert.match((await visitor.ask("total weight by depot")).text, /fault of its own/);
   assert.match((await visitor.ask("total weight for Elm")).text, /4,100/);
@@ -94,5 +94,5 @@ test("an answer keeps its language through a chip and the picker", async (t) => 
   await visitor.ask("weight 是多少");
   await visitor.lastTurn.locator(".chip").first().click();
   await visitor.page.locator(".picker [type=submit]").click();
-  assert.equal(await visitor.page.locator(".turn").nth(2).locator(".sentence").getAttribute("lang"), "zh");
+  assert.equal(await visitor.page.locator(".turn").nth(2).locator(".sentence").getAttribute("lang"), "zh-Hans");
 });

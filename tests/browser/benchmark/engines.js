@@ -106,7 +106,7 @@ export async function startTieout(page, siteUrl) {
           const reply = JSON.parse(data.Replied);
           return reply.Err ? reject(new Error(reply.Err.message)) : resolve(reply.Ok);
         };
-        worker.postMessage([{ Request: request }, [file]]);
+        worker.postMessage([{ Request: JSON.stringify({ Ok: request }) }, [file]]);
       });
     return send({ Define: { as_of: "1998-12-31" } }).then(() => ({ send }));
   });

@@ -23,7 +23,7 @@ export async function startWorker(page, siteUrl) {
           worker.onmessage = ({ data }) => resolve(JSON.parse(data.Replied, revive));
           worker.onerror = ({ message }) => resolve({ Err: { kind: "crash", message } });
           const file = new Blob([Uint8Array.from(atob(contents), (byte) => byte.charCodeAt(0))]);
-          worker.postMessage([{ Request: request }, [file]]);
+          worker.postMessage([{ Request: JSON.stringify({ Ok: request }) }, [file]]);
         }),
       { request, contents },
     );

@@ -28,7 +28,8 @@ fn read_definitions(sources: &Sources<String>) -> Result<Option<tieout_types::De
     definitions.map_err(|error| Failure::new(FailureKind::Definitions, error.message()))
 }
 
-fn answer(replay: &mut Replay<String>, mut request: Request, files: &Array) -> Result<Response, Failure> {
+fn answer(replay: &mut Replay<String>, request: Packed<Request>, files: &Array) -> Result<Response, Failure> {
+    let mut request = request.unpack()?;
     let read = if matches!(request, Request::Recognise(_)) { read_headers } else { read_all };
     if let Some(file) = request.file_mut() {
         file.bytes = read(&files.get(0).unchecked_into()).map_err(|_| unreadable(&file.name))?;

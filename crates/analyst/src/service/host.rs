@@ -57,7 +57,9 @@ impl Drop for OpenNeed<'_> {
 #[async_trait::async_trait(?Send)]
 impl Worker for Host {
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let Supply::Tables(reply) = self.wait_for(Need::Tables(request)).await else { unreachable!("another supply") };
+        let Supply::Tables(reply) = self.wait_for(Need::Tables(request.into())).await else {
+            unreachable!("another supply")
+        };
         reply.unpack()
     }
 }

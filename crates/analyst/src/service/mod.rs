@@ -42,7 +42,10 @@ impl AnalystService {
                 let (host, (stop, stopped)) = (self.host.clone(), oneshot::channel());
                 self.stop = Some(stop);
                 self.running = Some(Box::pin(async move {
-                    let reply = dispatch::dispatch(*request, &host, client.as_deref(), stopped.map(drop)).await;
+                    let reply = async {
+                        dispatch::dispatch(request.unpack()?, &host, client.as_deref(), stopped.map(drop)).await
+                    }
+                    .await;
                     host.post(FromAnalyst::Done(Packed::new(&reply)));
                 }));
             }

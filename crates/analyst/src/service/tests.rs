@@ -35,14 +35,18 @@ fn answer(call: AnswerQuestion, mut meet: impl FnMut(u32, Need) -> Option<ToAnal
     let mut service = AnalystService::new(move |message| drop(post.send(message)), || 0);
     let endpoint = Endpoint { base_url: "http://127.0.0.1:9/v1".into(), model: "any".into(), ..Endpoint::default() };
     let key = Some("secret-key-1".into());
-    service.receive(ToAnalyst::Begin { request: Box::new(call.into()), endpoint: Some(endpoint), key });
+    service.receive(ToAnalyst::Begin {
+        request: tieout_types::calls::Packed::new(&Ok(call.into())),
+        endpoint: Some(endpoint),
+        key,
+    });
     loop {
         match posted.try_recv().expect("the call waits for nothing that is coming") {
             FromAnalyst::Done(reply) => return AnswerQuestion::reply_in(reply.unpack().unwrap()).unwrap(),
             FromAnalyst::Needs(ticket, Need::Tables(request)) => {
                 let columns = vec![Column { name: "figure".into(), data_type: DataType::Integer }];
                 let rows = Rows { columns, rows: vec![vec![Value::Integer(i64::MAX)]], truncated: false };
-                let response = match request {
+                let response = match request.unpack().unwrap() {
                     Request::Query(_) => {
                         Response::Queried(QueryResult { rows, checks: vec![], notes: vec![], files: vec![] })
                     }

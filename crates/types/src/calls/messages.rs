@@ -19,7 +19,7 @@ pub enum ToTables {
         sources: Sources<String>,
         today: NaiveDate,
     },
-    Request(Request),
+    Request(Packed<Request>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct ReadProgress {
 pub enum ToAnalyst {
     /// An endpoint never serializes its own key, so that goes beside it.
     Begin {
-        request: Box<AnalystRequest>,
+        request: Packed<AnalystRequest>,
         endpoint: Option<Endpoint>,
         key: Option<String>,
     },
@@ -63,7 +63,7 @@ pub type Ticket = u32;
 /// The analyst reaches nothing by itself, so the page decides where bytes go, and can stop any of them.
 #[derive(Serialize, Deserialize)]
 pub enum Need {
-    Tables(Request),
+    Tables(Packed<Request>),
     Model(HttpRequest),
     Pause(Duration),
 }
@@ -75,8 +75,9 @@ pub enum Supply {
     Pause,
 }
 
-/// An outcome as one piece of JSON. It may hold a million cells, which would each be a JavaScript object otherwise,
-/// and the page can pass it from one worker to the other unread.
+/// A request or an outcome as one piece of JSON. It may hold a million cells, which would each be a JavaScript object
+/// otherwise, and the page can pass it from one worker to the other unread. A second serializer for plans and
+/// definitions would also add to both downloads.
 #[derive(Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
 pub struct Packed<T> {
@@ -88,6 +89,12 @@ pub struct Packed<T> {
 impl<T: Serialize> Packed<T> {
     pub fn new(outcome: &Result<T, Failure>) -> Self {
         Self { json: serde_json::to_string(outcome).expect("a reply has only text keys"), contents: PhantomData }
+    }
+}
+
+impl<T: Serialize> From<T> for Packed<T> {
+    fn from(contents: T) -> Self {
+        Self::new(&Ok(contents))
     }
 }
 

@@ -84,13 +84,13 @@ impl Job<'_> {
         let mut thread = thread?;
         let endpoint = self.model.map(|model| model.endpoint.clone());
         let key = endpoint.as_ref().and_then(|endpoint| Some(endpoint.key.as_ref()?.reveal().to_owned()));
-        thread.post(&ToAnalyst::Begin { request: Box::new(request), endpoint, key }, &no_files)?;
+        thread.post(&ToAnalyst::Begin { request: request.into(), endpoint, key }, &no_files)?;
 
         let mut needs = OpenNeeds::new();
         loop {
             let is_stopping = stop.is_terminated();
             // The tables and the model have limits of their own.
-            let limit = needs.is_empty().then(|| app().preferences.read_untracked().time_limit());
+            let limit = needs.is_empty().then(time_limit);
             let next = futures::select_biased! {
                 () = stop => Err(ToAnalyst::Stop),
                 event = thread.receive(if is_stopping { Some(STOP_LIMIT) } else { limit }).fuse() => Ok(event),
@@ -120,7 +120,7 @@ impl Job<'_> {
     async fn meet(&self, need: Need) -> Supply {
         match (need, self.data, self.model) {
             (Need::Tables(request), Some(data), _) => {
-                Supply::Tables(data.relay(request).await.unwrap_or_else(Packed::failed))
+                Supply::Tables(data.relay(request, time_limit()).await.unwrap_or_else(Packed::failed))
             }
             (Need::Tables(_), None, _) => Supply::Tables(Packed::failed(garbled("this call has no data"))),
             (Need::Model(request), data, Some(model)) => {
@@ -135,6 +135,10 @@ impl Job<'_> {
             (Need::Pause(duration), ..) => gloo_timers::future::sleep(duration).map(|()| Supply::Pause).await,
         }
     }
+}
+
+fn time_limit() -> Duration {
+    app().preferences.read_untracked().time_limit()
 }
 
 async fn first_met(needs: &mut OpenNeeds<'_>) -> ToAnalyst {

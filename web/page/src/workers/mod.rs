@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use tieout_types::{Failure, FailureKind};
 
 pub use self::analyst::{Job, call, warm_up};
-pub use self::tables::TablesWorker;
+pub use self::tables::{LOAD_LIMIT, TablesWorker};
 use crate::release::{self, Program};
 
 type Download = Shared<LocalBoxFuture<'static, Result<Program, String>>>;

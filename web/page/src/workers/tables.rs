@@ -16,7 +16,7 @@ use crate::app::app;
 use crate::workspace::{Sources, Step};
 
 /// Reading a large file may take longer than a query may.
-const LOAD_LIMIT: Duration = Duration::from_secs(600);
+pub const LOAD_LIMIT: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 pub struct TablesWorker {
@@ -51,16 +51,11 @@ impl TablesWorker {
     pub async fn send(
         &mut self,
         (sources, today): (&Sources, NaiveDate),
-        request: Request,
+        request: Packed<Request>,
         file: Option<&Blob>,
+        limit: Duration,
     ) -> Result<Packed<Response>, Failure> {
         self.replay(sources, today).await?;
-        let limit = match request {
-            Request::Query(_) | Request::Search(_) | Request::PreviewEdit(_) => {
-                app().preferences.read_untracked().time_limit()
-            }
-            _ => LOAD_LIMIT,
-        };
         match self.exchange(&ToTables::Request(request), &file.into_iter().collect(), limit).await? {
             FromTables::Replied(reply) => Ok(reply),
             _ => Err(garbled("no reply")),

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use chrono::NaiveDate;
 use leptos::prelude::*;
@@ -15,7 +16,7 @@ use web_sys::File;
 use super::Sources;
 use crate::app::app;
 use crate::browser::today;
-use crate::workers::{Job, TablesWorker};
+use crate::workers::{Job, LOAD_LIMIT, TablesWorker};
 
 /// Serves its waiters in order.
 #[derive(Default)]
@@ -89,13 +90,13 @@ impl Snapshot {
     }
 
     /// Leaves the reply unread.
-    pub async fn relay(&self, request: Request) -> Result<Packed<Response>, Failure> {
+    pub async fn relay(&self, request: Packed<Request>, limit: Duration) -> Result<Packed<Response>, Failure> {
         let mut kept = self.guard.lock().await;
         let mut tables = match kept.take() {
             Some(tables) => tables,
             None => lock().await,
         };
-        let reply = tables.send((&self.sources, self.today), request, None).await;
+        let reply = tables.send((&self.sources, self.today), request, None, limit).await;
         *kept = self.keeps_guard.get().then_some(tables);
         reply
     }
@@ -104,7 +105,7 @@ impl Snapshot {
 #[async_trait::async_trait(?Send)]
 impl Worker for Snapshot {
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        self.relay(request).await?.unpack()
+        self.relay(request.into(), LOAD_LIMIT).await?.unpack()
     }
 }
 
@@ -155,6 +156,9 @@ impl Transaction {
     }
 
     async fn send(&mut self, request: Request, file: Option<&File>) -> Result<Response, Failure> {
-        self.tables.send((&self.sources, self.today), request, file.map(|file| &**file)).await?.unpack()
+        self.tables
+            .send((&self.sources, self.today), request.into(), file.map(|file| &**file), LOAD_LIMIT)
+            .await?
+            .unpack()
     }
 }
