@@ -9,6 +9,7 @@ use super::row_sets::RowSets;
 use super::sort::sorted_rows;
 use super::subquery::Domain;
 use super::{Executor, Frame, statistics};
+use crate::decimal::{CompensatedSum, Decimals, units};
 use crate::failure::{Result, overflow};
 use crate::keys::{Codes, Groups, look_up_all};
 use crate::scalar::{checked_interval, divide_interval};
@@ -155,10 +156,7 @@ impl Operands {
 fn total(sets: &RowSets, values: &Vector, average: bool) -> Result<Vector> {
     let data_type = values.data_type();
     if data_type == DataType::Number {
-        let numbers = values.numbers();
-        let totals = sets.fold((0.0, 0_u32), |row| (numbers[row], 1), |a, b| (a.0 + b.0, a.1 + b.1));
-        let divisor = |count: u32| if average { f64::from(count) } else { 1.0 };
-        return Ok(totals.into_iter().map(|(sum, count)| (count > 0).then(|| sum / divisor(count))).collect());
+        return Ok(total_of_numbers(sets, values, average));
     }
     if data_type == DataType::Interval {
         return total_of_intervals(sets, values, average);
@@ -178,6 +176,22 @@ fn total(sets: &RowSets, values: &Vector, average: bool) -> Result<Vector> {
         Ok(from_word(data_type, total.try_into().map_err(|_| overflow())?))
     };
     Ok(Vector::from_values(data_type, totals.into_iter().map(finish).collect::<Result<Vec<_>>>()?))
+}
+
+/// Numbers with few decimals are added as whole units, such as cents, and so exactly.
+fn total_of_numbers(sets: &RowSets, values: &Vector, average: bool) -> Vector {
+    let numbers = values.numbers();
+    let numbers: &[f64] = &numbers;
+    let finish = |sum: f64, count: u32, power: f64| {
+        (count > 0).then(|| sum / if average { power * f64::from(count) } else { power })
+    };
+    if let Some(power) = values.decimals().filter(|decimals| decimals.can_add_up(numbers.len())).map(Decimals::power) {
+        let totals = sets.fold((0, 0_u32), |row| (units(numbers[row], power), 1), |a, b| (a.0 + b.0, a.1 + b.1));
+        return totals.into_iter().map(|(sum, count)| finish(sum as f64, count, power)).collect();
+    }
+    let one = |row: usize| (CompensatedSum::of(numbers[row]), 1);
+    let totals = sets.fold((CompensatedSum::default(), 0_u32), one, |a, b| (a.0.plus(b.0), a.1 + b.1));
+    totals.into_iter().map(|(sum, count)| finish(sum.total(), count, 1.0)).collect()
 }
 
 fn total_of_intervals(sets: &RowSets, values: &Vector, average: bool) -> Result<Vector> {

@@ -208,9 +208,6 @@ impl Evaluation<'_> {
         if function == ScalarFunction::Coalesce {
             return self.coalesce(arguments, query);
         }
-        if let Some(operator) = arithmetic(function).filter(|_| data_type == DataType::Number) {
-            return Ok(Lowered::Polars(operator(self.input(&arguments[0], query)?, self.input(&arguments[1], query)?)));
-        }
         let operands = arguments.iter().map(|argument| self.operand(argument)).collect::<Result<Vec<_>>>()?;
         if let Some(operator) = arithmetic(function).filter(|_| scalar::cannot_overflow(function, &operands)) {
             let [left, right] = [0, 1].map(|at| self.enter(operands[at].clone(), DataType::Integer, query));
@@ -310,7 +307,7 @@ fn compared(comparison: Comparison, left: pl::Expr, right: pl::Expr) -> pl::Expr
     }
 }
 
-/// Division is not here: Polars multiplies by a constant divisor's reciprocal, which is off in the last digit.
+/// For whole numbers. Other numbers have a kernel, which keeps their decimals exact.
 fn arithmetic(function: ScalarFunction) -> Option<fn(pl::Expr, pl::Expr) -> pl::Expr> {
     match function {
         ScalarFunction::Add => Some(|a, b| a + b),

@@ -1,11 +1,12 @@
 //! The aggregates that describe a distribution, and `string_agg`. Their arguments hold no NULLs.
 
 use foldhash::HashMap;
-use tieout_sql::function::AggregateFunction;
+use tieout_sql::function::{AggregateFunction, ScalarFunction};
 use tieout_types::{DataType, Value};
 
 use super::row_sets::RowSets;
 use super::sort::{SortColumn, sorted_rows};
+use crate::decimal;
 use crate::failure::Result;
 use crate::keys::Codes;
 use crate::scalar::TextBudget;
@@ -66,7 +67,9 @@ pub fn quantiles(sets: &RowSets, values: &Vector, fraction: f64) -> Result<Vec<V
         Ok(match (values.get(low.1 as usize), values.get(high.1 as usize)) {
             (value, _) if low == high => value,
             (Value::Number(low), Value::Number(high)) => {
-                Value::Number(low * (1.0 - position.fract()) + high * position.fract())
+                let share = |number, share| decimal::compute(ScalarFunction::Multiply, number, share);
+                let (low, high) = (share(low, 1.0 - position.fract()), share(high, position.fract()));
+                Value::Number(decimal::compute(ScalarFunction::Add, low, high))
             }
             _ => {
                 let step = (high.0.abs_diff(low.0) as f64 * position.fract()).round() as i64;

@@ -1,22 +1,20 @@
 //! The functions that are worth computing a column at a time.
 
-use polars::prelude::{BooleanChunked, DataType as Physical, Float64Chunked, IntoSeries, PlSmallStr};
+use polars::prelude::{BooleanChunked, DataType as Physical, IntoSeries, PlSmallStr};
 use polars_arrow::array::BooleanArray;
-use polars_arrow::bitmap::Bitmap;
-use polars_arrow::compute::utils::combine_validities_and;
 use polars_arrow::datatypes::ArrowDataType;
 use tieout_sql::function::{DatePart, ScalarFunction};
 use tieout_types::{DataType, Value};
 
 use super::pattern::Like;
-use super::{Operand, call_on_rows};
+use super::{Operand, arithmetic, call_on_rows};
 use crate::failure::{Result, from_polars};
 use crate::vector::Vector;
 
 /// `None` if the function has no such form for these operands.
 pub fn call(function: ScalarFunction, operands: &[Operand], rows: usize, result: DataType) -> Result<Option<Vector>> {
     use DataType::{Date, Number, Timestamp};
-    use ScalarFunction::{Divide, Subtract};
+    use ScalarFunction::{Add, Divide, Multiply, Subtract};
     let types: Vec<DataType> = operands.iter().map(Operand::data_type).collect();
     let column = |at: usize| match &operands[at] {
         Operand::Constant(value) => Vector::repeated(types[at], value, rows),
@@ -28,7 +26,9 @@ pub fn call(function: ScalarFunction, operands: &[Operand], rows: usize, result:
             _,
             [Operand::Rows(texts), Operand::Constant(Value::Text(pattern))],
         ) => Some(like(texts, &Like::new(pattern, ignore_case, escape)?)),
-        (Divide, [Number, Number], _) => Some(quotients(&column(0), &column(1))),
+        (Add | Subtract | Multiply | Divide, [Number, Number], [left, right]) => {
+            Some(arithmetic::call(function, left, right, rows))
+        }
         (Subtract, [Date, Date], _) => {
             let days = (&column(0).series() - &column(1).series()).and_then(|days| days.cast(&Physical::Int64));
             Some(Vector::new(DataType::Integer, days.map_err(from_polars)?))
@@ -46,18 +46,6 @@ fn like(texts: &Vector, like: &Like) -> Vector {
     let matches = texts.texts().map(|text| text.is_some_and(|text| like.matches(text)));
     let array = BooleanArray::new(ArrowDataType::Boolean, matches.collect(), texts.validity());
     Vector::new(DataType::Boolean, BooleanChunked::with_chunk(PlSmallStr::EMPTY, array).into_series())
-}
-
-fn quotients(dividends: &Vector, divisors: &Vector) -> Vector {
-    let filled = combine_validities_and(dividends.validity().as_ref(), divisors.validity().as_ref());
-    let (dividends, divisors) = (dividends.numbers(), divisors.numbers());
-    let not_zero = Bitmap::from_trusted_len_iter(divisors.iter().map(|&divisor| divisor != 0.0));
-    let validity = combine_validities_and(filled.as_ref(), Some(&not_zero));
-    let quotients = dividends.iter().zip(divisors.iter()).map(|(dividend, divisor)| dividend / divisor).collect();
-    Vector::new(
-        DataType::Number,
-        Float64Chunked::from_vec_validity(PlSmallStr::EMPTY, quotients, validity).into_series(),
-    )
 }
 
 /// Whether a function of a timestamp gives the same all day long, so that it can be computed once for each day.

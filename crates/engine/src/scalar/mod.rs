@@ -1,6 +1,7 @@
 //! The scalar functions, with DuckDB's meaning. Each is written once, for one row; the few that queries spend their
 //! time in have a second form for a whole column.
 
+mod arithmetic;
 mod calendar;
 mod cast;
 mod columns;

@@ -4,6 +4,7 @@ use tieout_sql::function::{Math, ScalarFunction};
 use tieout_types::Value::{self, Integer, Null, Number};
 use tieout_types::message;
 
+use crate::decimal;
 use crate::failure::{Result, bad_value, overflow};
 
 pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Value>> {
@@ -22,9 +23,7 @@ pub fn call(function: ScalarFunction, arguments: &[Value]) -> Result<Option<Valu
         (Round | RoundDecimal | RoundEven | Truncate, [Integer(a), Integer(digits)]) => {
             checked(round_integer(*a, *digits, function))?
         }
-        (Add, [Number(a), Number(b)]) => Number(a + b),
-        (Subtract, [Number(a), Number(b)]) => Number(a - b),
-        (Multiply, [Number(a), Number(b)]) => Number(a * b),
+        (Add | Subtract | Multiply, [Number(a), Number(b)]) => Number(decimal::compute(function, *a, *b)),
         (Divide, [Number(a), Number(b)]) => Number(a / b),
         (Remainder, [Number(a), Number(b)]) => Number(a % b),
         (Power, [Number(a), Number(b)]) => Number(a.powf(*b)),

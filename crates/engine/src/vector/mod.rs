@@ -10,6 +10,7 @@ use polars::prelude::*;
 use polars_arrow::bitmap::Bitmap;
 use tieout_types::{DataType, Value};
 
+use crate::decimal::Decimals;
 pub use picks::{NO_ROW, Picks, rows_where};
 
 pub use storage::{MICROS_PER_DAY, from_word, scalar, span_in_micros};
@@ -24,11 +25,13 @@ pub struct Vector {
     codes: Option<Picks>,
     /// No whole number, date or timestamp lies outside these. They are measured once, when a table is loaded.
     known_bounds: Option<(i64, i64)>,
+    /// Measured then too, or known from how the numbers were computed.
+    known_decimals: Option<Decimals>,
 }
 
 impl Vector {
     pub fn new(data_type: DataType, values: Series) -> Self {
-        Self { data_type, values: values.rechunk(), codes: None, known_bounds: None }
+        Self { data_type, values: values.rechunk(), codes: None, known_bounds: None, known_decimals: None }
     }
 
     pub fn integers(values: Vec<i64>) -> Self {
@@ -113,7 +116,11 @@ impl Vector {
 
     fn gathered(&self, entries: &Picks) -> Self {
         let values = self.values.take(&entries.to_indices()).expect("picks point at rows that exist");
-        Self { known_bounds: self.known_bounds, ..Self::new(self.data_type, values) }
+        Self {
+            known_bounds: self.known_bounds,
+            known_decimals: self.known_decimals,
+            ..Self::new(self.data_type, values)
+        }
     }
 
     /// Treats this vector as a dictionary.
@@ -160,6 +167,18 @@ impl Vector {
             DataType::Date => self.values.i32().ok()?.min_max().map(|(first, last)| (first.into(), last.into())),
             _ => None,
         })
+    }
+
+    /// `None` unless it holds numbers that all have few decimals.
+    pub(crate) fn decimals(&self) -> Option<Decimals> {
+        self.known_decimals.or_else(|| {
+            let numbers = self.values.f64().ok()?.downcast_as_array();
+            Decimals::of(numbers.values(), |row| numbers.validity().is_none_or(|filled| filled.get_bit(row)))
+        })
+    }
+
+    pub(crate) fn with_decimals(self, known_decimals: Option<Decimals>) -> Self {
+        Self { known_decimals, ..self }
     }
 
     /// At least as many as there are distinct values, found without reading the rows.

@@ -38,7 +38,7 @@ impl Vector {
             }
         };
         let vector = Self::new(data_type, series);
-        Self { known_bounds: vector.bounds(), ..vector }
+        Self { known_bounds: vector.bounds(), known_decimals: vector.decimals(), ..vector }
     }
 
     /// Each value is NULL or of the given type.

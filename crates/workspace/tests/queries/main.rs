@@ -5,6 +5,7 @@ mod cases;
 mod drafts;
 mod edits;
 mod loading;
+mod money;
 mod resaved;
 
 use tieout_types::{Audit, Failure, Language, Query, QueryResult, Request, Response, Setup, SourceFile};
