@@ -30,6 +30,9 @@ enum Outcome {
 
 impl Answering<'_> {
     pub async fn consult(&self, client: &Client, text: &str, earlier: &[String]) -> Result<Answer, Failure> {
+        if let Some(table) = self.catalog.headers_in_doubt.first() {
+            return Ok(Answer::said(text, Status::Clarify, say!(self.language, "import.header_in_doubt", table)));
+        }
         let question = TypedQuestion { text, earlier };
         let prompt = Prompt::first(self.catalog, question, &hints(text, &self.blind_catalog()));
         if !self.options.send {

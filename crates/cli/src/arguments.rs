@@ -54,6 +54,8 @@ pub struct DataOptions {
     /// The day that counts as today, as YYYY-MM-DD
     #[arg(long, value_name = "DATE")]
     pub as_of: Option<NaiveDate>,
+    #[command(flatten)]
+    pub reading: crate::reading::ReadingOptions,
     /// End a query that runs longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
     pub timeout: u32,

@@ -5,6 +5,7 @@ mod commands;
 mod language;
 mod network;
 mod output;
+mod reading;
 mod sources;
 mod worker;
 

@@ -23,8 +23,7 @@ struct SessionChannel {
 }
 
 impl ThreadWorker {
-    pub fn start(setup: Setup, sources: Vec<Source>, timeout: Duration) -> Result<Self, Failure> {
-        let steps = sources.into_iter().map(|source| SourceStep::load(source.name(), source, Vec::new())).collect();
+    pub fn start(setup: Setup, steps: Vec<SourceStep<Source>>, timeout: Duration) -> Result<Self, Failure> {
         let sources = Sources { steps, ..Sources::default() };
         let worker = Self { setup, sources, timeout, thread: RefCell::new(None) };
         worker.thread.replace(Some(worker.load()?));

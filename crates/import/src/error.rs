@@ -1,6 +1,6 @@
 //! The limits, and why a file cannot be read.
 
-use tieout_types::{Failure, FailureKind, MAX_FILE_BYTES, Message, message};
+use tieout_types::{Caution, Failure, FailureKind, MAX_FILE_BYTES, Message, message};
 
 pub const MAX_COLUMNS: usize = 2_000;
 pub const MAX_CELLS: usize = 200_000_000;
@@ -25,6 +25,8 @@ pub enum ImportError {
     CellTooLong { line: usize },
     NoHeader { line: usize },
     UnknownEncoding(String),
+    CellsFarApart { last_cell: String },
+    InSheet { sheet: String, cause: Box<ImportError> },
 }
 
 impl ImportError {
@@ -34,14 +36,23 @@ impl ImportError {
             | Self::UnpacksTooLarge
             | Self::TooManyColumns
             | Self::TooManyCells
+            | Self::CellsFarApart { .. }
             | Self::CellTooLong { .. } => FailureKind::TooLarge,
             _ => FailureKind::File,
         };
         Failure::new(kind, message!("import.not_loaded", file_name, cause = self.message()))
     }
 
+    /// For the tables of a workbook that is loaded without this sheet.
+    pub fn leaving_out(self, sheet: &str) -> Caution {
+        let message = Self::InSheet { sheet: sheet.to_owned(), cause: Box::new(self) }.message();
+        Caution { column: None, message, needs_look: false }
+    }
+
     pub fn message(&self) -> Message {
         match self {
+            Self::InSheet { sheet, cause } => message!("import.sheet_not_read", sheet, cause = cause.message()),
+            Self::CellsFarApart { last_cell } => message!("import.cells_far_apart", last_cell),
             Self::Empty => message!("import.empty"),
             Self::NoHeader { line } => message!("import.no_header_at", line, rows = crate::header::SAMPLE_ROWS),
             Self::UnknownEncoding(name) => message!("import.unknown_encoding", name),

@@ -124,7 +124,8 @@ fn names(header: &[Row], width: usize) -> Vec<String> {
 }
 
 /// Trimmed, and on one line.
-pub fn tidy(name: &str) -> String {
+fn tidy(name: &str) -> String {
+    let name = cell::unwrapped(name).filter(|_| !name.starts_with('\'')).unwrap_or(name);
     let lines = name.split(['\r', '\n']).map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}'));
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
@@ -170,7 +171,27 @@ impl<'a> Sample<'a> {
         // Over sparse rows, a title is told by the far fuller header under it.
         let is_title =
             (row + 1..self.rows.len().min(row + 6)).any(|other| is_outdone(other) && self.contrasts(other) > 0);
-        self.filled[row] * 2 > usual && !is_label_only && !is_title
+        self.filled[row] * 2 > usual && !is_label_only && !is_title && !self.only_numbers_columns(row)
+    }
+
+    /// `Column1, Column2`, which a tool put over a file whose own header is further down.
+    fn only_numbers_columns(&self, row: usize) -> bool {
+        let is_numbered = |cell: &str| {
+            let word = cell.trim().trim_end_matches(|c: char| c.is_ascii_digit());
+            word.len() < cell.trim().len() && listed("column col field unnamed: spalte colonne 列", word.trim_end())
+        };
+        let is_header = |other| self.is_all_text(other) && self.filled[other] > 1 && self.contrasts(other) > 0;
+        self.rows[row].cells.iter().all(is_numbered) && (row + 1..self.rows.len().min(MOST_TITLE_ROWS)).any(is_header)
+    }
+
+    /// Whether two rows may be records of one table, which leave different cells empty.
+    fn are_alike(&self, row: usize, other: usize) -> bool {
+        let (own, theirs) = (&self.kinds[row], &self.kinds[other]);
+        let fits = |(&own, &theirs): (&Kind, &Kind)| own == theirs || own == Kind::Empty || theirs == Kind::Empty;
+        own == theirs
+            || (own.len() == theirs.len()
+                && self.filled[row].min(self.filled[other]) > 2
+                && own.iter().zip(theirs).all(fits))
     }
 
     fn is_all_text(&self, row: usize) -> bool {
@@ -248,9 +269,8 @@ impl<'a> Sample<'a> {
 
     /// Whether the row heads records of its own above the header at `start`, as against details or a summary.
     fn heads_table_above(&self, row: usize, start: usize) -> bool {
-        let is_record = |&other: &usize| {
-            self.is_joined(other) && !self.is_all_text(other) && self.kinds[other] == self.kinds[row + 1]
-        };
+        let is_record =
+            |&other: &usize| self.is_joined(other) && !self.is_all_text(other) && self.are_alike(other, row + 1);
         let records = (row + 1..start).take_while(is_record).count();
         let is_summary = |row: usize| {
             let label = self.rows[row].cells.iter().find(|cell| !is_blank(cell)).unwrap_or_default();
@@ -366,8 +386,7 @@ impl<'a> Sample<'a> {
     fn is_table(&self, rows: Range<usize>) -> bool {
         let has_header = self.is_all_text(rows.start);
         let mut body = rows.start + usize::from(has_header)..rows.end;
-        let are_alike =
-            has_header && body.len() > 1 && self.kinds[body.clone()].windows(2).all(|pair| pair[0] == pair[1]);
+        let are_alike = has_header && body.len() > 1 && body.clone().skip(1).all(|row| self.are_alike(row - 1, row));
         are_alike
             || (!body.is_empty()
                 && body.all(|row| self.typed_below(rows.end).all(|(column, kind)| self.kind(row, column) == kind)))

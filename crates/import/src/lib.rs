@@ -1,33 +1,41 @@
 //! Bytes to typed tables, with a note for each decision. A clean file is read as written; cleverness needs evidence.
 //!
 //! ```text
-//! bytes ──delimited | workbook──► rows ──header──► Sheet (columns of text) ──remarks, totals──► ──columns──► Table
+//! bytes ──delimited | workbook──► rows ──stacked, header──► Sheet (columns of text) ──wrapping, records──► ──columns──► Table
 //! ```
 
 mod cell;
 mod columns;
 mod delimited;
 mod error;
+mod grid;
+mod groups;
 mod header;
+mod header_doubt;
 mod neighbours;
+mod records;
 mod remarks;
+mod run_on;
 mod sheet;
+mod stacked;
 mod table;
 mod texts;
 mod totals;
 mod workbook;
+mod wrapping;
+mod zone;
 
 use std::path::Path;
 
 use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile, TableReading};
 
-pub use chrono_tz::Tz as TimeZone;
 pub use columns::{ImportOptions, read_value};
 pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};
 pub use sheet::Sheet;
 pub use table::{Cells, DateOrder, ImportedTable, Values};
 pub use texts::Texts;
+pub use zone::TimeZone;
 
 /// A long loop is cut into calls of this many rows, because a browser switches to optimized code only between calls.
 const ROWS_PER_CALL: usize = 1 << 12;
@@ -54,18 +62,22 @@ pub fn open(
     if file.bytes.len() > MAX_FILE_BYTES {
         return Err(ImportError::FileTooLarge);
     }
+    let name = stem(&file.name);
     let mut sheets = if workbook::is_workbook(&file.bytes) {
-        workbook::read(&file.bytes, readings, progress)?
+        workbook::read(&file.bytes, name, readings, progress)?
     } else {
-        vec![delimited::read(&file.bytes, extent, locale, &readings.first().cloned().unwrap_or_default(), progress)?]
+        stacked::named(name, delimited::read(&file.bytes, extent, locale, &readings_of(None, readings), progress)?)
     };
-    if let [only] = sheets.as_mut_slice() {
-        only.name = stem(&file.name).to_owned();
-    }
     for sheet in &mut sheets {
         sheet.file.clone_from(&file.name);
     }
     Ok(sheets)
+}
+
+/// Those for this sheet, or else those for any. There is at least one.
+fn readings_of(sheet: Option<&str>, readings: &[TableReading]) -> Vec<TableReading> {
+    let of = |sheet| readings.iter().filter(|reading| reading.sheet.as_deref() == sheet).cloned().collect::<Vec<_>>();
+    [of(sheet), of(None)].into_iter().find(|own| !own.is_empty()).unwrap_or_else(|| vec![TableReading::default()])
 }
 
 /// How much [`Extent::Headers`] needs of a file that starts with these bytes.

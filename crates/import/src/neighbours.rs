@@ -1,11 +1,12 @@
-//! A second table beside or below the first. Read as one, the two would give wrong numbers, so a new file is refused.
+//! A second table beside or below the first. Read as one, the two would give wrong numbers.
 
 use std::ops::Range;
 
-use tieout_headers::{listed, words};
+use csv::StringRecord;
+use tieout_headers::{is_usual_header, listed, words};
 
 use crate::cell::{self, Kind, is_blank};
-use crate::sheet::{Grid, RawColumn};
+use crate::grid::{Grid, RawColumn};
 use crate::{ImportError, totals};
 
 /// The rows from `foot` on are remarks.
@@ -13,7 +14,14 @@ pub fn find(grid: &Grid, kinds: &[Kind], foot: usize) -> Option<ImportError> {
     below(grid, kinds, foot).or_else(|| beside(grid, kinds))
 }
 
-/// Looks for a row of new names after a gap.
+/// Whether a row with too many cells is a header, rather than a record with a separator in a cell.
+pub fn heads_wider_table(cells: &StringRecord, follows_gap: bool) -> bool {
+    let names = cells.iter().filter(|name| is_usual_header(name)).count();
+    cells.iter().all(|name| matches!(cell::kind(name), Kind::Text | Kind::Empty))
+        && names + usize::from(follows_gap) > 1
+}
+
+/// Looks for a row of new names: after a gap, or else of the usual ones.
 fn below(grid: &Grid, kinds: &[Kind], foot: usize) -> Option<ImportError> {
     let typed: Vec<usize> =
         (0..kinds.len()).filter(|&column| matches!(kinds[column], Kind::Number | Kind::Date)).collect();
@@ -41,10 +49,16 @@ fn below(grid: &Grid, kinds: &[Kind], foot: usize) -> Option<ImportError> {
             && (row + 1 < foot && has_values(row + 1))
             && (are_names() || grid.columns.iter().zip(kinds).any(changes_kind))
     };
-    let is_lone = |row: &usize| grid.lone_cells.binary_search(row).is_ok();
     let past_headings =
-        grid.after_gaps.iter().filter_map(|&gap| (gap..grid.lines.len()).take(3).find(|row| !is_lone(row)));
-    let row = past_headings.filter(|&row| row > 0).find(starts_table)?;
+        grid.after_gaps.iter().filter_map(|&gap| (gap..grid.lines.len()).take(3).find(|&row| !grid.is_lone(row)));
+    let is_named = |&row: &usize| {
+        let name = |&column: &usize| Some(grid.columns[column].texts.get(row)).filter(|name| !is_blank(name));
+        row > 0
+            && typed.iter().filter_map(name).any(is_usual_header)
+            && grid.row(row).filter(|name| is_usual_header(name)).count() > 1
+    };
+    let unannounced = grid.worded_rows.iter().copied().filter(is_named).find(starts_table);
+    let row = past_headings.filter(|&row| row > 0).find(starts_table).into_iter().chain(unannounced).min()?;
     Some(ImportError::SecondTable { line: grid.lines[row] as usize })
 }
 
@@ -55,8 +69,16 @@ fn is_heading(grid: &Grid, text: &str) -> bool {
         || subject.is_some_and(|word| tieout_headers::is_measure(word) || tieout_headers::is_date(word))
 }
 
-/// An empty column may be only a spacer, so the two sides must also show that their rows are not the same records.
-fn beside(grid: &Grid, kinds: &[Kind]) -> Option<ImportError> {
+/// The column, from 1, at which another table may start past an empty one.
+pub fn possibly_beside(grid: &Grid, kinds: &[Kind]) -> Option<usize> {
+    let sides = sides(grid, kinds);
+    let pair =
+        sides.windows(2).find(|pair| pair[1].names().all(|name| !name.is_empty()) && pair[0].differs_from(&pair[1]))?;
+    Some(pair[1].columns.start + 1)
+}
+
+/// The runs of columns between empty ones that have both labels and figures.
+fn sides<'a>(grid: &'a Grid, kinds: &[Kind]) -> Vec<Side<'a>> {
     let is_gap = |column: &RawColumn| column.name.is_empty() && is_blank(&column.texts.buffer);
     let mut sides = Vec::new();
     let mut start = 0;
@@ -68,6 +90,12 @@ fn beside(grid: &Grid, kinds: &[Kind]) -> Option<ImportError> {
             sides.push(side);
         }
     }
+    sides
+}
+
+/// An empty column may be only a spacer, so the two sides must also show that their rows are not the same records.
+fn beside(grid: &Grid, kinds: &[Kind]) -> Option<ImportError> {
+    let sides = sides(grid, kinds);
     let are_apart = |left: &Side, right: &Side| {
         left.names().eq(right.names()) && left.names().all(|name| !name.is_empty()) && left.differs_from(right)
             || left.has_own_total(right)

@@ -4,7 +4,7 @@ use csv::StringRecord;
 use tieout_headers::{Sense, listed, words};
 
 use crate::cell::{self, Kind, is_blank};
-use crate::sheet::Grid;
+use crate::grid::Grid;
 use crate::{ImportError, neighbours, totals};
 
 const MOST_FOOTER_ROWS: usize = 10;
@@ -13,38 +13,52 @@ const OPENING_WORDS: &str = "generated exported printed downloaded created prepa
 const STAMPS: &str = "generated exported printed downloaded";
 const CHINESE_OPENINGS: [&str; 9] = ["注", "备注", "说明", "制表", "导出", "打印", "数据来源", "共", "第"];
 
-/// The rows that are remarks, in ascending order, and any second table. A row with only its first cell filled may also be data, so it takes
-/// more than that.
-pub fn find(grid: &Grid) -> (Vec<usize>, Option<ImportError>) {
-    let (kinds, rows) = (grid.kinds(), grid.lines.len());
-    let mut rules = rules(grid, &kinds);
-    rules.extend(balances(grid, &kinds));
+/// The rows that are remarks, in ascending order, and any second table. A row with only its first cell filled may
+/// also be data, so it takes more than that.
+pub fn find(grid: &Grid, kinds: &[Kind]) -> (Vec<usize>, Option<ImportError>) {
+    let rows = grid.lines.len();
+    let mut rules = rules(grid, kinds);
+    rules.extend(balances(grid, kinds));
     let is_typed = |column: usize| matches!(kinds[column], Kind::Number | Kind::Date);
-    let is_lone = |row: usize| grid.lone_cells.binary_search(&row).is_ok();
+    let is_lone = |row: usize| grid.is_lone(row);
     let is_detail = |row: usize| {
         let mut cells = grid.row(row).enumerate().filter(|(_, cell)| !is_blank(cell));
         let Some((column, label)) = cells.next().filter(|_| cells.count() <= 1) else { return false };
         let is_set_off =
             row > 0 && grid.after_gaps.last().is_some_and(|&gap| gap <= row && rows - gap <= MOST_FOOTER_ROWS);
-        let is_out_of_place =
-            is_set_off && kinds[column] == Kind::Date && cell::kind(label) == Kind::Text && kinds.len() > 2;
+        let is_phrase = label.trim().contains([' ', ':', '：']) && !label.contains(char::is_numeric);
+        let is_out_of_place = (is_set_off || (row > 0 && is_phrase))
+            && !cell::is_placeholder(label)
+            && kinds[column] == Kind::Date
+            && cell::kind(label) == Kind::Text
+            && kinds.len() > 2;
         // "Received: 3 items, 9.50" under a line that closes the table.
         let closed = grid.lone_cells.iter().any(|&lone| lone < row && rows - lone <= MOST_FOOTER_ROWS);
         let is_undated = |(cell, &kind): (&str, &Kind)| kind == Kind::Date && cell::kind(cell) != Kind::Date;
-        let is_tally =
-            closed && kinds.len() > 3 && label.contains([':', '：']) && grid.row(row).zip(&kinds).any(is_undated);
+        let is_tally = closed
+            && label.contains([':', '：'])
+            && (kinds.len() > 5 || (kinds.len() > 3 && grid.row(row).zip(kinds).any(is_undated)));
+        let is_count = is_set_off && kinds.len() > 2 && counts_rows(&grid.row(row).collect::<Vec<_>>().join(" "));
+        let is_title_of_next = grid.is_above_table && is_set_off && kinds.len() > 2;
         !totals::says_total(label)
-            && (is_out_of_place || is_tally || (label.trim_end().ends_with([':', '：']) && reads_as_remark(label)))
+            && (is_out_of_place
+                || is_title_of_next
+                || is_tally
+                || is_count
+                || (label.trim_end().ends_with([':', '：']) && reads_as_remark(label)))
     };
     let foot = (0..rows).rev().take_while(|&row| is_lone(row) || is_detail(row)).last().unwrap_or(rows);
+    let foot = if ends_in_summary(grid, kinds, foot) { foot - 2 } else { foot };
     // Where many rows have a single cell, that is just how the data is.
     let are_rare = grid.lone_cells.partition_point(|&row| row < foot) * 10 <= foot;
     let last_gap = grid.after_gaps.iter().copied().find(|&row| row >= foot).filter(|_| are_rare).unwrap_or(rows);
     let first_used = grid.columns.iter().position(|column| !column.texts.buffer.is_empty());
 
+    let has_footer = (last_gap..rows).any(|row| grid.row(row).any(reads_as_remark));
+
     let is_remark = |&row: &usize| {
         let Some((column, text)) = grid.row(row).enumerate().find(|(_, cell)| !is_blank(cell)) else { return false };
-        let is_set_off = row >= last_gap && (text.trim().contains(' ') || !text.is_ascii());
+        let is_set_off = row >= last_gap && (has_footer || text.trim().contains(' ') || !text.is_ascii());
         let ends_page = grid.lines.get(row + 1).is_none_or(|&next| next > grid.lines[row] + 1);
         let is_page_number = words(text).first().is_some_and(|word| word == "page")
             && text.contains(char::is_numeric)
@@ -52,7 +66,11 @@ pub fn find(grid: &Grid) -> (Vec<usize>, Option<ImportError>) {
         let is_sign = !text.contains(char::is_alphanumeric) && text.len() != 1 || text == "\u{1A}";
         Some(column) == first_used
             && (cell::kind(text) == Kind::Text || is_sign)
-            && (is_typed(column) || is_set_off || is_page_number || is_sign || (row >= foot && reads_as_remark(text)))
+            && (is_typed(column)
+                || is_set_off
+                || is_page_number
+                || is_sign
+                || (row >= foot && (grid.is_above_table || reads_as_remark(text))))
     };
     let mut remarks: Vec<usize> = grid.lone_cells.iter().copied().filter(is_remark).collect();
     remarks.extend((foot..rows).filter(|&row| !is_lone(row)));
@@ -60,7 +78,19 @@ pub fn find(grid: &Grid) -> (Vec<usize>, Option<ImportError>) {
     remarks.sort_unstable();
     remarks.dedup();
 
-    (remarks, neighbours::find(grid, &kinds, foot))
+    (remarks, neighbours::find(grid, kinds, foot))
+}
+
+/// Whether the two rows before `end` are the names of some totals, and their figures.
+fn ends_in_summary(grid: &Grid, kinds: &[Kind], end: usize) -> bool {
+    if end < 3 {
+        return false;
+    }
+    let pairs = || grid.row(end - 2).zip(grid.row(end - 1)).zip(kinds).filter(|((name, _), _)| !is_blank(name));
+    let is_total = |name: &str| totals::says_total(name) || name.contains('总');
+    pairs().count() > 1
+        && pairs().all(|((name, figure), _)| (cell::kind(name), cell::kind(figure)) == (Kind::Text, Kind::Number))
+        && pairs().any(|((name, _), &kind)| kind != Kind::Text && is_total(name))
 }
 
 /// `Printed on March 3, 2025, by Ann`, whose commas would put 2025 into a column.
@@ -100,9 +130,13 @@ fn balances(grid: &Grid, kinds: &[Kind]) -> impl Iterator<Item = usize> {
     ends.filter(move |&row| grid.row(row).zip(kinds).any(is_label))
 }
 
+fn counts_rows(text: &str) -> bool {
+    let is_rows = |word: &String| listed("row rows records", word);
+    text.contains(char::is_numeric) && (text.contains("ecord(s)") || words(text).iter().any(is_rows))
+}
+
 fn reads_as_remark(text: &str) -> bool {
     let (text, words) = (text.trim(), words(text));
-    let counts_rows = text.contains(char::is_numeric) && words.iter().any(|word| listed("row rows records", word));
     let is_labelled = text.contains([':', '：']);
     let opens_as_remark = words.first().is_some_and(|word| listed(OPENING_WORDS, word))
         && (is_labelled
@@ -110,5 +144,5 @@ fn reads_as_remark(text: &str) -> bool {
             || text.contains(char::is_numeric));
     let opens_in_chinese = CHINESE_OPENINGS.iter().any(|opening| text.starts_with(opening))
         && (is_labelled || text.contains(char::is_numeric));
-    counts_rows || opens_as_remark || opens_in_chinese || text.starts_with(['*', '©']) || text.starts_with("# ")
+    counts_rows(text) || opens_as_remark || opens_in_chinese || text.starts_with(['*', '©']) || text.starts_with("# ")
 }

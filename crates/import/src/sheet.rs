@@ -4,17 +4,25 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
-use tieout_types::{ColumnReading, HeaderPlace, Message, Receipt, SetAsideRow, TableReading, message};
+use tieout_types::{
+    Caution, ColumnReading, FileRow, HeaderPlace, Message, Receipt, SetAsideRow, TableReading, message,
+};
 
-use crate::cell::{Kind, is_blank, kind};
+use crate::cell::is_blank;
 use crate::columns::{self, ImportOptions, Setting};
+use crate::grid::{Grid, RawColumn};
 use crate::header::{self, Row};
 use crate::table::ImportedTable;
-use crate::texts::Texts;
-use crate::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, remarks, totals};
+use crate::{
+    ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, header_doubt, neighbours, records, remarks, wrapping,
+};
 
 /// How many of the rows set aside a receipt shows.
 const ROWS_SHOWN: usize = 200;
+/// How many of a file's first rows it shows for choosing the header, and how much of each.
+const FIRST_ROWS: usize = 40;
+const FIRST_CELLS: usize = 12;
+const FIRST_BYTES: usize = 80;
 
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -26,6 +34,11 @@ pub struct Sheet {
     /// Its columns are noted last, once they have their types.
     pub(crate) reading: TableReading,
     pub(crate) notes: Vec<Message>,
+    pub(crate) cautions: Vec<Caution>,
+    first_rows: Vec<FileRow>,
+    is_header_in_doubt: bool,
+    /// A workspace holds this very table, and not only its file.
+    was_read_before: bool,
     /// The title and header rows, which a paged export repeats.
     heading: Vec<StringRecord>,
     /// For each column, the bits of the characters that its cells in those rows start with.
@@ -35,31 +48,6 @@ pub struct Sheet {
     set_aside: Vec<SetAsideRow>,
     rows_set_aside: usize,
     follows_gap: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct Grid {
-    pub columns: Vec<RawColumn>,
-    /// Each row's line in the file.
-    pub lines: Vec<u32>,
-    /// The rows that follow an empty one.
-    pub after_gaps: Vec<usize>,
-    /// The rows with one filled cell, in a table of several columns.
-    pub lone_cells: Vec<usize>,
-    /// The rows, ascending, where a workbook's formula adds up its own column.
-    pub summing_rows: Vec<usize>,
-}
-
-#[derive(Debug, Default)]
-pub struct RawColumn {
-    pub name: String,
-    pub texts: Texts,
-    /// How it was read before.
-    pub given: Option<ColumnReading>,
-    /// The rows, ascending, where a workbook stores a number that would be ambiguous as text.
-    pub stored_fractions: Vec<u32>,
-    /// The rows that are empty because a workbook saved no value with their formula.
-    pub unsaved: Vec<u32>,
 }
 
 impl Sheet {
@@ -90,9 +78,16 @@ impl Sheet {
         };
         let place =
             HeaderPlace { line: rows[layout.start].line, rows: layout.header_rows, has_units: layout.has_units };
-        (sheet.reading.sheet, sheet.reading.header) = (sheet_name.map(str::to_owned), Some(place));
-        sheet.second_table = layout.has_table_above.then(|| ImportError::SecondTable { line: rows[layout.start].line });
+        let (sheet_name, header) = (sheet_name.map(str::to_owned), Some(place));
+        sheet.reading = TableReading { sheet: sheet_name, header, columns: Vec::new(), ..given.clone() };
+        sheet.was_read_before = given.header.is_some() || given.is_from_first_release;
+        sheet.first_rows = rows.iter().take(FIRST_ROWS.max(layout.start + 2)).map(preview).collect();
         let (header_end, has_units) = (layout.start + layout.header_rows, usize::from(layout.has_units));
+        if !given.is_header_confirmed {
+            sheet.second_table = layout.has_table_above.then_some(ImportError::SecondTable { line: place.line });
+            sheet.is_header_in_doubt =
+                layout.header_rows > 0 && header_doubt::may_be_data(&rows[header_end - 1], &rows[header_end..]);
+        }
         for (place, row) in rows[..header_end + has_units].iter().enumerate() {
             sheet.set_aside_empty_lines(row);
             sheet.heading.push(row.cells.clone());
@@ -191,6 +186,9 @@ impl Sheet {
             return Ok(());
         }
         if cells.len() > width && cells.iter().skip(width).any(|cell| !is_blank(cell)) {
+            if neighbours::heads_wider_table(cells, self.follows_gap) {
+                return Err(ImportError::SecondTable { line: row.line });
+            }
             return Err(ImportError::TooManyCellsInRow { line: row.line, cells: cells.len(), columns: width });
         }
         check_lengths(row)?;
@@ -203,6 +201,8 @@ impl Sheet {
         }
         if filled == 1 && width > 1 {
             self.grid.lone_cells.push(place);
+        } else if !cells.as_slice().bytes().any(|byte| byte.is_ascii_digit()) {
+            self.grid.worded_rows.push(place);
         }
         self.grid.lines.push(row.line as u32);
         let text = cells.as_slice();
@@ -223,7 +223,7 @@ impl Sheet {
         self.grid.columns.len() > 1 && self.heading.iter().any(repeats)
     }
 
-    fn set_aside_empty_lines(&mut self, row: &Row) {
+    pub(crate) fn set_aside_empty_lines(&mut self, row: &Row) {
         for line in row.line - row.empty_lines_before..row.line {
             self.follows_gap = true;
             self.set_aside(line, message!("import.row_empty"), std::iter::empty());
@@ -266,18 +266,33 @@ impl Sheet {
         column.given.is_some() || !column.name.is_empty() || !is_blank(&column.texts.buffer)
     }
 
+    /// The line of the header of another table under this one.
+    pub(crate) fn next_table(&self) -> Option<usize> {
+        let grid = &self.grid;
+        let may_have_one = !grid.after_gaps.is_empty() || !grid.worded_rows.is_empty();
+        let below = || may_have_one.then(|| remarks::find(grid, &grid.kinds()).1).flatten();
+        match self.second_table.clone().or_else(below) {
+            Some(ImportError::SecondTable { line }) => Some(line),
+            _ => None,
+        }
+    }
+
     pub fn into_table(mut self, name: &str, options: &ImportOptions) -> Result<ImportedTable, ImportError> {
-        let (mut removed, neighbour) = remarks::find(&self.grid);
-        let second_table = match self.second_table.take().or(neighbour) {
-            Some(error) if !options.was_accepted => return Err(error),
+        self.reading.is_from_first_release |= options.joins_first_release;
+        if self.reading.is_from_first_release {
+            self.grid.columns.iter_mut().for_each(|column| column.is_from_first_release = true);
+        } else {
+            self.notes.extend(wrapping::remove(&mut self.grid));
+        }
+        let mut records = records::find(&mut self.grid, &self.setting.titles, &self.reading);
+        let second_table = match self.second_table.take().or(records.neighbour) {
+            Some(error) if !(options.was_accepted && self.was_read_before) => return Err(error),
             error => error.map(|error| error.message()),
         };
-        let totals = totals::find(&self.grid, &removed);
-        let doubtful_total = totals.doubtful.map(|row| self.grid.lines[row] as usize);
-        let mut reasons: Vec<_> =
-            removed.iter().map(|&row| (row, message!("import.row_remark"))).chain(totals.rows).collect();
-        reasons.sort_by_key(|&(row, _)| row);
-        removed = reasons.iter().map(|&(row, _)| row).collect();
+        self.cautions.append(&mut records.cautions);
+        let doubtful_total = records.doubtful_total.map(|row| self.grid.lines[row] as usize);
+        let (reasons, hidden_rows) = (records.set_aside, records.hidden_rows);
+        let removed: Vec<usize> = reasons.keys().copied().collect();
         let mut grid = std::mem::take(&mut self.grid);
         for (row, reason) in reasons {
             self.set_aside(grid.lines[row] as usize, reason, grid.row(row));
@@ -309,12 +324,16 @@ impl Sheet {
             self.reading.columns.push(ColumnReading { place, name: name.clone(), data_type, format });
             typed.count_unsaved(&name, unsaved);
             date_orders.extend(typed.date_order.map(|order| (name.clone(), order)));
+            let caution = |message| Caution { column: Some(name.clone()), message, needs_look: true };
+            self.cautions.extend(typed.caution.take().map(caution));
             receipts.push(typed.receipt(name));
             self.notes.append(&mut typed.notes);
             columns.push(typed.cells);
         }
         self.set_aside.sort_by_key(|row| row.line);
-        let Self { file, rows_set_aside, set_aside, notes, reading, .. } = self;
+        self.notes.extend(self.cautions.iter().map(|caution| caution.message.clone()));
+        let Self { file, rows_set_aside, set_aside, notes, reading, first_rows, is_header_in_doubt, cautions, .. } =
+            self;
         let receipt = Receipt {
             file,
             table: name.to_owned(),
@@ -326,13 +345,18 @@ impl Sheet {
             second_table,
             columns: receipts,
             notes,
-            first_rows: Vec::new(),
-            is_header_in_doubt: false,
-            hidden_rows: 0,
-            cautions: Vec::new(),
+            first_rows,
+            is_header_in_doubt,
+            hidden_rows,
+            cautions,
         };
         Ok(ImportedTable { receipt, columns, date_orders })
     }
+}
+
+fn preview(row: &Row) -> FileRow {
+    let start = |cell: &str| cell[..cell.floor_char_boundary(FIRST_BYTES)].to_owned();
+    FileRow { line: row.line, cells: row.cells.iter().take(FIRST_CELLS).map(start).collect() }
 }
 
 /// One for both cases of a letter.
@@ -350,40 +374,4 @@ fn check_lengths(row: &Row) -> Result<(), ImportError> {
         return Err(ImportError::CellTooLong { line: row.line });
     }
     Ok(())
-}
-
-impl Grid {
-    pub fn row(&self, row: usize) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(move |column| column.texts.get(row))
-    }
-
-    /// The kind of most of each column's first filled cells, lone ones aside.
-    pub fn kinds(&self) -> Vec<Kind> {
-        let usual = |column: &RawColumn| {
-            let rows = (0..self.lines.len())
-                .take(10 * header::SAMPLE_ROWS)
-                .filter(|row| self.lone_cells.binary_search(row).is_err());
-            let cells = rows.map(|row| column.texts.get(row)).filter(|cell| !cell.is_empty()).take(header::SAMPLE_ROWS);
-            let kinds: Vec<Kind> = cells.map(kind).filter(|&kind| kind != Kind::Empty).collect();
-            let count = |sought: &Kind| kinds.iter().filter(|&kind| kind == sought).count();
-            [Kind::Text, Kind::Date, Kind::Number, Kind::Empty]
-                .into_iter()
-                .filter(|kind| count(kind) > 0)
-                .max_by_key(count)
-        };
-        self.columns.iter().map(|column| usual(column).unwrap_or(Kind::Empty)).collect()
-    }
-}
-
-impl RawColumn {
-    fn remove(&mut self, rows: &[usize]) {
-        if rows.is_empty() {
-            return;
-        }
-        self.texts = self.texts.without(rows);
-        let moved =
-            |&row: &u32| rows.binary_search(&(row as usize)).err().map(|removed_above| row - removed_above as u32);
-        self.stored_fractions = self.stored_fractions.iter().filter_map(moved).collect();
-        self.unsaved = self.unsaved.iter().filter_map(moved).collect();
-    }
 }

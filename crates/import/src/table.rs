@@ -54,7 +54,7 @@ impl Cells {
     }
 
     pub fn is_filled(&self, row: usize) -> bool {
-        self.validity.as_ref().is_none_or(|bits| bits[row / 8] >> (row % 8) & 1 == 1)
+        is_set(self.validity.as_deref(), row)
     }
 
     pub fn get(&self, row: usize) -> Value {
@@ -99,6 +99,10 @@ impl Cells {
     }
 }
 
+fn is_set(bits: Option<&[u8]>, row: usize) -> bool {
+    bits.is_none_or(|bits| bits[row / 8] >> (row % 8) & 1 == 1)
+}
+
 /// Builds [`Cells::validity`], and allocates nothing while no cell is empty.
 pub(crate) struct Validity {
     rows: usize,
@@ -108,6 +112,10 @@ pub(crate) struct Validity {
 impl Validity {
     pub fn all(rows: usize) -> Self {
         Self { rows, bits: None }
+    }
+
+    pub fn is_set(&self, row: usize) -> bool {
+        is_set(self.bits.as_deref(), row)
     }
 
     pub fn clear(&mut self, row: usize) {

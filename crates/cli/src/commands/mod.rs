@@ -57,7 +57,8 @@ async fn load(data: &DataOptions) -> Result<Box<dyn Worker>, Failure> {
 }
 
 fn start_worker(data: &DataOptions, setup: Setup) -> Result<Box<dyn Worker>, Failure> {
-    Ok(Box::new(ThreadWorker::start(setup, data.data_files()?, Duration::from_secs(data.timeout.into()))?))
+    let steps = data.reading.steps(data.data_files()?)?;
+    Ok(Box::new(ThreadWorker::start(setup, steps, Duration::from_secs(data.timeout.into()))?))
 }
 
 fn unwritable(path: &Path, error: &std::io::Error) -> Failure {

@@ -93,3 +93,22 @@ fn the_prompt_starts_the_same_whatever_the_day_and_the_question() {
     assert_has(&one[0]["content"], "sales(id BIGINT, day DATE, client VARCHAR, region VARCHAR, amount BIGINT)");
     assert_eq!(other[1]["content"], "Today is Friday 2027-01-01.\nQuestion: Who buys?");
 }
+
+#[test]
+fn names_that_may_be_a_first_row_wait_for_the_user() {
+    let folder = Folder::with(&[("people.csv", "Ann Lee,Ely\nBo Ray,Ayr\n")]);
+    let server = Server::always(sql("SELECT count(*) FROM people"));
+    let held = folder.ask_model(&server, "How many people?");
+    assert_has(&held["text"], "--header-row");
+    assert_eq!((held["status"].as_str(), server.seen().len()), (Some("clarify"), 0));
+
+    let ask = |header_row| {
+        let flags =
+            ["--header-row", header_row, "--planner", "model", "--endpoint", &server.url, "--model", "m", "Count"];
+        folder.run("ask", &flags)
+    };
+    assert_eq!(ask("people.csv=0")["rows"], json!([[2]]));
+    assert!(server.seen().iter().all(|seen| !seen.body.contains("Ann")));
+    assert_eq!(ask("1")["rows"], json!([[1]]));
+    assert_has(&ask("staff.csv=1")["error"]["message"], "staff.csv");
+}

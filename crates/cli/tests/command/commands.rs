@@ -138,3 +138,13 @@ fn times_of_day_compare_as_times_however_a_spreadsheet_wrote_them() {
     assert_eq!(ids("\"at\" >= '12:00'")["rows"], json!([[3], [5], [6]]));
     assert_eq!(ids("\"at\" IN ('09:05', '09:30:00')")["rows"], json!([[1], [4]]));
 }
+
+#[test]
+fn the_encoding_can_be_chosen() {
+    let folder = Folder::with(&[]);
+    std::fs::write(folder.0.join("towns.csv"), b"Town,Fee\n\xA3eba,4\n").unwrap();
+    let town = |encoding| folder.run("sql", &["--encoding", encoding, "SELECT Town FROM towns"]);
+    assert_eq!(town("towns=windows-1250")["rows"][0][0], "Łeba");
+    assert_eq!(town("latin1")["rows"][0][0], "£eba");
+    assert_has(&town("klingon")["error"]["message"], "no encoding named klingon");
+}

@@ -59,6 +59,7 @@ pub enum Kind {
 }
 
 pub fn kind(cell: &str) -> Kind {
+    let cell = unwrapped(cell).unwrap_or(cell);
     if means_empty(cell) || is_error(cell) {
         Kind::Empty
     } else if number::parse(cell).is_some() {
@@ -68,6 +69,26 @@ pub fn kind(cell: &str) -> Kind {
     } else {
         Kind::Text
     }
+}
+
+/// The value inside what an export puts around it so that a spreadsheet leaves it alone.
+pub fn unwrapped(cell: &str) -> Option<&str> {
+    match cell.as_bytes() {
+        [b'=', ..] => cell.strip_prefix("=\"")?.strip_suffix('"').filter(|inner| !inner.contains('"')),
+        [b'`', ..] => Some(&cell[1..]).filter(|inner| !inner.contains('`')),
+        // That is one way to write a negative number.
+        [b'\'', b'-', ..] => None,
+        [b'\'', ..] => Some(cell[1..].strip_suffix('\'').unwrap_or(&cell[1..])),
+        _ => None,
+    }
+}
+
+/// What people write where a figure or a date is still to come, or does not apply.
+pub fn is_placeholder(cell: &str) -> bool {
+    const WORDS: &str = "pending processing tbd tba tbc unknown missing waived free withheld undisclosed redacted \
+        notavailable notapplicable notknown notstated notprovided notspecified onhold inprogress ausstehend vorgemerkt \
+        offen unbekannt enattente inconnu pendiente desconocido 待定 未知 不详 处理中 待入账 未入账 免费";
+    listed(WORDS, &tieout_headers::words(cell).concat())
 }
 
 #[inline]
@@ -89,10 +110,14 @@ pub fn means_empty(cell: &str) -> bool {
 
 /// What a spreadsheet or a program leaves where it could not give a value.
 pub fn is_error(cell: &str) -> bool {
-    const ERRORS: &str = "#div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error! inf -inf infinity -infinity \
-        #wert! #bezug! #zahl! #valeur! #nom? #nombre! #valor! #¡valor! #¡div/0! #¡ref! #¿nombre? #nome? #valore! #rif!";
+    const OTHERS: &str = "inf -inf infinity -infinity #getting_data";
     let cell = cell.trim();
-    listed(ERRORS, cell) || (cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'))
+    // `#REF!`, `#NAME?` and `#DIV/0!`, in any language.
+    let name = cell.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?']));
+    name.is_some_and(|name| name.len() > 2 && name.chars().all(|c| c.is_alphabetic() || "/0_¡¿".contains(c)))
+        || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+        || listed(OTHERS, cell)
+        || (cell.len() > 2 && cell.bytes().all(|byte| byte == b'#'))
 }
 
 /// Full-width digits and signs, as East Asian keyboards type them, and typographic ones, in ASCII.

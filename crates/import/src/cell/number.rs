@@ -78,6 +78,17 @@ pub fn parse(cell: &str) -> Option<Written> {
     parse_bare(cell.as_bytes()).or_else(|| parse_dressed(cell))
 }
 
+/// The amount in `41.20 (3.10 refunded)`, or before the star of a footnote.
+pub fn parse_before_remark(cell: &str) -> Option<Written> {
+    const MULTIPLES: &str = "mn bn thousand thousands million millions billion lakh crore mio mrd 千元 万元 亿元";
+    if let Some(amount) = cell.trim_end().strip_suffix('*') {
+        return parse(amount);
+    }
+    let (amount, remark) = cell.trim_end().strip_suffix([')', '）', ']'])?.split_once(['(', '（', '['])?;
+    let is_worded = remark.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    parse(amount).filter(|_| is_worded && !listed(MULTIPLES, remark.trim()))
+}
+
 /// The currencies without those that may be another's other spelling, as `$` may be of `USD`.
 pub fn distinct_currencies(seen: &[&str]) -> Vec<String> {
     let is_outranked = |currency: &str| {

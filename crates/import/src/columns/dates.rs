@@ -1,20 +1,26 @@
 //! A column of dates: whether the day or the month comes first, and whose clock counts.
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
-use chrono_tz::Tz;
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 use tieout_types::CellFormat;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
 use super::{Typed, doubt};
+use crate::TimeZone;
 use crate::cell::date::{self, Day, MICROS_PER_DAY, MICROS_PER_SECOND, calendar_day};
-use crate::cell::{Convention, Meaning};
+use crate::cell::{self, Convention, Meaning};
+use crate::grid::RawColumn;
 use crate::table::{DateOrder, Values};
-use crate::texts::Texts;
 
 /// A spreadsheet's serial number for 1970-01-01.
 const EPOCH_SERIAL: f64 = 25_569.0;
+const BIRTH_WORDS: [&str; 8] = ["birth", "dob", "born", "geburt", "naissance", "nacimiento", "出生", "生日"];
+/// A birth that a two-digit year would put in this year or later was a century earlier.
+const FIRST_YEAR_UNBORN: i32 = 2030;
+/// Offsets further apart than summer and winter time are those of different places.
+const SECONDS_OF_SUMMER_TIME: i32 = 3600;
+const MOST_WORDINGS: usize = 3;
 const ORDERS: [CellFormat; 2] = [CellFormat::MonthFirst, CellFormat::DayFirst];
 
 pub struct Dates {
@@ -29,13 +35,17 @@ pub struct Dates {
 /// Reads cells, and remembers what they showed other than their values.
 #[derive(Default)]
 struct Reader {
-    zone: Option<Tz>,
+    zone: Option<TimeZone>,
+    is_of_births: bool,
+    /// A date may be followed by another, or by a remark.
+    takes_remarks: bool,
     format: Option<String>,
     order: Option<Order>,
     /// `20250314` and a spreadsheet's `45730` count as dates.
     takes_numbers: bool,
     has_times: bool,
-    has_offsets: bool,
+    /// The lowest and the highest.
+    offsets: Option<(i32, i32)>,
     has_undotted: bool,
     short_years: ShortYears,
 }
@@ -59,28 +69,42 @@ struct ShortYears {
 
 impl Dates {
     /// `None` when the column is not one of dates.
-    pub fn guess(texts: &Texts, zone: Option<Tz>, takes_numbers: bool) -> Option<Self> {
-        let mut reader = Reader { zone, takes_numbers, ..Reader::default() };
-        let most_strays = if takes_numbers { 0 } else { most_slips(texts.rows()) };
-        let scan = Scan::of(texts, Mode::Guessing(most_strays), |_, text| reader.read(text))?;
-        scan.tally.strays_are_slips().then_some(Self { scan, reader, chosen_type: None, before: None })
+    pub fn guess(column: &RawColumn, zone: Option<&TimeZone>, takes_numbers: bool) -> Option<Self> {
+        let (texts, mut reader) = (&column.texts, Reader { takes_numbers, ..Reader::of(column, zone) });
+        let most_strays = if column.is_from_first_release { most_slips(texts.rows()) } else { texts.rows() };
+        let mode = Mode::Guessing(if takes_numbers { 0 } else { most_strays });
+        let scan = Scan::of(texts, mode, |_, text| reader.read(text))?;
+        // "Pending" stands for a date to come, however many rows wait for one.
+        let are_few_words = || {
+            let is_word = |(place, text): (usize, &str)| place < MOST_WORDINGS && !text.contains(char::is_numeric);
+            !column.is_from_first_release
+                && (scan.tally.strays <= scan.tally.read || scan.strays(texts).all(cell::is_placeholder))
+                && scan.strays(texts).enumerate().all(is_word)
+        };
+        let are_dates = scan.tally.strays_are_slips() || are_few_words();
+        are_dates.then_some(Self { scan, reader, chosen_type: None, before: None })
     }
 
-    pub fn chosen(texts: &Texts, zone: Option<Tz>, choice: &ReadChoice) -> Option<Self> {
+    pub fn chosen(column: &RawColumn, zone: Option<&TimeZone>, choice: &ReadChoice) -> Option<Self> {
         let order = choice.format.as_deref().map(order_of);
         let mut reader =
-            Reader { zone, format: choice.format.clone(), order, takes_numbers: true, ..Reader::default() };
+            Reader { format: choice.format.clone(), order, takes_numbers: true, ..Reader::of(column, zone) };
         let convention = reader.chosen_convention();
-        let mut scan = Scan::of(texts, Mode::Chosen(convention), |_, text| reader.read(text))?;
+        let mut scan = Scan::of(&column.texts, Mode::Chosen(convention), |_, text| reader.read(text))?;
         if let Some(convention) = convention {
             scan.settle(convention);
         }
         Some(Self { scan, reader, chosen_type: Some(choice.data_type), before: None })
     }
 
-    pub fn as_before(texts: &Texts, zone: Option<Tz>, data_type: DataType, format: Option<CellFormat>) -> Option<Self> {
-        let mut reader = Reader { zone, takes_numbers: format == Some(CellFormat::DayNumber), ..Reader::default() };
-        let scan = Scan::of(texts, Mode::Chosen(None), |_, text| reader.read(text))?;
+    pub fn as_before(
+        column: &RawColumn,
+        zone: Option<&TimeZone>,
+        data_type: DataType,
+        format: Option<CellFormat>,
+    ) -> Option<Self> {
+        let mut reader = Reader { takes_numbers: format == Some(CellFormat::DayNumber), ..Reader::of(column, zone) };
+        let scan = Scan::of(&column.texts, Mode::Chosen(None), |_, text| reader.read(text))?;
         Some(Self { scan, reader, chosen_type: None, before: Some((data_type, Convention::of(format, ORDERS))) })
     }
 
@@ -126,10 +150,16 @@ impl Dates {
         }
         let is_settled_by_cells = doubt.is_none() && reader.order.is_none() && reader.has_undotted;
         let date_order = convention.filter(|_| is_settled_by_cells).map(DateOrder);
-        if reader.has_offsets {
-            let clock =
-                reader.zone.map_or(message!("import.clock_as_written"), |zone| message!("import.clock_in_zone", zone));
-            notes.push(message!("import.offsets", name, clock));
+        let mut caution = None;
+        match (reader.offsets, &reader.zone) {
+            (None, _) => {}
+            (Some((lowest, highest)), None) if highest - lowest > SECONDS_OF_SUMMER_TIME => {
+                caution = Some(message!("import.several_zones", name));
+            }
+            (_, None) => notes.push(message!("import.offsets", name, clock = message!("import.clock_as_written"))),
+            (_, Some(zone)) => {
+                notes.push(message!("import.offsets", name, clock = message!("import.clock_in_zone", zone)))
+            }
         }
         if reader.takes_numbers && self.chosen_type.is_none() {
             notes.push(message!("import.numbers_as_dates", name));
@@ -142,7 +172,7 @@ impl Dates {
             }
             _ => Values::Timestamp(values),
         };
-        Typed { doubt, format, notes, date_order, ..Typed::new(values, validity, tally) }
+        Typed { doubt, format, notes, caution, date_order, ..Typed::new(values, validity, tally) }
     }
 }
 
@@ -183,6 +213,16 @@ fn order_of(format: &str) -> Order {
 }
 
 impl Reader {
+    fn of(column: &RawColumn, zone: Option<&TimeZone>) -> Self {
+        let name = column.name.to_lowercase().replace('.', "");
+        Self {
+            zone: zone.cloned(),
+            takes_remarks: !column.is_from_first_release && tieout_headers::is_date(&column.name),
+            is_of_births: BIRTH_WORDS.iter().any(|word| name.contains(word)),
+            ..Self::default()
+        }
+    }
+
     fn chosen_convention(&self) -> Option<Convention> {
         match self.order {
             Some(Order::YearLast(convention)) => Some(convention),
@@ -201,15 +241,21 @@ impl Reader {
 
     #[inline]
     fn read_spelled(&mut self, text: &str) -> Option<Meaning<i64>> {
-        let written = date::parse(text)?;
+        let before_remark = || text.split_once(" as of ").or(text.split_once(" (")).filter(|_| self.takes_remarks);
+        let written = date::parse(text).or_else(|| date::parse(before_remark()?.0))?;
         self.has_times |= written.time.is_some();
-        self.has_offsets |= written.offset.is_some();
-        let zone = self.zone;
-        let moment = |day: NaiveDate| {
+        if let Some(offset) = written.offset {
+            let (lowest, highest) = self.offsets.unwrap_or((offset, offset));
+            self.offsets = Some((lowest.min(offset), highest.max(offset)));
+        }
+        let (zone, is_of_births) = (self.zone.as_ref(), self.is_of_births);
+        let moment = |mut day: NaiveDate| {
+            if is_of_births && day.year() >= FIRST_YEAR_UNBORN && !text.contains(&day.year().to_string()) {
+                day = day.with_year(day.year() - 100)?;
+            }
             let clock = i64::from(day.to_epoch_days()) * MICROS_PER_DAY + written.time.unwrap_or(0);
             let (Some(zone), Some(offset)) = (zone, written.offset) else { return Some(clock) };
-            let instant = DateTime::from_timestamp_micros(clock - i64::from(offset) * MICROS_PER_SECOND)?;
-            Some(micros(instant.with_timezone(&zone).naive_local()))
+            zone.clock(clock - i64::from(offset) * MICROS_PER_SECOND)
         };
         match written.day {
             Day::Known(day) => moment(day).map(Meaning::Sure),

@@ -4,12 +4,12 @@ mod dates;
 mod numbers;
 mod scan;
 
-use chrono_tz::Tz;
 use tieout_types::definitions::ReadChoice;
 use tieout_types::{CellFormat, ColumnReceipt, DataType, Doubt, Message, Value, message, same_name};
 
-use crate::cell::{self, Convention};
-use crate::sheet::RawColumn;
+use crate::TimeZone;
+use crate::cell;
+use crate::grid::RawColumn;
 use crate::table::{Cells, DateOrder, Validity, Values};
 use crate::texts::Texts;
 use dates::Dates;
@@ -22,9 +22,11 @@ pub struct ImportOptions {
     /// Each with its column's name. Of two for one column, the first counts.
     pub read: Vec<(String, ReadChoice)>,
     /// The zone whose clock counts, for times that carry an offset.
-    pub time_zone: Option<Tz>,
+    pub time_zone: Option<TimeZone>,
     /// The file is in a stored workspace, which must open even if the file would be refused today.
     pub was_accepted: bool,
+    /// Its rows join a table from the first release, so they are read as that was.
+    pub joins_first_release: bool,
     /// What the table's earlier files settled for each column. It counts where this file shows nothing.
     pub date_orders: Vec<(String, DateOrder)>,
 }
@@ -47,6 +49,8 @@ pub struct Setting {
 pub struct Typed {
     pub cells: Cells,
     pub notes: Vec<Message>,
+    /// Why an answer that uses the column needs a look.
+    pub caution: Option<Message>,
     pub date_order: Option<DateOrder>,
     /// With `format`, what a later reading of the same cells is to obey.
     pub kept_type: Option<DataType>,
@@ -74,10 +78,9 @@ pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &ImportOpti
             Survey::Settled(_) => {}
         }
     }
-    let mark = marks.verdict().or(setting.point_by_default.then_some(Convention::First));
     let finish = |(name, (survey, codes)): (String, (Survey, Option<Vec<u16>>))| {
         let mut typed = match survey {
-            Survey::Numbers(numbers) => numbers.finish(&name, mark, codes.as_deref()),
+            Survey::Numbers(numbers) => numbers.finish(&name, marks.verdict(), setting, codes.as_deref()),
             Survey::Dates(dates) => {
                 let earlier = options.date_orders.iter().find(|(column, _)| same_name(column, &name));
                 dates.finish(&name, orders.verdict(), earlier.map(|(_, order)| order.0))
@@ -115,12 +118,10 @@ fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec
     if !column.stored_fractions.is_empty() {
         column.texts.spell_out();
     }
-    let zone = options.time_zone;
+    let zone = options.time_zone.as_ref();
     let survey = match options.choice(&column.name).map(|choice| (choice.data_type, choice)) {
         Some((DataType::Integer | DataType::Number, choice)) => Numbers::chosen(&column, choice).map(Survey::Numbers),
-        Some((DataType::Date | DataType::Timestamp, choice)) => {
-            Dates::chosen(&column.texts, zone, choice).map(Survey::Dates)
-        }
+        Some((DataType::Date | DataType::Timestamp, choice)) => Dates::chosen(&column, zone, choice).map(Survey::Dates),
         Some((DataType::Boolean, _)) => Some(Survey::Settled(booleans(&column.texts))),
         Some(_) => None,
         None => match column.given.as_ref().and_then(|given| Some((given.data_type?, given.format))) {
@@ -134,30 +135,33 @@ fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec
     }
 }
 
-fn as_before(column: &RawColumn, zone: Option<Tz>, data_type: DataType, format: Option<CellFormat>) -> Option<Survey> {
+fn as_before(
+    column: &RawColumn,
+    zone: Option<&TimeZone>,
+    data_type: DataType,
+    format: Option<CellFormat>,
+) -> Option<Survey> {
     match data_type {
         DataType::Integer | DataType::Number => Numbers::as_before(column, data_type, format).map(Survey::Numbers),
-        DataType::Date | DataType::Timestamp => {
-            Dates::as_before(&column.texts, zone, data_type, format).map(Survey::Dates)
-        }
+        DataType::Date | DataType::Timestamp => Dates::as_before(column, zone, data_type, format).map(Survey::Dates),
         DataType::Boolean => Some(Survey::Settled(booleans(&column.texts))),
         _ => None,
     }
 }
 
-fn guess(column: &RawColumn, zone: Option<Tz>) -> Option<Survey> {
+fn guess(column: &RawColumn, zone: Option<&TimeZone>) -> Option<Survey> {
     let texts = &column.texts;
     if let Some(numbers) = Numbers::guess(column) {
         let are_days = tieout_headers::is_date(&column.name)
             && numbers.plain_values().is_some_and(|mut values| values.all(dates::could_be_day));
-        let dates = if are_days { Dates::guess(texts, zone, true) } else { None };
+        let dates = if are_days { Dates::guess(column, zone, true) } else { None };
         return Some(dates.map_or(Survey::Numbers(numbers), Survey::Dates));
     }
     let is_boolean = |cell: &str| cell.is_empty() || tieout_headers::listed("true false", cell.trim());
     if !texts.buffer.is_empty() && texts.entries().all(is_boolean) {
         return Some(Survey::Settled(booleans(texts)));
     }
-    Dates::guess(texts, zone, false).map(Survey::Dates)
+    Dates::guess(column, zone, false).map(Survey::Dates)
 }
 
 fn booleans(texts: &Texts) -> Typed {
@@ -175,12 +179,9 @@ fn booleans(texts: &Texts) -> Typed {
 }
 
 fn text(mut texts: Texts) -> Typed {
-    // Some exports write `="00123"` so that a spreadsheet keeps the zeros.
-    fn unwrap(cell: &str) -> Option<&str> {
-        cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).filter(|inner| !inner.contains('"'))
-    }
-    if texts.buffer.starts_with('=') && texts.entries().all(|cell| cell.is_empty() || unwrap(cell).is_some()) {
-        texts = texts.iter().map(|cell| unwrap(cell).unwrap_or_default()).collect();
+    // The wrapping may start too far down to have been seen.
+    if texts.buffer.starts_with('=') && texts.entries().all(|cell| cell.is_empty() || cell::unwrapped(cell).is_some()) {
+        texts = texts.iter().map(|cell| cell::unwrapped(cell).unwrap_or_default()).collect();
     }
     let (mut validity, mut tally) = (Validity::all(texts.rows()), Tally::default());
     if texts.offsets.windows(2).any(|ends| ends[0] == ends[1]) {
@@ -209,6 +210,7 @@ impl Typed {
             cells,
             tally,
             notes: Vec::new(),
+            caution: None,
             date_order: None,
             kept_type: None,
             format: None,

@@ -8,10 +8,10 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
-use super::{Typed, doubt};
+use super::{Setting, Typed, doubt};
 use crate::cell::number::{self, Entry, Form};
-use crate::cell::{Convention, Meaning};
-use crate::sheet::RawColumn;
+use crate::cell::{self, Convention, Meaning};
+use crate::grid::RawColumn;
 use crate::table::Values;
 
 const POINT_FORMAT: &str = "1,234.5";
@@ -26,6 +26,8 @@ pub struct Numbers {
     before: Option<(DataType, Option<Convention>)>,
     /// The decimal mark that the currency implies: `$1,200` is never one dollar twenty.
     implied: Option<Convention>,
+    /// Its dots may group thousands, even in a file where a dot is by default the decimal point.
+    may_group_by_dots: bool,
     /// The user said that a 5 among percentages is 5%.
     all_are_percentages: bool,
 }
@@ -40,6 +42,8 @@ struct Seen {
     credits: Vec<usize>,
     debits: Vec<usize>,
     credit_rows: usize,
+    /// How many amounts are followed by a remark.
+    remark_rows: usize,
     /// The entries with a percent sign, ascending.
     percentages: Vec<u32>,
 }
@@ -47,7 +51,9 @@ struct Seen {
 impl Numbers {
     /// `None` when the column is not one of numbers.
     pub fn guess(column: &RawColumn) -> Option<Self> {
-        let numbers = Self::scan(column, Mode::Guessing(most_slips(column.texts.rows())), None)?;
+        let (rows, is_named_figure) = (column.texts.rows(), names_figure(&column.name));
+        let takes_words = !column.is_from_first_release && (is_named_figure || column.texts.codes().is_some());
+        let numbers = Self::scan(column, Mode::Guessing(if takes_words { rows / 2 } else { most_slips(rows) }), None)?;
         let (seen, tally) = (&numbers.seen, numbers.scan.tally);
         if numbers.has_lost_digits(&column.name) {
             return Some(numbers);
@@ -64,8 +70,15 @@ impl Numbers {
             && (seen.has(Form::Fraction) || seen.has(Form::Grouped))
             && !tieout_headers::is_measure(&column.name)
             && (tieout_headers::ends_with(&column.name, Sense::Numbering) || column.texts.entries().all(is_address));
-        let strays_allowed = tally.strays == 0 || (is_measure && tally.strays_are_slips());
-        (!seen.has(Form::Code) && !is_dressed_code && !are_dots_text && strays_allowed).then_some(numbers)
+        let are_few_words = || {
+            ((is_named_figure || !seen.currencies.is_empty()) && tally.strays * 2 <= tally.read)
+                || (tally.strays <= tally.read && numbers.scan.strays(&column.texts).all(cell::is_placeholder))
+        };
+        let strays_allowed = tally.strays == 0
+            || (is_measure && tally.strays_are_slips())
+            || (!column.is_from_first_release && !is_identifier && are_few_words());
+        let is_code = seen.has(Form::Code) || is_dressed_code || (column.is_marked_as_text && !is_measure);
+        (!is_code && !are_dots_text && strays_allowed).then_some(numbers)
     }
 
     pub fn chosen(column: &RawColumn, choice: &ReadChoice) -> Option<Self> {
@@ -86,9 +99,14 @@ impl Numbers {
     fn scan(column: &RawColumn, mode: Mode, chosen: Option<(DataType, Option<Convention>)>) -> Option<Self> {
         let mut seen = Seen::default();
         let wants_whole = matches!(chosen, Some((DataType::Integer, _)));
+        let takes_remarks = !column.is_from_first_release && names_figure(&column.name);
         let mut scan = Scan::of(&column.texts, mode, |entry, text| {
             let written = number::parse_bare(text.as_bytes()).or_else(|| {
-                let written = number::parse(text)?;
+                let Some(written) = number::parse(text) else {
+                    let written = number::parse_before_remark(text).filter(|_| takes_remarks)?;
+                    seen.remark_rows += column.texts.uses(entry);
+                    return Some(written);
+                };
                 if written.form == Form::Fraction && text.contains(['%', '％']) {
                     seen.percentages.push(entry as u32);
                 }
@@ -109,7 +127,12 @@ impl Numbers {
         let groups_by_comma = matches!(seen.currencies[..], ["$" | "US$" | "£" | "¥" | "元" | "円"])
             && scan.is_ambiguous()
             && !column.texts.buffer.contains('.');
+        let may_group_by_dots = scan.is_ambiguous()
+            && scan.tally.evidence.verdict().is_none()
+            && column.stored_fractions.is_empty()
+            && look_grouped_by_dots(column);
         Some(Self {
+            may_group_by_dots,
             scan,
             seen,
             chosen,
@@ -148,8 +171,9 @@ impl Numbers {
         self.chosen.is_none() && !percentages.is_empty() && (0..).zip(&self.scan.values).any(is_bare)
     }
 
-    /// `habit` is the decimal mark that the rest of the file shows, or that its kind implies.
-    pub fn finish(mut self, name: &str, habit: Option<Convention>, codes: Option<&[u16]>) -> Typed {
+    /// `habit` is the decimal mark that the rest of the file shows.
+    pub fn finish(mut self, name: &str, habit: Option<Convention>, setting: &Setting, codes: Option<&[u16]>) -> Typed {
+        let habit = habit.or((setting.point_by_default && !self.may_group_by_dots).then_some(Convention::First));
         let evidence = self.evidence();
         let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
         let convention = self.before.and_then(|(_, mark)| mark).or(convention);
@@ -205,7 +229,10 @@ impl Numbers {
         }
         let currencies = number::distinct_currencies(&self.seen.currencies);
         let values = self.take_values(codes);
-        Typed { doubt, format, currencies, notes, ..Typed::new(values, self.scan.validity, self.scan.tally) }
+        let count = self.seen.remark_rows;
+        let caution =
+            (count > 0 && self.chosen.is_none()).then(|| message!("import.amounts_with_remarks", name, count));
+        Typed { doubt, format, currencies, notes, caution, ..Typed::new(values, self.scan.validity, self.scan.tally) }
     }
 
     /// Where both marks occur, or every amount has one, a debit is negative. A lone `CR` marks a refund.
@@ -243,6 +270,28 @@ impl Numbers {
         }
         Values::Integer(values.into_iter().map(|value| value as i64).collect())
     }
+}
+
+fn names_figure(name: &str) -> bool {
+    (tieout_headers::is_measure(name) || tieout_headers::is_money(name)) && !tieout_headers::is_identifier(name)
+}
+
+/// `-3.000` beside `-450`. A program that drops the decimals of 450 would drop those of 3 too, and one that does not
+/// group thousands would write some `4500`.
+fn look_grouped_by_dots(column: &RawColumn) -> bool {
+    let is_money = tieout_headers::is_money(&column.name);
+    let (mut has_whole, mut has_idle_zero) = (false, false);
+    for text in column.texts.entries() {
+        let Some(written) = number::parse(text) else { continue };
+        match written.meaning {
+            Meaning::Either(point, comma) if point.abs() < comma.abs() => has_idle_zero |= comma % 10.0 == 0.0,
+            Meaning::Sure(whole) if whole.abs() < 1000.0 => {
+                has_whole |= whole.abs() >= if is_money { 1.0 } else { 10.0 }
+            }
+            _ => return false,
+        }
+    }
+    has_whole && (has_idle_zero || is_money) && column.texts.buffer.contains('.')
 }
 
 impl Seen {

@@ -100,6 +100,12 @@ impl<T: Copy + Default + PartialEq> Scan<T> {
         Some(())
     }
 
+    /// The entries that are of another kind.
+    pub fn strays<'a>(&self, texts: &'a Texts) -> impl Iterator<Item = &'a str> {
+        let unread = texts.entries().enumerate().filter(|&(entry, _)| !self.validity.is_set(entry));
+        unread.map(|(_, text)| text).filter(|text| !cell::means_empty(text) && !cell::is_error(text))
+    }
+
     pub fn is_ambiguous(&self) -> bool {
         !self.alternatives.is_empty()
     }

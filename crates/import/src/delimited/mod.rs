@@ -1,20 +1,21 @@
 //! Text with a separator between its cells.
 
+mod encoding;
+mod markup;
 mod plain;
 mod records;
 mod separator;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use tieout_types::TableReading;
 use tieout_types::{Progress, message};
 
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
-use crate::{Extent, ImportError};
+use crate::{Extent, ImportError, stacked};
+pub use encoding::decode;
 use records::{Dialect, Records};
 
 /// So few that their text is still in the processor's cache when each column takes its share.
@@ -22,59 +23,94 @@ const CELLS_PER_BATCH: usize = 1 << 14;
 const BYTES_PER_PROGRESS: usize = 1 << 17;
 /// Of a text whose headers alone are wanted.
 pub const OPENING_BYTES: usize = 8 << 20;
-/// How much text before and after the first non-ASCII byte the guess at the encoding sees.
-const ENCODING_CONTEXT: usize = 16;
-const ENCODING_SAMPLE: usize = 1 << 18;
 
 pub fn read(
     bytes: &[u8],
     extent: Extent,
     locale: &str,
-    given: &TableReading,
+    readings: &[TableReading],
     progress: &mut dyn FnMut(Progress),
-) -> Result<Sheet, ImportError> {
+) -> Result<Vec<Sheet>, ImportError> {
+    let given = &readings[0];
     let bytes = if extent == Extent::Headers { &bytes[..bytes.len().min(OPENING_BYTES)] } else { bytes };
     let encoding = match &given.encoding {
         Some(name) => Encoding::for_label_no_replacement(name.as_bytes())
             .ok_or_else(|| ImportError::UnknownEncoding(name.clone()))?,
-        None => guess_encoding(bytes, locale),
+        None => encoding::guess(bytes, locale, given.is_from_first_release),
     };
     let (text, encoding, is_damaged) = encoding.decode(bytes);
-    refuse_other_kinds(&text)?;
-    let (text, declared, first_line) = match separator::declared(&text) {
-        Some((separator, rest)) => (rest, Some(separator), 2),
-        None => (text.as_ref(), None, 1),
+    let from_markup = markup::to_delimited(&text);
+    let (text, declared, first_line) = match (&from_markup, separator::declared(&text)) {
+        (Some((table, separator)), _) => (table.as_str(), Some(*separator), 1),
+        (_, Some((separator, rest))) => (rest, Some(separator), 2),
+        _ => (text.as_ref(), None, 1),
     };
+    refuse_other_kinds(text)?;
+    let unquoted = separator::with_lines_unquoted(text).filter(|_| !given.is_from_first_release);
+    let text = unquoted.as_deref().unwrap_or(text);
     let separator = given.separator.filter(char::is_ascii).map(|separator| separator as u8).or(declared);
     let dialect = separator.map_or_else(|| separator::detect(text), |separator| Dialect::new(separator, text));
     let unpadded = separator::without_padding(text, dialect.separator);
     let text = unpadded.as_deref().unwrap_or(text);
+    let requoted = separator::with_wrappers_quoted(text, dialect.separator);
+    let text = requoted.as_deref().unwrap_or(text);
 
-    let mut records = Records::new(text, dialect, first_line);
+    let mut sheets = stacked::read(readings, &mut |lines, given| {
+        let start = |line: usize| start_of_line(text, line.saturating_sub(first_line));
+        let is_last = lines.end == stacked::ALL_LINES.end;
+        let own = text.get(start(lines.start)..if is_last { text.len() } else { start(lines.end) }).unwrap_or_default();
+        let mut records = Records::new(own, dialect, lines.start.max(first_line));
+        let mut sheet = read_table(&mut records, extent, given, progress)?;
+        if !is_last && extent == Extent::Everything {
+            let empty_lines_before = lines.end.saturating_sub(records.line + 1);
+            sheet.set_aside_empty_lines(&Row { line: lines.end, empty_lines_before, ..Row::default() });
+        }
+        Ok(sheet)
+    })?;
+    for sheet in &mut sheets {
+        (sheet.reading.encoding, sheet.reading.separator) =
+            (Some(encoding.name().into()), Some(dialect.separator.into()));
+        sheet.setting.point_by_default = dialect.separator == b',' || dialect.separator == separator::NONE;
+        if encoding != encoding_rs::UTF_8 {
+            sheet.notes.push(message!("import.encoding", encoding = encoding.name()));
+        }
+        if is_damaged {
+            sheet.notes.push(message!("import.unreadable_characters"));
+        }
+    }
+    Ok(sheets)
+}
+
+/// Where the text goes on after this many lines.
+fn start_of_line(text: &str, lines_before: usize) -> usize {
+    let Some(last) = lines_before.checked_sub(1) else { return 0 };
+    let line_end = if text.contains('\n') { b'\n' } else { b'\r' };
+    memchr::memchr_iter(line_end, text.as_bytes()).nth(last).map_or(text.len(), |end| end + 1)
+}
+
+fn read_table(
+    records: &mut Records,
+    extent: Extent,
+    given: &TableReading,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Sheet, ImportError> {
+    let text = records.text;
     let mut row = Row::default();
     let mut sample = Vec::new();
     while sample.len() < SAMPLE_ROWS && records.read(&mut row)? {
         sample.push(row.clone());
     }
     let mut sheet = Sheet::begin(&sample, None, given)?;
-    (sheet.reading.encoding, sheet.reading.separator) = (Some(encoding.name().into()), Some(dialect.separator.into()));
     if extent == Extent::Everything {
         sheet.reserve(text.len() as f64 / records.consumed().max(1) as f64);
         let mut cells = vec![0..0; CELLS_PER_BATCH];
         let mut reported = 0;
-        while read_batch(&mut records, &mut sheet, &mut cells, &mut row)? {
+        while read_batch(records, &mut sheet, &mut cells, &mut row)? {
             if records.consumed() > reported + BYTES_PER_PROGRESS.max(text.len() / 100) {
                 reported = records.consumed();
                 progress(Progress { done: reported, total: text.len() });
             }
         }
-    }
-    sheet.setting.point_by_default = dialect.separator == b',' || dialect.separator == separator::NONE;
-    if encoding != encoding_rs::UTF_8 {
-        sheet.notes.push(message!("import.encoding", encoding = encoding.name()));
-    }
-    if is_damaged {
-        sheet.notes.push(message!("import.unreadable_characters"));
     }
     Ok(sheet)
 }
@@ -99,30 +135,6 @@ fn read_batch(
         sheet.push(row)?;
     }
     Ok(has_row)
-}
-
-/// The text of a file, in whichever encoding it was saved.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    guess_encoding(bytes, "").decode(bytes).0
-}
-
-fn guess_encoding(bytes: &[u8], locale: &str) -> &'static Encoding {
-    // A fold over a block is compiled to vector instructions, and a search is not.
-    let is_ascii = |block: &&[u8]| block.iter().fold(0, |all, byte| all | byte).is_ascii();
-    let ascii: usize = bytes.chunks(1 << 10).take_while(is_ascii).map(<[u8]>::len).sum();
-    let sample = ascii.saturating_sub(ENCODING_CONTEXT)..bytes.len().min(ascii + ENCODING_SAMPLE);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[sample.clone()], sample.end == bytes.len());
-    detector.guess(Some(&country(locale)), Utf8Detection::Allow)
-}
-
-/// The hint that `chardetng` takes. With none it reads a `£` as the Polish `Ł`, so the default is a Western one.
-fn country(locale: &str) -> [u8; 2] {
-    const HOMES: &str = "cs-cz el-gr et-ee he-il ja-jp ko-kr sl-si uk-ua vi-vn zh-cn";
-    let locale = locale.to_ascii_lowercase();
-    let locale = HOMES.split(' ').find(|home| home[..2] == locale).unwrap_or(&locale);
-    let mut codes = locale.rsplit(|c: char| !c.is_ascii_alphanumeric());
-    codes.find_map(|code| code.as_bytes().try_into().ok()).unwrap_or(*b"uk")
 }
 
 fn refuse_other_kinds(text: &str) -> Result<(), ImportError> {

@@ -49,7 +49,11 @@ impl Dialect {
                 }
                 at = record.len().min(at + 1);
             }
-            if record[at..].iter().find(|&&byte| byte != b' ').is_some_and(|&next| !is_boundary(next)) {
+            if record[at..]
+                .iter()
+                .find(|&&byte| byte == self.separator || !matches!(byte, b' ' | b'\t'))
+                .is_some_and(|&next| !is_boundary(next))
+            {
                 quoting = Quoting::Loose;
             }
         }
@@ -71,7 +75,7 @@ pub struct Records<'a> {
     reader: csv::Reader<Cursor<&'a str>>,
     /// Where the last row's text ended, and on which line.
     end: usize,
-    line: usize,
+    pub line: usize,
 }
 
 impl<'a> Records<'a> {

@@ -109,3 +109,45 @@ pub fn without_padding(text: &str, separator: u8) -> Option<String> {
     }
     (copied > 0).then(|| unpadded + &text[copied..])
 }
+
+/// The text with quotes around each `="a, b"` that holds the separator, if there is one.
+pub fn with_wrappers_quoted(text: &str, separator: u8) -> Option<String> {
+    const OPENING_BYTES: usize = 1 << 16;
+    let bytes = text.as_bytes();
+    memchr::memmem::find(&bytes[..bytes.len().min(OPENING_BYTES)], b"=\"")?;
+    let (mut requoted, mut copied, mut at, mut quoted) = (String::new(), 0, 0, false);
+    while let Some(found) = memchr::memchr(b'"', &bytes[at..]) {
+        at += found + 1;
+        let before = bytes[..at].strip_suffix(b"=\"").filter(|_| !quoted);
+        if !before.is_some_and(|before| before.last().is_none_or(|last| [separator, b'\r', b'\n'].contains(last))) {
+            quoted = !quoted;
+            continue;
+        }
+        let end = at + memchr::memchr3(b'"', b'\r', b'\n', &bytes[at..])?;
+        if bytes[end] == b'"' && bytes[at..end].contains(&separator) {
+            requoted.extend([&text[copied..at - 2], "\"=\"\"", &text[at..end], "\"\"\""]);
+            copied = end + 1;
+        }
+        at = end + 1;
+    }
+    (copied > 0).then(|| requoted + &text[copied..])
+}
+
+/// The text of a file that a spreadsheet opened as one column and saved again, with each whole line in quotes.
+pub fn with_lines_unquoted(text: &str) -> Option<String> {
+    let inside = |line: &str| {
+        Some(line.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "")).filter(|line| !line.contains('"'))
+    };
+    let mut lines = text.split(['\r', '\n']).filter(|line| !line.is_empty()).take(SAMPLE_ROWS);
+    let names = inside(lines.next()?)?;
+    let cuts = |separator: u8| names.split(char::from(separator)).skip(1).filter(|name| !name.starts_with(' ')).count();
+    if CANDIDATES.into_iter().all(|separator| cuts(separator) < 2) || !lines.all(|line| inside(line).is_some()) {
+        return None;
+    }
+    let (mut records, mut row, mut unquoted) =
+        (Records::new(text, Dialect::new(NONE, text), 1), Row::default(), String::new());
+    while records.read(&mut row).ok()? {
+        unquoted.extend(std::iter::repeat_n("\n", row.empty_lines_before).chain([row.cells.as_slice(), "\n"]));
+    }
+    Some(unquoted)
+}

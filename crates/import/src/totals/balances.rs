@@ -1,69 +1,121 @@
-//! A statement's opening and closing balances, where they are dated and stand among its amounts.
+//! A statement's opening and closing balances, where they stand among its amounts.
 
 use tieout_headers::{Sense, listed, words};
-use tieout_types::message;
 
-use super::Totals;
-use crate::cell::{Convention, Kind, number};
-use crate::sheet::{Grid, RawColumn};
+use crate::cell::{Convention, Kind, is_blank, number};
+use crate::grid::{Grid, RawColumn};
 
 /// Without their spaces.
 const OPENINGS: &str = "openingbalance beginningbalance startingbalance previousbalance balancebroughtforward \
-    broughtforward balanceforward balancebf anfangssaldo alterkontostand soldeinitial saldoinicial saldoanterior 期初余额";
+    broughtforward balanceforward balancebf initialbalance startbalance openingbal anfangssaldo alterkontostand \
+    soldeinitial saldoinicial saldoanterior 期初余额 上期余额 上期结余";
 const CLOSINGS: &str = "closingbalance endingbalance finalbalance newbalance balancecarriedforward carriedforward \
-    balancecf endsaldo schlusssaldo neuerkontostand soldefinal saldofinal 期末余额";
-/// How near an end of the table a closing balance must be for the other rows to be searched.
+    balancecf closingbal endsaldo schlusssaldo neuerkontostand soldefinal saldofinal 期末余额";
+/// How near an end of the table a balance must be for the other rows to be searched.
 const ROWS_AT_END: usize = 5;
 
-/// Sets aside each pair of balances that the amounts between them lead from one to the other.
-pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
-    let mut totals = Totals::default();
-    let rows = grid.lines.len();
-    let of_kind = |sought| grid.columns.iter().zip(kinds).filter(move |&(_, &kind)| kind == sought).map(|pair| pair.0);
-    let mut labels = of_kind(Kind::Text).filter(|column| {
-        let mut ends = (0..rows.min(ROWS_AT_END)).chain(rows.saturating_sub(ROWS_AT_END)..rows);
-        ends.any(|row| is_label(CLOSINGS, column.texts.get(row)))
-    });
-    let Some(labels) = labels.next() else { return totals };
-    let is_amount = |column: &&RawColumn| {
-        !tieout_headers::is_identifier(&column.name) && !tieout_headers::has(&column.name, &[Sense::Balance])
-    };
-    let amounts: Vec<&RawColumn> = of_kind(Kind::Number).filter(is_amount).collect();
-    let is_row = |row: &usize| remarks.binary_search(row).is_err();
-    let mut balances = labels.texts.rows_where(|text| is_label(OPENINGS, text) || is_label(CLOSINGS, text));
-    balances.retain(|row| is_row(row) && amounts.iter().any(|column| number::parse(column.texts.get(*row)).is_some()));
-
-    let is_closing = |row: usize| is_label(CLOSINGS, labels.texts.get(row));
-    let agree = |upper: usize, lower: usize, convention| {
-        let (opening, closing) = if is_closing(lower) { (upper, lower) } else { (lower, upper) };
-        amounts.iter().all(|column| {
-            let value = |row| Some(number::parse(column.texts.get(row))?.meaning.preferring(convention));
-            let moved: f64 = (upper + 1..lower).filter(is_row).filter_map(value).sum();
-            match (value(opening), value(closing)) {
-                (Some(opening), Some(closing)) => (opening + moved - closing).abs() < 0.005,
-                (opening, closing) => opening == closing,
-            }
-        })
-    };
-    let mut balances = balances.into_iter().peekable();
-    while let Some(upper) = balances.next() {
-        let is_partner = |&lower: &usize| {
-            is_closing(upper) != is_closing(lower)
-                && [Convention::First, Convention::Second].into_iter().any(|mark| agree(upper, lower, mark))
-        };
-        match balances.next_if(is_partner) {
-            Some(lower) => {
-                totals.rows.extend([(upper, message!("import.row_balance")), (lower, message!("import.row_balance"))])
-            }
-            None => totals.doubtful = Some(upper),
-        }
-    }
-    totals
+pub struct Balances<'a> {
+    grid: &'a Grid,
+    labels: &'a RawColumn,
+    amounts: Vec<&'a RawColumn>,
+    /// Ascending.
+    pub rows: Vec<usize>,
 }
 
-/// The label may be followed by a date.
-fn is_label(list: &str, text: &str) -> bool {
-    let mut words = words(text);
-    words.retain(|word| !word.chars().all(char::is_numeric) && !listed("as at of on", word));
-    listed(list, &words.concat())
+impl<'a> Balances<'a> {
+    pub fn find(grid: &'a Grid, kinds: &[Kind], remarks: &[usize]) -> Option<Self> {
+        let count = grid.lines.len();
+        let columns = || grid.columns.iter().zip(kinds);
+        let (labels, _) = columns().filter(|&(_, &kind)| kind != Kind::Number).find(|(column, _)| {
+            let mut ends = (0..count.min(ROWS_AT_END)).chain(count.saturating_sub(ROWS_AT_END)..count);
+            ends.any(|row| is_label(column.texts.get(row)))
+        })?;
+        let is_amount = |&(column, &kind): &(&RawColumn, &Kind)| {
+            kind == Kind::Number && !tieout_headers::is_identifier(&column.name) && !is_of_balances(column)
+        };
+        let amounts = columns().filter(is_amount).map(|(column, _)| column).collect();
+        let mut rows = labels.texts.rows_where(is_label);
+        rows.retain(|row| remarks.binary_search(row).is_err());
+        (rows.len() + remarks.len() < count).then_some(Self { grid, labels, amounts, rows })
+    }
+
+    /// Those that would be added up with the transactions.
+    pub fn among_amounts(&self) -> impl Iterator<Item = usize> {
+        let has_amount =
+            |&row: &usize| self.amounts.iter().any(|column| number::parse(column.texts.get(row)).is_some());
+        self.rows.iter().copied().filter(has_amount)
+    }
+
+    /// The rows of each pair that the amounts between them lead from one to the other, and the last of the others.
+    /// The `known` rows, in ascending order, are no transactions.
+    pub fn reconcile(&self, known: &[usize]) -> (Vec<usize>, Option<usize>) {
+        let (mut paired, mut unpaired) = (Vec::new(), None);
+        let mut rows = self.among_amounts().peekable();
+        while let Some(upper) = rows.next() {
+            match rows.next_if(|&lower| self.lead_to_each_other(upper, lower, known)) {
+                Some(lower) => paired.extend([upper, lower]),
+                None => unpaired = Some(upper),
+            }
+        }
+        (paired, unpaired)
+    }
+
+    /// The line of a closing balance that a single column of amounts does not lead to, so that rows may be missing.
+    pub fn unreached(&self, known: &[usize]) -> Option<u32> {
+        let (paired, _) = self.reconcile(known);
+        let has_opening = self.among_amounts().any(|row| !self.is_closing(row));
+        let row = self.among_amounts().find(|&row| self.is_closing(row) && paired.binary_search(&row).is_err())?;
+        (has_opening && self.amounts.len() == 1).then(|| self.grid.lines[row])
+    }
+
+    fn is_closing(&self, row: usize) -> bool {
+        listed(CLOSINGS, &wording(self.labels.texts.get(row)))
+    }
+
+    fn lead_to_each_other(&self, upper: usize, lower: usize, known: &[usize]) -> bool {
+        let (opening, closing) = if self.is_closing(lower) { (upper, lower) } else { (lower, upper) };
+        let agree = |convention| {
+            self.amounts.iter().all(|column| {
+                let value = |row| Some(number::parse(column.texts.get(row))?.meaning.preferring(convention));
+                let moved: f64 =
+                    (upper + 1..lower).filter(|row| known.binary_search(row).is_err()).filter_map(value).sum();
+                match (value(opening), value(closing)) {
+                    (Some(opening), Some(closing)) => (opening + moved - closing).abs() < 0.005,
+                    (opening, closing) => opening == closing,
+                }
+            })
+        };
+        self.is_closing(upper) != self.is_closing(lower)
+            && [Convention::First, Convention::Second].into_iter().any(agree)
+    }
+}
+
+/// The first and the last row, if they hold a balance in a column of its own and nothing that a transaction has.
+pub fn unlabelled(grid: &Grid) -> impl Iterator<Item = usize> {
+    let count = grid.lines.len();
+    let is_apart = move |&(row, next): &(usize, usize)| {
+        let mut filled = grid.columns.iter().filter(|column| !is_blank(column.texts.get(row)));
+        filled.clone().any(|column| is_label(&column.name)) && filled.all(|column| is_blank(column.texts.get(next)))
+    };
+    let ends = (count > 2).then(|| [(0, 1), (count - 1, count - 2)]);
+    ends.into_iter().flatten().filter(is_apart).map(|(row, _)| row)
+}
+
+fn is_of_balances(column: &RawColumn) -> bool {
+    tieout_headers::has(&column.name, &[Sense::Balance])
+}
+
+pub fn is_label(text: &str) -> bool {
+    !text.starts_with(|c: char| c.is_ascii_digit()) && {
+        let wording = wording(text);
+        listed(OPENINGS, &wording) || listed(CLOSINGS, &wording)
+    }
+}
+
+/// A label may be followed by a date.
+fn wording(label: &str) -> String {
+    words(label)
+        .into_iter()
+        .filter(|word| !word.chars().all(char::is_numeric) && !listed("as at of on", word))
+        .collect()
 }

@@ -8,7 +8,7 @@ use tieout_headers::{listed, words};
 
 use super::{Sign, is_bare_label, is_other_summary, says_total};
 use crate::cell::{self, Convention, Kind, is_blank, number};
-use crate::sheet::{Grid, RawColumn};
+use crate::grid::{Grid, RawColumn};
 
 /// Without their spaces. Unlike "Total", these are nobody's name.
 const UNMISTAKABLE: &str = "subtotal subtotals grandtotal soustotal totalgénéral totalgeneral totalgeral subtotaal \
@@ -116,15 +116,13 @@ pub fn other_summary(grid: &Grid, kinds: &[Kind], known: &[usize]) -> Option<usi
         count > 1 && figure(column, last).is_some_and(|stated| (stated - sum / count as f64).abs() <= 0.5)
     };
     let is_heading = |&row: &usize| {
-        (1..last).contains(&row)
-            && grid.lone_cells.binary_search(&row).is_ok()
-            && is_labelled(row, "summary totals zusammenfassung resumen 汇总")
+        (1..last).contains(&row) && grid.is_lone(row) && is_labelled(row, "summary totals zusammenfassung resumen 汇总")
     };
     let gives_average = is_labelled(last, "average avg mean 平均 平均值") && measures(grid, kinds).any(is_average);
     grid.after_gaps.iter().copied().find(is_heading).or(gives_average.then_some(last))
 }
 
-fn measures<'a>(grid: &'a Grid, kinds: &'a [Kind]) -> impl Iterator<Item = &'a RawColumn> {
+pub fn measures<'a>(grid: &'a Grid, kinds: &'a [Kind]) -> impl Iterator<Item = &'a RawColumn> {
     let numbers = grid.columns.iter().zip(kinds).filter(|&(_, &kind)| kind == Kind::Number);
     numbers.map(|(column, _)| column).filter(|column| !tieout_headers::is_identifier(&column.name))
 }

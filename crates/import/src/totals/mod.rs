@@ -2,15 +2,17 @@
 
 mod balances;
 mod doubts;
+mod partial;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use tieout_headers::{listed, words};
-use tieout_types::{Message, message};
+use tieout_types::{Caution, Message, message};
 
 use crate::cell::{self, Convention, Kind, Meaning, is_blank, number};
-use crate::sheet::{Grid, RawColumn};
+use crate::grid::{Grid, RawColumn};
+use balances::Balances;
 use doubts::Verdicts;
 
 const LABELS: &str = "total totals subtotal subtotals sum summe gesamt gesamtsumme zwischensumme ergebnis gesamtergebnis \
@@ -31,12 +33,15 @@ const OTHER_SUMMARIES: &str = "average avg mean count min max minimum maximum me
 const LONGEST_LABEL: usize = 80;
 /// How many earlier totals a higher total is tried against.
 const MOST_LEVELS: usize = 500;
+/// How many headings up a total may name one.
+const MOST_HEADINGS: usize = 20;
 
 #[derive(Default)]
 pub struct Totals {
     pub rows: Vec<(usize, Message)>,
     /// A row that is plainly a summary, but whose sums disagree.
     pub doubtful: Option<usize>,
+    pub caution: Option<Caution>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,14 +52,49 @@ enum Sign {
 }
 
 /// `remarks` are rows, in ascending order, that are already known to be no part of the table.
-pub fn find(grid: &Grid, remarks: &[usize]) -> Totals {
-    let kinds = grid.kinds();
-    let sums = find_sums(grid, &kinds, remarks);
-    let mut known: Vec<usize> = sums.rows.iter().map(|&(row, _)| row).chain(remarks.iter().copied()).collect();
-    known.sort_unstable();
-    let balances = balances::find(grid, &kinds, &known);
-    let doubtful = sums.doubtful.or(balances.doubtful).or_else(|| doubts::other_summary(grid, &kinds, &known));
-    Totals { rows: [sums.rows, balances.rows].concat(), doubtful }
+pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
+    let balances = Balances::find(grid, kinds, remarks);
+    // Without dates it is no statement but a summary, of which a balance is a line like any other.
+    let of_statement = balances.as_ref().filter(|_| kinds.contains(&Kind::Date));
+    let mut balance_rows: Vec<usize> = of_statement.iter().flat_map(|found| found.rows.clone()).collect();
+    let mut totals = find_all_sums(grid, kinds, &merged(remarks, balance_rows.iter().copied()));
+    if totals.doubtful.is_some() && !balance_rows.is_empty() {
+        // The total may count the opening balance in.
+        totals = Some(find_all_sums(grid, kinds, remarks)).filter(|other| other.doubtful.is_none()).unwrap_or(totals);
+    }
+    let known = merged(remarks, totals.rows.iter().map(|&(row, _)| row));
+    if let Some(balances) = of_statement {
+        let left_out =
+            balances.among_amounts().next().map(|row| message!("import.balance_left_out", line = grid.lines[row]));
+        let unreached = balances.unreached(&known).map(|line| message!("import.balance_not_reached", line));
+        let needs_look = unreached.is_some();
+        totals.caution = unreached.or(left_out).map(|message| Caution { column: None, message, needs_look });
+    } else if let Some(balances) = &balances {
+        let (paired, unpaired) = balances.reconcile(&known);
+        (balance_rows, totals.doubtful) = (paired, totals.doubtful.or(unpaired));
+    }
+    totals.doubtful = totals.doubtful.or_else(|| doubts::other_summary(grid, kinds, &known));
+    let balance_rows = balance_rows.into_iter().chain(balances::unlabelled(grid));
+    totals.rows.extend(balance_rows.map(|row| (row, message!("import.row_balance"))));
+    totals
+}
+
+/// Whether the text labels a row that is no record.
+pub fn is_summary_label(text: &str) -> bool {
+    says_total(text) || balances::is_label(text)
+}
+
+fn merged(known: &[usize], more: impl Iterator<Item = usize>) -> Vec<usize> {
+    known.iter().copied().chain(more).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn find_all_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
+    let (mut totals, partial) = (find_sums(grid, kinds, remarks), partial::find(grid, kinds, remarks));
+    if totals.doubtful.is_some_and(|row| partial.contains(&row)) {
+        totals = find_sums(grid, kinds, &merged(remarks, partial.iter().copied()));
+    }
+    totals.rows.extend(partial.into_iter().map(|row| (row, message!("import.row_total"))));
+    totals
 }
 
 fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
@@ -90,7 +130,7 @@ fn find_sums(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Totals {
     };
 
     let mut totals =
-        Totals { rows: found.iter().map(|&row| (row, message!("import.row_total"))).collect(), doubtful: None };
+        Totals { rows: found.iter().map(|&row| (row, message!("import.row_total"))).collect(), ..Totals::default() };
     let verdicts = Verdicts { grid, kinds, remarks, suspects: &suspects, found: &found };
     totals.doubtful = verdicts.doubtful(&unexplained);
     // `Total,30` under a wider table has its sum in the wrong column.
@@ -239,16 +279,21 @@ fn is_label(grid: &Grid, row: usize, text: &str, column_kind: Kind) -> bool {
     // "Total for the north", "Total, all shops" and "Total (3 shops)" are no names.
     let is_explained = matches!(words(text).as_slice(), [label, word, ..] if listed("total subtotal", label) && listed("for of all", word));
     let before_brackets = text.split_once('(').map(|(before, _)| before).filter(|before| says_total(before));
-    if is_explained || before_brackets.is_some_and(|before| is_label(grid, row, before, column_kind)) {
+    if is_explained
+        || is_label_of_part(text)
+        || before_brackets.is_some_and(|before| is_label(grid, row, before, column_kind))
+    {
         return true;
     }
     rest.retain(|word| !is_companion(word));
     if rest.is_empty() || column_kind != Kind::Text {
         return true;
     }
-    // "North total" names a group beside it, and "Total hours" a column.
+    // "North total" names a group beside it or a heading above it, and "Total hours" a column.
     // A rule may stand between.
-    let neighbours = row.saturating_sub(2)..grid.lines.len().min(row + 2);
+    let above = &grid.lone_cells[..grid.lone_cells.partition_point(|&lone| lone < row)];
+    let headings = above.iter().rev().take(MOST_HEADINGS).copied();
+    let neighbours = (row.saturating_sub(2)..grid.lines.len().min(row + 2)).chain(headings);
     let beside =
         neighbours.filter(|&other| other != row).flat_map(|other| grid.row(other)).filter(|&cell| cell != text);
     let known: BTreeSet<String> =
@@ -260,6 +305,13 @@ fn is_companion(word: &str) -> bool {
     [COMPANIONS, SUMMED_THINGS, TAX_WORDS, "本页 本月 本年 总 万元 人民币"].iter().any(|list| listed(list, word))
         || word.chars().all(char::is_numeric)
         || number::is_currency(word)
+}
+
+/// "Total: Search".
+fn is_label_of_part(text: &str) -> bool {
+    text.split_once([':', '：'])
+        .or(text.split_once(" - "))
+        .is_some_and(|(total, part)| is_bare_label(total) && !is_blank(part))
 }
 
 /// Whether the text says "total" and names no group or customer.

@@ -3,7 +3,7 @@
 
 use std::io::{self, Cursor};
 
-use calamine::{Data, DataRef, Range, Xlsx, XlsxError};
+use calamine::{Data, DataRef, Range};
 
 use crate::sheet::Sheet;
 
@@ -13,35 +13,31 @@ pub struct Formulas {
     summing: Vec<u32>,
     /// The row and column of each formula without a saved value.
     unsaved: Vec<(u32, u32)>,
+    /// The same for each whose saved value is zero.
+    zeros: Vec<(u32, u32)>,
+    has_values: bool,
 }
 
 impl Formulas {
-    /// Also empties the cells of `range` whose zero only stands in for a value.
-    pub fn read(
-        workbook: &mut Xlsx<Cursor<&[u8]>>,
-        bytes: &[u8],
-        sheet: &str,
-        range: &mut Range<Data>,
-    ) -> Result<Self, XlsxError> {
-        let (mut found, mut zeros, mut has_values) = (Self::default(), Vec::new(), false);
-        let mut cells = workbook.worksheet_cells_reader(sheet)?;
-        while let Some(cell) = cells.next_cell_with_formula()? {
-            let Some(formula) = cell.formula else { continue };
-            if adds_up_column(&formula, cell.pos.1) {
-                found.summing.push(cell.pos.0);
-            }
-            match cell.value {
-                DataRef::Empty => found.unsaved.push(cell.pos),
-                DataRef::Float(0.0) => zeros.push(cell.pos),
-                DataRef::DateTime(moment) if moment.as_f64() == 0.0 => zeros.push(cell.pos),
-                _ => has_values = true,
-            }
+    pub fn add(&mut self, place: (u32, u32), formula: &str, value: &DataRef) {
+        if adds_up_column(formula, place.1) {
+            self.summing.push(place.0);
         }
-        if !has_values && !zeros.is_empty() && asks_to_be_calculated(bytes) {
-            zeros.iter().for_each(|&place| range.set_value(place, Data::Empty));
-            found.unsaved.extend(zeros);
+        match value {
+            DataRef::Empty => self.unsaved.push(place),
+            DataRef::Float(0.0) => self.zeros.push(place),
+            DataRef::DateTime(moment) if moment.as_f64() == 0.0 => self.zeros.push(place),
+            _ => self.has_values = true,
         }
-        Ok(found)
+    }
+
+    /// Empties the cells whose zero only stands in for a value.
+    pub fn clear_stand_ins(&mut self, bytes: &[u8], range: &mut Range<Data>) {
+        if !self.has_values && !self.zeros.is_empty() && asks_to_be_calculated(bytes) {
+            self.zeros.retain(|&place| range.get_value(place).is_some());
+            self.zeros.iter().for_each(|&place| range.set_value(place, Data::Empty));
+            self.unsaved.append(&mut self.zeros);
+        }
     }
 
     pub fn mark(&self, sheet: &mut Sheet, first_column: u32) {

@@ -1,23 +1,23 @@
 //! Excel and OpenDocument workbooks. Their cells are written out as text, so that one set of rules reads every file.
 
 mod formulas;
+mod ods;
+mod xls;
+mod xlsx;
 
-use std::error::Error;
 use std::io::{self, Cursor, Read};
+use std::ops;
 
-use calamine::{
-    Data, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets, Style, Xlsx, XlsxError,
-};
+use calamine::{Data, DataType, Dimensions, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets};
 use chrono::{NaiveTime, SubsecRound};
 use quick_xml::XmlVersion;
-use quick_xml::events::Event;
-use tieout_types::TableReading;
-use tieout_types::{Progress, message};
+use quick_xml::events::BytesStart;
+use tieout_types::{Caution, Progress, TableReading, message};
 
 use crate::cell::number;
 use crate::header::{Row, SAMPLE_ROWS};
 use crate::sheet::Sheet;
-use crate::{ImportError, MAX_COLUMNS, MAX_UNPACKED_BYTES};
+use crate::{ImportError, MAX_COLUMNS, MAX_UNPACKED_BYTES, readings_of, stacked};
 use formulas::Formulas;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -29,9 +29,23 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// One for each visible sheet that has a filled cell.
+/// What a sheet has besides its values.
+#[derive(Default)]
+struct Appearance {
+    merged: Vec<Dimensions>,
+    /// Ascending, and counted from 0.
+    hidden_rows: Vec<ops::Range<u32>>,
+    /// Cells whose format pads them with zeros to this many digits, as `00000` does a postal code.
+    zero_padded: Vec<(Dimensions, usize)>,
+    formulas: Formulas,
+    /// The first of a few cells far outside the table, which were left out.
+    stray_cell: Option<String>,
+}
+
+/// The tables of each visible sheet that has a filled cell. A lone sheet takes the file's name.
 pub fn read(
     bytes: &[u8],
+    file_stem: &str,
     readings: &[TableReading],
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Sheet>, ImportError> {
@@ -41,33 +55,78 @@ pub fn read(
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let listed = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned();
     let (visible, hidden): (Vec<_>, Vec<_>) = listed.partition(|sheet| sheet.visible == SheetVisible::Visible);
-    let mut sheets = Vec::new();
+    let (mut filled, mut unread) = (Vec::new(), Vec::new());
     for (done, listed) in visible.iter().enumerate() {
         progress(Progress { done, total: visible.len() });
-        let mut range = workbook.worksheet_range(&listed.name).map_err(unreadable)?;
-        if range.width() > MAX_COLUMNS {
-            return Err(ImportError::TooManyColumns);
-        }
-        let mut formulas = Formulas::default();
-        if let Sheets::Xlsx(workbook) = &mut workbook {
-            formulas = Formulas::read(workbook, bytes, &listed.name, &mut range).map_err(unreadable)?;
-            restore_leading_zeros(workbook, &listed.name, &mut range).map_err(unreadable)?;
-        }
-        merged_regions(&mut workbook, bytes, &listed.name)?.iter().for_each(|region| fill_down(&mut range, region));
-        let given = readings.iter().find(|reading| reading.sheet.as_ref() == Some(&listed.name));
-        match to_sheet(&range, &listed.name, &given.cloned().unwrap_or_default()) {
+        match read_sheet(&mut workbook, bytes, &listed.name, &readings_of(Some(&listed.name), readings)) {
+            Ok(tables) => filled.push((listed.name.trim(), tables)),
             Err(ImportError::Empty) => {}
-            Err(error) => return Err(error),
-            Ok(mut sheet) => {
-                listed.name.trim().clone_into(&mut sheet.name);
-                formulas.mark(&mut sheet, range.start().map_or(0, |(_, column)| column));
-                sheets.push(sheet);
-            }
+            Err(error) => unread.push((listed.name.trim(), error)),
         }
     }
-    let first = sheets.first_mut().ok_or(ImportError::Empty)?;
-    first.notes.extend(hidden.iter().map(|sheet| message!("import.hidden_sheet", sheet = sheet.name)));
+    let is_alone = filled.len() + unread.len() == 1;
+    if filled.is_empty() {
+        return Err(match unread.into_iter().next() {
+            Some((_, error)) if is_alone => error,
+            Some((sheet, error)) => ImportError::InSheet { sheet: sheet.to_owned(), cause: Box::new(error) },
+            None => ImportError::Empty,
+        });
+    }
+    let named =
+        filled.into_iter().flat_map(|(name, tables)| stacked::named(if is_alone { file_stem } else { name }, tables));
+    let mut sheets: Vec<Sheet> = named.collect();
+    let cautions: Vec<Caution> = unread.into_iter().map(|(sheet, error)| error.leaving_out(sheet)).collect();
+    sheets.iter_mut().for_each(|sheet| sheet.cautions.extend_from_slice(&cautions));
+    sheets[0].notes.extend(hidden.iter().map(|sheet| message!("import.hidden_sheet", sheet = sheet.name)));
     Ok(sheets)
+}
+
+fn read_sheet(
+    workbook: &mut Workbook,
+    bytes: &[u8],
+    name: &str,
+    readings: &[TableReading],
+) -> Result<Vec<Sheet>, ImportError> {
+    let (mut range, mut appearance) = match workbook {
+        Sheets::Xlsx(workbook) => xlsx::read(workbook, bytes, name)?,
+        Sheets::Xls(workbook) => {
+            let place = workbook.sheets_metadata().iter().position(|sheet| sheet.name == name);
+            let appearance = place.and_then(|place| xls::appearance(bytes, place)).unwrap_or_default();
+            let merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
+            (workbook.worksheet_range(name).map_err(unreadable)?, Appearance { merged, ..appearance })
+        }
+        Sheets::Xlsb(workbook) => {
+            let merged = workbook.merge_cells_by_sheet_name(name).map_err(unreadable)?;
+            (workbook.worksheet_range(name).map_err(unreadable)?, Appearance { merged, ..Appearance::default() })
+        }
+        Sheets::Ods(workbook) => {
+            (workbook.worksheet_range(name).map_err(unreadable)?, ods::appearance(bytes, name).map_err(unreadable)?)
+        }
+    };
+    if range.width() > MAX_COLUMNS {
+        return Err(ImportError::TooManyColumns);
+    }
+    appearance.formulas.clear_stand_ins(bytes, &mut range);
+    appearance.zero_padded.iter().for_each(|(region, digits)| pad_with_zeros(&mut range, region, *digits));
+    appearance.merged.iter().for_each(|region| fill_down(&mut range, region));
+    let mut sheets = stacked::read(readings, &mut |lines, given| to_sheet(&range, lines, name, given))?;
+    let is_hidden = |line: u32| {
+        let after = appearance.hidden_rows.partition_point(|rows| rows.end < line);
+        appearance.hidden_rows.get(after).is_some_and(|rows| rows.contains(&(line - 1)))
+    };
+    for sheet in &mut sheets {
+        appearance.formulas.mark(sheet, range.start().map_or(0, |(_, column)| column));
+        sheet.grid.hidden_rows = (0..sheet.grid.lines.len()).filter(|&row| is_hidden(sheet.grid.lines[row])).collect();
+        let stray = appearance.stray_cell.as_ref().map(|cell| message!("import.stray_cell", cell));
+        sheet.cautions.extend(stray.map(|message| Caution { column: None, message, needs_look: false }));
+    }
+    Ok(sheets)
+}
+
+/// Whatever its namespace.
+fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+    let found = tag.attributes().with_checks(false).flatten().find(|own| own.key.local_name().as_ref() == name)?;
+    Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
 }
 
 fn unreadable(cause: impl ToString) -> ImportError {
@@ -89,69 +148,14 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), ImportError> {
     Ok(())
 }
 
-/// A postal code is often stored as 2134 and shown as 02134, through the format `00000`.
-fn restore_leading_zeros(
-    workbook: &mut Xlsx<Cursor<&[u8]>>,
-    sheet: &str,
-    range: &mut Range<Data>,
-) -> Result<(), XlsxError> {
-    let mut cells = workbook.worksheet_cells_reader(sheet)?;
-    let width = |style: &Style| {
-        let code = &style.number_format.as_ref()?.format_code;
-        (code.len() > 1 && code.bytes().all(|byte| byte == b'0')).then_some(code.len())
-    };
-    let widths: Vec<Option<usize>> = cells.styles().iter().map(width).collect();
-    if widths.iter().all(Option::is_none) {
-        return Ok(());
-    }
-    while let Some((row, column, style)) = cells.next_style_id()? {
-        if let (Some(width), Some(&Data::Float(value))) = (widths[style], range.get_value((row, column)))
-            && (0.0..1e15).contains(&value)
-            && value.fract() == 0.0
-        {
-            range.set_value((row, column), Data::String(format!("{value:0width$}")));
-        }
-    }
-    Ok(())
-}
-
-fn merged_regions(workbook: &mut Workbook, bytes: &[u8], sheet: &str) -> Result<Vec<Dimensions>, ImportError> {
-    match workbook {
-        Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
-        Sheets::Xlsb(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
-        Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable),
-        Sheets::Ods(_) => ods_merged_regions(bytes, sheet).map_err(unreadable),
-    }
-}
-
-/// The first column of each region that spans rows. `calamine` does not report them for OpenDocument.
-fn ods_merged_regions(bytes: &[u8], sheet: &str) -> Result<Vec<Dimensions>, Box<dyn Error>> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    let content = io::read_to_string(archive.by_name("content.xml")?)?;
-    let mut reader = quick_xml::Reader::from_str(&content);
-    let (mut regions, mut is_sought) = (Vec::new(), false);
-    let (mut row, mut next_row, mut column) = (0_u32, 0_u32, 0_u32);
-    loop {
-        let tag = match reader.read_event()? {
-            Event::Start(tag) | Event::Empty(tag) => tag,
-            Event::Eof => return Ok(regions),
-            _ => continue,
-        };
-        let attribute = |name: &str| tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok();
-        let count = |name| attribute(name).and_then(|count| count.parse::<u32>().ok()).unwrap_or(1);
-        match tag.name().as_ref() {
-            "table:table" => (is_sought, next_row) = (attribute("table:name").as_deref() == Some(sheet), 0),
-            "table:table-row" => {
-                (row, column) = (next_row, 0);
-                next_row = row.saturating_add(count("table:number-rows-repeated"));
+fn pad_with_zeros(range: &mut Range<Data>, region: &Dimensions, digits: usize) {
+    let Some(end) = range.end() else { return };
+    for row in region.start.0..=region.end.0.min(end.0) {
+        for place in (region.start.1..=region.end.1.min(end.1)).map(|column| (row, column)) {
+            let number = range.get_value(place).filter(|cell| cell.is_int() || cell.is_float()).and_then(Data::as_f64);
+            if let Some(whole) = number.filter(|number| (0.0..1e15).contains(number) && number.fract() == 0.0) {
+                range.set_value(place, Data::String(format!("{whole:0digits$}")));
             }
-            "table:table-cell" | "table:covered-table-cell" if is_sought => {
-                if let spanned @ 2.. = count("table:number-rows-spanned") {
-                    regions.push(Dimensions { start: (row, column), end: (row.saturating_add(spanned - 1), column) });
-                }
-                column = column.saturating_add(count("table:number-columns-repeated"));
-            }
-            _ => {}
         }
     }
 }
@@ -181,11 +185,16 @@ fn fill_down(range: &mut Range<Data>, region: &Dimensions) {
     }
 }
 
-fn to_sheet(range: &Range<Data>, name: &str, given: &TableReading) -> Result<Sheet, ImportError> {
+fn to_sheet(
+    range: &Range<Data>,
+    lines: ops::Range<usize>,
+    name: &str,
+    given: &TableReading,
+) -> Result<Sheet, ImportError> {
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
     let to_row =
         |(line, cells): (usize, &[Data])| Row { line, empty_lines_before: 0, cells: cells.iter().map(text).collect() };
-    let mut rows = (first_line..).zip(range.rows()).map(to_row);
+    let mut rows = (first_line..).zip(range.rows()).filter(|(line, _)| lines.contains(line)).map(to_row);
     let sample: Vec<Row> = rows.by_ref().take(SAMPLE_ROWS).collect();
     let mut sheet = Sheet::begin(&sample, Some(name), given)?;
     rows.try_for_each(|row| sheet.push(&row))?;
@@ -202,6 +211,7 @@ fn text(cell: &Data) -> String {
         // A workbook keeps 15 digits, so the rest of a longer id are lost. This is how a spreadsheet shows that.
         Data::Float(value) if value.abs() >= 1e15 => format!("{value:.14E}").replace('E', "E+"),
         Data::DateTime(moment) => moment_text(moment),
+        Data::DurationIso(span) => ods::seconds(span).map_or_else(|| span.clone(), clock_text),
         _ => cell.to_string(),
     }
 }
@@ -209,13 +219,14 @@ fn text(cell: &Data) -> String {
 fn moment_text(moment: &ExcelDateTime) -> String {
     let is_time_alone = moment.is_duration() || (0.0..1.0).contains(&moment.as_f64());
     match moment.as_datetime().map(|moment| moment.round_subsecs(3)) {
-        _ if is_time_alone => {
-            let seconds = (moment.as_f64().abs() * 86_400.0).round() as u64;
-            let sign = if moment.as_f64() < 0.0 { "-" } else { "" };
-            format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-        }
+        _ if is_time_alone => clock_text(moment.as_f64() * 86_400.0),
         Some(moment) if moment.time() == NaiveTime::MIN => moment.date().to_string(),
         Some(moment) => moment.to_string(),
         None => "#NUM!".into(),
     }
+}
+
+fn clock_text(seconds: f64) -> String {
+    let (sign, seconds) = (if seconds < 0.0 { "-" } else { "" }, seconds.abs().round() as u64);
+    format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }

@@ -1,4 +1,4 @@
-//! Runs `tests/cases`. A case is `== its name`, a file, `--` and the table; `⇥` stands for a tab.
+//! Runs `tests/cases`. A case is `== its name`, a file, `--` and its tables; `⇥` stands for a tab.
 
 use tieout_messages::english;
 
@@ -11,7 +11,8 @@ fn check_tables(cases: &str) {
         let (file, expected) = rest.rsplit_once("\n--\n").unwrap();
         for line_end in ["\n", "\r\n", "\r"] {
             let tables = read_all(file.replace('⇥', "\t").replace('\n', line_end), &Default::default());
-            let found = tables.map_or_else(|error| format!("{error:?}"), |tables| shown(&tables[0]));
+            let all_shown = |tables: Vec<_>| tables.iter().map(shown).collect::<Vec<_>>().join("\n\n");
+            let found = tables.map_or_else(|error| format!("{error:?}"), all_shown);
             let found = found.replace("\r⏎", "⏎").replace('\r', "⏎");
             if found != expected.trim_end_matches('\n') {
                 failures.push(format!("== {name}, with {line_end:?}\n{found}"));
@@ -30,6 +31,11 @@ fn separators_and_quotes() {
 #[test]
 fn headers() {
     check_tables(include_str!("../cases/headers.txt"));
+}
+
+#[test]
+fn layouts_of_banks_shops_and_payment_services() {
+    check_tables(include_str!("../cases/layouts.txt"));
 }
 
 #[test]
@@ -146,7 +152,8 @@ fn a_summary_that_is_kept_is_marked_wherever_it_stands() {
         ("Shop,Fee|a,10|b,20|Total,30|Total plus delivery,34", Some(5)),
         ("Shop,Fee|a,10|b,20|Total,30|Target,50", Some(5)),
         ("Shop,Fee,Bill,Cost|a,1,Rent,7|b,2,Total,7|c,4,,|Total,7,,", Some(3)),
-        ("On,Payee,Fee|2025-01-01,Opening balance,9|2025-01-02,Bo,1|2025-01-31,Closing balance,12", Some(4)),
+        ("Line,Fee|Opening balance,9|Sales,1|Closing balance,12", Some(4)),
+        ("Advert,Cost|a,10|b,20|Total: Account,90", Some(4)),
         ("On,Payee,Fee,Balance|2025-01-02,Bo,1,10|2025-01-31,Closing balance,,10", None),
         ("Shop,Fee|a,10|b,20|Total,31|VAT,6", Some(4)),
         ("Area,Shop,Fee|N,a,10|N,b,20|N,Total,32|S,c,4|S,d,5|S,Total,10", Some(4)),

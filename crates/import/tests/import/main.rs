@@ -2,6 +2,7 @@
 
 mod cases;
 mod choices;
+mod layouts;
 mod long_files;
 mod properties;
 mod readings;

@@ -111,7 +111,8 @@ fn no_scrap_of_text_makes_the_importer_panic_or_lose_a_line() {
         }
         let Ok(tables) = read_all(file.clone(), &ImportOptions::default()) else { continue };
         let lines = file.trim_end_matches('\n').lines().count();
-        let accounted = tables[0].receipt.rows_kept + tables[0].receipt.rows_set_aside;
+        let accounted =
+            tables.iter().map(|table| table.receipt.rows_kept + table.receipt.rows_set_aside).sum::<usize>();
         assert!(is_quoted || (accounted..=accounted + 2).contains(&lines), "{file:?}");
     }
 }

@@ -3,9 +3,11 @@
 use std::io::{Cursor, Write};
 
 use tieout_import::{ImportError, ImportOptions, MAX_UNPACKED_BYTES};
+use tieout_messages::english;
+use tieout_types::TableReading;
 use zip::write::SimpleFileOptions;
 
-use crate::{read, read_all, shown};
+use crate::{read, read_all, read_as, shown};
 
 /// Rows are lines and `|` parts the cells. `'` starts text that looks like a number, `@` a number shown as a date,
 /// and `z` one shown with five digits. `=` starts a formula, and `>` the value saved with it.
@@ -191,14 +193,8 @@ fn an_open_document_sheet_has_its_dates_and_merged_labels() {
     let rows = rows.map(|cells| format!("<table:table-row>{margin}{cells}</table:table-row>")).concat();
     let gap = format!(r#"<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>"#);
     let content = format!(r#"<table:table table:name="P &amp; L">{gap}{rows}</table:table>"#);
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let kind = "application/vnd.oasis.opendocument.spreadsheet";
-    for (name, part) in [("mimetype", kind), ("META-INF/manifest.xml", "<manifest/>"), ("content.xml", &content)] {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(part.as_bytes()).unwrap();
-    }
     assert_eq!(
-        shown(&read(archive.finish().unwrap().into_inner())),
+        shown(&read(open_document(&content))),
         "Area:Text | On:Date\nNorth | 2025-03-02\nNorth | 2025-03-02\n∅ | 2025-03-02"
     );
 }
@@ -216,4 +212,70 @@ fn a_note_is_no_column_name() {
     assert_eq!(columns("S", "Guest\nAnn"), ["Guest"]);
     assert_eq!(columns("Notes", "Client|Note\nAnn|late"), ["Client", "Note"]);
     assert_eq!(columns("S", "Hours worked in the last week\n5"), ["Hours worked in the last week"]);
+}
+
+fn open_document(content: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let kind = "application/vnd.oasis.opendocument.spreadsheet";
+    for (name, part) in [("mimetype", kind), ("META-INF/manifest.xml", "<manifest/>"), ("content.xml", content)] {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(part.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Each holds the same sheet: postal codes in the format `00000`, times of day, and a row that is filtered out.
+#[test]
+fn every_kind_of_workbook_has_its_zeros_times_and_hidden_rows() {
+    let row = |more: &str, zip: u32, hour: u32| {
+        let zip = format!(r#"office:value-type="float" office:value="{zip}"><text:p>{zip:05}</text:p>"#);
+        let time = format!(r#"office:value-type="time" office:time-value="PT{hour:02}H00M00S""#);
+        format!(
+            "<table:table-row {more}><table:table-cell {zip}</table:table-cell><table:table-cell {time}/></table:table-row>"
+        )
+    };
+    let name =
+        |name| format!(r#"<table:table-cell office:value-type="string"><text:p>{name}</text:p></table:table-cell>"#);
+    let rows = [row("", 501, 6), row(r#"table:visibility="filter""#, 60000, 12), row("", 2134, 18)].concat();
+    let header = ["Zip", "At"].map(name).concat();
+    let content =
+        format!(r#"<table:table table:name="S"><table:table-row>{header}</table:table-row>{rows}</table:table>"#);
+    let sheet =
+        worksheet("Zip|At\nz501|@0.25\nz60000|@0.5\nz2134|@0.75", &[]).replace(r#"r="3""#, r#"r="3" hidden="1""#);
+    let excel_97 = include_bytes!("../cases/formats-97.xls").to_vec();
+    for bytes in [open_document(&content), workbook(&[(r#"name="S""#, sheet)], false), excel_97] {
+        let all = read(bytes.clone());
+        assert_eq!(shown(&all), "Zip:Text | At:Text\n00501 | 06:00:00\n60000 | 12:00:00\n02134 | 18:00:00");
+        assert!(english(&all.receipt.cautions[0].message).contains("are counted: 1 in all"));
+        let reading = TableReading { skips_hidden_rows: true, ..all.receipt.reading };
+        let seen = read_as(bytes, "", &[reading], &ImportOptions::default()).unwrap().remove(0);
+        assert_eq!(shown(&seen), "Zip:Text | At:Text\n00501 | 06:00:00\n02134 | 18:00:00");
+        assert_eq!((seen.receipt.hidden_rows, seen.receipt.set_aside[0].line), (1, 3));
+    }
+}
+
+fn with_cells(places: &[String]) -> String {
+    let cell = |place: &String| format!(r#"<row><c r="{place}"><v>7</v></c></row>"#);
+    let cells: String = places.iter().map(cell).collect();
+    worksheet("Item|Qty\nPen|2\nCup|3", &[]).replace("</sheetData>", &format!("{cells}</sheetData>"))
+}
+
+#[test]
+fn a_stray_cell_far_away_is_left_out_and_named() {
+    for place in ["CA1048576", "XFD1048576", "XFD3", "A9000"] {
+        let table = read(workbook(&[(r#"name="S""#, with_cells(&[place.into()]))], false));
+        assert_eq!(shown(&table), "Item:Text | Qty:Integer\nPen | 2\nCup | 3");
+        assert!(english(&table.receipt.cautions[0].message).starts_with(&format!("Cell {place} ")));
+    }
+}
+
+#[test]
+fn one_bad_sheet_does_not_refuse_the_others() {
+    let scattered = with_cells(&(1..=20).map(|row| format!("CA{row}0000")).collect::<Vec<_>>());
+    let sheets = [(r#"name="Junk""#, scattered), (r#"name="Stock""#, with_cells(&[]))];
+    let receipt = read(workbook(&sheets, false)).receipt;
+    assert_eq!((receipt.table.as_str(), receipt.rows_kept), ("Stock", 2));
+    assert!(english(&receipt.cautions[0].message).starts_with("The sheet \"Junk\" was not read."));
+    let refusal = read_all(workbook(&sheets[..1], false), &ImportOptions::default());
+    assert_eq!(refusal, Err(ImportError::CellsFarApart { last_cell: "CA200000".into() }));
 }

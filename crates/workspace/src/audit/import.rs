@@ -26,7 +26,12 @@ impl Audit<'_> {
                     say!(self.language, "common.at", place = table.receipt.file, cause = *cause),
                 );
             }
-            let is_used = |absence: &&Absence| columns.iter().any(|(_, name)| same_name(name, &absence.column));
+            let uses = |column: &str| columns.iter().any(|(_, name)| same_name(name, column));
+            for caution in table.receipt.cautions.iter().filter(|caution| caution.column.as_deref().is_none_or(uses)) {
+                let words = say!(self.language, "common.at", place = table.name(), cause = caution.message);
+                if caution.needs_look { self.fail(CheckName::Import, words) } else { self.note(words) }
+            }
+            let is_used = |absence: &&Absence| uses(&absence.column);
             for Absence { column, file, rows } in table.absences.iter().filter(is_used) {
                 let (table, count) = (table.name(), rows.len());
                 let fault = say!(self.language, "workspace.column_absent_from_file", column, file, table, count);

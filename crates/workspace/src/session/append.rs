@@ -70,7 +70,19 @@ pub fn append(earlier: &Table, later: Table, key: &[String], trust: Trust) -> Re
     let mut files = earlier.files.clone();
     extend_unique(&mut files, [file.clone()]);
     let rows_kept = earlier.height() + later.height();
+    let mut cautions = earlier.receipt.cautions.clone();
+    cautions.retain(|caution| !later.receipt.cautions.contains(caution));
+    notes.extend(cautions.iter().map(|caution| caution.message.clone()));
+    cautions.extend_from_slice(&later.receipt.cautions);
+    // The later file's names matter only if it adds some, or if the user has confirmed them.
+    let is_header_in_doubt = if receipts.len() > earlier.columns.len() {
+        earlier.receipt.is_header_in_doubt || later.receipt.is_header_in_doubt
+    } else {
+        earlier.receipt.is_header_in_doubt && !later.receipt.reading.is_header_confirmed
+    };
     let receipt = Receipt {
+        cautions,
+        is_header_in_doubt,
         table: earlier.name().to_owned(),
         rows_kept,
         columns: receipts,

@@ -1,6 +1,6 @@
 //! Which table a file's rows belong to, and how its columns are to be read.
 
-use tieout_import::{Extent, ImportOptions, Sheet, TimeZone};
+use tieout_import::{Extent, ImportError, ImportOptions, Sheet, TimeZone};
 use tieout_types::definitions::ReadChoice;
 use tieout_types::names::unquote;
 use tieout_types::{
@@ -24,10 +24,13 @@ impl Session {
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Response, Failure> {
         let file_name = file.name.clone();
+        // The first release stored no readings.
+        let first_release = [TableReading { is_from_first_release: true, ..TableReading::default() }];
+        let readings = if was_accepted && readings.is_empty() { &first_release } else { readings };
         let sheets = tieout_import::open(file, Extent::Everything, &self.locale, readings, progress)
             .map_err(|error| error.in_file(&file_name))?;
         let is_alone = sheets.len() == 1;
-        let (mut loaded, mut receipts) = (self.loaded.clone(), Vec::new());
+        let (mut loaded, mut receipts, mut unread) = (self.loaded.clone(), Vec::new(), Vec::new());
         for sheet in sheets {
             let placement = match placements.iter().find(|placement| placement.incoming == sheet.name) {
                 Some(placement) => placement.clone(),
@@ -39,8 +42,14 @@ impl Session {
             };
             let options =
                 ImportOptions { was_accepted, ..self.options(&placement.table, earlier.map(|(table, _)| table))? };
-            let imported = sheet.into_table(&placement.table, &options).map_err(|error| error.in_file(&file_name))?;
-            let mut table = Table::from(imported);
+            let mut table = match sheet.into_table(&placement.table, &options) {
+                Ok(imported) => Table::from(imported),
+                Err(error) if is_alone => return Err(error.in_file(&file_name)),
+                Err(error) => {
+                    unread.push((placement.incoming, error));
+                    continue;
+                }
+            };
             if let Some((earlier, key)) = earlier {
                 let declared = key_of(self.definitions.as_ref(), &placement.table);
                 let is_declared = key.iter().all(|column| declared.iter().any(|own| same_name(own, column)));
@@ -53,6 +62,17 @@ impl Session {
             }
             receipts.push(table.receipt.clone());
             loaded.insert(table);
+        }
+        if let Some((sheet, error)) = unread.first().cloned().filter(|_| receipts.is_empty()) {
+            return Err(ImportError::InSheet { sheet, cause: Box::new(error) }.in_file(&file_name));
+        }
+        for caution in unread.into_iter().map(|(sheet, error)| error.leaving_out(&sheet)) {
+            for receipt in &mut receipts {
+                receipt.notes.push(caution.message.clone());
+                receipt.cautions.push(caution.clone());
+                let table = loaded.get(&receipt.table).map(|table| Table { receipt: receipt.clone(), ..table.clone() });
+                table.into_iter().for_each(|table| loaded.insert(table));
+            }
         }
         self.loaded = loaded;
         Ok(self.changed(Response::Loaded(receipts)))
@@ -118,6 +138,7 @@ impl Session {
             read: chosen.chain(defined).chain(as_text).collect(),
             time_zone: time_zone(self.definitions.as_ref())?,
             date_orders: earlier.map(|table| table.date_orders.clone()).unwrap_or_default(),
+            joins_first_release: earlier.is_some_and(|table| table.receipt.reading.is_from_first_release),
             was_accepted: false,
         })
     }

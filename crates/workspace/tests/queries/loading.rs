@@ -190,3 +190,24 @@ fn a_stored_append_stands_even_if_its_key_looks_like_a_row_counter() {
     session.handle(Request::Restore(file("week 2.csv", contents), vec![placement], Vec::new())).unwrap();
     assert!(download(&mut session, "orders").ends_with("order_id,zip,amount\n1,09999\t,77\n2,08888\t,88\n"));
 }
+
+#[test]
+fn an_answer_says_what_the_reading_of_its_columns_left_out() {
+    let file = "day,payee,amount\n2026-01-01,Opening balance,900\n2026-01-02,Bo,4 (1 refunded)\n2026-01-03,Cy,2\n";
+    let mut session = session(None, [("bank.csv", file)]);
+    let mut ask = |sql| crate::query(&mut session, sql, Some(Language::English)).unwrap();
+    let (count, sum) = (ask("SELECT count(*) FROM bank"), ask("SELECT sum(amount) FROM bank"));
+    assert_eq!([count.rows.rows, sum.rows.rows].concat(), [[Value::Integer(2)], [Value::Integer(6)]]);
+    assert!(count.notes.iter().any(|note| note.contains("balance on line 2")));
+    assert!(count.checks.iter().all(|check| check.passed != Some(false)));
+    assert!(sum.checks.iter().any(|check| check.passed == Some(false) && check.detail.contains("remark")));
+}
+
+#[test]
+fn a_table_from_the_first_release_keeps_its_types_through_an_append() {
+    let mut session = session(None, []);
+    let week = "order_id,amount\n1,`5\n2,`6\n";
+    session.handle(Request::Restore(file("orders.csv", week), Vec::new(), Vec::new())).unwrap();
+    place(&mut session, "order_id,amount\n3,`7\n4,`8\n", by_id()).unwrap();
+    assert_eq!(download(&mut session, "orders"), format!("{week}3,`7\n4,`8\n"));
+}

@@ -1,0 +1,51 @@
+//! Which rows of a table are its records, and why each of the others is set aside.
+
+use std::collections::BTreeMap;
+
+use tieout_types::{Caution, Message, TableReading, message};
+
+use crate::grid::Grid;
+use crate::{ImportError, groups, neighbours, remarks, run_on, totals};
+
+pub struct Records {
+    pub set_aside: BTreeMap<usize, Message>,
+    pub neighbour: Option<ImportError>,
+    pub doubtful_total: Option<usize>,
+    pub hidden_rows: usize,
+    pub cautions: Vec<Caution>,
+}
+
+/// What a heading or a further line says of a record is written into that record's row.
+pub fn find(grid: &mut Grid, titles: &[String], reading: &TableReading) -> Records {
+    let kinds = grid.kinds();
+    let (remarks, neighbour) = remarks::find(grid, &kinds);
+    let totals = totals::find(grid, &kinds, &remarks);
+    let mut notes = Vec::new();
+    let total_rows: Vec<usize> = totals.rows.iter().map(|&(row, _)| row).collect();
+    let mut set_aside: BTreeMap<usize, Message> =
+        remarks.into_iter().map(|row| (row, message!("import.row_remark"))).chain(totals.rows).collect();
+    for row in groups::spread_headings(grid, titles, &set_aside, &total_rows) {
+        set_aside.entry(row).or_insert(message!("import.row_heading"));
+    }
+    let joined = run_on::join(grid, &kinds, &set_aside);
+    set_aside.extend(joined.rows.into_iter().map(|row| (row, message!("import.row_joined"))));
+    if joined.dated > 0 {
+        notes.push(message!("import.dates_carried_down", count = joined.dated));
+    }
+
+    let hidden: Vec<usize> = grid.hidden_rows.iter().copied().filter(|row| !set_aside.contains_key(row)).collect();
+    let count = hidden.len();
+    if count > 0 && reading.skips_hidden_rows {
+        set_aside.extend(hidden.into_iter().map(|row| (row, message!("import.row_hidden"))));
+        notes.push(message!("import.hidden_rows_left_out", count));
+    } else if count > 0 {
+        notes.push(message!("import.hidden_rows_counted", count));
+    }
+    let notes = notes.into_iter().map(|message| Caution { column: None, message, needs_look: false });
+    let beside =
+        neighbours::possibly_beside(grid, &kinds).filter(|_| neighbour.is_none() && !reading.is_header_confirmed);
+    let beside = beside.map(|column| message!("import.maybe_table_beside", column));
+    let beside = beside.map(|message| Caution { column: None, message, needs_look: true });
+    let cautions = totals.caution.into_iter().chain(beside).chain(notes).collect();
+    Records { set_aside, neighbour, doubtful_total: totals.doubtful, hidden_rows: count, cautions }
+}

@@ -1,0 +1,118 @@
+//! Statements that give one transaction several lines, or write each date once, as they do on paper.
+
+use std::collections::BTreeMap;
+
+use tieout_headers::{Sense, listed, words};
+use tieout_types::Message;
+
+use crate::cell::{self, Kind, is_blank};
+use crate::grid::Grid;
+
+const NARRATIVES: &str = "description descriptions desc details particulars narrative narration memo payee text \
+    transaction remarks reference verwendungszweck buchungstext beschreibung libellé libelle concepto descripción \
+    descrizione descrição omschrijving tekst 摘要 交易摘要 说明 交易说明 描述 交易描述 附言";
+
+#[derive(Default)]
+pub struct Joined {
+    /// Those whose text went into another.
+    pub rows: Vec<usize>,
+    /// How many transactions took the date above them.
+    pub dated: usize,
+}
+
+pub fn join(grid: &mut Grid, kinds: &[Kind], set_aside: &BTreeMap<usize, Message>) -> Joined {
+    let mut joined = Joined::default();
+    let Some(statement) = Statement::of(grid, kinds) else { return joined };
+    let (date, dates) = (statement.date, &grid.columns[statement.date].texts);
+    let mut undated = dates.rows_where(is_blank);
+    undated.retain(|&row| row > 0 && !set_aside.contains_key(&row) && statement.may_follow(row));
+    let is_dated = |row: usize| !is_blank(dates.get(row)) && !set_aside.contains_key(&row);
+    let days: Vec<&[usize]> = undated.chunk_by(|a, b| a + 1 == *b).filter(|rows| is_dated(rows[0] - 1)).collect();
+    if days.is_empty() {
+        return joined;
+    }
+    let ends_in_amount =
+        days.iter().any(|rows| !statement.has_amount(rows[0] - 1) && rows.iter().any(|&row| statement.has_amount(row)));
+    let writes_dates_once = (ends_in_amount || statement.has_running_balance())
+        && !(1..dates.rows()).any(|row| is_dated(row) && is_dated(row - 1) && dates.get(row) == dates.get(row - 1));
+
+    let mut cells = vec![BTreeMap::new(); kinds.len()];
+    for rows in days {
+        let first = rows[0] - 1;
+        for lines in statement.transactions(first, rows, ends_in_amount) {
+            let kept = lines.iter().copied().find(|&row| statement.has_amount(row)).unwrap_or(lines[0]);
+            for column in (0..kinds.len()).filter(|&column| lines.len() > 1 && kinds[column] != Kind::Number) {
+                let parts = lines.iter().map(|&row| grid.columns[column].texts.get(row).trim());
+                cells[column].insert(kept, parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "));
+            }
+            if lines[0] != first && writes_dates_once && !grid.row(kept).any(cell::is_placeholder) {
+                cells[date].insert(kept, dates.get(first).to_owned());
+                joined.dated += 1;
+            }
+            joined.rows.extend(lines.into_iter().filter(|&row| row != kept));
+        }
+    }
+    grid.columns.iter_mut().zip(&cells).for_each(|(column, cells)| column.rewrite(cells));
+    joined
+}
+
+/// A table with a date, then a description, and amounts.
+struct Statement<'a> {
+    grid: &'a Grid,
+    kinds: &'a [Kind],
+    date: usize,
+    narratives: Vec<usize>,
+}
+
+impl<'a> Statement<'a> {
+    fn of(grid: &'a Grid, kinds: &'a [Kind]) -> Option<Self> {
+        let date = kinds.iter().position(|&kind| kind == Kind::Date)?;
+        let is_narrative = |&column: &usize| {
+            let name = &grid.columns[column].name;
+            kinds[column] == Kind::Text && (name.is_empty() || words(name).iter().any(|word| listed(NARRATIVES, word)))
+        };
+        let narratives: Vec<usize> = (date + 1..kinds.len()).filter(is_narrative).collect();
+        (!narratives.is_empty() && kinds.contains(&Kind::Number)).then_some(Self { grid, kinds, date, narratives })
+    }
+
+    fn filled(&self, row: usize) -> impl Iterator<Item = usize> {
+        self.grid.row(row).enumerate().filter(|(_, text)| !is_blank(text)).map(|(column, _)| column)
+    }
+
+    fn has_amount(&self, row: usize) -> bool {
+        self.filled(row).any(|column| self.kinds[column] == Kind::Number)
+    }
+
+    fn has_running_balance(&self) -> bool {
+        let figures = self.grid.columns.iter().zip(self.kinds).filter(|&(_, &kind)| kind == Kind::Number);
+        figures.clone().count() > 1
+            && figures.clone().any(|(column, _)| tieout_headers::has(&column.name, &[Sense::Balance]))
+    }
+
+    /// Whether an undated row has nothing that would make it a record whatever stands above it.
+    fn may_follow(&self, row: usize) -> bool {
+        let is_more_text = || {
+            self.filled(row).all(|column| self.kinds[column] != Kind::Date)
+                && self.filled(row).any(|column| self.narratives.contains(&column))
+        };
+        self.grid.after_gaps.binary_search(&row).is_err()
+            && self.filled(row).all(|column| column > self.date)
+            && (self.has_amount(row) || is_more_text())
+    }
+
+    /// The lines of each transaction in a dated row and the undated ones under it.
+    fn transactions(&self, dated: usize, undated: &[usize], ends_in_amount: bool) -> Vec<Vec<usize>> {
+        let last_amount = undated.iter().copied().rfind(|&row| self.has_amount(row)).unwrap_or(dated);
+        let (mut all, mut lines) = (Vec::new(), vec![dated]);
+        for &row in undated {
+            let starts_next =
+                if ends_in_amount { self.has_amount(row - 1) && row <= last_amount } else { self.has_amount(row) };
+            if starts_next {
+                all.push(std::mem::take(&mut lines));
+            }
+            lines.push(row);
+        }
+        all.push(lines);
+        all
+    }
+}

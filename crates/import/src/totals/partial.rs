@@ -1,0 +1,106 @@
+//! Totals that are not plain sums of the rows above them: those over a part of the rows, and those with no label.
+
+use std::ops::Range;
+
+use tieout_headers::{listed, words};
+
+use super::doubts::measures;
+use super::{is_bare_label, is_label_of_part, says_total};
+use crate::cell::{self, Convention, Kind, is_blank, number};
+use crate::grid::{Grid, RawColumn};
+
+const MOST_ROWS: usize = 30;
+const MARKS: [Convention; 2] = [Convention::First, Convention::Second];
+/// With fewer, one row may equal the others by chance.
+const FEWEST_ROWS_SUMMED: usize = 3;
+
+pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Vec<usize> {
+    let table = Table { grid, kinds, remarks };
+    let labelled = table.labelled_at_end();
+    if labelled.is_empty() { Vec::from_iter(table.unlabelled()) } else { labelled }
+}
+
+struct Table<'a> {
+    grid: &'a Grid,
+    kinds: &'a [Kind],
+    remarks: &'a [usize],
+}
+
+impl Table<'_> {
+    /// "Total: Search" and "Total: Video", if the rows bear out one or all of them. Or an undated "Total debits".
+    fn labelled_at_end(&self) -> Vec<usize> {
+        let label = |row: usize| self.grid.row(row).find(|text| !is_blank(text)).unwrap_or_default();
+        let is_net = |row: usize| words(label(row)).first().is_some_and(|word| listed("net difference 净额", word));
+        let is_undated = |row: usize| {
+            self.kinds.contains(&Kind::Date) && self.grid.row(row).all(|text| cell::kind(text) != Kind::Date)
+        };
+        let is_labelled = |&row: &usize| says_total(label(row)) || (is_net(row) && is_undated(row));
+        let mut last: Vec<usize> =
+            self.rows(0..self.grid.lines.len()).rev().take(MOST_ROWS).take_while(is_labelled).collect();
+        let Some(&end) = last.last().filter(|&&end| end > 0) else { return Vec::new() };
+        let covers_all = |(column, mark): (&RawColumn, Convention)| {
+            let sum: f64 = figures(column, self.rows(0..end), mark).sum();
+            let stated = || figures(column, last.iter().copied(), mark);
+            stated().chain([stated().sum()]).any(|stated| agree(stated, sum))
+        };
+        if last.iter().any(|&row| is_label_of_part(label(row))) && self.columns().any(covers_all) {
+            return last;
+        }
+        last.retain(|&row| is_undated(row) && !is_bare_label(label(row)));
+        let signed_sums = |(column, mark): (&RawColumn, Convention)| {
+            let add = |[up, down]: [f64; 2], figure: f64| [up + figure.max(0.0), down - figure.min(0.0)];
+            figures(column, self.rows(0..end), mark).fold([0.0; 2], add).map(|sum| (sum, mark))
+        };
+        let sums: Vec<_> = self.columns().filter(|_| !last.is_empty()).flat_map(signed_sums).collect();
+        let is_signed_sum = |written: number::Written| {
+            sums.iter().any(|&(sum, mark)| agree(written.meaning.preferring(mark).abs(), sum))
+        };
+        let is_sum = |row: usize| self.grid.row(row).filter_map(number::parse).any(is_signed_sum);
+        let has_sum = last.iter().any(|&row| !is_net(row) && is_sum(row));
+        last.retain(|&row| if is_net(row) { has_sum } else { is_sum(row) });
+        last
+    }
+
+    /// A first or last row that lacks the name that every other has, and holds their sums in several columns.
+    fn unlabelled(&self) -> Option<usize> {
+        let all = || self.rows(0..self.grid.lines.len());
+        all().nth(FEWEST_ROWS_SUMMED)?;
+        let is_total = |&row: &usize| {
+            let others = || all().filter(move |&other| other != row);
+            let names = |(column, &kind): (&RawColumn, &Kind)| {
+                kind == Kind::Text
+                    && is_blank(column.texts.get(row))
+                    && !others().any(|other| is_blank(column.texts.get(other)))
+            };
+            let sums = |column: &&RawColumn| {
+                MARKS.into_iter().any(|mark| {
+                    let Some(stated) = figures(column, [row].into_iter(), mark).next() else { return false };
+                    // Most rows are outdone by one of their neighbours, which spares reading the others.
+                    let is_largest = figures(column, others().take(MOST_ROWS), mark).all(|figure| figure < stated);
+                    is_largest && agree(stated, figures(column, others(), mark).sum())
+                })
+            };
+            self.grid.row(row).any(|text| cell::kind(text) == Kind::Number)
+                && self.grid.columns.iter().zip(self.kinds).any(names)
+                && measures(self.grid, self.kinds).filter(sums).nth(1).is_some()
+        };
+        [all().next()?, all().next_back()?].into_iter().find(is_total)
+    }
+
+    fn rows(&self, rows: Range<usize>) -> impl DoubleEndedIterator<Item = usize> {
+        rows.filter(|row| self.remarks.binary_search(row).is_err())
+    }
+
+    /// Each column of figures, under each decimal mark.
+    fn columns(&self) -> impl Iterator<Item = (&RawColumn, Convention)> {
+        measures(self.grid, self.kinds).flat_map(|column| MARKS.map(|mark| (column, mark)))
+    }
+}
+
+fn figures(column: &RawColumn, rows: impl Iterator<Item = usize>, mark: Convention) -> impl Iterator<Item = f64> {
+    rows.filter_map(move |row| Some(number::parse(column.texts.get(row))?.meaning.preferring(mark)))
+}
+
+fn agree(stated: f64, sum: f64) -> bool {
+    stated != 0.0 && (stated - sum).abs() < 0.005
+}
