@@ -111,6 +111,11 @@ impl Settling {
     pub fn decimals(self) -> Option<Decimals> {
         Decimals::new(self.places, self.largest)
     }
+
+    /// Whether results that carry this many rounding errors are still nearest to their exact count of units.
+    pub fn can_wait(self, roundings: u32) -> bool {
+        self.largest * POWERS[self.places] * f64::from(roundings) < MOST_UNITS
+    }
 }
 
 /// Adds, subtracts or multiplies two single numbers.

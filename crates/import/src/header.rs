@@ -40,8 +40,8 @@ pub struct Layout {
 }
 
 /// Takes rows that are not blank, and at least one. `sheet` is their sheet's name, if they are a workbook's.
-pub fn find(rows: &[Row], sheet: Option<&str>) -> Layout {
-    let sample = Sample::new(rows);
+pub fn find(rows: &[Row], sheet: Option<&str>, is_from_first_release: bool) -> Layout {
+    let sample = Sample { is_from_first_release, ..Sample::new(rows) };
     let first_full = (0..rows.len().min(MOST_TITLE_ROWS)).find(|&row| sample.is_full(row)).unwrap_or(0);
     let mut start = sample.header_of_list().or_else(|| sample.header_after_details(first_full)).unwrap_or(first_full);
     let mut header_rows = usize::from(!sample.is_data(start));
@@ -125,7 +125,6 @@ fn names(header: &[Row], width: usize) -> Vec<String> {
 
 /// Trimmed, and on one line.
 fn tidy(name: &str) -> String {
-    let name = cell::unwrapped(name).filter(|_| !name.starts_with('\'')).unwrap_or(name);
     let lines = name.split(['\r', '\n']).map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}'));
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
@@ -139,13 +138,15 @@ struct Sample<'a> {
     rows: &'a [Row],
     kinds: Vec<Vec<Kind>>,
     filled: Vec<usize>,
+    /// Such a table keeps the header that it had then.
+    is_from_first_release: bool,
 }
 
 impl<'a> Sample<'a> {
     fn new(rows: &'a [Row]) -> Self {
         let kinds = rows.iter().map(|row| row.cells.iter().map(cell::kind).collect()).collect();
         let filled = rows.iter().map(|row| row.cells.iter().filter(|cell| !is_blank(cell)).count()).collect();
-        Self { rows, kinds, filled }
+        Self { rows, kinds, filled, is_from_first_release: false }
     }
 
     fn cell(&self, row: usize, column: usize) -> &str {
@@ -181,7 +182,9 @@ impl<'a> Sample<'a> {
             word.len() < cell.trim().len() && listed("column col field unnamed: spalte colonne 列", word.trim_end())
         };
         let is_header = |other| self.is_all_text(other) && self.filled[other] > 1 && self.contrasts(other) > 0;
-        self.rows[row].cells.iter().all(is_numbered) && (row + 1..self.rows.len().min(MOST_TITLE_ROWS)).any(is_header)
+        !self.is_from_first_release
+            && self.rows[row].cells.iter().all(is_numbered)
+            && (row + 1..self.rows.len().min(MOST_TITLE_ROWS)).any(is_header)
     }
 
     /// Whether two rows may be records of one table, which leave different cells empty.
@@ -189,7 +192,8 @@ impl<'a> Sample<'a> {
         let (own, theirs) = (&self.kinds[row], &self.kinds[other]);
         let fits = |(&own, &theirs): (&Kind, &Kind)| own == theirs || own == Kind::Empty || theirs == Kind::Empty;
         own == theirs
-            || (own.len() == theirs.len()
+            || (!self.is_from_first_release
+                && own.len() == theirs.len()
                 && self.filled[row].min(self.filled[other]) > 2
                 && own.iter().zip(theirs).all(fits))
     }

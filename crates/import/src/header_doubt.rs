@@ -18,8 +18,9 @@ pub fn may_be_data(header: &Row, body: &[Row]) -> bool {
         _ => true,
     };
     let are_names = || {
-        let names: Vec<&Heading> = headings.iter().filter(|heading| heading.reads_as_name()).collect();
-        names.len() * 2 > headings.len() || names.iter().any(|heading| heading.is_from_database())
+        let is_one_word = |heading: &Heading| !heading.name.contains(' ');
+        (headings.iter().all(is_one_word) && headings.iter().any(Heading::is_from_database))
+            || headings.iter().filter(|heading| heading.reads_as_name()).count() * 2 > headings.len()
     };
     !stands_out && !are_names()
 }
@@ -56,8 +57,10 @@ impl Heading<'_> {
             && (self.is_over_values() || (!is_coded(self.name) && self.is_mostly_over(is_coded)) || is_usual())
     }
 
+    /// `client_id` over cells that are not written so.
     fn is_from_database(&self) -> bool {
-        self.name.eq_ignore_ascii_case("id")
-            || (self.name.contains('_') && !self.below().any(|cell| cell.contains('_')))
+        let is_joined = |text: &str| text.contains('_') && !text.contains(' ');
+        (self.name.eq_ignore_ascii_case("id") || (is_joined(self.name) && is_usual_header(self.name)))
+            && !self.below().any(|cell| is_joined(cell) || cell == self.name)
     }
 }

@@ -8,7 +8,7 @@ use tieout_types::{
     Caution, ColumnReading, FileRow, HeaderPlace, Message, Receipt, SetAsideRow, TableReading, message,
 };
 
-use crate::cell::is_blank;
+use crate::cell::{self, is_blank};
 use crate::columns::{self, ImportOptions, Setting};
 use crate::grid::{Grid, RawColumn};
 use crate::header::{self, Row};
@@ -74,7 +74,7 @@ impl Sheet {
         }
         let layout = match given.header {
             Some(place) => header::placed(&rows, place).ok_or(ImportError::NoHeader { line: place.line })?,
-            None => header::find(&rows, sheet_name),
+            None => header::find(&rows, sheet_name, given.is_from_first_release),
         };
         let place =
             HeaderPlace { line: rows[layout.start].line, rows: layout.header_rows, has_units: layout.has_units };
@@ -102,7 +102,12 @@ impl Sheet {
         if !sheet.has_header {
             sheet.notes.push(message!("import.no_header_row"));
         }
-        sheet.grid.columns = layout.names.into_iter().map(|name| RawColumn { name, ..RawColumn::default() }).collect();
+        let unwrapped = |name: String| {
+            let inner = cell::unwrapped(&name).filter(|_| !given.is_from_first_release && !name.starts_with('\''));
+            inner.map(|inner| inner.trim().to_owned()).unwrap_or(name)
+        };
+        sheet.grid.columns =
+            layout.names.into_iter().map(unwrapped).map(|name| RawColumn { name, ..RawColumn::default() }).collect();
         for given in &given.columns {
             if let Some(column) = sheet.grid.columns.get_mut(given.place) {
                 column.given = Some(given.clone());
@@ -266,15 +271,12 @@ impl Sheet {
         column.given.is_some() || !column.name.is_empty() || !is_blank(&column.texts.buffer)
     }
 
-    /// The line of the header of another table under this one.
-    pub(crate) fn next_table(&self) -> Option<usize> {
+    /// Another table under this one, or beside it.
+    pub(crate) fn neighbour(&self) -> Option<ImportError> {
         let grid = &self.grid;
-        let may_have_one = !grid.after_gaps.is_empty() || !grid.worded_rows.is_empty();
-        let below = || may_have_one.then(|| remarks::find(grid, &grid.kinds()).1).flatten();
-        match self.second_table.clone().or_else(below) {
-            Some(ImportError::SecondTable { line }) => Some(line),
-            _ => None,
-        }
+        let is_stacked = self.reading.first_line.is_some();
+        let may_have_one = is_stacked || !grid.after_gaps.is_empty() || !grid.worded_rows.is_empty();
+        self.second_table.clone().or_else(|| may_have_one.then(|| remarks::find(grid, &grid.kinds()).1).flatten())
     }
 
     pub fn into_table(mut self, name: &str, options: &ImportOptions) -> Result<ImportedTable, ImportError> {

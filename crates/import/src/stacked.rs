@@ -51,9 +51,11 @@ fn cut(
     cuts_left: &mut usize,
 ) -> Result<Vec<Sheet>, ImportError> {
     let line = match read_lines(lines.clone(), given) {
-        Ok(sheet) => match sheet.next_table() {
-            Some(line) => line,
-            None => return Ok(vec![sheet]),
+        Ok(sheet) => match sheet.neighbour() {
+            Some(ImportError::SecondTable { line }) => line,
+            // Stored readings say only where each table starts, so none of a stack can be left out.
+            Some(error) if given.first_line.is_some() => return Err(error),
+            _ => return Ok(vec![sheet]),
         },
         Err(ImportError::SecondTable { line }) => line,
         Err(error) => return Err(error),

@@ -66,7 +66,13 @@ impl Executor<'_> {
             let rows = sorted_rows(&self.sort_columns(&aggregate.order, &input)?, input.height(), None)?.into();
             (input, sets) = (input.take(&rows), sets.keep(&rows));
         }
-        let mut operands = Operands { arguments: self.evaluate_all(&aggregate.arguments, &input)?, sets };
+        let arguments = match (aggregate.function, aggregate.arguments.as_slice()) {
+            (AggregateFunction::Sum | AggregateFunction::Average, [summand]) if !aggregate.distinct => {
+                vec![self.evaluate_summand(summand, &input)?]
+            }
+            (_, arguments) => self.evaluate_all(arguments, &input)?,
+        };
+        let mut operands = Operands { arguments, sets };
         operands.skip_nulls(aggregate.function);
         if !aggregate.distinct {
             return operands.reduce(aggregate.function, data_type);

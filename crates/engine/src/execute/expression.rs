@@ -10,13 +10,22 @@ use tieout_types::{DataType, FailureKind, Value};
 use super::{Executor, Frame};
 use crate::failure::{Result, from_polars};
 use crate::keys::{first_matches, look_up_all};
-use crate::scalar::{self, Operand};
+use crate::scalar::{self, Operand, Summand};
 use crate::vector::{MICROS_PER_DAY, NO_ROW, Picks, Vector, scalar};
 
 impl Executor<'_> {
     /// A value for each row of the frame.
     pub fn evaluate(&self, expr: &Expr, frame: &Frame) -> Result<Vector> {
-        let attempt = |careful| Evaluation { executor: self, frame, careful }.vector(expr);
+        self.attempt(frame, |evaluation| evaluation.vector(expr))
+    }
+
+    /// The same for a sum or an average alone to read, since its numbers may be off by a small part of their unit.
+    pub(super) fn evaluate_summand(&self, expr: &Expr, frame: &Frame) -> Result<Vector> {
+        self.attempt(frame, |evaluation| Ok(evaluation.spread(evaluation.summand(expr)?.operand, expr)))
+    }
+
+    fn attempt(&self, frame: &Frame, compute: impl Fn(Evaluation) -> Result<Vector>) -> Result<Vector> {
+        let attempt = |careful| compute(Evaluation { executor: self, frame, careful });
         let was_careful = self.careful.get();
         match attempt(was_careful) {
             // Staying careful keeps nested subqueries from each trying everything below them twice.
@@ -53,10 +62,26 @@ struct Evaluation<'a> {
 
 impl Evaluation<'_> {
     fn vector(self, expr: &Expr) -> Result<Vector> {
-        Ok(match self.operand(expr)? {
+        Ok(self.spread(self.operand(expr)?, expr))
+    }
+
+    fn spread(self, operand: Operand, expr: &Expr) -> Vector {
+        match operand {
             Operand::Constant(value) => Vector::repeated(expr.data_type, &value, self.frame.height()),
             Operand::Rows(vector) => vector,
-        })
+        }
+    }
+
+    fn summand(self, expr: &Expr) -> Result<Summand> {
+        match &expr.kind {
+            ExprKind::Call { function, arguments }
+                if expr.data_type == DataType::Number && arithmetic(*function).is_some() =>
+            {
+                let terms = [self.summand(&arguments[0])?, self.summand(&arguments[1])?];
+                Summand::combine(*function, terms, self.frame.height())
+            }
+            _ => self.operand(expr).map(Summand::from),
+        }
     }
 
     fn operand(self, expr: &Expr) -> Result<Operand> {
@@ -307,7 +332,7 @@ fn compared(comparison: Comparison, left: pl::Expr, right: pl::Expr) -> pl::Expr
     }
 }
 
-/// For whole numbers. Other numbers have a kernel, which keeps their decimals exact.
+/// Only whole numbers are left to Polars. Others have a kernel, which keeps their decimals exact.
 fn arithmetic(function: ScalarFunction) -> Option<fn(pl::Expr, pl::Expr) -> pl::Expr> {
     match function {
         ScalarFunction::Add => Some(|a, b| a + b),

@@ -6,19 +6,58 @@ use polars_arrow::compute::utils::combine_validities_and;
 use tieout_sql::function::ScalarFunction;
 use tieout_types::{DataType, Value};
 
-use super::Operand;
+use super::{Operand, call_on_rows};
 use crate::decimal::{Decimals, Settling};
+use crate::failure::Result;
 use crate::vector::Vector;
 
 /// Both operands are numbers, and neither is a constant NULL.
 pub fn call(function: ScalarFunction, left: &Operand, right: &Operand, rows: usize) -> Vector {
-    let mut validity = combine_validities_and(left.validity().as_ref(), right.validity().as_ref());
     let settling = left.decimals().and_then(|decimals| match (function, right) {
         (ScalarFunction::Divide, Operand::Constant(divisor)) => Settling::of_quotient(decimals, divisor.as_f64()?),
         (ScalarFunction::Divide, _) => None,
         _ => Settling::of(function, decimals, right.decimals()?),
     });
-    let operands = (left, right, rows);
+    compute(function, (left, right, rows), settling).with_decimals(settling.and_then(Settling::decimals))
+}
+
+/// What is about to be summed. A sum rounds each number to whole units, so the steps before it need not.
+pub struct Summand {
+    pub operand: Operand,
+    /// While its numbers are a little off: how to put that right, and how many roundings they have been through.
+    pending: Option<(Settling, u32)>,
+}
+
+impl From<Operand> for Summand {
+    fn from(operand: Operand) -> Self {
+        Self { operand, pending: None }
+    }
+}
+
+impl Summand {
+    /// Adds, subtracts or multiplies.
+    pub fn combine(function: ScalarFunction, terms: [Self; 2], rows: usize) -> Result<Self> {
+        let roundings = 1 + terms.iter().map(|term| term.pending.map_or(1, |(_, roundings)| roundings)).sum::<u32>();
+        let [left, right] = [&terms[0].operand, &terms[1].operand];
+        let settling = left.decimals().and_then(|decimals| Settling::of(function, decimals, right.decimals()?));
+        let Some(settling) = settling.filter(|settling| settling.can_wait(roundings)) else {
+            let operands = terms.map(|term| term.settled(rows));
+            return Ok(Operand::Rows(call_on_rows(function, &operands, rows, DataType::Number)?).into());
+        };
+        let results = compute(function, (left, right, rows), None).with_decimals(settling.decimals());
+        Ok(Self { operand: Operand::Rows(results), pending: Some((settling, roundings)) })
+    }
+
+    fn settled(self, rows: usize) -> Operand {
+        let Some((settling, _)) = self.pending else { return self.operand };
+        let operands = (&self.operand, &Operand::Constant(Value::Number(0.0)), rows);
+        Operand::Rows(compute(ScalarFunction::Add, operands, Some(settling)).with_decimals(settling.decimals()))
+    }
+}
+
+fn compute(function: ScalarFunction, operands: Operands, settling: Option<Settling>) -> Vector {
+    let (left, right, rows) = operands;
+    let mut validity = combine_validities_and(left.validity().as_ref(), right.validity().as_ref());
     let results = match function {
         ScalarFunction::Add => settled(operands, settling, |a, b| a + b),
         ScalarFunction::Subtract => settled(operands, settling, |a, b| a - b),
@@ -35,7 +74,7 @@ pub fn call(function: ScalarFunction, left: &Operand, right: &Operand, rows: usi
         }
     };
     let results = Float64Chunked::from_vec_validity(PlSmallStr::EMPTY, results, validity);
-    Vector::new(DataType::Number, results.into_series()).with_decimals(settling.and_then(Settling::decimals))
+    Vector::new(DataType::Number, results.into_series())
 }
 
 type Operands<'a> = (&'a Operand, &'a Operand, usize);

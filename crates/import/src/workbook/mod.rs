@@ -87,8 +87,9 @@ fn read_sheet(
     name: &str,
     readings: &[TableReading],
 ) -> Result<Vec<Sheet>, ImportError> {
+    let is_from_first_release = readings[0].is_from_first_release;
     let (mut range, mut appearance) = match workbook {
-        Sheets::Xlsx(workbook) => xlsx::read(workbook, bytes, name)?,
+        Sheets::Xlsx(workbook) => xlsx::read(workbook, bytes, name, is_from_first_release)?,
         Sheets::Xls(workbook) => {
             let place = workbook.sheets_metadata().iter().position(|sheet| sheet.name == name);
             let appearance = place.and_then(|place| xls::appearance(bytes, place)).unwrap_or_default();
@@ -105,6 +106,9 @@ fn read_sheet(
     };
     if range.width() > MAX_COLUMNS {
         return Err(ImportError::TooManyColumns);
+    }
+    if is_from_first_release && !matches!(workbook, Sheets::Xlsx(_)) {
+        appearance.zero_padded.clear();
     }
     appearance.formulas.clear_stand_ins(bytes, &mut range);
     appearance.zero_padded.iter().for_each(|(region, digits)| pad_with_zeros(&mut range, region, *digits));

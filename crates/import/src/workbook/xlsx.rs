@@ -23,6 +23,7 @@ pub(super) fn read(
     workbook: &mut Workbook,
     bytes: &[u8],
     sheet: &str,
+    was_accepted: bool,
 ) -> Result<(Range<Data>, Appearance), ImportError> {
     let mut appearance = Appearance::default();
     let mut cells = read_cells(workbook, sheet, &mut appearance).map_err(unreadable)?;
@@ -32,7 +33,7 @@ pub(super) fn read(
     appearance.stray_cell = far_down.or(far_right).map(cell_name);
     let last = last_place(&cells);
     let area = (u64::from(last.0) + 1) * (u64::from(last.1) + 1);
-    if area > SMALL_AREA.max(cells.len() as u64 * MOST_AREA_PER_CELL) {
+    if !was_accepted && area > SMALL_AREA.max(cells.len() as u64 * MOST_AREA_PER_CELL) {
         return Err(ImportError::CellsFarApart { last_cell: cell_name(furthest) });
     }
     appearance.merged = workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable)?;

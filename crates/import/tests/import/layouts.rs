@@ -93,6 +93,8 @@ fn names_that_may_be_data_are_in_doubt_until_confirmed() {
         ("Ann Lee,Sales|Bo Ray,Legal", true),
         ("Acme Company,Ely|Birch Ltd,Ayr", true),
         ("ann_lee,Ely|bo_ray,Ayr", true),
+        ("Ann Lee,on_leave|Bo Ray,active", true),
+        ("cabin,class_type|First,First Class", false),
         ("Ann,pending|Bo,5|Cy,6", true),
         ("Ann,Ely,off|Bo,Ely,5|Cy,Ayr,6", true),
         ("Full name,Town|Bo Ray,Ayr", false),
@@ -140,6 +142,20 @@ fn a_table_from_the_first_release_keeps_its_cells_and_types() {
     let file = "On,Kind,Fee,Cost\nPending,`card,=\"1\",2\n2025-01-02,`cash,=\"2\",free\n2025-01-03,`cash,=\"3\",4\n";
     let table = read_as(file, "", &[reading], &ImportOptions::default()).unwrap().remove(0);
     assert!(shown(&table).starts_with("On:Text | Kind:Text | Fee:Text | Cost:Text\nPending | `card | 1 | 2"));
+    let names = |file: &str| {
+        let table = read_as(
+            file,
+            "",
+            &[TableReading { is_from_first_release: true, ..TableReading::default() }],
+            &ImportOptions::default(),
+        );
+        table.unwrap().remove(0).receipt.columns.remove(0).name
+    };
+    assert_eq!(names("=\"Ref\",Fee\na,1\n"), "=\"Ref\"");
+    assert_eq!(
+        names("On,Payee,Out,In\n2025-01-02,a,1,\n2025-01-03,b,,2\n\nCard,Owner,Town,Limit,Fee\nVisa,a,b,5,1\n"),
+        "Card"
+    );
     let stored = [table.receipt.reading.clone()];
     assert_eq!(read_as(file, "", &stored, &ImportOptions::default()).unwrap(), [table]);
 }

@@ -45,6 +45,9 @@ fn sums_products_and_differences_are_those_of_whole_cents() {
         for (sql, expected) in cases {
             assert_eq!(values(&mut session, &format!("SELECT {sql} FROM t")), [expected], "{sql}");
         }
+        let amounts = lines.iter().map(|line| exactly(line[0] * line[1] - line[2], 2));
+        let sql = "SELECT units * price - coalesce(off, 0) FROM t ORDER BY id";
+        assert_eq!(values(&mut session, sql), amounts.collect::<Vec<_>>());
         let regrouped = "SELECT sum(part) FROM (SELECT sum(price) AS part FROM t GROUP BY units)";
         assert_eq!(values(&mut session, regrouped), [sum(|line| line[1], 2)]);
         let running = (1..=lines.len()).map(|rows| exactly(lines[..rows].iter().map(|line| line[1]).sum(), 2));
