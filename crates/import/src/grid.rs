@@ -21,6 +21,8 @@ pub struct Grid {
     pub summing_rows: Vec<usize>,
     /// The rows, ascending, that a workbook hides or filters out.
     pub hidden_rows: Vec<usize>,
+    /// The rows that end early, each with its number of cells.
+    pub short_rows: Vec<(usize, usize)>,
     /// Some rows without a digit, which may be another table's header.
     pub worded_rows: Vec<usize>,
     /// Another table follows, so the last rows may be its titles.

@@ -28,9 +28,18 @@ pub fn spread_headings(
     let margin = records().map(|row| first_cell(row).0).min().unwrap_or(0);
     let totalled: BTreeMap<usize, Vec<String>> = totals.iter().map(|&row| (row, subject(first_cell(row).1))).collect();
     let subjects: HashSet<&Vec<String>> = totalled.values().filter(|subject| !subject.is_empty()).collect();
+    // In a report whose groups each end in a total, a lone cell that starts a group.
+    let starts_group = |row: usize| {
+        (row == 0 || totalled.contains_key(&(row - 1)))
+            && totalled.range(row + 2..).next().is_some()
+            && is_record(row + 1)
+    };
+    let has_headed_groups = grid.lone_cells.iter().filter(|&&row| starts_group(row)).nth(1).is_some();
     let is_heading = |&row: &usize| {
         let (column, text) = first_cell(row);
-        column < margin || (!subjects.is_empty() && subjects.contains(&subject(text)))
+        column < margin
+            || (has_headed_groups && starts_group(row))
+            || (!subjects.is_empty() && subjects.contains(&subject(text)))
     };
     let headings: Vec<usize> = grid.lone_cells.iter().copied().filter(is_heading).collect();
 
@@ -61,6 +70,22 @@ pub fn spread_headings(
         column.name = titles.iter().find_map(|title| grouping(title)).unwrap_or_default();
     }
     headings
+}
+
+/// A pivot table names a group on its first row only, and again in its total. The rows between get the name too.
+pub fn spread_first_labels(grid: &mut Grid, set_aside: &BTreeMap<usize, Message>, totals: &[usize]) {
+    let mut labels = vec![BTreeMap::new(); grid.columns.len()];
+    for &total in totals {
+        let Some((column, label)) = grid.row(total).enumerate().find(|(_, cell)| !is_blank(cell)) else { continue };
+        let texts = &grid.columns[column].texts;
+        let Some(first) = (0..total).rfind(|&row| !is_blank(texts.get(row))) else { continue };
+        let (name, named) = (texts.get(first), subject(label));
+        if !set_aside.contains_key(&first) && !named.is_empty() && subject(name) == named {
+            let rows = (first + 1..total).filter(|row| !set_aside.contains_key(row));
+            labels[column].extend(rows.map(|row| (row, name.to_owned())));
+        }
+    }
+    grid.columns.iter_mut().zip(&labels).for_each(|(column, labels)| column.rewrite(labels));
 }
 
 /// "Customer", of "Sales by Customer". A column's name reaches the model, so only a usual word for one is taken.

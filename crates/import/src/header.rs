@@ -373,10 +373,20 @@ impl<'a> Sample<'a> {
             };
             self.rows[row].cells != self.rows[first].cells
                 && !self.continues_header(row)
+                && !self.is_over_wider_header(row)
                 && ((is_set_off && is_narrower && is_shorter)
                     || (is_apart && all_above(&has_colon) && !self.cell(first, 1).ends_with(':'))
                     || (is_no_table() && stands_out()))
         })
+    }
+
+    /// Whether the row is the last of the details, since a gap and a fuller row of names follow it.
+    fn is_over_wider_header(&self, row: usize) -> bool {
+        let next = row + 1;
+        !self.is_from_first_release
+            && self.rows.get(next).is_some_and(|next| next.empty_lines_before > 0)
+            && self.is_all_text(next)
+            && self.filled[next] > self.filled[row]
     }
 
     /// A comment, or a title that its commas cut into cells: `Sales report, March 2025`.

@@ -18,7 +18,11 @@ pub struct Records {
 /// What a heading or a further line says of a record is written into that record's row.
 pub fn find(grid: &mut Grid, titles: &[String], reading: &TableReading) -> Records {
     let kinds = grid.kinds();
-    let (remarks, neighbour) = remarks::find(grid, &kinds);
+    let broken = run_on::mend_broken_lines(grid, &kinds);
+    let (mut remarks, neighbour) = remarks::find(grid, &kinds);
+    remarks.retain(|row| broken.binary_search(row).is_err());
+    remarks.extend(&broken);
+    remarks.sort_unstable();
     let totals = totals::find(grid, &kinds, &remarks);
     let mut notes = Vec::new();
     let total_rows: Vec<usize> = totals.rows.iter().map(|&(row, _)| row).collect();
@@ -27,8 +31,9 @@ pub fn find(grid: &mut Grid, titles: &[String], reading: &TableReading) -> Recor
     for row in groups::spread_headings(grid, titles, &set_aside, &total_rows) {
         set_aside.entry(row).or_insert(message!("import.row_heading"));
     }
+    groups::spread_first_labels(grid, &set_aside, &total_rows);
     let joined = run_on::join(grid, &kinds, &set_aside);
-    set_aside.extend(joined.rows.into_iter().map(|row| (row, message!("import.row_joined"))));
+    set_aside.extend(joined.rows.into_iter().chain(broken).map(|row| (row, message!("import.row_joined"))));
     if joined.dated > 0 {
         notes.push(message!("import.dates_carried_down", count = joined.dated));
     }

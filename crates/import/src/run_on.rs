@@ -7,8 +7,10 @@ use tieout_types::Message;
 
 use crate::cell::{self, Kind, is_blank};
 use crate::grid::Grid;
+use crate::totals;
 
 const NARRATIVES: &str = "description descriptions desc details particulars narrative narration memo payee text \
+    merchant beneficiary counterparty 交易对方 \
     transaction remarks reference verwendungszweck buchungstext beschreibung libellé libelle concepto descripción \
     descrizione descrição omschrijving tekst 摘要 交易摘要 说明 交易说明 描述 交易描述 附言";
 
@@ -56,7 +58,34 @@ pub fn join(grid: &mut Grid, kinds: &[Kind], set_aside: &BTreeMap<usize, Message
     joined
 }
 
-/// A table with a date, then a description, and amounts.
+/// Joins the halves of each row that a line break in an unquoted cell cut in two. Gives the second halves, now empty.
+pub fn mend_broken_lines(grid: &mut Grid, kinds: &[Kind]) -> Vec<usize> {
+    let (mut cells, mut emptied) = (vec![BTreeMap::new(); kinds.len()], Vec::new());
+    for pair in grid.short_rows.windows(2).filter(|_| matches!(kinds[0], Kind::Date | Kind::Number)) {
+        let [(first, taken), (second, left)] = [pair[0], pair[1]];
+        let fits = |(text, &kind): (&str, &Kind)| kind == Kind::Text || [kind, Kind::Empty].contains(&cell::kind(text));
+        let starts_as = |row: usize| grid.row(row).next().map(cell::kind);
+        if second == first + 1
+            && taken + left == kinds.len() + 1
+            && kinds[taken - 1] == Kind::Text
+            && [starts_as(first), starts_as(second)] == [Some(kinds[0]), Some(Kind::Text)]
+            && grid.row(second).zip(&kinds[taken - 1..]).all(fits)
+            && !grid.row(second).any(totals::is_summary_label)
+            && grid.after_gaps.binary_search(&second).is_err()
+        {
+            for (place, text) in grid.row(second).take(left).enumerate() {
+                let start = grid.columns[taken - 1 + place].texts.get(first);
+                cells[taken - 1 + place].insert(first, format!("{start} {text}").trim().to_owned());
+                cells[place].insert(second, String::new());
+            }
+            emptied.push(second);
+        }
+    }
+    grid.columns.iter_mut().zip(&cells).for_each(|(column, cells)| column.rewrite(cells));
+    emptied
+}
+
+/// A table with a date, a description and amounts.
 struct Statement<'a> {
     grid: &'a Grid,
     kinds: &'a [Kind],
@@ -69,9 +98,10 @@ impl<'a> Statement<'a> {
         let date = kinds.iter().position(|&kind| kind == Kind::Date)?;
         let is_narrative = |&column: &usize| {
             let name = &grid.columns[column].name;
-            kinds[column] == Kind::Text && (name.is_empty() || words(name).iter().any(|word| listed(NARRATIVES, word)))
+            kinds[column] == Kind::Text
+                && ((name.is_empty() && column > date) || words(name).iter().any(|word| listed(NARRATIVES, word)))
         };
-        let narratives: Vec<usize> = (date + 1..kinds.len()).filter(is_narrative).collect();
+        let narratives: Vec<usize> = (0..kinds.len()).filter(is_narrative).collect();
         (!narratives.is_empty() && kinds.contains(&Kind::Number)).then_some(Self { grid, kinds, date, narratives })
     }
 
@@ -95,8 +125,12 @@ impl<'a> Statement<'a> {
             self.filled(row).all(|column| self.kinds[column] != Kind::Date)
                 && self.filled(row).any(|column| self.narratives.contains(&column))
         };
+        let is_indented = |column: usize| {
+            let texts = &self.grid.columns[column].texts;
+            self.narratives.contains(&column) && texts.get(row).starts_with(' ') && !self.has_amount(row)
+        };
         self.grid.after_gaps.binary_search(&row).is_err()
-            && self.filled(row).all(|column| column > self.date)
+            && self.filled(row).all(|column| column > self.date || is_indented(column))
             && (self.has_amount(row) || is_more_text())
     }
 

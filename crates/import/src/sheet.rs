@@ -209,6 +209,9 @@ impl Sheet {
         } else if !cells.as_slice().bytes().any(|byte| byte.is_ascii_digit()) {
             self.grid.worded_rows.push(place);
         }
+        if cells.len() < width {
+            self.grid.short_rows.push((place, cells.len()));
+        }
         self.grid.lines.push(row.line as u32);
         let text = cells.as_slice();
         for (place, column) in self.grid.columns.iter_mut().enumerate() {

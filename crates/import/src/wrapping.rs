@@ -22,7 +22,10 @@ pub fn remove(grid: &mut Grid) -> Option<Message> {
         let pads = file_pads || habits.as_ref().is_some_and(|habits| habits.always_pads);
         if (wraps || pads) && column.texts.entries().any(|text| bare(text, wraps, pads) != text) {
             column.texts = column.texts.iter().map(|text| bare(text, wraps, pads)).collect();
-            column.is_marked_as_text = wraps && (!file_wraps || tieout_headers::is_identifier(&column.name));
+            // An apostrophe before a minus only keeps a spreadsheet from running it as a formula.
+            let is_signed = column.texts.entries().any(|text| text.starts_with('-'));
+            column.is_marked_as_text =
+                wraps && !is_signed && (!file_wraps || tieout_headers::is_identifier(&column.name));
             has_changed = true;
         }
     }

@@ -272,7 +272,7 @@ fn parse_day(text: &str) -> Option<Day> {
     }
 }
 
-fn month_named(word: &str) -> Option<u32> {
+pub fn month_named(word: &str) -> Option<u32> {
     let word = word.to_lowercase();
     (1..).zip(MONTHS).find(|(_, names)| listed(names, &word)).map(|(month, _)| month)
 }

@@ -76,8 +76,6 @@ pub fn unwrapped(cell: &str) -> Option<&str> {
     match cell.as_bytes() {
         [b'=', ..] => cell.strip_prefix("=\"")?.strip_suffix('"').filter(|inner| !inner.contains('"')),
         [b'`', ..] => Some(&cell[1..]).filter(|inner| !inner.contains('`')),
-        // That is one way to write a negative number.
-        [b'\'', b'-', ..] => None,
         [b'\'', ..] => Some(cell[1..].strip_suffix('\'').unwrap_or(&cell[1..])),
         _ => None,
     }

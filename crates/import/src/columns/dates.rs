@@ -6,7 +6,7 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
-use super::{Typed, doubt};
+use super::{ImportOptions, Typed, doubt};
 use crate::TimeZone;
 use crate::cell::date::{self, Day, MICROS_PER_DAY, MICROS_PER_SECOND, calendar_day};
 use crate::cell::{self, Convention, Meaning};
@@ -16,8 +16,8 @@ use crate::table::{DateOrder, Values};
 /// A spreadsheet's serial number for 1970-01-01.
 const EPOCH_SERIAL: f64 = 25_569.0;
 const BIRTH_WORDS: [&str; 8] = ["birth", "dob", "born", "geburt", "naissance", "nacimiento", "出生", "生日"];
-/// A birth that a two-digit year would put in this year or later was a century earlier.
-const FIRST_YEAR_UNBORN: i32 = 2030;
+/// What counts as this year while today is not known.
+const LATEST_YEAR_OF_BIRTH: i32 = 2029;
 /// Offsets further apart than summer and winter time are those of different places.
 const SECONDS_OF_SUMMER_TIME: i32 = 3600;
 const MOST_WORDINGS: usize = 3;
@@ -36,7 +36,9 @@ pub struct Dates {
 #[derive(Default)]
 struct Reader {
     zone: Option<TimeZone>,
-    is_of_births: bool,
+    /// Of births, the last year that two digits can stand for.
+    last_year: Option<i32>,
+    has_dotted: bool,
     /// A date may be followed by another, or by a remark.
     takes_remarks: bool,
     format: Option<String>,
@@ -69,8 +71,8 @@ struct ShortYears {
 
 impl Dates {
     /// `None` when the column is not one of dates.
-    pub fn guess(column: &RawColumn, zone: Option<&TimeZone>, takes_numbers: bool) -> Option<Self> {
-        let (texts, mut reader) = (&column.texts, Reader { takes_numbers, ..Reader::of(column, zone) });
+    pub fn guess(column: &RawColumn, options: &ImportOptions, takes_numbers: bool) -> Option<Self> {
+        let (texts, mut reader) = (&column.texts, Reader { takes_numbers, ..Reader::of(column, options) });
         let most_strays = if column.is_from_first_release { most_slips(texts.rows()) } else { texts.rows() };
         let mode = Mode::Guessing(if takes_numbers { 0 } else { most_strays });
         let scan = Scan::of(texts, mode, |_, text| reader.read(text))?;
@@ -85,10 +87,10 @@ impl Dates {
         are_dates.then_some(Self { scan, reader, chosen_type: None, before: None })
     }
 
-    pub fn chosen(column: &RawColumn, zone: Option<&TimeZone>, choice: &ReadChoice) -> Option<Self> {
+    pub fn chosen(column: &RawColumn, options: &ImportOptions, choice: &ReadChoice) -> Option<Self> {
         let order = choice.format.as_deref().map(order_of);
         let mut reader =
-            Reader { format: choice.format.clone(), order, takes_numbers: true, ..Reader::of(column, zone) };
+            Reader { format: choice.format.clone(), order, takes_numbers: true, ..Reader::of(column, options) };
         let convention = reader.chosen_convention();
         let mut scan = Scan::of(&column.texts, Mode::Chosen(convention), |_, text| reader.read(text))?;
         if let Some(convention) = convention {
@@ -99,13 +101,17 @@ impl Dates {
 
     pub fn as_before(
         column: &RawColumn,
-        zone: Option<&TimeZone>,
+        options: &ImportOptions,
         data_type: DataType,
         format: Option<CellFormat>,
     ) -> Option<Self> {
-        let mut reader = Reader { takes_numbers: format == Some(CellFormat::DayNumber), ..Reader::of(column, zone) };
+        let mut reader = Reader { takes_numbers: format == Some(CellFormat::DayNumber), ..Reader::of(column, options) };
         let scan = Scan::of(&column.texts, Mode::Chosen(None), |_, text| reader.read(text))?;
         Some(Self { scan, reader, chosen_type: None, before: Some((data_type, Convention::of(format, ORDERS))) })
+    }
+
+    pub fn are_dotted(&self) -> bool {
+        self.reader.has_dotted
     }
 
     pub fn evidence(&self) -> Evidence {
@@ -213,12 +219,15 @@ fn order_of(format: &str) -> Order {
 }
 
 impl Reader {
-    fn of(column: &RawColumn, zone: Option<&TimeZone>) -> Self {
+    fn of(column: &RawColumn, options: &ImportOptions) -> Self {
         let name = column.name.to_lowercase().replace('.', "");
         Self {
-            zone: zone.cloned(),
+            zone: options.time_zone.clone(),
             takes_remarks: !column.is_from_first_release && tieout_headers::is_date(&column.name),
-            is_of_births: BIRTH_WORDS.iter().any(|word| name.contains(word)),
+            last_year: BIRTH_WORDS
+                .iter()
+                .any(|word| name.contains(word))
+                .then(|| options.this_year.unwrap_or(LATEST_YEAR_OF_BIRTH)),
             ..Self::default()
         }
     }
@@ -248,9 +257,9 @@ impl Reader {
             let (lowest, highest) = self.offsets.unwrap_or((offset, offset));
             self.offsets = Some((lowest.min(offset), highest.max(offset)));
         }
-        let (zone, is_of_births) = (self.zone.as_ref(), self.is_of_births);
+        let (zone, last_year) = (self.zone.as_ref(), self.last_year);
         let moment = |mut day: NaiveDate| {
-            if is_of_births && day.year() >= FIRST_YEAR_UNBORN && !text.contains(&day.year().to_string()) {
+            if last_year.is_some_and(|last| day.year() > last) && !text.contains(&day.year().to_string()) {
                 day = day.with_year(day.year() - 100)?;
             }
             let clock = i64::from(day.to_epoch_days()) * MICROS_PER_DAY + written.time.unwrap_or(0);
@@ -264,6 +273,7 @@ impl Reader {
             }
             Day::Numbers { parts: parts @ [first, second, year], dotted } => {
                 self.has_undotted |= !dotted;
+                self.has_dotted |= dotted;
                 self.short_years.add(parts);
                 let [month_first, day_first] = [calendar_day(year, first, second), calendar_day(year, second, first)];
                 Meaning::of(month_first.and_then(moment), day_first.and_then(moment))

@@ -25,6 +25,8 @@ pub struct ImportOptions {
     pub time_zone: Option<TimeZone>,
     /// The file is in a stored workspace, which must open even if the file would be refused today.
     pub was_accepted: bool,
+    /// Nobody was born after it.
+    pub this_year: Option<i32>,
     /// Its rows join a table from the first release, so they are read as that was.
     pub joins_first_release: bool,
     /// What the table's earlier files settled for each column. It counts where this file shows nothing.
@@ -69,18 +71,24 @@ enum Survey {
 
 pub fn read_all(columns: Vec<RawColumn>, setting: &Setting, options: &ImportOptions) -> Vec<(String, Typed)> {
     let given: Vec<_> = columns.iter().map(|column| column.given.clone()).collect();
+    let is_from_first_release = columns.iter().any(|column| column.is_from_first_release);
     let surveys: Vec<_> = columns.into_iter().map(|column| (column.name.clone(), survey(column, options))).collect();
     let (mut marks, mut orders) = (Evidence::default(), dates::evidence_in(&setting.titles));
+    let mut point_by_default = setting.point_by_default;
     for (_, (survey, _)) in &surveys {
         match survey {
             Survey::Numbers(numbers) => marks = marks.and(numbers.evidence()),
-            Survey::Dates(dates) => orders = orders.and(dates.evidence()),
+            Survey::Dates(dates) => {
+                orders = orders.and(dates.evidence());
+                // Where dates are written with dots, so mostly are thousands.
+                point_by_default &= is_from_first_release || !dates.are_dotted();
+            }
             Survey::Settled(_) => {}
         }
     }
     let finish = |(name, (survey, codes)): (String, (Survey, Option<Vec<u16>>))| {
         let mut typed = match survey {
-            Survey::Numbers(numbers) => numbers.finish(&name, marks.verdict(), setting, codes.as_deref()),
+            Survey::Numbers(numbers) => numbers.finish(&name, marks.verdict(), point_by_default, codes.as_deref()),
             Survey::Dates(dates) => {
                 let earlier = options.date_orders.iter().find(|(column, _)| same_name(column, &name));
                 dates.finish(&name, orders.verdict(), earlier.map(|(_, order)| order.0))
@@ -118,15 +126,16 @@ fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec
     if !column.stored_fractions.is_empty() {
         column.texts.spell_out();
     }
-    let zone = options.time_zone.as_ref();
     let survey = match options.choice(&column.name).map(|choice| (choice.data_type, choice)) {
         Some((DataType::Integer | DataType::Number, choice)) => Numbers::chosen(&column, choice).map(Survey::Numbers),
-        Some((DataType::Date | DataType::Timestamp, choice)) => Dates::chosen(&column, zone, choice).map(Survey::Dates),
+        Some((DataType::Date | DataType::Timestamp, choice)) => {
+            Dates::chosen(&column, options, choice).map(Survey::Dates)
+        }
         Some((DataType::Boolean, _)) => Some(Survey::Settled(booleans(&column.texts))),
         Some(_) => None,
         None => match column.given.as_ref().and_then(|given| Some((given.data_type?, given.format))) {
-            Some((data_type, format)) => as_before(&column, zone, data_type, format),
-            None => guess(&column, zone),
+            Some((data_type, format)) => as_before(&column, options, data_type, format),
+            None => guess(&column, options),
         },
     };
     match survey {
@@ -137,31 +146,31 @@ fn survey(mut column: RawColumn, options: &ImportOptions) -> (Survey, Option<Vec
 
 fn as_before(
     column: &RawColumn,
-    zone: Option<&TimeZone>,
+    options: &ImportOptions,
     data_type: DataType,
     format: Option<CellFormat>,
 ) -> Option<Survey> {
     match data_type {
         DataType::Integer | DataType::Number => Numbers::as_before(column, data_type, format).map(Survey::Numbers),
-        DataType::Date | DataType::Timestamp => Dates::as_before(column, zone, data_type, format).map(Survey::Dates),
+        DataType::Date | DataType::Timestamp => Dates::as_before(column, options, data_type, format).map(Survey::Dates),
         DataType::Boolean => Some(Survey::Settled(booleans(&column.texts))),
         _ => None,
     }
 }
 
-fn guess(column: &RawColumn, zone: Option<&TimeZone>) -> Option<Survey> {
+fn guess(column: &RawColumn, options: &ImportOptions) -> Option<Survey> {
     let texts = &column.texts;
     if let Some(numbers) = Numbers::guess(column) {
         let are_days = tieout_headers::is_date(&column.name)
             && numbers.plain_values().is_some_and(|mut values| values.all(dates::could_be_day));
-        let dates = if are_days { Dates::guess(column, zone, true) } else { None };
+        let dates = if are_days { Dates::guess(column, options, true) } else { None };
         return Some(dates.map_or(Survey::Numbers(numbers), Survey::Dates));
     }
     let is_boolean = |cell: &str| cell.is_empty() || tieout_headers::listed("true false", cell.trim());
     if !texts.buffer.is_empty() && texts.entries().all(is_boolean) {
         return Some(Survey::Settled(booleans(texts)));
     }
-    Dates::guess(column, zone, false).map(Survey::Dates)
+    Dates::guess(column, options, false).map(Survey::Dates)
 }
 
 fn booleans(texts: &Texts) -> Typed {

@@ -8,7 +8,7 @@ use tieout_types::definitions::ReadChoice;
 use tieout_types::{DataType, Message, message};
 
 use super::scan::{Evidence, Mode, Scan, most_slips};
-use super::{Setting, Typed, doubt};
+use super::{Typed, doubt};
 use crate::cell::number::{self, Entry, Form};
 use crate::cell::{self, Convention, Meaning};
 use crate::grid::RawColumn;
@@ -172,8 +172,14 @@ impl Numbers {
     }
 
     /// `habit` is the decimal mark that the rest of the file shows.
-    pub fn finish(mut self, name: &str, habit: Option<Convention>, setting: &Setting, codes: Option<&[u16]>) -> Typed {
-        let habit = habit.or((setting.point_by_default && !self.may_group_by_dots).then_some(Convention::First));
+    pub fn finish(
+        mut self,
+        name: &str,
+        habit: Option<Convention>,
+        point_by_default: bool,
+        codes: Option<&[u16]>,
+    ) -> Typed {
+        let habit = habit.or((point_by_default && !self.may_group_by_dots).then_some(Convention::First));
         let evidence = self.evidence();
         let convention = if evidence.conflicts() { None } else { evidence.verdict().or(habit).or(self.implied) };
         let convention = self.before.and_then(|(_, mark)| mark).or(convention);
@@ -284,7 +290,11 @@ fn look_grouped_by_dots(column: &RawColumn) -> bool {
     for text in column.texts.entries() {
         let Some(written) = number::parse(text) else { continue };
         match written.meaning {
-            Meaning::Either(point, comma) if point.abs() < comma.abs() => has_idle_zero |= comma % 10.0 == 0.0,
+            Meaning::Either(point, comma) if point.abs() < comma.abs() => {
+                has_idle_zero |= comma % 10.0 == 0.0;
+                // No price is written as `€3.000` to mean three.
+                has_whole |= written.currency.is_some() && comma % 1000.0 == 0.0;
+            }
             Meaning::Sure(whole) if whole.abs() < 1000.0 => {
                 has_whole |= whole.abs() >= if is_money { 1.0 } else { 10.0 }
             }

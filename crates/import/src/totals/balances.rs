@@ -2,15 +2,16 @@
 
 use tieout_headers::{Sense, listed, words};
 
-use crate::cell::{Convention, Kind, is_blank, number};
+use crate::cell::{Convention, Kind, date, is_blank, number};
 use crate::grid::{Grid, RawColumn};
 
 /// Without their spaces.
 const OPENINGS: &str = "openingbalance beginningbalance startingbalance previousbalance balancebroughtforward \
     broughtforward balanceforward balancebf initialbalance startbalance openingbal anfangssaldo alterkontostand \
+    balancestartperiod balancebeginningperiod balancefromlaststatement balancefrompreviousstatement \
     soldeinitial saldoinicial saldoanterior 期初余额 上期余额 上期结余";
 const CLOSINGS: &str = "closingbalance endingbalance finalbalance newbalance balancecarriedforward carriedforward \
-    balancecf closingbal endsaldo schlusssaldo neuerkontostand soldefinal saldofinal 期末余额";
+    balancecf closingbal balanceendperiod endsaldo schlusssaldo neuerkontostand soldefinal saldofinal 期末余额";
 /// How near an end of the table a balance must be for the other rows to be searched.
 const ROWS_AT_END: usize = 5;
 
@@ -114,8 +115,6 @@ pub fn is_label(text: &str) -> bool {
 
 /// A label may be followed by a date.
 fn wording(label: &str) -> String {
-    words(label)
-        .into_iter()
-        .filter(|word| !word.chars().all(char::is_numeric) && !listed("as at of on", word))
-        .collect()
+    let is_of_date = |word: &String| word.starts_with(char::is_numeric) || date::month_named(word).is_some();
+    words(label).into_iter().filter(|word| !is_of_date(word) && !listed("as at of on the", word)).collect()
 }

@@ -311,6 +311,7 @@ fn is_companion(word: &str) -> bool {
 fn is_label_of_part(text: &str) -> bool {
     text.split_once([':', '：'])
         .or(text.split_once(" - "))
+        .or(text.split_once(" – "))
         .is_some_and(|(total, part)| is_bare_label(total) && !is_blank(part))
 }
 

@@ -16,8 +16,14 @@ const FEWEST_ROWS_SUMMED: usize = 3;
 
 pub fn find(grid: &Grid, kinds: &[Kind], remarks: &[usize]) -> Vec<usize> {
     let table = Table { grid, kinds, remarks };
-    let labelled = table.labelled_at_end();
-    if labelled.is_empty() { Vec::from_iter(table.unlabelled()) } else { labelled }
+    let rows = || table.rows(0..grid.lines.len());
+    let (first, last) = (table.labelled(rows()), table.labelled(rows().rev()));
+    let body = first.last().map_or(0, |row| row + 1)..last.last().copied().unwrap_or(grid.lines.len());
+    let mut found = Vec::from_iter(table.unlabelled());
+    if !body.is_empty() {
+        found.extend([first, last].into_iter().flat_map(|run| table.borne_out(run, &body)));
+    }
+    found
 }
 
 struct Table<'a> {
@@ -27,38 +33,46 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// "Total: Search" and "Total: Video", if the rows bear out one or all of them. Or an undated "Total debits".
-    fn labelled_at_end(&self) -> Vec<usize> {
-        let label = |row: usize| self.grid.row(row).find(|text| !is_blank(text)).unwrap_or_default();
-        let is_net = |row: usize| words(label(row)).first().is_some_and(|word| listed("net difference 净额", word));
-        let is_undated = |row: usize| {
-            self.kinds.contains(&Kind::Date) && self.grid.row(row).all(|text| cell::kind(text) != Kind::Date)
-        };
-        let is_labelled = |&row: &usize| says_total(label(row)) || (is_net(row) && is_undated(row));
-        let mut last: Vec<usize> =
-            self.rows(0..self.grid.lines.len()).rev().take(MOST_ROWS).take_while(is_labelled).collect();
-        let Some(&end) = last.last().filter(|&&end| end > 0) else { return Vec::new() };
+    fn label(&self, row: usize) -> &str {
+        self.grid.row(row).find(|text| !cell::means_empty(text)).unwrap_or_default()
+    }
+
+    fn is_undated(&self, row: usize) -> bool {
+        self.kinds.contains(&Kind::Date) && self.grid.row(row).all(|text| cell::kind(text) != Kind::Date)
+    }
+
+    fn is_net(&self, row: usize) -> bool {
+        words(self.label(row)).first().is_some_and(|word| listed("net difference 净额", word)) && self.is_undated(row)
+    }
+
+    /// The run of labelled rows that these start with.
+    fn labelled(&self, rows: impl Iterator<Item = usize>) -> Vec<usize> {
+        rows.take(MOST_ROWS).take_while(|&row| says_total(self.label(row)) || self.is_net(row)).collect()
+    }
+
+    /// "Total: Search" and "Total: Video", if the body bears out one or all of them. Or an undated "Total debits".
+    fn borne_out(&self, mut run: Vec<usize>, body: &Range<usize>) -> Vec<usize> {
         let covers_all = |(column, mark): (&RawColumn, Convention)| {
-            let sum: f64 = figures(column, self.rows(0..end), mark).sum();
-            let stated = || figures(column, last.iter().copied(), mark);
+            let sum: f64 = figures(column, self.rows(body.clone()), mark).sum();
+            let stated = || figures(column, run.iter().copied(), mark);
             stated().chain([stated().sum()]).any(|stated| agree(stated, sum))
         };
-        if last.iter().any(|&row| is_label_of_part(label(row))) && self.columns().any(covers_all) {
-            return last;
+        if run.iter().any(|&row| is_label_of_part(self.label(row))) && self.columns().any(covers_all) {
+            return run;
         }
-        last.retain(|&row| is_undated(row) && !is_bare_label(label(row)));
+        run.retain(|&row| self.is_undated(row) && !is_bare_label(self.label(row)));
         let signed_sums = |(column, mark): (&RawColumn, Convention)| {
             let add = |[up, down]: [f64; 2], figure: f64| [up + figure.max(0.0), down - figure.min(0.0)];
-            figures(column, self.rows(0..end), mark).fold([0.0; 2], add).map(|sum| (sum, mark))
+            figures(column, self.rows(body.clone()), mark).fold([0.0; 2], add).map(|sum| (sum, mark))
         };
-        let sums: Vec<_> = self.columns().filter(|_| !last.is_empty()).flat_map(signed_sums).collect();
+        let sums: Vec<_> = self.columns().filter(|_| !run.is_empty()).flat_map(signed_sums).collect();
         let is_signed_sum = |written: number::Written| {
             sums.iter().any(|&(sum, mark)| agree(written.meaning.preferring(mark).abs(), sum))
         };
         let is_sum = |row: usize| self.grid.row(row).filter_map(number::parse).any(is_signed_sum);
-        let has_sum = last.iter().any(|&row| !is_net(row) && is_sum(row));
-        last.retain(|&row| if is_net(row) { has_sum } else { is_sum(row) });
-        last
+        let has_sum = run.iter().any(|&row| !self.is_net(row) && is_sum(row));
+        run.retain(|&row| if self.is_net(row) { has_sum } else { is_sum(row) });
+        run
     }
 
     /// A first or last row that lacks the name that every other has, and holds their sums in several columns.

@@ -1,5 +1,6 @@
 //! Which table a file's rows belong to, and how its columns are to be read.
 
+use chrono::Datelike;
 use tieout_import::{Extent, ImportError, ImportOptions, Sheet, TimeZone};
 use tieout_types::definitions::ReadChoice;
 use tieout_types::names::unquote;
@@ -138,6 +139,8 @@ impl Session {
             read: chosen.chain(defined).chain(as_text).collect(),
             time_zone: time_zone(self.definitions.as_ref())?,
             date_orders: earlier.map(|table| table.date_orders.clone()).unwrap_or_default(),
+            // Until a setup names today, it is 1970.
+            this_year: Some(self.as_of.year()).filter(|&year| year >= 2000),
             joins_first_release: earlier.is_some_and(|table| table.receipt.reading.is_from_first_release),
             was_accepted: false,
         })

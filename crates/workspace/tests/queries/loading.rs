@@ -211,3 +211,9 @@ fn a_table_from_the_first_release_keeps_its_types_through_an_append() {
     place(&mut session, "order_id,amount\n3,`7\n4,`8\n", by_id()).unwrap();
     assert_eq!(download(&mut session, "orders"), format!("{week}3,`7\n4,`8\n"));
 }
+
+#[test]
+fn nobody_is_born_after_this_year() {
+    let mut session = session(None, [("staff.csv", "name,born\nAnn,14-Mar-27\nBo,14-Mar-26\n")]);
+    assert_eq!(download(&mut session, "staff"), "name,born\nAnn,1927-03-14\nBo,2026-03-14\n");
+}
