@@ -1,6 +1,5 @@
 //! The entry point: one question in, one answer out, whatever goes wrong on the way.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::pin::pin;
 
@@ -9,8 +8,8 @@ use tieout_llm::{Client, Exchanges};
 use tieout_messages::words;
 use tieout_semantic::Model;
 use tieout_types::{
-    Answer, Ask, AskOptions, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status, Worker,
-    message,
+    Answer, Ask, AskOptions, Assumption, Catalog, Definitions, Failure, FailureKind, Language, LogEntry, Stage, Status,
+    Worker, message,
 };
 
 use crate::Conversation;
@@ -46,8 +45,10 @@ impl Analyst<'_> {
             language,
             exchanges: Exchanges::default(),
             log: RefCell::default(),
+            assumptions: RefCell::default(),
         };
-        let outcome = match select(pin!(stop), pin!(turn.route(&ask, conversation))).await {
+        let work = async { turn.check_meaning(turn.route(&ask, conversation).await?).await };
+        let outcome = match select(pin!(stop), pin!(work)).await {
             Either::Left(_) => Err(Failure::new(FailureKind::Stopped, message!("analyst.stopped"))),
             Either::Right((outcome, _)) => outcome,
         };
@@ -75,6 +76,8 @@ pub(crate) struct Answering<'a> {
     pub language: Language,
     pub exchanges: Exchanges,
     log: RefCell<Vec<LogEntry>>,
+    /// What reading the question rested on. Whoever reads it adds to them before the plan runs.
+    pub assumptions: RefCell<Vec<Assumption>>,
 }
 
 impl<'a> std::ops::Deref for Answering<'a> {
@@ -97,10 +100,16 @@ impl Answering<'_> {
     }
 
     /// The catalog without whatever was measured on rows, for checks whose words may go back to a model.
-    pub fn blind_catalog(&self) -> Cow<'_, Catalog> {
-        match self.catalog.drafted {
-            true => Cow::Owned(Catalog { definitions: Definitions::default(), ..self.catalog.clone() }),
-            false => Cow::Borrowed(self.catalog),
+    pub fn blind_catalog(&self) -> Catalog {
+        let Catalog { schema, definitions, drafted, as_of, headers_in_doubt, profiles: _, unlisted: _ } = self.catalog;
+        Catalog {
+            schema: schema.clone(),
+            definitions: if *drafted { Definitions::default() } else { definitions.clone() },
+            drafted: *drafted,
+            as_of: *as_of,
+            headers_in_doubt: headers_in_doubt.clone(),
+            profiles: Vec::new(),
+            unlisted: Default::default(),
         }
     }
 

@@ -12,6 +12,7 @@ mod evaluate;
 mod explain;
 mod hints;
 mod literals;
+mod meaning;
 mod patterns;
 mod present;
 mod review;

@@ -42,7 +42,9 @@ impl Answering<'_> {
             return self.consult(client, question, &conversation.typed).await;
         }
         let last = conversation.last_plan.as_ref().and_then(|plan| plan.flat());
-        let reading = tieout_reader::read(question, self.catalog, last.as_ref(), self.worker);
+        let mut catalog = self.catalog.clone();
+        catalog.definitions.metrics.extend(std::mem::take(&mut catalog.unlisted));
+        let reading = tieout_reader::read(question, &catalog, last.as_ref(), self.worker);
         match self.step(Stage::Reading, question, reading).await? {
             Reading::Plan { plan, notes } => {
                 let plan = plan.steps();

@@ -120,7 +120,9 @@ impl Answering<'_> {
             None => crate::literals::Spelling { sql, ..Default::default() },
         };
         let plan = tieout_sql::check(&spelling.sql, &self.catalog.schema, self.catalog.as_of)?;
-        let mut finding = self.find(&recipe, tieout_sql::format(&spelling.sql)).await?;
+        let (counted, left_out) = self.on_counted_rows(&recipe, &spelling.sql)?;
+        let mut finding = self.find(&recipe, tieout_sql::format(&counted)).await?;
+        finding.notes.extend(left_out);
         let catalog = self.blind_catalog();
         let metrics = tieout_checks::output_metrics(&plan, &catalog);
         finding.columns = present::of_sql(&plan, &metrics, &catalog.definitions);
@@ -131,7 +133,13 @@ impl Answering<'_> {
         if let Some(work) = recipe.model_work() {
             let patterns = tieout_checks::guessed_patterns(&plan, &recipe.question, &work.earlier, &catalog);
             self.check_patterns(&patterns, &mut finding.checks).await?;
-            let second_query = self.cross_check(&finding.sql, &finding.rows, &work.second).await?;
+            let mut second = work.second.clone();
+            if let tieout_types::SecondQuery::Written(sql) = &mut second
+                && let Ok((counted, _)) = self.on_counted_rows(&recipe, sql)
+            {
+                *sql = counted;
+            }
+            let second_query = self.cross_check(&finding.sql, &finding.rows, &second).await?;
             finding.checks.push(second_query);
             match work.summary.as_ref().map(|summary| fill_summary(summary, &recipe.question, &finding, language)) {
                 Some(Some(filled)) => sentence = filled,
@@ -218,7 +226,7 @@ pub(crate) fn variant(label: String, recipe: &AuthoredQuery, query: PlanOrSql) -
     Choice::new(label, Ask::Recipe(Box::new(AuthoredQuery { query, ..recipe.clone() })))
 }
 
-fn plan_failure(error: PlanError) -> Failure {
+pub(crate) fn plan_failure(error: PlanError) -> Failure {
     let kind = if error.kind == PlanErrorKind::Definitions { FailureKind::Definitions } else { FailureKind::Question };
     Failure::new(kind, error.message)
 }

@@ -190,6 +190,7 @@ fn catalog(defined: bool) -> Catalog {
         definitions,
         drafted: false,
         profiles: Vec::new(),
+        unlisted: Default::default(),
         headers_in_doubt: Vec::new(),
         as_of: "2026-10-15".parse().unwrap(),
     }

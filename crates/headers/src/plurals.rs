@@ -19,6 +19,8 @@ pub fn singular(phrase: &str) -> String {
 pub fn plural(phrase: &str) -> String {
     let one = singular(phrase);
     match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        _ if one == "staff" => one,
+        _ if one == "person" => "people".into(),
         _ if !one.ends_with(|letter: char| letter.is_ascii_alphabetic()) => one,
         Some(stem) => format!("{stem}ies"),
         None if ["s", "x", "ch", "sh"].iter().any(|ending| one.ends_with(ending)) => format!("{one}es"),

@@ -49,6 +49,55 @@ pub enum Sense {
     /// A whole number under it says which one, and not how many.
     Thing,
     Label,
+    /// A ratio or a percentage.
+    Rate,
+    /// What one unit costs.
+    Price,
+    /// Of a whole line or order, whatever else the name says.
+    Total,
+    /// Money in a name that has its abbreviations spelled out.
+    Amount,
+    /// How many there are of something.
+    Count,
+    /// How many were sold.
+    Sold,
+    Score,
+    /// A figure that describes its row, as an age does.
+    Trait,
+    Sales,
+    /// May stand in the name of a sale's whole amount.
+    PlainAmount,
+    /// Money beside a sale's amount.
+    SideAmount,
+    /// What has lines.
+    Order,
+    Customer,
+    Product,
+    Debit,
+    Credit,
+    Status,
+    Currency,
+    /// How something was paid.
+    Tender,
+    /// Says what a payment was for, or to whom.
+    Memo,
+    /// A flag whose rate is a metric.
+    Outcome,
+    Leaving,
+    Joining,
+    /// The event that a row of trade is dated by.
+    MainEvent,
+    /// Says nothing about what a file holds.
+    FileWord,
+    /// Only helps to take run-together names apart.
+    Common,
+    /// The rest are cells, not names.
+    Yes,
+    No,
+    Void,
+    MoneyOut,
+    MoneyIn,
+    NeitherWay,
 }
 
 #[derive(Default)]
@@ -115,4 +164,9 @@ pub fn words(name: &str) -> Vec<String> {
 /// Whether `word` is one of the space-separated words of `list`, whatever its ASCII case.
 pub fn listed(list: &str, word: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Every listed word that is not Chinese.
+pub(crate) fn vocabulary() -> impl Iterator<Item = &'static str> {
+    ENTRIES.values().flat_map(|entries| entries.words.iter().copied())
 }

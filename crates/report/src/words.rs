@@ -34,6 +34,7 @@ pub fn check_title(name: CheckName, language: Language) -> &'static str {
         CheckName::Sanity => label!(language, "report.sanity"),
         CheckName::SecondQuery => label!(language, "report.second_query"),
         CheckName::Figures => label!(language, "report.figures"),
+        CheckName::Meaning => label!(language, "meaning.title"),
     }
 }
 

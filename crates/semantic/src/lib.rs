@@ -8,6 +8,7 @@
 mod approval;
 mod breakdowns;
 pub mod compile;
+mod conclusions;
 pub mod describe;
 mod error;
 pub mod model;
@@ -18,12 +19,13 @@ mod yaml;
 pub use approval::{approval, is_stale};
 pub use breakdowns::{assuming, regrouped};
 pub use compile::{ColumnKind, Compiled, Drill, DrilledRows, Outline, OutputColumn, Ranking, Tally};
+pub use conclusions::bilingual;
 pub use describe::PlanWords;
 pub use error::{PlanError, PlanErrorKind};
 pub use model::Model;
 use tieout_types::{Catalog, Language, Pipeline, Value};
 pub use validate::validate;
-pub use yaml::{place_problems, read_definitions, rewrite_definitions, write_definitions};
+pub use yaml::{amend_sources, place_problems, read_definitions, rewrite_definitions, write_definitions};
 
 /// For a single plan. Whoever has several keeps a [`Model`], as with the next two.
 pub fn compile(plan: impl Into<Pipeline>, catalog: &Catalog, language: Language) -> Result<Compiled, PlanError> {

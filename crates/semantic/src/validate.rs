@@ -85,14 +85,29 @@ impl Review<'_> {
         let Ok(table) = self.model.table(&unquote(name)) else { return };
         // The schema leaves out denied columns, so a description of one cannot be told from a slip.
         let described = definition.columns.keys().filter(|_| !table.has_denied_columns).collect();
+        let parent = definition.parent.iter();
         for (field, names) in [
             ("key", definition.key.iter().filter(|_| !table.has_denied_columns).collect::<Vec<_>>()),
             ("allow", definition.allow.iter().flatten().collect()),
             ("editable", definition.editable.iter().collect()),
             ("columns", described),
+            ("merge_labels", definition.merge_labels.iter().collect()),
+            ("parent", parent.flat_map(|it| it.repeated.iter().chain(&it.first_line).chain([&it.key])).collect()),
         ] {
             for written in names {
                 self.note(&["tables", name, field, written], self.model.column(table, &unquote(written)).map(drop));
+            }
+        }
+        for (section, rules) in [("leave_out", &definition.leave_out), ("subtract", &definition.subtract)] {
+            for (own, rule) in rules {
+                self.note(&["tables", name, section, own, "where"], self.condition(name, &rule.condition));
+                for (field, written) in [("of", &rule.of), ("unless_by", &rule.unless_by)] {
+                    for (owner, column) in written.iter().map(|it| split_column(it)).filter(|it| it.1 != "*") {
+                        let owner = owner.map_or(Ok(table), |owner| self.model.table(&owner));
+                        let found = owner.and_then(|owner| self.model.column(owner, &column));
+                        self.note(&["tables", name, section, own, field], found.map(drop));
+                    }
+                }
             }
         }
         if let Some(time) = &definition.time {

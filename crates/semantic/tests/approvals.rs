@@ -18,6 +18,7 @@ fn catalog(yaml: &str) -> Catalog {
         definitions,
         drafted: false,
         profiles: Vec::new(),
+        unlisted: Default::default(),
         headers_in_doubt: Vec::new(),
     }
 }

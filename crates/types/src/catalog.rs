@@ -16,6 +16,8 @@ pub struct Catalog {
     pub profiles: Vec<crate::profile::TableProfile>,
     /// The tables whose column names may be a first row of data. While there is one, no model is asked.
     pub headers_in_doubt: Vec<String>,
+    /// What `unlisted_metrics` resolves. No model may see these either.
+    pub unlisted: indexmap::IndexMap<String, crate::definitions::Metric>,
     /// "Today", for periods and `CURRENT_DATE`.
     pub as_of: NaiveDate,
 }

@@ -37,4 +37,5 @@ pub enum CheckName {
     Sanity,
     SecondQuery,
     Figures,
+    Meaning,
 }

@@ -165,4 +165,6 @@ pub struct Description {
     /// Of every loaded table, denied ones too.
     pub receipts: Vec<Receipt>,
     pub stale_edits: Vec<StaleEdit>,
+    /// What each table was taken to be, table by table.
+    pub conclusions: Vec<crate::Conclusion>,
 }

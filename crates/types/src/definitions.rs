@@ -31,6 +31,8 @@ pub struct Definitions {
     pub saved: Vec<SavedQuestion>,
     /// Questions that the page offers to a newcomer.
     pub suggested: Vec<String>,
+    /// Names such as `average_amount`, which the first release drafted for every column, resolve without being listed.
+    pub unlisted_metrics: bool,
 }
 
 impl Definitions {
@@ -76,6 +78,89 @@ pub struct TableDefinition {
     pub allow: Option<Vec<String>>,
     pub editable: Vec<String>,
     pub read: IndexMap<String, ReadChoice>,
+    /// Nobody has confirmed that periods go by `time`.
+    pub time_assumed: bool,
+    pub parent: Option<Parent>,
+    /// Rows that do not count.
+    pub leave_out: IndexMap<String, RowRule>,
+    /// Rows that a sum takes off instead of adding.
+    pub subtract: IndexMap<String, RowRule>,
+    /// Columns in which labels that differ only in case or spacing are one.
+    pub merge_labels: Vec<String>,
+}
+
+/// What several rows of a table belong to, as lines do to an order. Its columns count once for each value of the key.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parent {
+    /// In the singular: "order".
+    pub name: String,
+    pub key: String,
+    /// The columns that say the same on each of its lines.
+    #[serde(default)]
+    pub repeated: Vec<String>,
+    /// The columns that are filled in on one of its lines only.
+    #[serde(default)]
+    pub first_line: Vec<String>,
+    /// Nobody has confirmed that the repeated amounts are the parent's.
+    #[serde(default)]
+    pub assumed: bool,
+}
+
+impl Parent {
+    pub fn has(&self, column: &str) -> bool {
+        same_name(&unquote(&self.key), column) || lists(&self.repeated, column) || lists(&self.first_line, column)
+    }
+}
+
+/// Whether a list in the definitions has this name.
+pub fn lists(written: &[String], name: &str) -> bool {
+    written.iter().any(|listed| same_name(&unquote(listed), name))
+}
+
+/// Some of a table's rows. It is lifted for a question that asks for rows by a column of its condition.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RowRule {
+    #[serde(rename = "where")]
+    pub condition: String,
+    /// It holds only for figures of these columns. `*` stands for a count, and a child's column has its table.
+    #[serde(default)]
+    pub of: Vec<String>,
+    /// It is also lifted for a question that splits or filters by one of these columns.
+    #[serde(default)]
+    pub unless_by: Vec<String>,
+    /// Its name in other languages.
+    #[serde(default)]
+    pub synonyms: Vec<String>,
+    #[serde(default, skip_serializing_if = "Standing::is_confirmed")]
+    pub standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    #[default]
+    Confirmed,
+    /// It is applied, and an answer that it changes needs a look.
+    Assumed,
+    /// It is not applied, and an answer that it would change needs a look.
+    Suspected,
+    Declined,
+}
+
+impl Standing {
+    pub fn is_confirmed(&self) -> bool {
+        *self == Self::Confirmed
+    }
+
+    pub fn is_applied(self) -> bool {
+        matches!(self, Self::Confirmed | Self::Assumed)
+    }
+
+    pub fn needs_a_look(self) -> bool {
+        matches!(self, Self::Assumed | Self::Suspected)
+    }
 }
 
 /// How the user said that a column is to be read.
@@ -140,21 +225,43 @@ pub struct NamedFilter {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Metric {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub synonyms: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<Format>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sql: Option<String>,
-    #[serde(rename = "where")]
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
     pub condition: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub per: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub having: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub over_time: Option<OverTime>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub only_by: Option<Vec<String>>,
+    /// It also takes the rows that its table leaves out, and subtracts none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub all_rows: bool,
+    /// For a figure of the table's parent: the metric to take where a question splits or filters by a line's column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_line: Option<String>,
+    /// While present, nobody has confirmed `sql`. It lists what else the name may mean.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assumed: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,7 +32,7 @@ pub mod words;
 mod worker;
 
 pub use answer::*;
-pub use assumption::{Amendment, Assumption};
+pub use assumption::{Amendment, Assumption, Conclusion};
 pub use authored_query::{Author, AuthoredQuery, ModelWork, PlanOrSql, SecondQuery};
 pub use catalog::Catalog;
 pub use check::{Check, CheckName};

@@ -23,6 +23,8 @@ pub struct ColumnProfile {
     pub has_empty_cells: bool,
     /// All its values if it has at most [`MOST_LISTED_VALUES`], the commonest first, and else none.
     pub values: Vec<String>,
+    /// Each label that is also written in other ways, with those. `values` has only the label.
+    pub spellings: Vec<(String, Vec<String>)>,
 }
 
 pub const MOST_LISTED_VALUES: usize = 60;

@@ -10,6 +10,9 @@ use crate::{ColumnChoice, Edit, Merge, Placement, Request, Response, SourceFile,
 pub struct Sources<F> {
     /// The text of `semantic.yaml`. Without it the definitions are a draft.
     pub definitions: Option<String>,
+    /// The user's clicks, which lie over the draft. Written definitions hold theirs in their text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub amendments: Vec<crate::Amendment>,
     pub choices: Vec<ColumnChoice>,
     pub steps: Vec<SourceStep<F>>,
     pub journal: Vec<Edit>,
@@ -33,7 +36,7 @@ pub enum SourceStep<F> {
 
 impl<F> Default for Sources<F> {
     fn default() -> Self {
-        Self { definitions: None, choices: Vec::new(), steps: Vec::new(), journal: Vec::new() }
+        Self { definitions: None, amendments: Vec::new(), choices: Vec::new(), steps: Vec::new(), journal: Vec::new() }
     }
 }
 
@@ -91,8 +94,8 @@ impl<F: Clone> Sources<F> {
             }
             SourceStep::Remove(table) => SourceStep::Remove(table),
         };
-        let Self { definitions, choices, steps, journal } = self;
-        Sources { definitions, choices, steps: steps.into_iter().map(step).collect(), journal }
+        let Self { definitions, amendments, choices, steps, journal } = self;
+        Sources { definitions, amendments, choices, steps: steps.into_iter().map(step).collect(), journal }
     }
 
     /// Drops each file that no table holds a row of any more, so that weekly exports do not pile up.

@@ -20,6 +20,8 @@ pub enum Request {
     Define(Box<Setup>),
     /// Sets all the choices for the files loaded after it. They go before the definitions' `read`, and into a draft.
     Choose(Vec<ColumnChoice>),
+    /// Sets all the amendments that lie over the definitions or the draft.
+    Amend(Vec<crate::Amendment>),
     /// The same file name again replaces its tables. Another file for a loaded table is appended if the table has a
     /// declared key, and refused if not. A failed load changes nothing.
     Load(SourceFile),

@@ -3,6 +3,7 @@
 
 mod audit;
 mod draft;
+mod profile;
 mod replay;
 mod session;
 mod tables;

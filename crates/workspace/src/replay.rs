@@ -47,6 +47,12 @@ impl<F: Clone + PartialEq> Replay<F> {
             self.setup = Some(setup);
         }
         self.held.definitions.clone_from(&sources.definitions);
+        // Written definitions have taken in the clicks that lay over their draft.
+        let amendments = if sources.definitions.is_none() { sources.amendments.clone() } else { Vec::new() };
+        if self.held.amendments != amendments {
+            self.session.handle(Request::Amend(amendments.clone()))?;
+            self.held.amendments = amendments;
+        }
         if self.held.choices != sources.choices {
             self.session.handle(Request::Choose(sources.choices.clone()))?;
             self.held.choices.clone_from(&sources.choices);

@@ -61,6 +61,10 @@ pub async fn dispatch(
             Some(earlier) => semantic::rewrite_definitions(&call.definitions, earlier),
             None => semantic::write_definitions(&call.definitions),
         }),
+        Call::AmendSources(call) => {
+            let amended = semantic::amend_sources(call.sources, call.amendments);
+            Reply::AmendSources(amended.map_err(|error| Failure::new(FailureKind::Definitions, error.message()))?)
+        }
         Call::ValidateDefinitions(call) => {
             Reply::ValidateDefinitions(semantic::validate(&call.definitions, &call.schema))
         }

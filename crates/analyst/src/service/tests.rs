@@ -23,6 +23,7 @@ fn question(ask: Ask) -> AnswerQuestion {
         definitions: tieout_semantic::read_definitions(DEFINITIONS).unwrap(),
         drafted: false,
         profiles: Vec::new(),
+        unlisted: Default::default(),
         headers_in_doubt: Vec::new(),
         as_of: "2026-03-01".parse().unwrap(),
     };

@@ -23,12 +23,14 @@ fn a_total_over_a_period_is_verified_with_no_set_up() {
 }
 
 #[test]
-fn a_draft_does_not_guess_what_a_business_word_means() {
+fn a_draft_says_what_it_takes_a_business_word_to_mean() {
     let folder = Folder::with(&[("sales.csv", "day,amount,unit price\n2025-08-01,30,3\n2025-08-02,12,4\n")]);
-    for question in ["What was revenue?", "total sales", "What were sales in August 2025?", "unit price"] {
+    for question in ["What was revenue?", "total sales", "What were sales in August 2025?"] {
         let answer = folder.run("ask", &[question]);
-        assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
+        assert_eq!((&answer["status"], &answer["rows"]), (&json!("unverified"), &json!([[42]])), "{answer}");
+        assert_has(&check(&answer, "meaning")["detail"], "the sum of amount");
     }
+    assert_ne!(folder.run("ask", &["unit price"])["rows"], json!([[7]]));
     assert_eq!(folder.run("ask", &["How many sales?"])["rows"], json!([[2]]));
 }
 
@@ -75,7 +77,12 @@ fn every_question_that_a_draft_of_a_sample_suggests_is_answered() {
                 .unwrap();
         assert!(draft.suggested.len() > 1);
         for question in &draft.suggested {
-            let answer = folder.run("ask", &[question]);
+            let mut arguments = vec![question.as_str()];
+            let mut answer = folder.run("ask", &arguments);
+            while check(&answer, "meaning")["passed"] == false && arguments.len() < 5 {
+                arguments.extend(["--choose", "1"]);
+                answer = folder.run("ask", &arguments);
+            }
             assert_eq!(answer["status"], "verified", "{answer}");
         }
     }

@@ -59,6 +59,7 @@ pub fn catalog() -> Catalog {
         definitions,
         drafted: false,
         profiles: Vec::new(),
+        unlisted: Default::default(),
         headers_in_doubt: Vec::new(),
     }
 }

@@ -64,7 +64,9 @@ pub fn of_definition(kind: Kind, name: &str, definitions: &Definitions) -> Strin
             let is_first_use = |at: usize| !family[..at].iter().any(|earlier| std::ptr::eq(*earlier, family[at]));
             let aggregates = (0..family.len()).filter(|&at| family[at].formula.is_none() && is_first_use(at));
             let timing = |metric| json!([time(metric, definitions), metric.over_time == Some(OverTime::Last)]);
-            listed(written.chain(aggregates.map(|at| timing(family[at]))))
+            let rows = family.iter().filter(|it| it.all_rows || it.by_line.is_some());
+            let rows = rows.map(|it| json!([it.all_rows, it.by_line]));
+            listed(written.chain(aggregates.map(|at| timing(family[at]))).chain(rows))
         }
         Kind::Dimension => {
             listed(definitions.dimension(name).map(|(_, it)| json!([it.column, it.table, it.sql, it.via, it.key])))
@@ -82,7 +84,14 @@ pub fn of_tables(definitions: &Definitions, with_joins: bool, is_read: &dyn Fn(&
         definitions.tables.iter().flatten().filter(|(name, it)| !it.read.is_empty() && is_read(&unquote(name)));
     let choices = tables.flat_map(|(_, it)| &it.read).map(|(column, it)| json!([column, it.data_type, it.format]));
     let calendar = json!([definitions.time_zone, definitions.fiscal_year_start.unwrap_or(1)]);
-    format!("{}{calendar}]", listed(joins.chain(choices)))
+    let read = definitions.tables.iter().flatten().filter(|(name, _)| is_read(&unquote(name)));
+    let rows = read.flat_map(|(_, it)| {
+        let rules = it.leave_out.values().chain(it.subtract.values()).filter(|rule| rule.standing.is_applied());
+        let parent = it.parent.iter().map(|parent| json!([parent.key, parent.repeated, parent.first_line]));
+        let merged = it.merge_labels.iter().map(|column| json!(column));
+        rules.map(|rule| json!([rule.condition, rule.of, rule.unless_by])).chain(parent).chain(merged)
+    });
+    format!("{}{calendar}]", listed(joins.chain(choices).chain(rows)))
 }
 
 /// The child and the parent.

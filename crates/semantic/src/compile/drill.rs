@@ -164,7 +164,7 @@ fn listed(mut rows: RowSet, aggregation: &Aggregation) -> Result<(Select, Tally)
         return Ok((Select { having: vec![having], ..counted(rows, &per)? }, Tally::Count));
     }
     let (sql, table) = (rows.aggregate_sql(&aggregation.spec)?, rows.source.table);
-    let mut items: Vec<_> = table.columns.iter().map(|it| (tree::column(&table.name, &it.name), None)).collect();
+    let mut items: Vec<_> = rows.source.listed_columns().into_iter().map(|column| (column, None)).collect();
     let mut tally = Tally::Other;
     if let Some(call) = expression::call(&sql).filter(|call| AGGREGATES.contains(&call.name.as_str())) {
         tally = match (call.name.as_str(), call.distinct) {

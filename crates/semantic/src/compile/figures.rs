@@ -10,7 +10,6 @@ use tieout_types::{DataType, message};
 use super::columns::{ColumnKind, column_name};
 use super::measures::Formula;
 use super::members;
-use super::names::needs_table;
 use super::result::{Provenance, ResultColumn, ResultSet};
 use super::rows::{FigureSide, RowSet};
 use super::scalar::{Scalar, Scale, bind};
@@ -75,8 +74,7 @@ fn key_name(stages: &Stages, key: &Expression) -> Result<String> {
 }
 
 fn records<'a>(stages: &'a Stages<'a>, order: &[OrderKey]) -> Result<ResultSet<'a>> {
-    let mut rows = RowSet::new(stages.model, stages.language, stages.from.ok_or_else(needs_table)?);
-    rows.take_steps(stages, FigureSide::Current)?;
+    let mut rows = RowSet::of_records(stages, true)?;
     let mut columns = Vec::new();
     for Projection { written, value } in &stages.keys {
         columns.push(ResultColumn::value(written, bind(&mut rows, value)?, stages.language));

@@ -1,17 +1,18 @@
 //! Takes measures apart into aggregations, each of one table's rows, and the arithmetic over them.
 
 use sqlparser::ast::{Expr, Ident};
+use tieout_types::definitions::Parent;
 use tieout_types::names::{phrase, split_column, unquote};
 use tieout_types::plan::{Expression, Statistic};
 use tieout_types::{Language, Table, message};
 
 use super::columns::column_name;
-use super::names::{check_open, needs_table, owners};
+use super::names::{check_open, columns_named, needs_table, owners};
 use super::rows::RowSet;
 use super::scalar::{Namespace, Scalar, bind};
 use crate::error::{PlanErrorKind, Result};
 use crate::model::expression::{self, Additivity};
-use crate::model::{BaseMetric, BoundMetric, MetricForm, Model, goes_down};
+use crate::model::{BaseMetric, BoundMetric, BoundRule, MetricForm, Model, goes_down};
 use crate::tree;
 
 #[derive(Clone)]
@@ -29,6 +30,10 @@ pub struct Aggregation<'a> {
     pub is_count: bool,
     /// It can take each row once where a join repeats rows.
     pub only_counts: bool,
+    /// It is of a parent's columns alone, so it takes each parent once.
+    pub per_parent: bool,
+    /// Those that hold unless the plan lifts them.
+    pub rules: Vec<BoundRule<'a>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,6 +62,8 @@ pub struct Aggregations<'a> {
     restrictions: Vec<Expression>,
     within: Vec<Expression>,
     pub list: Vec<Aggregation<'a>>,
+    /// Each metric for which its `by_line` was taken, with that.
+    pub taken_by_line: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Aggregations<'a> {
@@ -66,7 +73,7 @@ impl<'a> Aggregations<'a> {
         from: Option<&'a Table>,
         restrictions: Vec<Expression>,
     ) -> Self {
-        Self { model, language, from, restrictions, within: Vec::new(), list: Vec::new() }
+        Self { model, language, from, restrictions, within: Vec::new(), list: Vec::new(), taken_by_line: Vec::new() }
     }
 
     pub fn formula(&mut self, measure: &Expression) -> Result<Formula> {
@@ -80,7 +87,7 @@ impl<'a> Aggregations<'a> {
         let of = |statistic, of: &Expression| Expression::Statistic(statistic, of.clone().into());
         let sides = match measure.unnamed() {
             Expression::Metric(name) => {
-                let sides = self.model.measure(name)?.additive_quotient();
+                let sides = self.metric(name)?.additive_quotient();
                 return Ok(sides.map(|sides| {
                     sides.map(|side| {
                         let value = self.defined(&side);
@@ -119,7 +126,48 @@ impl<'a> Aggregations<'a> {
         Formula { nature, uses, is_arithmetic: marked(&value.sql).is_none(), value }
     }
 
+    /// The metric itself, unless it is a parent's and the plan asks about lines.
+    fn metric(&mut self, name: &str) -> Result<BoundMetric<'a>> {
+        let (model, metric) = (self.model, self.model.measure(name)?);
+        let (Some(other), Some(table)) = (&metric.definition.by_line, metric.aggregates().first().map(|it| it.table))
+        else {
+            return Ok(metric);
+        };
+        let is_of_line = |(owner, column): (&Table, &str)| match model.route(&table.name, &owner.name, &[]) {
+            Ok(Some(route)) => {
+                let column = route.first().map_or(column, |&hop| model.link(hop).child_columns[0].as_str());
+                model.parent(table).is_some_and(|parent| !parent.has(column))
+            }
+            _ => false,
+        };
+        if !self.restrictions.iter().chain(&self.within).flat_map(|it| columns_named(model, it)).any(is_of_line) {
+            return Ok(metric);
+        }
+        let other = model.measure(other)?;
+        self.taken_by_line.push((metric.name, other.name));
+        Ok(other)
+    }
+
+    /// Says which rows it is taken over, by the columns that its value is made of.
+    fn with_rows(&self, aggregation: Aggregation<'a>) -> Aggregation<'a> {
+        let (model, table) = (self.model, aggregation.table);
+        let (named, all_rows) = match &aggregation.spec {
+            AggregateSpec::Stated(measure) => (columns_named(model, measure), false),
+            AggregateSpec::Defined(MetricForm::Rows(sql) | MetricForm::Groups { having: sql, .. }) => {
+                let own = model.columns_in(table, &sql.to_string()).into_iter().map(|it| (table, it.name.as_str()));
+                (own.collect(), model.metric(&aggregation.name).is_ok_and(|(_, metric)| metric.all_rows))
+            }
+        };
+        let columns: Vec<&str> = named.iter().filter(|(owner, _)| owner.name == table.name).map(|it| it.1).collect();
+        let is_of_parent = |parent: &Parent| !columns.is_empty() && columns.iter().all(|column| parent.has(column));
+        let is_tally = aggregation.is_count && aggregation.nature == Additivity::Tally;
+        let mut rules = if all_rows { Vec::new() } else { model.rules_for(table, &columns, aggregation.is_count) };
+        rules.retain(|rule| !rule.subtracts || aggregation.is_sum());
+        Aggregation { per_parent: !is_tally && model.parent(table).is_some_and(is_of_parent), rules, ..aggregation }
+    }
+
     fn mark(&mut self, new: Aggregation<'a>) -> Expr {
+        let new = self.with_rows(new);
         let is_it = |it: &Aggregation| (&it.name, &it.spec, &it.within) == (&new.name, &new.spec, &new.within);
         let position = self.list.iter().position(is_it).unwrap_or(self.list.len());
         if position == self.list.len() {
@@ -141,6 +189,8 @@ impl<'a> Aggregations<'a> {
                 nature: aggregate.nature,
                 is_count: aggregate.is_count(),
                 only_counts: aggregate.only_counts(),
+                per_parent: false,
+                rules: Vec::new(),
             })
         });
         if metric.as_aggregate().is_none() && marked(&sql).is_some() {
@@ -167,6 +217,14 @@ impl<'a> Aggregations<'a> {
             Expression::Column(name) => self.model.level_of(table, &split_column(name).1),
             _ => None,
         });
+        // Not even one day's running balances add up.
+        if let Some(level) = &level
+            && matches!(measure, Expression::Statistic(Statistic::Sum, of) if matches!(**of, Expression::Column(_)))
+            && matches!(&level.form, MetricForm::Rows(sql) if expression::is_one_row(sql))
+        {
+            let metric = self.model.measure(level.name)?;
+            return Ok(self.defined(&metric));
+        }
         let aggregation = Aggregation {
             name: column_name(measure),
             table,
@@ -178,6 +236,8 @@ impl<'a> Aggregations<'a> {
             nature,
             is_count,
             only_counts: is_count,
+            per_parent: false,
+            rules: Vec::new(),
         };
         let value = RowSet::preview(self.model, self.language, &aggregation, measure)?;
         Ok(Scalar { sql: self.mark(aggregation), ..value })
@@ -231,7 +291,7 @@ impl Namespace for Aggregations<'_> {
     fn resolve(&mut self, expression: &Expression) -> Result<Option<Scalar>> {
         Ok(Some(match expression {
             Expression::Metric(name) => {
-                let metric = self.model.measure(name)?;
+                let metric = self.metric(name)?;
                 metric.family().into_iter().try_for_each(|member| self.check_only_by(member))?;
                 self.defined(&metric)
             }
@@ -264,6 +324,22 @@ impl Aggregation<'_> {
         (self.spec == other.spec || !counts_groups(self) && !counts_groups(other))
             && (&self.table.name, self.condition, &self.within) == (&other.table.name, other.condition, &other.within)
             && (self.time, self.is_level) == (other.time, other.is_level)
+            && (self.per_parent, &self.rules) == (other.per_parent, &other.rules)
+    }
+
+    pub fn is_sum(&self) -> bool {
+        self.nature == Additivity::Additive && !self.is_count
+    }
+
+    /// Whether it is a figure that a parent on several lines would distort. A rate is then taken of the lines.
+    pub fn needs_each_parent_once(&self) -> bool {
+        use Statistic::{Max, Min, Rate};
+        let is_unmoved = match &self.spec {
+            AggregateSpec::Stated(measure) => matches!(measure, Expression::Statistic(Min | Max | Rate, _)),
+            AggregateSpec::Defined(MetricForm::Rows(sql)) => expression::aggregates_only_with(sql, &["min", "max"]),
+            AggregateSpec::Defined(MetricForm::Groups { .. }) => true,
+        };
+        self.per_parent && !is_unmoved
     }
 }
 

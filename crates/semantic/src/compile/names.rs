@@ -157,3 +157,18 @@ pub fn owners<'a>(model: &Model<'a>, expression: &Expression) -> Result<Vec<Owne
     let each = expression.operands().into_iter().map(|operand| owners(model, operand));
     Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
+
+/// The columns that an expression reads, through dimensions and named filters too, each with its table.
+pub fn columns_named<'a>(model: &Model<'a>, expression: &Expression) -> Vec<(&'a Table, &'a str)> {
+    let sql = match expression {
+        Expression::Column(name) => tieout_sql::quote_name(&split_column(name).1),
+        Expression::Dimension(name) | Expression::DimensionKey(name) => {
+            model.attribute(name).map(|dimension| dimension.sql).unwrap_or_default()
+        }
+        Expression::NamedFilter(name) => model.filter(name).map(|it| it.1.condition.clone()).unwrap_or_default(),
+        Expression::Related(..) => return Vec::new(),
+        _ => return expression.operands().into_iter().flat_map(|operand| columns_named(model, operand)).collect(),
+    };
+    let Ok(Some(Owner { table, .. })) = owner(model, expression) else { return Vec::new() };
+    model.columns_in(table, &sql).into_iter().map(|column| (table, column.name.as_str())).collect()
+}

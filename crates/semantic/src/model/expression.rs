@@ -202,3 +202,8 @@ pub fn count_rows_once(expr: &mut Expr, identity: &Expr) -> Result<()> {
         Ok(())
     })
 }
+
+/// Whether the aggregate picks the value of one row by its place.
+pub fn is_one_row(expr: &Expr) -> bool {
+    call(expr).is_some_and(|call| matches!(call.name.as_str(), "first" | "last"))
+}

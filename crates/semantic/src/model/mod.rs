@@ -5,6 +5,7 @@ pub mod expression;
 mod index;
 mod measure;
 mod routes;
+mod row_rules;
 mod source;
 
 use std::cell::{OnceCell, RefCell};
@@ -14,13 +15,15 @@ use index::NameIndex;
 use indexmap::IndexMap;
 pub use measure::{BaseMetric, BoundMetric, MetricForm};
 pub use routes::{ForeignKey, Hop, JoinPath, goes_down};
+pub use row_rules::BoundRule;
 pub use source::FromClause;
 use sqlparser::ast::Expr;
 use sqlparser::dialect::DuckDbDialect;
 use sqlparser::tokenizer::{Token, Tokenizer};
 use tieout_sql::{CheckedPlan, Refusal, quote_name};
-use tieout_types::definitions::{Dimension, Metric, NamedFilter, OverTime};
+use tieout_types::definitions::{Dimension, Metric, NamedFilter, OverTime, Parent, lists};
 use tieout_types::names::{nearest_names, split_column, unquote};
+use tieout_types::profile::{ColumnProfile, TableProfile};
 use tieout_types::{Argument, Calendar, Catalog, Column, Definitions, Message, Schema, Table, message, same_name};
 
 use crate::error::{PlanError, PlanErrorKind, Result};
@@ -32,6 +35,9 @@ pub struct Model<'a> {
     pub schema: &'a Schema,
     pub calendar: Calendar,
     pub links: Vec<ForeignKey>,
+    profiles: &'a [TableProfile],
+    unlisted: Option<&'a IndexMap<String, Metric>>,
+    unlisted_names: NameIndex,
     table_names: NameIndex,
     /// One for each table.
     column_names: Vec<NameIndex>,
@@ -56,7 +62,8 @@ pub struct BoundDimension<'a> {
 
 impl<'a> Model<'a> {
     pub fn of(catalog: &'a Catalog) -> Self {
-        Self::new(&catalog.definitions, &catalog.schema, catalog.calendar())
+        let model = Self::new(&catalog.definitions, &catalog.schema, catalog.calendar());
+        Self { profiles: &catalog.profiles, unlisted: Some(&catalog.unlisted), ..model }
     }
 
     pub fn new(definitions: &'a Definitions, schema: &'a Schema, calendar: Calendar) -> Self {
@@ -65,6 +72,9 @@ impl<'a> Model<'a> {
             schema,
             calendar,
             links: definitions.relationships.iter().filter_map(ForeignKey::of).collect(),
+            profiles: &[],
+            unlisted: None,
+            unlisted_names: NameIndex::default(),
             table_names: NameIndex::default(),
             column_names: schema.tables.iter().map(|_| NameIndex::default()).collect(),
             metric_names: NameIndex::default(),
@@ -94,7 +104,8 @@ impl<'a> Model<'a> {
     }
 
     pub fn metric(&self, name: &str) -> Result<(&'a str, &'a Metric)> {
-        entry(&self.metric_names, &self.definitions.metrics, name).ok_or_else(|| self.unknown_metric(name))
+        let listed = entry(&self.metric_names, &self.definitions.metrics, name);
+        listed.or_else(|| entry(&self.unlisted_names, self.unlisted?, name)).ok_or_else(|| self.unknown_metric(name))
     }
 
     /// Its place among the definitions' metrics.
@@ -128,6 +139,33 @@ impl<'a> Model<'a> {
     /// The date that periods filter the table's rows on.
     pub fn time(&self, table: &Table) -> Option<&'a str> {
         self.definitions.table(&table.name)?.time.as_deref()
+    }
+
+    pub fn parent(&self, table: &Table) -> Option<&'a Parent> {
+        self.definitions.table(&table.name)?.parent.as_ref()
+    }
+
+    pub fn profile(&self, table: &Table) -> Option<&'a TableProfile> {
+        self.profiles.iter().find(|profile| profile.table == table.name)
+    }
+
+    pub fn column_profile(&self, table: &Table, column: &str) -> Option<&'a ColumnProfile> {
+        self.profile(table)?.columns.get(self.column_position(table, column)?)
+    }
+
+    /// The labels of the column that are taken as one, each with its other spellings.
+    pub fn spellings(&self, table: &Table, column: &str) -> &'a [(String, Vec<String>)] {
+        let is_merged = self.definitions.table(&table.name).is_some_and(|table| lists(&table.merge_labels, column));
+        let merged =
+            self.column_profile(table, column).filter(|_| is_merged && !self.is_key_column(&table.name, column));
+        merged.map_or(&[], |column| &column.spellings)
+    }
+
+    /// The table's columns that a fragment of SQL names.
+    pub fn columns_in(&self, table: &'a Table, sql: &str) -> Vec<&'a Column> {
+        let positions: BTreeSet<usize> =
+            words(sql).iter().filter_map(|word| self.column_position(table, word)).collect();
+        positions.into_iter().map(|position| &table.columns[position]).collect()
     }
 
     /// Whether the definitions make the column part of a key or of a relationship, so that its numbers are names.
@@ -180,11 +218,11 @@ impl<'a> Model<'a> {
     }
 
     fn parsed_metric(&self, name: &str) -> Result<Expr> {
-        let position = self.metric_position(name).ok_or_else(|| self.unknown_metric(name))?;
-        let metric = &self.definitions.metrics[position];
+        let metric = self.metric(name)?.1;
         let sql = metric.formula.as_ref().or(metric.per.as_ref().and(metric.having.as_ref())).or(metric.sql.as_ref());
-        let parse = || expression::parse(sql.map_or("", String::as_str)).into();
-        self.parsed_metrics[position].get_or_init(parse).as_ref().clone()
+        let parse = || expression::parse(sql.map_or("", String::as_str));
+        let Some(position) = self.metric_position(name) else { return parse() };
+        self.parsed_metrics[position].get_or_init(|| parse().into()).as_ref().clone()
     }
 }
 

@@ -1,8 +1,9 @@
 //! The FROM clause of one query: a table, and whichever joins its expressions turn out to need.
 
 use sqlparser::ast::Expr;
-use tieout_types::names::split_column;
-use tieout_types::{DataType, Table, message, same_name};
+use tieout_types::definitions::lists;
+use tieout_types::names::{split_column, unquote};
+use tieout_types::{Column, DataType, Table, message, same_name};
 
 use super::{Hop, JoinPath, Model, expression, goes_down};
 use crate::error::{PlanErrorKind, Result};
@@ -11,8 +12,14 @@ use crate::tree::{self, FromItem, JoinKind, Select, UniqueNames, sql};
 pub struct FromClause<'a> {
     model: &'a Model<'a>,
     pub table: &'a Table,
-    /// The table, or a query that stands in for it under its name.
-    first: FromItem,
+    /// A query that stands in for the table under its name.
+    first: Option<FromItem>,
+    /// One row for each of the table's parents is wanted, and is given while no line's column is used.
+    pub per_parent: bool,
+    /// Each with the alias of its table.
+    used: Vec<(String, &'a str)>,
+    /// Further columns of the table, which are wanted as the file has them.
+    carried: Vec<&'a str>,
     joins: Vec<RouteJoin<'a>>,
     /// Queries with at most one row for each of the table's.
     lookups: Vec<FromItem>,
@@ -28,12 +35,14 @@ struct RouteJoin<'a> {
 
 impl<'a> FromClause<'a> {
     pub fn new(model: &'a Model<'a>, table: &'a Table) -> Self {
-        Self { model, table, first: rows_of(table, &table.name), joins: Vec::new(), lookups: Vec::new() }
+        let (used, carried, joins, lookups) = Default::default();
+        Self { model, table, first: None, per_parent: false, used, carried, joins, lookups }
     }
 
     /// Starts again from a query that has all of the table's columns.
     pub fn restart(&mut self, rows: Select) {
-        *self = Self { first: FromItem::derived(rows, &self.table.name), ..Self::new(self.model, self.table) };
+        let first = Some(FromItem::derived(rows, &self.table.name));
+        *self = Self { first, per_parent: self.per_parent, ..Self::new(self.model, self.table) };
     }
 
     /// A fragment that was written for the table at the end of the route, with each column qualified.
@@ -63,7 +72,49 @@ impl<'a> FromClause<'a> {
     pub fn column(&mut self, route: &[Hop], name: &str) -> Result<(Expr, DataType)> {
         let (table, alias) = self.join(route)?;
         let column = self.model.column(table, name)?;
-        Ok((tree::column(&alias, &column.name), column.data_type))
+        let cell = tree::column(&alias, &column.name);
+        if !self.used.iter().any(|(own, name)| *own == alias && *name == column.name) {
+            self.used.push((alias, &column.name));
+        }
+        Ok((merged(cell, self.model.spellings(table, &column.name)), column.data_type))
+    }
+
+    /// The column as the file has it.
+    pub fn carry(&mut self, column: &'a Column) -> Expr {
+        self.carried.push(&column.name);
+        tree::column(&self.table.name, &column.name)
+    }
+
+    /// The columns that a list of the rows shows.
+    pub fn listed_columns(&mut self) -> Vec<Expr> {
+        let parent = self.model.parent(self.table).filter(|_| self.per_parent && self.line_column().is_none());
+        let columns = self.table.columns.iter().filter(|column| parent.is_none_or(|parent| parent.has(&column.name)));
+        columns.map(|column| self.carry(column)).collect()
+    }
+
+    /// Makes every column ready for whatever is built on these rows.
+    pub fn use_all_columns(&mut self) {
+        let Some(parent) = self.model.parent(self.table) else { return };
+        let columns = self.table.columns.iter().filter(|column| !self.per_parent || parent.has(&column.name));
+        self.used.extend(columns.map(|column| (self.table.name.clone(), column.name.as_str())));
+    }
+
+    /// A column in use that is no parent's, if the table has a parent.
+    pub fn line_column(&self) -> Option<&'a str> {
+        let parent = self.model.parent(self.table)?;
+        self.used_of(&self.table.name).chain(self.carried.iter().copied()).find(|column| !parent.has(column))
+    }
+
+    /// Each label column in use whose spellings are merged.
+    pub fn merged_columns(&self) -> Vec<(&'a Table, &'a str)> {
+        let tables =
+            [(self.table, &self.table.name)].into_iter().chain(self.joins.iter().map(|it| (it.table, &it.alias)));
+        let columns = tables.flat_map(|(table, alias)| self.used_of(alias).map(move |column| (table, column)));
+        columns.filter(|(table, column)| !self.model.spellings(table, column).is_empty()).collect()
+    }
+
+    fn used_of(&self, alias: &str) -> impl Iterator<Item = &'a str> {
+        self.used.iter().filter(move |(own, _)| own == alias).map(|(_, column)| *column)
     }
 
     /// A column written as `column` or `ancestor.column`, with the route to it.
@@ -113,9 +164,37 @@ impl<'a> FromClause<'a> {
     pub fn items(&self) -> Vec<FromItem> {
         let joined = |join: &RouteJoin| FromItem {
             join: Some((join.kind, join.on.clone())),
-            ..rows_of(join.table, &join.alias)
+            ..self.rows_of(join.table, &join.alias)
         };
-        [self.first.clone()].into_iter().chain(self.joins.iter().map(joined)).chain(self.lookups.clone()).collect()
+        let first = self.first.clone().unwrap_or_else(|| self.rows_of(self.table, &self.table.name));
+        [first].into_iter().chain(self.joins.iter().map(joined)).chain(self.lookups.clone()).collect()
+    }
+
+    /// The one place where a table's name becomes its rows: the file's, one for each parent, or the lines with what
+    /// only a first line says.
+    fn rows_of(&self, table: &Table, alias: &str) -> FromItem {
+        let plain = FromItem { alias: alias.into(), ..FromItem::named(&table.name) };
+        let Some(parent) = self.model.parent(table) else { return plain };
+        let (key, is_own) = (unquote(&parent.key), alias == self.table.name);
+        let per_parent = is_own && self.per_parent && self.line_column().is_none();
+        let is_used = |column: &str| self.used_of(alias).any(|used| used == column);
+        let is_filled = |column: &str| is_used(column) && lists(&parent.first_line, column);
+        if !per_parent && !self.used_of(alias).any(is_filled) {
+            return plain;
+        }
+        let item = |column: &str| {
+            let template = match per_parent {
+                true => "max($1)",
+                false if is_filled(column) => "max($1) OVER (PARTITION BY $2)",
+                false => "$1",
+            };
+            (sql!(template, tree::name(column), tree::name(&key)), Some(column.to_owned()))
+        };
+        let names = table.columns.iter().map(|column| column.name.as_str()).filter(|name| !same_name(name, &key));
+        let wanted = names.filter(|name| is_used(name) || is_own && self.carried.contains(name));
+        let items = [(tree::name(&key), None)].into_iter().chain(wanted.map(item)).collect();
+        let from = vec![FromItem::named(&table.name)];
+        FromItem::derived(Select { items, from, groups: usize::from(per_parent), ..Select::default() }, alias)
     }
 
     fn ancestor(&mut self, route: &[Hop], name: Option<&str>) -> Result<JoinPath> {
@@ -148,6 +227,9 @@ impl<'a> FromClause<'a> {
             (&link.child_columns, &link.parent_columns, JoinKind::Left)
         };
         let mut pairs = Vec::new();
+        for name in far {
+            self.used.push((alias.clone(), &self.model.column(table, name)?.name));
+        }
         for (near, far) in self.columns(before, near)?.into_iter().zip(far) {
             pairs.push(sql!("$1 = $2", tree::column(&alias, &self.model.column(table, far)?.name), near));
         }
@@ -157,7 +239,16 @@ impl<'a> FromClause<'a> {
     }
 }
 
-/// The one place where a table's name becomes its rows.
-fn rows_of(table: &Table, alias: &str) -> FromItem {
-    FromItem { alias: alias.into(), ..FromItem::named(&table.name) }
+/// A cell with each spelling of a label read as that label.
+fn merged(cell: Expr, spellings: &[(String, Vec<String>)]) -> Expr {
+    if spellings.is_empty() {
+        return cell;
+    }
+    let (mut template, mut operands) = (String::from("CASE"), vec![cell]);
+    for (label, others) in spellings {
+        let first = operands.len() + 1;
+        template += &format!(" WHEN $1 IN ({}) THEN ${first}", tree::placeholders(first + 1, others.len()));
+        operands.extend([label].into_iter().chain(others).map(|text| tree::text(text)));
+    }
+    tree::fill(&(template + " ELSE $1 END"), &operands)
 }

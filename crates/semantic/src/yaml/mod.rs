@@ -6,7 +6,7 @@ mod rules;
 mod tidy;
 
 use serde_saphyr::UserMessageFormatter;
-use tieout_types::{DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES, message};
+use tieout_types::{Amendment, DefinitionProblem, Definitions, DefinitionsError, MAX_YAML_BYTES, Sources, message};
 
 pub use keep::rewrite_definitions;
 pub use rules::problems;
@@ -39,4 +39,16 @@ pub fn place_problems(mut problems: Vec<DefinitionProblem>, text: &str) -> Defin
     }
     problems.sort_by_key(|problem| problem.line);
     DefinitionsError { problems }
+}
+
+/// Keeps a click: in the text of written definitions, and else beside the draft, which stays a draft.
+pub fn amend_sources<F>(mut sources: Sources<F>, amendments: Vec<Amendment>) -> Result<Sources<F>, DefinitionsError> {
+    match &mut sources.definitions {
+        Some(text) => *text = rewrite_definitions(&read_definitions(text)?.amended(&amendments), text),
+        None => {
+            sources.amendments.retain(|earlier| amendments.iter().all(|new| new.path != earlier.path));
+            sources.amendments.extend(amendments);
+        }
+    }
+    Ok(sources)
 }

@@ -140,6 +140,10 @@ impl Rules<'_> {
         self.table(&["metrics", name, "table"], metric.table.as_deref().map(unquote));
         let ordered = metric.min.zip(metric.max).is_none_or(|(min, max)| min <= max);
         self.require(ordered, &["metrics", name, "min"], message!("yaml.min_above_max"));
+        if let Some(other) = metric.by_line.as_ref().filter(|other| definitions.metric(other).is_none()) {
+            let message = unknown(message!("yaml.kind_metric"), other, definitions.metrics.keys());
+            self.problems.push(DefinitionProblem::at(&["metrics", name, "by_line"], message));
+        }
         for dimension in metric.only_by.iter().flatten().filter(|name| definitions.dimension(name).is_none()) {
             let message = unknown(message!("yaml.kind_dimension"), dimension, definitions.dimensions.keys());
             self.problems.push(DefinitionProblem::at(&["metrics", name, "only_by"], message));

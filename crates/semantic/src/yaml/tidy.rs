@@ -36,7 +36,7 @@ fn drop_defaults(value: &mut Value) {
                 Value::Object(entries) => entries.is_empty(),
                 other => *other == Value::Bool(false),
             };
-            !field.is_null() && (!empty || KEPT.contains(&name.as_str()))
+            !field.is_null() && (!empty || KEPT.contains(&name.as_str()) || name == "assumed" && field.is_array())
         }),
         _ => {}
     }

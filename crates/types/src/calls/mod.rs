@@ -82,6 +82,8 @@ calls! {
     ReadDefinitions { text: String, schema: Schema } -> (Option<Definitions>, DefinitionsError);
     /// Keeps the comments and layout of the earlier text.
     WriteDefinitions { definitions: Definitions, earlier: Option<String> } -> String;
+    /// Keeps a click: in the text of written definitions, and else beside the draft. Replay what comes back.
+    AmendSources { sources: crate::Sources<String>, amendments: Vec<crate::Amendment> } -> crate::Sources<String>;
     ValidateDefinitions { definitions: Definitions, schema: Schema } -> Vec<DefinitionProblem>;
     /// The SQL of each usual aggregate, with its name.
     ListCalculations { columns: Vec<Column> } -> Vec<(String, Message)>;

@@ -138,7 +138,7 @@ twin! {
     #[serde(rename_all = "snake_case")]
     enum StoredCheckName for CheckName {
         NothingAdded, NothingDropped, Definitions, Shape, DoubleCounting, Values, Coverage, Import, Sanity, SecondQuery,
-        Figures,
+        Figures, Meaning,
     }
 }
 

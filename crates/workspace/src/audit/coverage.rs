@@ -19,7 +19,10 @@ const DAYS_COMPARED: usize = 60;
 impl Audit<'_> {
     pub(super) fn check_coverage(&self) {
         for (source, mut date_use) in self.date_uses().into_values() {
-            self.note_undated(source);
+            let parent = self.definitions.table(source.table).and_then(|table| table.parent.as_ref());
+            if !parent.is_some_and(|parent| tieout_types::definitions::lists(&parent.first_line, source.column)) {
+                self.note_undated(source);
+            }
             let days = self.days_with_data(source);
             let Some((&first, &last)) = days.first().zip(days.last()) else { continue };
             let data = Data { table: source.table, days: &days, first, last };

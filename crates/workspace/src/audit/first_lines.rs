@@ -2,9 +2,13 @@
 
 use tieout_engine::vector::Vector;
 use tieout_messages::say;
+use tieout_sql::Plan;
+use tieout_sql::lineage::Source;
+use tieout_types::names::unquote;
 use tieout_types::{CheckName, Value};
 
 use super::Audit;
+use crate::profile::grain::Lines;
 use crate::tables::Table;
 
 /// The order's number is among this many first columns.
@@ -12,11 +16,32 @@ const LEADING_COLUMNS: usize = 3;
 /// How many further lines are searched for a cell that differs from the one above it.
 const MOST_COMPARED: usize = 1000;
 
-impl Audit<'_> {
+impl<'a> Audit<'a> {
+    /// A column that is taken once for each parent has to say one thing about each.
+    pub(super) fn check_parents(&self) {
+        for Source { table, column, .. } in self.fields_of_parents() {
+            let Some(parent) = self.definitions.table(table).and_then(|table| table.parent.as_ref()) else { continue };
+            let cells = |name: &str| self.tables.get(table)?.column(name);
+            let Some((key, values)) = cells(&unquote(&parent.key)).zip(cells(column)) else { continue };
+            let about = [table, &parent.key, column].map(String::from).into();
+            if self.tables.memo().disagreements.get(about, || key.null_count() > 0 || Lines::of(key).disagree(values)) {
+                let fault = say!(self.language, "meaning.parent_varies", table, column, parent = parent.name);
+                self.fail(CheckName::DoubleCounting, fault);
+            }
+        }
+    }
+
+    fn fields_of_parents(&self) -> impl Iterator<Item = Source<'a>> {
+        let computed = self.nodes.iter().filter(|node| matches!(node, Plan::Aggregate { .. } | Plan::Window { .. }));
+        let ids = computed.flat_map(|node| node.defined_columns());
+        ids.filter_map(|id| self.lineage.source(self.parent_field(self.lineage.origin(id))?))
+    }
+
     /// Filtering or splitting the lines by such a field loses all but the first, and so does the reverse.
     pub(super) fn check_first_lines(&self) {
         for (table, columns) in self.scans() {
-            let used = || columns.iter().filter_map(|(_, name)| Some((name, table.column(name)?)));
+            let as_written = columns.iter().filter(|(id, _)| !self.fields_of_parents().any(|field| field.id == *id));
+            let used = || as_written.clone().filter_map(|(_, name)| Some((name, table.column(name)?)));
             if columns.len() < 2 || used().all(|(_, cells)| cells.null_count() == 0) {
                 continue;
             }

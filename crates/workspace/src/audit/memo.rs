@@ -10,6 +10,7 @@ use chrono::NaiveDate;
 #[derive(Debug, Clone, Default)]
 pub struct Memo {
     pub(super) repeated_keys: Remembered<usize>,
+    pub(super) disagreements: Remembered<bool>,
     pub(super) orphans: Remembered<usize>,
     pub(super) days: Remembered<Rc<[NaiveDate]>>,
 }

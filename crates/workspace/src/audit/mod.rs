@@ -20,9 +20,12 @@ use tieout_engine::vector::Vector;
 use tieout_messages::label;
 use tieout_messages::say;
 use tieout_sql::expr::Aggregate;
+use tieout_sql::function::AggregateFunction::Max;
+use tieout_sql::function::WindowFunction;
 use tieout_sql::lineage::{Origin, Source};
 use tieout_sql::{CheckedPlan, ColumnId, Expr, Lineage, Plan};
-use tieout_types::{Check, CheckName, Definitions, Language, Rows};
+use tieout_types::names::unquote;
+use tieout_types::{Check, CheckName, Definitions, Language, Rows, same_name};
 
 use crate::tables::{Table, Tables};
 
@@ -62,6 +65,7 @@ pub fn run(plan: &CheckedPlan, tables: &Tables, max_rows: usize, context: &Conte
     audit.check_coverage();
     audit.check_cells();
     audit.check_first_lines();
+    audit.check_parents();
     audit.note_orphans();
     Ok(Audited { rows, checks: audit.checks(), notes: audit.notes.into_inner().into_iter().collect() })
 }
@@ -157,8 +161,28 @@ impl<'a> Audit<'a> {
                 *expr = (*definition).clone();
                 self.inline(expr, only, budget)
             }
-            Some(_) => None,
+            Some(origin) => {
+                *expr = self.parent_field(origin)?.clone();
+                self.inline(expr, only, budget)
+            }
         }
+    }
+
+    /// The column of a parent that this takes from the parent's lines, as compiled plans do.
+    fn parent_field(&self, origin: &Origin<'a>) -> Option<&'a Expr> {
+        let (field, keys): (&'a Expr, Vec<&Expr>) = match *origin {
+            Origin::Aggregate { aggregate, node: Plan::Aggregate { keys, .. } } if aggregate.function == Max => {
+                (aggregate.arguments.first()?, keys.iter().map(|(_, key)| key).collect())
+            }
+            Origin::Window(window) if window.function == WindowFunction::Aggregate(Max) => {
+                (window.arguments.first()?, window.partition.iter().collect())
+            }
+            _ => return None,
+        };
+        let (source, [key]) = (self.lineage.source(field)?, keys.as_slice()) else { return None };
+        let parent = self.definitions.table(source.table)?.parent.as_ref()?;
+        (same_name(&unquote(&parent.key), self.lineage.source(key)?.column) && parent.has(source.column))
+            .then_some(field)
     }
 
     /// The value of an expression of `source` for each of these cells; `None` if it fails on one.

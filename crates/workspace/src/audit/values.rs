@@ -103,7 +103,10 @@ impl<'a> Audit<'a> {
         let definitions = self.definitions;
         let metrics = definitions.metrics.values().flat_map(|metric| [&metric.sql, &metric.condition, &metric.having]);
         let dimensions = definitions.dimensions.values().map(|dimension| &dimension.sql);
-        let filters = definitions.filters.values().map(|filter| &filter.condition);
+        let tables = definitions.tables.iter().flat_map(|tables| tables.values());
+        let rules = tables.flat_map(|table| table.leave_out.values().chain(table.subtract.values()));
+        let filters =
+            definitions.filters.values().map(|filter| &filter.condition).chain(rules.map(|rule| &rule.condition));
         let saved = definitions.saved.iter().map(|saved| &saved.sql);
         let quoted = quote_text(search.text);
         let lists_it = |dimension: &Dimension| {

@@ -4,9 +4,10 @@ use tieout_engine::keys::orphans;
 use tieout_headers::{Sense, listed, singular};
 use tieout_types::definitions::Relationship;
 use tieout_types::names::written;
+use tieout_types::profile::ColumnRole;
 use tieout_types::{DataType, Value};
 
-use super::profile::{ColumnProfile, Profile};
+use crate::profile::{ColumnFacts, TableFacts};
 
 /// Of a child's filled cells, at most one in this many may lack a parent.
 const ORPHAN_TOLERANCE: usize = 10;
@@ -21,17 +22,17 @@ pub struct Link {
     pub parent: usize,
 }
 
-pub fn find_keys(profiles: &mut [Profile]) {
+pub fn find_keys(profiles: &mut [TableFacts]) {
     for place in 0..profiles.len() {
         let profile = &profiles[place];
         let others = || profiles.iter().enumerate().filter(|&(other, _)| other != place).map(|(_, other)| other);
         // Such a column may be unique by chance, and rows that share a key replace each other when a file is appended.
-        let points_away = |column: &ColumnProfile| {
+        let points_away = |column: &ColumnFacts| {
             singular(column.subject()) != singular(&profile.phrase) && others().any(|other| other.is_meant_by(column))
         };
-        let names_another = |column: &ColumnProfile| profiles.iter().any(|other| other.is_named_by(column.subject()));
+        let names_another = |column: &ColumnFacts| profiles.iter().any(|other| other.is_named_by(column.subject()));
         let columns = || profile.columns.iter().enumerate().filter(|(_, column)| can_identify(column));
-        let is_own = |column: &ColumnProfile| {
+        let is_own = |column: &ColumnFacts| {
             (column.is_identifier && column.subject().is_empty()) || profile.is_named_by(column.subject())
         };
         let own = columns().filter(|(_, column)| is_own(column) && (column.is_identifier || holds_codes(column)));
@@ -39,8 +40,8 @@ pub fn find_keys(profiles: &mut [Profile]) {
         let first =
             columns().filter(|&(position, column)| position == 0 && (column.is_identifier || holds_codes(column)));
         // A list of products that the sales name.
-        let is_looked_up = |column: &ColumnProfile| {
-            let repeats_it = |other: &Profile| {
+        let is_looked_up = |column: &ColumnFacts| {
+            let repeats_it = |other: &TableFacts| {
                 let mut alike = other.columns.iter().enumerate().filter(|(_, own)| own.phrase == column.phrase);
                 other.table.height() > profile.table.height()
                     && alike.any(|(position, _)| !other.is_unique(&[position]))
@@ -59,17 +60,17 @@ pub fn find_keys(profiles: &mut [Profile]) {
     }
 }
 
-fn can_identify(column: &ColumnProfile) -> bool {
+fn can_identify(column: &ColumnFacts) -> bool {
     matches!(column.data_type(), DataType::Integer | DataType::Text)
 }
 
 /// Text such as `A-1042`, under a header that does not say "id".
-fn holds_codes(column: &ColumnProfile) -> bool {
+fn holds_codes(column: &ColumnFacts) -> bool {
     let is_code = |value| matches!(value, Value::Text(text) if text.contains(char::is_numeric) && !text.contains(' '));
-    column.sample().values().all(is_code)
+    column.sample.values().all(is_code)
 }
 
-pub fn links(profiles: &[Profile]) -> Vec<Link> {
+pub fn links(profiles: &[TableFacts]) -> Vec<Link> {
     let mut links: Vec<Link> = Vec::new();
     for (child, profile) in profiles.iter().enumerate() {
         for (column, pointer) in profile.columns.iter().enumerate() {
@@ -91,7 +92,7 @@ pub fn links(profiles: &[Profile]) -> Vec<Link> {
 }
 
 /// How strongly the column's name points at the parent, if it does.
-fn affinity(pointer: &ColumnProfile, parent: &Profile) -> Option<u8> {
+fn affinity(pointer: &ColumnFacts, parent: &TableFacts) -> Option<u8> {
     let &[key] = parent.key.as_slice() else { return None };
     let (key, subject) = (&parent.columns[key], pointer.subject());
     let ends_with = |words: &str| !words.is_empty() && subject.ends_with(&format!(" {words}"));
@@ -108,18 +109,18 @@ fn affinity(pointer: &ColumnProfile, parent: &Profile) -> Option<u8> {
     }
 }
 
-fn is_borne_out(pointer: &ColumnProfile, parent: &Profile) -> bool {
+fn is_borne_out(pointer: &ColumnFacts, parent: &TableFacts) -> bool {
     let filled = pointer.values.len() - pointer.values.null_count();
     let [child, key] = [pointer, &parent.columns[parent.key[0]]].map(|column| std::slice::from_ref(column.values));
     filled > 0 && orphans(child, key) * ORPHAN_TOLERANCE <= filled
 }
 
-fn leads_to(links: &[Link], from: usize, to: usize) -> bool {
+pub fn leads_to(links: &[Link], from: usize, to: usize) -> bool {
     from == to || links.iter().any(|link| link.child == from && leads_to(links, link.parent, to))
 }
 
 impl Link {
-    pub fn to_relationship(&self, profiles: &[Profile], links: &[Link]) -> Relationship {
+    pub fn to_relationship(&self, profiles: &[TableFacts], links: &[Link]) -> Relationship {
         let (child, parent) = (&profiles[self.child], &profiles[self.parent]);
         let ways = links.iter().filter(|other| (other.child, other.parent) == (self.child, self.parent)).count();
         let name =
@@ -129,11 +130,11 @@ impl Link {
 }
 
 /// The table's own date or, for the lines of an order and the like, their parent's.
-pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String> {
+pub fn time(profiles: &[TableFacts], links: &[Link], table: usize) -> Option<String> {
     let profile = &profiles[table];
     let inherited = || {
         let parents = links.iter().filter(|link| link.child == table).map(|link| &profiles[link.parent]);
-        let is_part_of = |parent: &&Profile| {
+        let is_part_of = |parent: &&TableFacts| {
             let part =
                 singular(&profile.phrase).strip_prefix(&singular(&parent.phrase)).map(|part| part.replace(' ', ""));
             part.is_some_and(|part| listed(PARTS, &part))
@@ -144,15 +145,26 @@ pub fn time(profiles: &[Profile], links: &[Link], table: usize) -> Option<String
     own_time(profile).map(|column| written(profile.columns[column].name)).or_else(inherited)
 }
 
+/// Whether periods may just as well go by another date, or by none: a hire date does not date a salary.
+pub fn is_time_open(profile: &TableFacts) -> bool {
+    let Some(time) = own_time(profile).map(|position| &profile.columns[position]) else { return false };
+    let is_rival = |it: &ColumnFacts| it.data_type().is_temporal() && it.name != time.name && !it.has(Sense::SideDate);
+    let ColumnRole::Date { event: Some(event) } = &time.role else { return false };
+    let is_own_event = time.says(Sense::MainEvent) || profile.nouns.iter().any(|noun| event.starts_with(noun.as_str()));
+    let is_of_people = profile.nouns.iter().any(|noun| listed("person customer account", noun));
+    time.says(Sense::Joining) && is_of_people || !is_own_event && profile.columns.iter().any(is_rival)
+}
+
 /// Of several dates, the one that says when the row happened.
-fn own_time(profile: &Profile) -> Option<usize> {
-    let rank = |column: &ColumnProfile| {
+fn own_time(profile: &TableFacts) -> Option<usize> {
+    let rank = |column: &ColumnFacts| {
         let bare = ["datetime", "timestamp", "date", "time", "day", " at", " on", "日期", "时间"];
         let event = bare.iter().find_map(|ending| column.phrase.strip_suffix(ending)).unwrap_or(&column.phrase).trim();
         let stem = event.strip_suffix("ed").unwrap_or(event);
         if event.is_empty() || profile.is_named_by(stem) || profile.phrase.ends_with(&format!(" {stem}")) {
             0
-        } else if column.has_word("created start starttime") {
+        } else if column.has_word("created start starttime") || column.says(Sense::MainEvent) && !column.has_word("due")
+        {
             1
         } else if column.has_word("due") {
             3
@@ -160,7 +172,7 @@ fn own_time(profile: &Profile) -> Option<usize> {
             2
         }
     };
-    let is_date = |column: &ColumnProfile| column.data_type().is_temporal() && !column.has(Sense::SideDate);
+    let is_date = |column: &ColumnFacts| column.data_type().is_temporal() && !column.has(Sense::SideDate);
     let dates = profile.columns.iter().enumerate().filter(|(_, column)| is_date(column));
     dates.min_by_key(|(_, column)| (rank(column), column.values.null_count())).map(|(position, _)| position)
 }

@@ -1,6 +1,7 @@
 //! What a worker knows, and how it answers each request.
 
 mod append;
+mod describe;
 mod download;
 mod edit;
 mod findings;
@@ -13,14 +14,15 @@ use std::cell::OnceCell;
 use chrono::NaiveDate;
 use tieout_engine::execute;
 use tieout_sql::{CheckedPlan, Plan};
+use tieout_types::definitions::lists;
 use tieout_types::names::unquote;
 use tieout_types::{
-    Catalog, ColumnChoice, Definitions, Description, Edit, Failure, FailureKind, Progress, Query, QueryResult, Request,
-    Response, Schema, message, same_name,
+    Amendment, ColumnChoice, Definitions, Edit, Failure, FailureKind, Progress, Query, QueryResult, Request, Response,
+    Schema, message,
 };
 
+use crate::audit;
 use crate::tables::{Table, Tables};
-use crate::{audit, draft};
 use journal::Edited;
 
 #[derive(Default)]
@@ -34,7 +36,10 @@ pub struct Session {
     journal: Vec<Edit>,
     /// The journal applied to `loaded`. Queries see these tables.
     edited: Edited,
-    draft: OnceCell<Definitions>,
+    amendments: Vec<Amendment>,
+    understanding: OnceCell<describe::Understanding>,
+    /// The definitions or the draft, with the amendments.
+    amended: OnceCell<Definitions>,
 }
 
 impl Session {
@@ -63,6 +68,10 @@ impl Session {
                 self.choices = choices;
                 self.changed(Response::Done)
             }
+            Request::Amend(amendments) => {
+                (self.amendments, self.amended) = (amendments, OnceCell::new());
+                Response::Done
+            }
             Request::Load(file) => self.load(file, &[], &[], false, progress)?,
             Request::Place(file, placements) => self.load(file, &placements, &[], false, progress)?,
             Request::ReadAs(file, placements, readings) => self.load(file, &placements, &readings, false, progress)?,
@@ -79,7 +88,7 @@ impl Session {
             Request::Recognise(file) => Response::Recognised(self.recognise(file)?),
             Request::Schema => Response::Schema(self.schema()),
             Request::Describe => Response::Described(Box::new(self.describe())),
-            Request::Draft => Response::Drafted(Box::new(self.draft().clone())),
+            Request::Draft => Response::Drafted(Box::new(self.draft())),
             Request::Query(query) => Response::Queried(self.query(&query)?),
             Request::Search(searches) => {
                 Response::Found(searches.iter().map(|search| self.search(search)).collect::<Result<_, _>>()?)
@@ -92,35 +101,9 @@ impl Session {
 
     /// Brings all that is derived up to date.
     fn changed(&mut self, response: Response) -> Response {
-        self.draft.take();
+        (self.understanding, self.amended) = Default::default();
         self.edited = journal::apply(&self.journal, &self.loaded, self.definitions.as_ref());
         response
-    }
-
-    fn draft(&self) -> &Definitions {
-        self.draft.get_or_init(|| draft::draft(&self.edited.tables, &self.choices))
-    }
-
-    fn definitions_or_draft(&self) -> &Definitions {
-        self.definitions.as_ref().unwrap_or_else(|| self.draft())
-    }
-
-    fn describe(&self) -> Description {
-        let (schema, definitions) = (self.schema(), self.definitions_or_draft().clone());
-        let findings = self.definitions.as_ref().map(|declared| findings::of(declared, &self.edited.tables));
-        Description {
-            catalog: Catalog {
-                schema,
-                definitions,
-                drafted: self.definitions.is_none(),
-                profiles: Vec::new(),
-                headers_in_doubt: self.headers_in_doubt(),
-                as_of: self.as_of,
-            },
-            findings: findings.unwrap_or_default(),
-            receipts: self.loaded.iter().map(|table| table.receipt.clone()).collect(),
-            stale_edits: self.edited.stale.clone(),
-        }
     }
 
     fn schema(&self) -> Schema {
@@ -174,11 +157,6 @@ impl Session {
             _ => None,
         })
     }
-}
-
-/// Whether a list in the definitions has this name.
-fn lists(written: &[String], name: &str) -> bool {
-    written.iter().any(|listed| same_name(&unquote(listed), name))
 }
 
 /// The key that the definitions give a table, as bare names.

@@ -19,6 +19,12 @@ fn draft<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Definitions
     catalog.definitions
 }
 
+/// The SQL that a name resolves to, whether or not the draft lists it.
+fn resolved<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>, name: &str) -> Option<String> {
+    let catalog = describe(&mut session(None, files)).catalog;
+    tieout_semantic::Model::of(&catalog).metric(name).ok()?.1.sql.clone()
+}
+
 fn sql_of(definitions: &Definitions, phrase: &str) -> Vec<String> {
     let named = definitions
         .metrics
@@ -54,10 +60,10 @@ fn a_name_alone_makes_no_relationship() {
 #[test]
 fn measures_are_aggregated_and_ids_are_not() {
     let definitions = draft(LIBRARY);
-    for (phrase, sql) in
-        [("total fee", "SUM(Fee)"), ("fee", "SUM(Fee)"), ("average fee", "AVG(Fee)"), ("highest fee", "MAX(Fee)")]
-    {
-        assert_eq!(sql_of(&definitions, phrase), [sql]);
+    assert_eq!(sql_of(&definitions, "total fee"), ["SUM(Fee)"]);
+    for (name, sql) in [("average_fee", "AVG(Fee)"), ("highest_fee", "MAX(Fee)")] {
+        assert_eq!(resolved(LIBRARY, name).as_deref(), Some(sql));
+        assert!(definitions.metric(name).is_none());
     }
     for phrase in ["total zip", "total branch id", "total id", "unit price", "revenue"] {
         assert!(sql_of(&definitions, phrase).is_empty(), "{phrase}");
@@ -78,9 +84,10 @@ fn a_number_that_says_which_one_is_no_measure() {
 #[test]
 fn a_measure_goes_by_its_name_without_the_unit() {
     let bank = draft([("bank.csv", "Debit Amount (EUR),Fee,Fee amount,销售额（元）,折扣率,Discount\n1,2,3,4,5,0.1\n")]);
-    assert_eq!(sql_of(&bank, "total debit"), ["SUM(\"Debit Amount (EUR)\")"]);
-    assert_eq!(sql_of(&bank, "total fee"), ["SUM(Fee)"]);
-    assert_eq!(sql_of(&bank, "总销售额"), ["SUM(\"销售额（元）\")"]);
+    assert_eq!(sql_of(&bank, "销售额"), ["SUM(\"销售额（元）\")"]);
+    let costs = draft([("costs.csv", "Debit Amount (EUR),Fee,Fee amount\n1,2,3\n4,5,6\n")]);
+    assert_eq!(sql_of(&costs, "total debit amount"), ["SUM(\"Debit Amount (EUR)\")"]);
+    assert_eq!(sql_of(&costs, "total fee"), ["SUM(Fee)"]);
     assert!(sql_of(&bank, "折扣率").is_empty() && sql_of(&bank, "discount").is_empty());
 }
 

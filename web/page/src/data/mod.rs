@@ -62,7 +62,7 @@ pub fn open_matters() -> AnyView {
     matters.into_any()
 }
 
-fn pointers(Description { catalog, receipts, findings, stale_edits }: &Description) -> Vec<(String, Screen)> {
+fn pointers(Description { catalog, receipts, findings, stale_edits, .. }: &Description) -> Vec<(String, Screen)> {
     let mut pointers = Vec::new();
     let is_in_use = |table: &str| catalog.schema.table(table).is_some();
     if let Some(table) = receipts.iter().map(|receipt| &receipt.table).find(|table| !is_in_use(table)) {

@@ -1,5 +1,6 @@
 //! The rows that an aggregation is taken over, and the group that each falls in.
 
+mod counted;
 mod levels;
 mod values;
 
@@ -50,6 +51,8 @@ pub struct RowSet<'a> {
     pub conditions: Vec<Expr>,
     /// A row can fall in several groups.
     pub overlaps: bool,
+    /// The conditions of the rows that a sum takes off.
+    subtracted: Vec<Expr>,
 }
 
 impl<'a> RowSet<'a> {
@@ -69,6 +72,7 @@ impl<'a> RowSet<'a> {
             keys: Vec::new(),
             conditions: Vec::new(),
             overlaps: false,
+            subtracted: Vec::new(),
         }
     }
 
@@ -94,7 +98,19 @@ impl<'a> RowSet<'a> {
     }
 
     pub fn of(stages: &Stages<'a>, aggregation: &Aggregation<'a>, side: FigureSide) -> Result<Self> {
+        let mut rows = Self::before_rules(stages, aggregation, side)?;
+        rows.follow(&stages.rules_in_force(aggregation))?;
+        rows.check_parents(stages, aggregation)?;
+        Ok(rows)
+    }
+
+    /// With the rows that do not count still among them.
+    pub fn before_rules(stages: &Stages<'a>, aggregation: &Aggregation<'a>, side: FigureSide) -> Result<Self> {
         let mut rows = Self::for_aggregation(stages.model, stages.language, aggregation);
+        rows.source.per_parent = aggregation.per_parent && !stages.reads_lines(aggregation.table);
+        if stages.row_steps.iter().any(|step| has_window(step.expression())) {
+            rows.leave_out(&stages.rules_in_force(aggregation))?;
+        }
         rows.take_steps(stages, side)?;
         if aggregation.is_level && aggregation.time.is_some() {
             rows.keep_last_dates(stages, aggregation, side)?;
@@ -180,12 +196,13 @@ impl<'a> RowSet<'a> {
     }
 
     pub fn aggregate_sql(&mut self, spec: &AggregateSpec) -> Result<Expr> {
-        match spec {
+        let sql = match spec {
             AggregateSpec::Defined(MetricForm::Rows(sql) | MetricForm::Groups { having: sql, .. }) => {
-                self.source.expression(&[], sql.clone())
+                self.source.expression(&[], sql.clone())?
             }
-            AggregateSpec::Stated(measure) => Ok(statistic::aggregate(self, measure, None)?.sql),
-        }
+            AggregateSpec::Stated(measure) => statistic::aggregate(self, measure, None)?.sql,
+        };
+        Ok(self.signed(sql))
     }
 
     pub fn counting_once(&mut self, mut sql: Expr) -> Result<Expr> {
@@ -270,7 +287,8 @@ impl<'a> RowSet<'a> {
         }
         let mut computed = self.computed.take().unwrap_or_default();
         let mut items = vec![(tree::all_columns(&table.name), None)];
-        if table.has_denied_columns {
+        self.source.use_all_columns();
+        if table.has_denied_columns && self.model.parent(table).is_none() {
             let own = table.columns.iter().map(|column| tree::column(&table.name, &column.name));
             items = own.chain(computed.iter().map(|(_, value)| value.sql.clone())).map(|sql| (sql, None)).collect();
         }

@@ -1,8 +1,10 @@
 //! What a name stands for on a row: its own columns, its parents', and measures of its children.
 
+use tieout_types::definitions::Format;
 use tieout_types::names::{phrase, split_column, unquote};
 use tieout_types::plan::Expression;
-use tieout_types::{Language, Table, message};
+use tieout_types::profile::ColumnRole;
+use tieout_types::{DataType, Language, Table, message};
 
 use super::{FigureSide, RowSet};
 use crate::compile::measures::{AggregateSpec, Aggregations};
@@ -46,8 +48,15 @@ impl Namespace for RowSet<'_> {
                 let (table, name) = split_column(name);
                 let (sql, data_type) = self.source.column(&route, &name)?;
                 let value = Scalar::of(sql, data_type);
-                let is_id = self.model.is_key_column(&table.unwrap_or_default(), &name);
-                if is_id { Scalar { scale: Scale::Nominal, ..value } } else { value }
+                let table = self.model.table(&table.unwrap_or_default())?;
+                let role = self.model.column_profile(table, &name).map(|column| &column.role);
+                match role {
+                    _ if self.model.is_key_column(&table.name, &name) => Scalar { scale: Scale::Nominal, ..value },
+                    Some(ColumnRole::Amount | ColumnRole::UnitPrice) if data_type == DataType::Number => {
+                        Scalar { scale: Scale::Figure(Format::Currency), ..value }
+                    }
+                    _ => value,
+                }
             }
             Expression::Dimension(name) => {
                 let dimension = self.model.attribute(name)?;

@@ -1,4 +1,4 @@
-//! What a table's and its columns' names say, in words.
+//! What is known of a table and its columns, from their names and their rows.
 
 use tieout_engine::keys::distinct;
 use tieout_engine::vector::Vector;
@@ -6,29 +6,39 @@ use tieout_headers::{Sense, listed, singular};
 use tieout_types::DataType;
 use tieout_types::names::written;
 
+use tieout_types::profile::ColumnRole;
+
+use super::census::ValueCounts;
 use crate::tables::Table;
 
 /// How many of a table's first rows stand for it where a rough answer will do.
 const SAMPLE_ROWS: usize = 2_000;
 
-pub struct Profile<'a> {
+pub struct TableFacts<'a> {
     pub table: &'a Table,
     /// "order items" for `order_items_export_2026-03`.
     pub phrase: String,
-    pub columns: Vec<ColumnProfile<'a>>,
+    pub columns: Vec<ColumnFacts<'a>>,
     /// Positions of columns.
     pub key: Vec<usize>,
+    pub nouns: Vec<String>,
 }
 
-pub struct ColumnProfile<'a> {
+pub struct ColumnFacts<'a> {
     pub name: &'a str,
     /// "quantity" for `l_quantity`, when every column of the table starts with `l_`.
     pub phrase: String,
+    /// The phrase with its abbreviations spelled out.
+    pub spelled: String,
     pub is_identifier: bool,
     pub values: &'a Vector,
+    /// Its first rows.
+    pub sample: Vector,
+    pub counts: ValueCounts,
+    pub role: ColumnRole,
 }
 
-impl<'a> Profile<'a> {
+impl<'a> TableFacts<'a> {
     pub fn of(table: &'a Table) -> Self {
         let all_words: Vec<Vec<String>> =
             table.receipt.columns.iter().map(|column| tieout_headers::words(&column.name)).collect();
@@ -49,7 +59,12 @@ impl<'a> Profile<'a> {
                 phrase == initialled_id(table.name()) && phrase != singular(&table.name().to_lowercase());
             let is_numbered =
                 values.data_type() == DataType::Integer && (Sense::Thing.covers(&phrase) || is_initialled);
-            ColumnProfile { name, phrase, is_identifier: tieout_headers::is_identifier(name) || is_numbered, values }
+            let is_identifier = tieout_headers::is_identifier(name) || is_numbered;
+            let is_as_written = prefix == 0 && !words.is_empty() && !name.contains('%');
+            let spelled = tieout_headers::spell_out(if is_as_written { name } else { &phrase });
+            let sample = sample(values);
+            let counts = ValueCounts::of(values, &sample);
+            ColumnFacts { name, phrase, spelled, is_identifier, values, sample, counts, role: ColumnRole::Label }
         };
         let words = tieout_headers::words(table.name());
         let is_subject = |word: &&String| !word.starts_with(char::is_numeric) && !listed("export copy", word);
@@ -59,7 +74,21 @@ impl<'a> Profile<'a> {
             (true, false) => words.join(" "),
             (true, true) => "rows".into(),
         };
-        Self { table, phrase, columns: all_words.iter().enumerate().map(column).collect(), key: Vec::new() }
+        Self {
+            table,
+            phrase,
+            columns: all_words.iter().enumerate().map(column).collect(),
+            key: Vec::new(),
+            nouns: Vec::new(),
+        }
+    }
+
+    pub fn with_role(&self, role: ColumnRole) -> impl Iterator<Item = &ColumnFacts<'a>> + Clone {
+        self.columns.iter().filter(move |column| column.role == role)
+    }
+
+    pub fn has_dates(&self) -> bool {
+        self.columns.iter().any(|column| column.data_type().is_temporal())
     }
 
     pub fn name(&self) -> &str {
@@ -79,14 +108,14 @@ impl<'a> Profile<'a> {
     }
 
     /// Whether the column's name says that it holds this table's ids: `order_id`, `oid` or `parent_order_id`.
-    pub fn is_meant_by(&self, column: &ColumnProfile) -> bool {
+    pub fn is_meant_by(&self, column: &ColumnFacts) -> bool {
         let one = singular(&self.phrase);
         singular(column.subject()) == one
             || column.subject().ends_with(&format!(" {one}"))
             || self.is_initialled_by(column)
     }
 
-    pub fn is_initialled_by(&self, column: &ColumnProfile) -> bool {
+    pub fn is_initialled_by(&self, column: &ColumnFacts) -> bool {
         column.phrase == initialled_id(self.name())
             && !self.phrase.contains(' ')
             && self.columns.iter().any(|own| own.phrase == column.phrase)
@@ -100,8 +129,8 @@ impl<'a> Profile<'a> {
     }
 
     /// "debit" for `Debit Amount (EUR)`, unless another column goes by that too.
-    pub fn short_phrase(&self, column: &ColumnProfile) -> Option<String> {
-        let short = |column: &ColumnProfile| {
+    pub fn short_phrase(&self, column: &ColumnFacts) -> Option<String> {
+        let short = |column: &ColumnFacts| {
             let unit =
                 column.name.find(['(', '（', '[']).map(|start| tieout_headers::words(&column.name[start..]).join(" "));
             let bare = unit.and_then(|unit| column.phrase.strip_suffix(&unit)).unwrap_or(&column.phrase).trim();
@@ -123,7 +152,7 @@ impl<'a> Profile<'a> {
     }
 }
 
-impl ColumnProfile<'_> {
+impl ColumnFacts<'_> {
     pub fn data_type(&self) -> DataType {
         self.values.data_type()
     }
@@ -144,8 +173,34 @@ impl ColumnProfile<'_> {
         stripped.filter(|_| self.is_identifier).unwrap_or(&self.phrase).trim()
     }
 
-    pub fn sample(&self) -> Vector {
-        sample(self.values)
+    /// Whether a word of the spelled-out name has this sense.
+    pub fn says(&self, sense: Sense) -> bool {
+        tieout_headers::has(&self.spelled, &[sense])
+    }
+
+    pub fn says_word(&self, list: &str) -> bool {
+        self.spelled.split(' ').any(|word| listed(list, word))
+    }
+
+    /// As SQL writes it.
+    pub fn sql(&self) -> String {
+        tieout_sql::quote_name(self.name)
+    }
+
+    /// Those of the sample.
+    pub fn numbers(&self) -> Vec<Option<f64>> {
+        self.sample.values().map(|value| value.as_f64()).collect()
+    }
+
+    /// The lowest and the highest number of the sample.
+    pub fn range(&self) -> (f64, f64) {
+        let numbers = self.numbers().into_iter().flatten();
+        numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), number| (low.min(number), high.max(number)))
+    }
+
+    /// Whether it says which one of such things.
+    pub fn identifies(&self, sense: Sense) -> bool {
+        matches!(&self.role, ColumnRole::Id { of: Some(thing) } if tieout_headers::ends_with(thing, sense))
     }
 }
 

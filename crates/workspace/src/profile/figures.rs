@@ -8,11 +8,13 @@ use tieout_engine::vector::Vector;
 use tieout_headers::Sense;
 use tieout_types::{DataType, Value};
 
-use super::profile::{ColumnProfile, Profile};
+use super::facts::{ColumnFacts, TableFacts};
 
 const LONGEST_LABEL: usize = 80;
+/// How many columns are searched for what moves a balance.
+const MOST_COMPARED: usize = 12;
 
-pub fn is_measure(column: &ColumnProfile) -> bool {
+pub fn is_measure(column: &ColumnFacts) -> bool {
     let phrase = column.phrase.as_str();
     let is_count = phrase.starts_with("number of") || phrase.starts_with("no of");
     let names_a_person = phrase.ends_with(" by") || phrase.ends_with("edby");
@@ -31,7 +33,7 @@ pub fn is_measure(column: &ColumnProfile) -> bool {
         && !column.has(Sense::Coordinate)
 }
 
-pub fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
+pub fn is_label(profile: &TableFacts, column: &ColumnFacts) -> bool {
     let is_long = |value: Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_LABEL);
     // "By month" means the calendar's, wherever there is a date.
     let is_calendar = tieout_headers::listed("year quarter month week day date", &column.phrase)
@@ -39,12 +41,12 @@ pub fn is_label(profile: &Profile, column: &ColumnProfile) -> bool {
     matches!(column.data_type(), DataType::Text | DataType::Boolean | DataType::Integer)
         && !is_calendar
         && !column.has(Sense::FreeText)
-        && !column.sample().values().any(is_long)
+        && !column.sample.values().any(is_long)
 }
 
 /// Whether the measure's bare name asks for its sum, which "price" and "balance" do not.
-pub fn is_added_up(column: &ColumnProfile) -> bool {
-    let is_share = || column.sample().values().filter_map(|value| value.as_f64()).all(|value| value.abs() <= 1.0);
+pub fn is_added_up(column: &ColumnFacts) -> bool {
+    let is_share = || column.sample.values().filter_map(|value| value.as_f64()).all(|value| value.abs() <= 1.0);
     column.has_word("total")
         || !(column.has(Sense::NotAdditive)
             || column.has(Sense::Balance)
@@ -52,13 +54,24 @@ pub fn is_added_up(column: &ColumnProfile) -> bool {
 }
 
 /// A balance that moves from row to row by another column's amount, as on a statement. Its sum is never wanted.
-pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
-    if !column.has(Sense::Balance) {
-        return false;
+pub fn is_running_balance(profile: &TableFacts, column: &ColumnFacts) -> bool {
+    running_share(profile, column) >= 2.0 / 3.0
+}
+
+/// Whether it is one running balance, and not one after another for several accounts. Each currency has its own.
+pub fn is_one_balance(profile: &TableFacts, column: &ColumnFacts) -> bool {
+    let has_currencies = profile.columns.iter().any(|other| other.says(Sense::Currency) && other.counts.distinct > 1);
+    running_share(profile, column) >= if has_currencies { 0.8 } else { 0.97 }
+}
+
+/// The share of a balance's moves that an amount on the same or the next row explains.
+fn running_share(profile: &TableFacts, column: &ColumnFacts) -> f64 {
+    if !column.says(Sense::Balance) {
+        return 0.0;
     }
-    let numbers = |column: &ColumnProfile| column.sample().values().map(|value| value.as_f64()).collect::<Vec<_>>();
     let others = profile.columns.iter().filter(|other| other.name != column.name && is_measure(other));
-    let (balances, amounts): (_, Vec<_>) = (numbers(column), others.map(numbers).collect());
+    let (balances, amounts): (_, Vec<_>) =
+        (column.numbers(), others.take(MOST_COMPARED).map(ColumnFacts::numbers).collect());
     // The newest row may come first or last.
     let is_explained = |&row: &usize| {
         let Some(step) = balances[row].zip(balances[row - 1]).map(|(own, above)| (own - above).abs()) else {
@@ -68,14 +81,15 @@ pub fn is_running_balance(profile: &Profile, column: &ColumnProfile) -> bool {
         step > 0.0 && nearby.any(|amount| (amount.abs() - step).abs() < 0.005)
     };
     let explained = (1..balances.len()).filter(is_explained).count();
-    explained > 1 && explained * 10 >= (balances.len() - 1) * 9
+    let moves = balances.windows(2).filter(|pair| matches!(pair, [Some(a), Some(b)] if a != b)).count();
+    if explained > 1 { explained as f64 / moves as f64 } else { 0.0 }
 }
 
 /// The date column, if this is a balance or stock level that is listed anew for the same things on date after date.
-pub fn snapshot_date<'a>(profile: &Profile<'a>, column: &ColumnProfile) -> Option<&'a str> {
+pub fn snapshot_date<'a>(profile: &TableFacts<'a>, column: &ColumnFacts) -> Option<&'a str> {
     let is_level = column.has(Sense::Balance) || column.has(Sense::Level);
     let is_flow = column.has(Sense::Flow) || column.phrase.ends_with(" in");
-    if !is_level || is_flow {
+    if !is_level || is_flow || !profile.has_dates() {
         return None;
     }
     let (dates, others): (Vec<_>, Vec<_>) = profile.columns.iter().partition(|it| it.data_type().is_temporal());

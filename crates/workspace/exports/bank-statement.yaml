@@ -1,0 +1,50 @@
+# Debit and Credit columns, an amount with a direction, or a signed amount. On a card's statement, charges are positive.
+general: true
+about:
+  - [This is a statement of money in and out., 这是一份收支流水。]
+  - ["Spending is money out and income is money in, refunds included. Moves to and from your own savings count as neither.", 支出是流出的钱，收入是流入的钱（含退款）。与本人储蓄账户之间的转账两者都不算。]
+  - ["It cannot tell every transfer between your own accounts from a payment.", 它无法把本人账户之间的每一笔转账都与付款区分开。]
+recognise: ["${@goes_out}", "${@comes_in}"]
+let:
+  goes_out: ["${@debit|@negative_debit} <> 0", "${@is_debit}", "${@signed} < 0", "${@charged} > 0"]
+  comes_in: ["${@credit} <> 0", "${@is_credit}", "${@signed} > 0", "${@charged} < 0"]
+  paid: ["${@debit|@unsigned|@charged}", "-${@negative_debit|@signed}"]
+  received: ["${@credit|@unsigned|@signed}", "-${@charged}"]
+  is_own_transfer: ["regexp_matches(${@memo}, '(transfer|xfer|tfr|trf).*(savings|own account|my account)|internal transfer|本人转账')"]
+  is_transfer: ["regexp_matches(${@memo}, '\\b(transfer|xfer)\\b')"]
+leave_out:
+  own_transfers:
+    where: ${@is_own_transfer}
+    of: &amounts ["${@debit|@negative_debit|@unsigned|@signed|@charged}", "${@credit}"]
+    synonyms: [本人账户互转]
+  other_transfers:
+    where: ${@is_transfer}
+    of: *amounts
+    synonyms: [其他转账]
+    standing: suspected
+  balances_brought_forward:
+    where: regexp_matches(${@memo}, '^(opening|starting|beginning|closing|ending) balance|balance (brought|carried) forward|期初余额')
+    of: *amounts
+    synonyms: [期初和期末余额]
+  totals_of_splits:
+    where: lower(${Notes|Memo}) LIKE '%split into%'
+    synonyms: [已拆分交易的总额]
+metrics:
+  spending:
+    sql: SUM(${@paid})
+    where: ${@goes_out}
+  income:
+    sql: SUM(${@received})
+    where: ${@comes_in}
+  net_cash_flow:
+    formula: ${@income} - ${@spending}
+  bank_fees:
+    description: payments whose description says fee or service charge
+    sql: SUM(${@paid})
+    where: ${@goes_out} AND regexp_matches(${@memo}, '\b(fees?|service charges?|bank charges?)\b|手续费')
+  savings:
+    sql: SUM(${@paid})
+    where: ${@goes_out} AND ${@memo} LIKE '%saving%'
+    all_rows: true
+dimensions:
+  payee: ${@payee}

@@ -1,0 +1,77 @@
+about:
+  - ["This is PayPal's activity download, with a row for each event.", 这是 PayPal 的交易记录，每个事件一行。]
+  - ["Sales are completed payments to you, before refunds and fees. Spending is completed payments by you. Withdrawals, deposits, holds and conversions are neither.", 销售额是别人付给你且已完成的款项，未扣退款和手续费。支出是你付出且已完成的款项。提现、充值、冻结和币种兑换两者都不算。]
+  - ["It cannot tell a sale from money that a friend sent, and it does not convert currencies.", 它无法区分销售和朋友的转账，也不换算币种。]
+recognise: ["${Date|Datum}", "${TimeZone|Zeitzone|Fuseau horaire}", "${Type|Typ|Description}", "${Currency|Währung|Devise}", "${#Gross|Brutto|Brut|Amount}", "${Name|Nom}"]
+nouns: [transaction, 交易]
+time: ${Date|Datum}
+let:
+  kind: ["lower(${Type|Typ|Description})"]
+  gross: ["${#Gross|Brutto|Brut|Amount}"]
+  is_move: ["regexp_matches(${@kind}, 'withdraw|deposit|conversion|transfer|hold|release|authoriz|funding|abbuchung|bankgutschrift|umrechnung|virement')"]
+  is_refund: ["regexp_matches(${@kind}, 'refund|rückzahlung|remboursement')"]
+  is_dispute: ["regexp_matches(${@kind}, 'chargeback|reversal|dispute')"]
+  is_payment: ["NOT (${@is_move} OR ${@is_refund} OR ${@is_dispute})"]
+  is_sale: ["${@gross} > 0 AND ${@is_payment}"]
+leave_out:
+  not_completed:
+    where: lower(${Status|État|=''}) IN ('denied', 'pending', 'reversed', 'canceled', 'cancelled', 'failed', 'expired', 'voided', 'removed', 'unclaimed', 'ausstehend', 'abgelehnt', 'en attente', 'refusé') OR lower(${Balance Impact|=''}) = 'memo'
+    unless_by: ["${Status|État}", "${Balance Impact}"]
+    synonyms: [未完成]
+  withdrawals_deposits_and_conversions:
+    where: ${@is_move}
+    of: ["${@gross}", "${#Net|Netto}"]
+    unless_by: ["${Type|Typ|Description}"]
+    synonyms: [提现、充值和兑换]
+metrics:
+  sales:
+    description: completed payments to you, before refunds and fees
+    sql: SUM(${@gross})
+    where: ${@is_sale}
+  number_of_sales:
+    sql: COUNT(*)
+    where: ${@is_sale}
+  average_order_value:
+    formula: ${@sales} / ${@number_of_sales}
+  refunds:
+    sql: SUM(-${@gross})
+    where: ${@gross} < 0 AND ${@is_refund}
+  number_of_refunds:
+    sql: COUNT(*)
+    where: ${@gross} < 0 AND ${@is_refund}
+  refund_rate:
+    description: refunds for each sale, by count
+    formula: ${@number_of_refunds} / ${@number_of_sales}
+  net_sales:
+    formula: ${@sales} - ${@refunds}
+  fees:
+    sql: SUM(-${#Fee|Gebühr|Frais})
+    where: ${#Fee|Gebühr|Frais} <> 0
+  net_earnings:
+    description: sales less refunds and fees
+    formula: ${@sales} - ${@refunds} - ${@fees}
+  spending:
+    sql: SUM(-${@gross})
+    where: ${@gross} < 0 AND ${@is_payment}
+  payouts:
+    sql: SUM(-${@gross})
+    where: regexp_matches(${@kind}, 'withdraw|transfer to bank|abbuchung') AND lower(${Status|État|=''}) NOT IN ('denied', 'failed', 'canceled', 'cancelled')
+    all_rows: true
+  units_sold:
+    sql: SUM(${#Quantity})
+    where: ${@is_sale}
+  tax:
+    sql: SUM(${#Sales Tax})
+    where: ${@is_sale}
+  number_of_customers:
+    sql: COUNT(DISTINCT ${From Email Address|Name|Nom})
+    where: ${@is_sale}
+  repeat_customers:
+    per: ${From Email Address|Name|Nom}
+    having: COUNT(*) > 1
+    where: ${@is_sale}
+  repeat_rate:
+    formula: ${@repeat_customers} / ${@number_of_customers}
+dimensions:
+  customer: ${Name|Nom}
+  product: ${Item Title}

@@ -1,0 +1,77 @@
+//! A dimension for each column that labels its rows.
+
+use indexmap::IndexMap;
+use tieout_engine::keys::orphans;
+use tieout_headers::singular;
+use tieout_types::DataType;
+use tieout_types::definitions::Dimension;
+
+use super::naming::{Entry, name_all};
+use super::structure::Link;
+use crate::profile::figures::{is_label, is_measure};
+use crate::profile::{ColumnFacts, TableFacts};
+
+pub fn dimensions(
+    tables: &[TableFacts],
+    links: &[Link],
+    is_taken: impl Fn(&str) -> bool,
+) -> IndexMap<String, Dimension> {
+    // A sheet of targets may lack a region that customers have, so the customers' own column is the region.
+    let is_fuller = |link: &&Link| {
+        let parent = &tables[link.parent];
+        let (own, key) = (&tables[link.child].columns[link.column], &parent.columns[parent.key[0]]);
+        let [child, keys] = [own, key].map(|column| std::slice::from_ref(column.values));
+        own.data_type() == DataType::Text && !own.is_identifier && own.phrase == key.phrase && orphans(child, keys) > 0
+    };
+    let fuller: Vec<&Link> = links.iter().filter(is_fuller).collect();
+    let mut entries = Vec::new();
+    for (place, table) in tables.iter().enumerate() {
+        for (position, column) in table.columns.iter().enumerate() {
+            let starts_here = |link: &Link| (link.child, link.column) == (place, position);
+            let is_pointer = links.iter().any(starts_here) && !fuller.iter().copied().any(starts_here);
+            let is_figure = is_measure(column) && !table.key.contains(&position);
+            if is_pointer || column.counts.distinct == 0 || is_figure || !is_label(table, column) {
+                continue;
+            }
+            let mut entry = dimension(table, position);
+            if table.key == [position] && fuller.iter().any(|link| link.parent == place) {
+                entry.phrases = vec![format!("{} {}", singular(&table.phrase), column.phrase)];
+            }
+            entries.push(entry);
+        }
+    }
+    name_all(entries, |dimension| &mut dimension.synonyms, is_taken)
+}
+
+fn dimension(profile: &TableFacts, position: usize) -> Entry<Dimension> {
+    let (column, table) = (&profile.columns[position], singular(&profile.phrase));
+    let is_name = |column: &ColumnFacts| {
+        column.phrase.strip_suffix("name").is_some_and(|rest| rest.is_empty() || profile.is_named_by(rest.trim()))
+    };
+    let is_key = profile.key == [position];
+    let qualified =
+        if column.phrase.starts_with(&table) { column.phrase.clone() } else { format!("{table} {}", column.phrase) };
+    let mut phrases = vec![
+        column.phrase.clone(),
+        tieout_headers::words(column.name).join(" "),
+        qualified.clone(),
+        column.spelled.clone(),
+    ];
+    // "By product" means by its name, or by its key if it has none.
+    if !profile.key.is_empty() && (is_name(column) || (is_key && !profile.columns.iter().any(is_name))) {
+        phrases.insert(if is_key { phrases.len() } else { 0 }, table);
+    } else if let Some(subject) =
+        column.phrase.strip_suffix(" name").filter(|subject| !tieout_headers::listed("first last", subject))
+    {
+        phrases.push(subject.to_owned());
+    }
+    let key = match profile.key.as_slice() {
+        &[key] if is_name(column) && !profile.is_unique(&[position]) => Some(profile.qualified(key)),
+        _ => None,
+    };
+    Entry {
+        phrases,
+        qualified,
+        definition: Dimension { column: Some(profile.qualified(position)), key, ..Dimension::default() },
+    }
+}

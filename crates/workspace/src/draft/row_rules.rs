@@ -1,0 +1,152 @@
+//! Rows that may not count, going by a table's statuses, directions and currencies. Rows are left out unasked only
+//! where a bookkeeper would: from the money of a table of trade.
+
+use tieout_headers::{Sense, words};
+use tieout_sql::quote_text;
+use tieout_types::Definitions;
+use tieout_types::definitions::{RowRule, Standing};
+use tieout_types::names::written;
+use tieout_types::profile::ColumnRole;
+
+use super::entry;
+use super::slots::{is_any_of, main_amount, quantity};
+use super::structure::Link;
+use crate::profile::{ColumnFacts, TableFacts};
+
+/// The codes that a unit in a header, or a sign in the cells, stands for. `$` and `¥` stand for several.
+const CURRENCIES: [(&str, &str); 8] = [
+    ("€", "EUR"),
+    ("£", "GBP"),
+    ("元", "CNY"),
+    ("₹", "INR"),
+    ("usd", "USD"),
+    ("eur", "EUR"),
+    ("gbp", "GBP"),
+    ("cny", "CNY"),
+];
+
+pub fn add(definitions: &mut Definitions, tables: &[TableFacts], links: &[Link], place: usize, is_a_vendors: bool) {
+    let (table, own) = (&tables[place], entry(definitions, &tables[place]));
+    let children = links.iter().filter(|link| link.parent == place).map(|link| &tables[link.child]);
+    if !is_a_vendors {
+        let figures = figures(table).map(|column| written(column.name));
+        let of_lines = children.filter(|child| !child.has_dates()).flat_map(|child| {
+            self::figures(child).map(|column| format!("{}.{}", written(child.name()), written(column.name)))
+        });
+        own.leave_out.extend(void(table, figures.chain(of_lines).collect()));
+        own.leave_out.extend(leavers(table));
+    }
+    if let Some((direction, amount)) = table.with_role(ColumnRole::Direction).next().zip(main_amount(table)) {
+        let rule = |condition, synonym: &str| RowRule {
+            condition,
+            of: vec![written(amount.name)],
+            unless_by: vec![written(direction.name)],
+            synonyms: vec![synonym.into()],
+            standing: Standing::Assumed,
+        };
+        let out = is_any_of(direction, |value| Sense::MoneyOut.covers(value)).filter(|_| amount.range().0 >= 0.0);
+        own.subtract.extend(out.map(|condition| ("money_out".into(), rule(condition, "支出"))));
+        let neither = is_any_of(direction, |value| Sense::NeitherWay.covers(value)).filter(|_| !is_a_vendors);
+        own.leave_out.extend(neither.map(|condition| ("transfers".into(), rule(condition, "不计收支"))));
+    }
+    own.leave_out.extend(other_currencies(table));
+}
+
+fn figures<'t, 'a>(table: &'t TableFacts<'a>) -> impl Iterator<Item = &'t ColumnFacts<'a>> {
+    table.with_role(ColumnRole::Amount).chain(quantity(table))
+}
+
+fn void(table: &TableFacts, of: Vec<String>) -> Option<(String, RowRule)> {
+    // A cancelled subscription was paid for while it ran, and a rejected application has the amount that was asked.
+    let is_of_trade =
+        !table.nouns.iter().any(|it| tieout_headers::listed("person account loan claim product ticket", it));
+    let is_void = |value: &str| {
+        tieout_headers::has(value, &[Sense::Void])
+            && !words(value).iter().any(|it| it == "not" || it == "non")
+            && !value.starts_with('未')
+    };
+    let (status, condition) = table.with_role(ColumnRole::Status).find_map(|it| Some((it, is_any_of(it, is_void)?)))?;
+    let names: Vec<String> =
+        status.counts.folded().filter(|value| is_void(value)).map(|it| words(&it).join("_")).collect();
+    let reasons =
+        table.columns.iter().filter(|it| it.says_word("cancellation cancel decline failure") || it.says(Sense::Void));
+    let unless_by = [status].into_iter().chain(reasons).map(|column| written(column.name)).collect();
+    let name = names.join(if names.concat().is_ascii() { "_or_" } else { "或" });
+    let rule = RowRule { condition, of, unless_by, synonyms: Vec::new(), standing: Standing::Assumed };
+    (is_of_trade && !rule.of.is_empty()).then_some((name, rule))
+}
+
+/// A list of staff often keeps those who have left, and only its owner knows whether a question means them too.
+fn leavers(table: &TableFacts) -> Option<(String, RowRule)> {
+    table.nouns.iter().find(|noun| *noun == "employee")?;
+    let about = || table.columns.iter().filter(|column| column.says(Sense::Leaving));
+    let dated = about().find(|it| it.data_type().is_temporal()).map(|it| format!("{} IS NOT NULL", it.sql()));
+    let flagged = || about().find_map(flag_condition);
+    let is_gone =
+        |value: &str| tieout_headers::has(value, &[Sense::Leaving]) && !value.contains("leave") || value == "inactive";
+    let by_status = || table.with_role(ColumnRole::Status).find_map(|status| is_any_of(status, is_gone));
+    // A flag and no date is an extract made to study who leaves, where only a count or a payroll is in doubt.
+    let pay = table.with_role(ColumnRole::Amount).map(|column| written(column.name));
+    let of = if dated.is_some() {
+        Vec::new()
+    } else {
+        ["*".to_owned()].into_iter().chain(pay.filter(|_| table.has_dates())).collect()
+    };
+    let condition = dated.or_else(flagged).or_else(by_status)?;
+    let is_related = |it: &&ColumnFacts| {
+        it.role == ColumnRole::Status
+            || it.says_word("term active")
+            || it.says(Sense::Joining) && it.data_type().is_temporal()
+    };
+    let unless_by = about().chain(table.columns.iter().filter(is_related)).map(|column| written(column.name)).collect();
+    Some((
+        "leavers".into(),
+        RowRule { condition, of, unless_by, synonyms: vec!["已离职".into()], standing: Standing::Suspected },
+    ))
+}
+
+pub fn flag_condition(column: &ColumnFacts) -> Option<String> {
+    let ColumnRole::Flag { yes } = &column.role else { return None };
+    let yes = if column.data_type() == tieout_types::DataType::Text { quote_text(yes) } else { yes.clone() };
+    Some(format!("{} = {yes}", column.sql()))
+}
+
+/// Amounts in different currencies do not add up, so those in the usual one stand for them.
+fn other_currencies(table: &TableFacts) -> Option<(String, RowRule)> {
+    let is_converted =
+        |column: &&ColumnFacts| column.has(Sense::OneCurrency) || column.says_word("presentment original");
+    let currency = table.with_role(ColumnRole::Currency).find(|column| !is_converted(column))?;
+    let [(usual, rows), _, ..] = currency.counts.listed.as_slice() else { return None };
+    let is_settled_apart = table.with_role(ColumnRole::Currency).any(|column| column.has(Sense::OneCurrency));
+    let amounts = table
+        .with_role(ColumnRole::Amount)
+        .chain(table.with_role(ColumnRole::UnitPrice))
+        .chain(table.with_role(ColumnRole::Level));
+    let own = amounts.filter(|column| !is_converted(column) && !(is_settled_apart && column.says_word("fee fees")));
+    let all: usize = currency.counts.listed.iter().map(|(_, rows)| rows).sum();
+    let rule = RowRule {
+        condition: format!("upper({}) <> {}", currency.sql(), quote_text(&usual.to_uppercase())),
+        of: own.map(|column| written(column.name)).collect(),
+        unless_by: vec![written(currency.name)],
+        synonyms: vec![format!("非{}的币种", usual.to_uppercase())],
+        standing: if rows * 5 >= all * 4 { Standing::Assumed } else { Standing::Suspected },
+    };
+    (!rule.of.is_empty()).then(|| (format!("not_in_{}", usual.trim().to_uppercase()), rule))
+}
+
+/// The currency of every amount, if the files say so.
+pub fn only_currency(tables: &[TableFacts]) -> Option<String> {
+    let code = |text: &str| {
+        CURRENCIES.iter().find(|(sign, _)| text.eq_ignore_ascii_case(sign)).map(|(_, code)| (*code).to_owned())
+    };
+    let mut seen = std::collections::BTreeSet::new();
+    for table in tables {
+        seen.extend(
+            table.with_role(ColumnRole::Currency).flat_map(|it| it.counts.folded()).map(|it| it.to_uppercase()),
+        );
+        seen.extend(table.with_role(ColumnRole::Amount).flat_map(|it| words(it.name)).filter_map(|word| code(&word)));
+        seen.extend(table.table.receipt.columns.iter().flat_map(|it| &it.currencies).filter_map(|sign| code(sign)));
+    }
+    let is_code = |code: &String| code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase());
+    seen.pop_first().filter(|code| seen.is_empty() && is_code(code))
+}

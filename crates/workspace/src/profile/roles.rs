@@ -1,0 +1,151 @@
+//! Each column's role, from its spelled-out name and its values.
+
+use tieout_headers::{Sense, ends_with, listed, singular};
+use tieout_types::profile::ColumnRole;
+use tieout_types::{DataType, Value};
+
+use super::facts::{ColumnFacts, TableFacts};
+use super::figures::{is_measure, is_one_balance, is_running_balance, snapshot_date};
+
+/// A column of longer texts than this, on average, is prose.
+const LONGEST_LABEL: usize = 60;
+/// With fewer rows, a few small numbers are no sign of a scale.
+const FEWEST_ROWS_FOR_A_SCALE: usize = 20;
+const ID_WORDS: &str = "id number code key reference uuid guid pk fk";
+
+/// `has_quantities` says whether any table of the workspace counts what was sold.
+pub fn role(table: &TableFacts, column: &ColumnFacts, has_quantities: bool) -> ColumnRole {
+    match column.data_type() {
+        DataType::Boolean => ColumnRole::Flag { yes: "true".into() },
+        DataType::Date | DataType::Timestamp => ColumnRole::Date { event: event(column) },
+        DataType::Integer | DataType::Number => of_number(table, column, has_quantities),
+        _ => of_text(column),
+    }
+}
+
+fn event(column: &ColumnFacts) -> Option<String> {
+    let name = tieout_headers::spell_out(tieout_headers::without_unit(&column.spelled));
+    let words =
+        name.split(' ').filter(|word| !listed("date time datetime timestamp day at on of utc datum fecha", word));
+    let event = words.collect::<Vec<_>>().join(" ").replace("日期", "").replace("时间", "");
+    Some(event).filter(|event| !event.is_empty())
+}
+
+fn id(column: &ColumnFacts) -> ColumnRole {
+    let words: Vec<&str> = column.spelled.split(' ').filter(|word| !listed(ID_WORDS, word)).collect();
+    let thing = singular(&words.join(" "));
+    let stem = ["编号", "编码", "代码", "号", "id"].iter().find_map(|ending| thing.strip_suffix(ending));
+    let thing = stem.filter(|stem| !stem.is_ascii()).unwrap_or(&thing);
+    ColumnRole::Id { of: Some(thing.to_owned()).filter(|thing| !thing.is_empty()) }
+}
+
+fn is_named_as_id(column: &ColumnFacts) -> bool {
+    let is_count = column.spelled.starts_with("number ") || column.says_word("total");
+    let ends_as_id = column.spelled.rsplit(' ').next().is_some_and(|word| listed(ID_WORDS, word));
+    (column.is_identifier || ends_as_id || column.spelled.starts_with("id ")) && !is_count
+}
+
+fn of_text(column: &ColumnFacts) -> ColumnRole {
+    let values: Vec<String> = column.counts.folded().collect();
+    let all_are =
+        |senses: &[Sense]| values.iter().all(|value| value == "/" || senses.iter().any(|it| it.covers(value)));
+    let one_that = |sense: Sense| values.iter().position(|value| sense.covers(value));
+    let texts = || column.sample.values().filter_map(|it| if let Value::Text(text) = it { Some(text) } else { None });
+    let is_time =
+        |text: String| text.contains(':') && text.chars().all(|c| c.is_ascii_digit() || ":. APMapm".contains(c));
+    let is_prose = || texts().map(|text| text.chars().count()).sum::<usize>() > LONGEST_LABEL * texts().count();
+    let is_of_money = !column.says(Sense::Tender) && one_that(Sense::MoneyOut).and(one_that(Sense::MoneyIn)).is_some();
+    if let Some(yes) = one_that(Sense::Yes).filter(|_| values.len() <= 2 && all_are(&[Sense::Yes, Sense::No])) {
+        ColumnRole::Flag { yes: column.counts.listed[yes].0.clone() }
+    } else if is_of_money && all_are(&[Sense::MoneyOut, Sense::MoneyIn, Sense::NeitherWay]) {
+        ColumnRole::Direction
+    } else if column.says(Sense::Currency) {
+        ColumnRole::Currency
+    } else if column.says(Sense::Status) && !column.says_word("marital id") && !values.is_empty() {
+        ColumnRole::Status
+    } else if is_named_as_id(column) && !(column.says_word("code") && !column.counts.is_unique && !values.is_empty()) {
+        id(column)
+    } else if column.counts.distinct > 0 && texts().all(is_time) && texts().next().is_some() {
+        ColumnRole::TimeOfDay
+    } else if tieout_headers::is_calendar_part(&column.spelled) || column.spelled == "month name" {
+        ColumnRole::CalendarPart
+    } else if column.says(Sense::FreeText) || is_prose() {
+        ColumnRole::FreeText
+    } else if ends_with(&column.spelled, Sense::Order) && texts().all(|it| it.contains(char::is_numeric)) {
+        id(column)
+    } else {
+        ColumnRole::Label
+    }
+}
+
+fn of_number(table: &TableFacts, column: &ColumnFacts, has_quantities: bool) -> ColumnRole {
+    let ((low, high), distinct) = (column.range(), column.counts.distinct);
+    let is_whole = column.numbers().into_iter().flatten().all(|number| number.fract() == 0.0);
+    let says_any = |senses: &[Sense]| tieout_headers::has(&column.spelled, senses);
+    let is_counted =
+        column.says(Sense::Count) && !says_any(&[Sense::Price]) && !column.says_word("amount value cost revenue");
+    let is_money = says_any(&[Sense::Money, Sense::MoneyIfFigure, Sense::Amount, Sense::Sales]) && !is_counted;
+    let is_long = table.table.height() >= FEWEST_ROWS_FOR_A_SCALE;
+    let is_row_number =
+        column.says_word("unnamed index column row") && column.counts.is_unique && is_whole && low <= 1.0;
+    let is_question = column.says_word("is has had flag") || column.spelled.starts_with("是否");
+    let is_binary = is_whole && low >= 0.0 && high <= 1.0;
+    let is_scale = is_whole && low >= 0.0 && high <= 10.0;
+    let is_per_period = column.says_word("hourly daily monthly weekly nightly night day hour room pay");
+    let is_rate = column.says(Sense::Rate) && !(column.says_word("margin") && high > 100.0)
+        || column.says(Sense::MaybeRate) && !column.says_word("amount") && high <= 1.0 && high > 0.0 && low >= 0.0;
+    if is_named_as_id(column) && is_whole || is_row_number {
+        if is_row_number { ColumnRole::Id { of: None } } else { id(column) }
+    } else if is_binary && (is_question || distinct == 2 && !is_counted && (!is_money || is_long)) {
+        ColumnRole::Flag { yes: "1".into() }
+    } else if is_whole && tieout_headers::is_calendar_part(&column.spelled) && !is_counted && !is_money
+        || column.says_word("year") && is_whole && low >= 1900.0 && high < 2100.0
+    {
+        ColumnRole::CalendarPart
+    } else if is_rate {
+        if is_per_period && high > 1.0 && column.says_word("rate") { ColumnRole::UnitPrice } else { ColumnRole::Rate }
+    } else if column.says(Sense::Score) && !says_any(&[Sense::Level]) {
+        if is_scale { ColumnRole::Score } else { ColumnRole::Measure { adds_up: false } }
+    } else if is_scale
+        && is_long
+        && high <= 5.0
+        && distinct > 1
+        && !is_counted
+        && !says_any(&[Sense::Quantity, Sense::Trait])
+    {
+        ColumnRole::Score
+    } else if is_one_balance(table, column) || snapshot_date(table, column).is_some() {
+        ColumnRole::Level
+    } else if is_running_balance(table, column) {
+        ColumnRole::Measure { adds_up: false }
+    } else if is_money {
+        of_money(table, column, has_quantities)
+    } else if !is_measure(column) && is_whole && !is_counted {
+        ColumnRole::Score
+    } else if says_any(&[Sense::Trait, Sense::Coordinate]) && !column.says(Sense::Total) || column.says_word("per") {
+        ColumnRole::Measure { adds_up: false }
+    } else if is_counted || column.says(Sense::Quantity) {
+        ColumnRole::Quantity
+    } else {
+        ColumnRole::Measure { adds_up: column.says(Sense::Total) || !column.says(Sense::NotAdditive) }
+    }
+}
+
+fn of_money(table: &TableFacts, column: &ColumnFacts, has_quantities: bool) -> ColumnRole {
+    let is_each = column.says_word("unit each per average list") || column.spelled.contains("单价");
+    // With nothing to multiply it by, the price of a house or a ticket is what was paid.
+    let is_price = column.says(Sense::Price) || column.says_word("item") && column.says_word("cost");
+    let is_of_an_account = || {
+        let repeats = |it: &ColumnFacts| it.is_identifier && it.says_word("account") && !it.counts.is_unique;
+        table.has_dates()
+            && table.columns.iter().any(repeats)
+            && table.columns.iter().any(|it| it.says_word("transaction"))
+    };
+    if !column.says(Sense::Total) && (is_each || is_price && has_quantities) {
+        ColumnRole::UnitPrice
+    } else if column.says(Sense::Balance) && is_of_an_account() {
+        ColumnRole::Measure { adds_up: false }
+    } else {
+        ColumnRole::Amount
+    }
+}

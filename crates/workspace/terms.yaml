@@ -1,0 +1,54 @@
+# The words for what the files in exports/ define. A term's first Chinese word names it in a table with Chinese headers.
+
+# Figures
+sales: {format: currency, words: "revenue, takings, turnover, total sales, total revenue, sales revenue, 销售额, 营业额, 营收, 销售收入"}
+gross_sales: {format: currency, words: "gross revenue, 销售总额, 毛销售额"}
+net_sales: {format: currency, words: "net revenue, sales after refunds, 净销售额"}
+item_sales: {format: currency, words: "product sales, line sales, 商品销售额"}
+number_of_orders: {format: integer, words: "order count, 订单数, 订单量, 单量"}
+number_of_sales: {format: integer, words: "how many sales, sale count, sales count, number of orders, how many orders, 销售笔数, 订单数"}
+number_of_transactions: {format: integer, words: "transaction count, how many transactions, number of sales, how many sales, number of orders, how many orders, 交易笔数"}
+average_order_value: {format: currency, words: "aov, average order, average order size, average sale, average ticket, average basket, average basket value, average transaction, average transaction value, average payment, 客单价, 平均订单金额"}
+units_sold: {format: number, words: "items sold, quantity sold, 销量, 销售数量"}
+number_of_customers: {format: integer, words: "customer count, 客户数, 顾客数"}
+repeat_customers: {format: integer, words: "returning customers, repeat buyers, 回头客, 复购客户数"}
+repeat_rate: {format: percent, words: "repeat customer rate, repeat purchase rate, returning customer rate, 复购率"}
+refunds: {format: currency, words: "refund, refunded amount, amount refunded, total refunds, returns, 退款, 退款金额"}
+number_of_refunds: {format: integer, words: "refund count, how many refunds, 退款笔数"}
+refund_rate: {format: percent, words: "return rate, 退款率"}
+discounts: {format: currency, words: "discount, total discounts, 优惠, 折扣金额"}
+tax: {format: currency, words: "taxes, sales tax, tax collected, vat, 税额"}
+shipping: {format: currency, words: "shipping charged, shipping charges, shipping revenue, postage, 运费"}
+tips: {format: currency, words: "tip, gratuities, 小费"}
+fees: {format: currency, words: "fee, total fees, processing fees, transaction fees, 手续费, 服务费"}
+fee_rate: {format: percent, words: "effective fee rate, 费率"}
+net_earnings: {format: currency, words: "earnings, net proceeds, net income, take home, after fees, after fees and refunds, 净收入, 到手金额"}
+payouts: {format: currency, words: "payout, paid out, withdrawals, withdrawn, 提现, 结算金额"}
+chargebacks: {format: currency, words: "disputed amount, chargeback amount, 拒付金额"}
+number_of_chargebacks: {format: integer, words: "number of disputes, how many chargebacks, how many disputes, 拒付笔数"}
+failure_rate: {format: percent, words: "decline rate, failed payment rate, 失败率"}
+profit_margin: {format: percent, words: "利润率"}
+spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 支出金额"}
+income: {format: currency, words: "money in, inflow, incomings, total income, 收入, 进账, 收入金额"}
+net_cash_flow: {format: currency, words: "cash flow, net flow, 结余, 收支差额, 净现金流"}
+number_of_purchases: {format: integer, words: "purchase count, 消费笔数, 支出笔数"}
+bank_fees: {format: currency, words: "fees, bank charges, 银行手续费"}
+savings: {format: currency, words: "transfers to savings, 转入储蓄"}
+balance: {format: currency, words: "closing balance, current balance, ending balance, bank balance, account balance, 余额, 期末余额"}
+attrition_rate: {format: percent, words: "turnover rate, 离职率"}
+churn_rate: {format: percent, words: "churned rate, exited rate, exit rate, 流失率"}
+default_rate: {format: percent, words: "defaulted rate, 违约率"}
+
+# Groupings
+product: {words: "item, 商品, 产品", rank_by: [sales, units_sold]}
+customer: {words: "buyer, client, 客户, 顾客", rank_by: [sales]}
+payee: {words: "merchant, vendor, shop, store, 商家, 商户, 店, 店铺, 对方", rank_by: [spending]}
+category: {words: "分类, 类别, 类", rank_by: [sales, spending]}
+coupon: {words: "discount code, promo code, coupon code, 优惠券"}
+state: {words: "province, region, 省份"}
+country: {words: "国家"}
+city: {words: "town, 城市"}
+
+# Conditions
+cancelled: {words: "canceled, 已取消"}
+failed: {words: "declined, 失败"}
