@@ -36,6 +36,8 @@ pub struct App {
     pub draft: RwSignal<String>,
     /// A cell was completed into it. The user did not type that, so no model gets it unasked.
     pub draft_holds_cell: StoredValue<bool>,
+    /// The tables that have been dropped since the last question.
+    pub new_tables: RwSignal<Vec<String>>,
     pub picker: Picker,
     pub evaluation: RwSignal<Evaluation>,
     /// The workspaces in this browser's storage, latest first.
@@ -96,6 +98,7 @@ pub fn start() {
         turns: RwSignal::default(),
         draft: RwSignal::default(),
         draft_holds_cell: StoredValue::new(false),
+        new_tables: RwSignal::default(),
         picker: Picker::default(),
         evaluation: RwSignal::default(),
         stored: RwSignal::default(),

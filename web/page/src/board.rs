@@ -76,13 +76,14 @@ async fn refresh(asks: Vec<Ask>, answers: RwSignal<Vec<Fresh>>) {
     for ask in asks {
         let Some(answer) = answer_aside(ask.clone()).await else { return };
         let (mut board, data_version) = record.with_untracked(|record| (record.board.clone(), record.data_version));
+        let rows_version = record.read_untracked().rows_version(data_version);
         let pin = board.pins.iter_mut().find(|pin| pin.ask == ask);
         // Once the user has left the screen, a change would be recorded as seen without having been.
         if answers.is_disposed() {
             return;
         }
         let since = pin.zip(answer.finding.as_ref()).and_then(|(pin, finding)| {
-            pin.observe(finding, data_version, now());
+            pin.observe(finding, rows_version, now());
             pin.since(finding, language())
         });
         if board != record.read_untracked().board {

@@ -120,6 +120,9 @@ fn items(completions: Vec<Completion>) -> Vec<CompletionItem> {
 fn describe(DescribePlan { plan, catalog, language }: &DescribePlan) -> PlanDescription {
     let model = semantic::Model::of(catalog);
     let words = model.describe(plan, *language);
-    let problem = model.compile(plan, *language).err().map(|error| error.message);
-    PlanDescription { reading: words.to_string(), parts: words.parts, problem }
+    let (sql, problem) = match model.compile(plan, *language) {
+        Ok(compiled) => (Some(compiled.sql), None),
+        Err(error) => (None, Some(error.message)),
+    };
+    PlanDescription { reading: words.to_string(), parts: words.parts, sql, problem }
 }

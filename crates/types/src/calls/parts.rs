@@ -18,6 +18,8 @@ pub struct PlanDescription {
     /// All the parts in one line.
     pub reading: String,
     pub parts: Vec<(PlanPart, String)>,
+    /// What it would run as.
+    pub sql: Option<String>,
     /// Why the plan cannot be run.
     pub problem: Option<Message>,
 }

@@ -43,7 +43,10 @@ fn pin(card: &Card) -> AnyView {
     let is_pinned = Memo::new(move |_| app().record.read().board.holds(&pinned));
     let toggle = move |_| match is_pinned.get_untracked() {
         true => app().record.write().board.unpin(&request),
-        false => app().record.write().board.pin(&card.answer, card.data_version, now()),
+        false => app().record.update(|record| {
+            let rows_version = record.rows_version(card.data_version);
+            record.board.pin(&card.answer, rows_version, now());
+        }),
     };
     let label = move || if is_pinned.get() { t!("page.answer.unpin") } else { t!("page.answer.pin_board") };
     view! { <button type="button" class="quiet" class:pinned=is_pinned on:click=toggle>{label}</button> }.into_any()

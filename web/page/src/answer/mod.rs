@@ -2,6 +2,7 @@
 
 mod export;
 mod sources;
+mod standing;
 mod table;
 mod working;
 
@@ -11,7 +12,7 @@ use tieout_types::calls::DescribePlan;
 use leptos::prelude::*;
 use tieout_report::{Chart, Figure, figures, route_title, status_title};
 use tieout_types::PlanPart;
-use tieout_types::{Answer, Choice, DisplayRole, Finding, SentencePart, Status};
+use tieout_types::{Answer, Check, CheckName, Choice, DisplayRole, Finding, SentencePart, Status};
 use web_sys::{Element, KeyboardEvent, MouseEvent};
 
 use crate::app::app;
@@ -22,6 +23,7 @@ use crate::widgets::button;
 use crate::workers::call;
 
 pub use self::export::download_report;
+pub use self::standing::still_stands;
 
 /// The inside of a card in a window wide enough for the whole column.
 const WIDEST_CHART: f64 = 780.0;
@@ -43,9 +45,8 @@ type Cell = (usize, usize);
 pub fn answer_card(answer: Arc<Answer>, data_version: u64, actions: AnyView) -> AnyView {
     let card = Card::new(answer.clone(), data_version);
     let has_finding = answer.finding.is_some();
-    let answered_in = answer.language;
-    let choice = |Choice { label, request, .. }| button("chip", label, move || ask_in(answered_in, request.clone()));
-    let choices = answer.choices.iter().cloned().map(choice).collect::<Vec<_>>();
+    let assumed = answer.finding.iter().flat_map(|finding| &finding.checks).find(|check| is_assumption(check));
+    let choices = assumed.is_none().then(|| choices(&answer));
     let body = match has_finding {
         true => card.result(),
         false => vec![badge(&answer), card.sentence()],
@@ -53,7 +54,7 @@ pub fn answer_card(answer: Arc<Answer>, data_version: u64, actions: AnyView) -> 
     view! {
         <div class="answer card stack" data-status=answer.status.name()>
             {body}
-            {(!choices.is_empty()).then(|| view! { <div class="row">{choices}</div> })}
+            {choices}
             <div class="answer-foot">
                 {working::folds(&answer)}
                 <div class="answer-actions">{has_finding.then(|| export::buttons(&card))}{actions}</div>
@@ -76,16 +77,28 @@ impl Card {
         let finding = self.finding();
         let figures = figures(finding, self.answer.language);
         let has_table = figures.is_empty() && !finding.is_empty();
-        let doubts = finding.checks.iter().filter(|check| check.passed != Some(true)).map(|check| check.detail.clone());
+        let doubts = finding.checks.iter().filter(|check| check.passed != Some(true));
+        let (assumed, doubts): (Vec<_>, Vec<_>) = doubts.partition(|check| is_assumption(check));
+        let assumption = |check: &&Check| {
+            let is_open = self.answer.choices.iter().any(|choice| !choice.amendments.is_empty());
+            view! {
+                <div class="assumption note warn stack" role="group" aria-label=t!("review.assumed")>
+                    <p>{check.detail.clone()}</p>
+                    {choices(&self.answer)}
+                    {is_open.then(|| view! { <p class="hint">{t!("review.choice_is_kept")}</p> })}
+                </div>
+            }
+        };
         vec![
             self.big_numbers(figures),
             (!tieout_report::is_lone_figure(&self.answer)).then(|| self.sentence()).into_any(),
             view! { <div class="reading">{self.chips()}{badge(&self.answer)}</div> }.into_any(),
-            list("doubts note warn", doubts.collect()),
+            assumed.first().map(assumption).into_any(),
+            list("doubts note warn", doubts.iter().map(|check| check.detail.clone()).collect()),
+            list("notes hint", finding.notes.clone()),
             self.chart(),
             has_table.then(|| table::table(self)).into_any(),
             sources::sources(self),
-            list("notes hint", finding.notes.clone()),
         ]
     }
 
@@ -196,6 +209,25 @@ impl Card {
         self.marked.set(Some(cell));
         self.opened.set(Some(cell).filter(|&cell| self.has_sources(cell)));
     }
+}
+
+fn is_assumption(check: &Check) -> bool {
+    check.name == CheckName::Meaning && check.passed == Some(false)
+}
+
+/// The tables serve their waiters in order, so the question is answered under its amendments.
+fn choices(answer: &Answer) -> AnyView {
+    let language = answer.language;
+    let choice = |Choice { label, request, amendments }| {
+        button("chip", label, move || {
+            if !amendments.is_empty() {
+                crate::data::attempt(crate::definitions::keep_amendments(amendments.clone()));
+            }
+            ask_in(language, request.clone());
+        })
+    };
+    let choices: Vec<_> = answer.choices.iter().cloned().map(choice).collect();
+    (!choices.is_empty()).then(|| view! { <div class="row">{choices}</div> }).into_any()
 }
 
 fn badge(answer: &Answer) -> AnyView {

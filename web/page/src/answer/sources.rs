@@ -67,7 +67,7 @@ async fn list_sources(card: &Card, (row, column): Cell) -> Result<Vec<SourceList
     let finding = card.finding();
     let Some(plan) = finding.plan.clone() else { return Ok(Vec::new()) };
     let snapshot = Snapshot::take().await.map_err(|failure| worded(&failure.message))?;
-    if snapshot.data_version != card.data_version {
+    if !super::still_stands(&card.answer, card.data_version).await {
         return Err(t!("page.answer.data_has_changed_since"));
     }
     let (row, catalog, options) =

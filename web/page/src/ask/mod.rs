@@ -15,7 +15,7 @@ use leptos::prelude::*;
 use tieout_types::{Answer, Ask, AskOptions, Failure, Language, Stage, Status};
 
 use self::turn::State;
-use crate::answer::answer_card;
+use crate::answer::{answer_card, still_stands};
 use crate::app::app;
 use crate::browser::{copy, focus};
 use crate::preferences::language;
@@ -37,6 +37,7 @@ pub fn ask_screen() -> AnyView {
             <div class="thread stack">
                 {move || if is_new.get() { opening::opening() } else { earlier_turns() }}
                 <For each=move || turns.get() key=|turn| turn.id.clone() children=turn_view />
+                {data::meaning_card(move |table| !is_new.get() && app().new_tables.read().iter().any(|new| new == table))}
                 {data::open_matters()}
             </div>
             {composer::composer()}
@@ -165,7 +166,13 @@ fn stage_in_words(state: &State) -> String {
 
 fn finished(answer: Arc<Answer>, data_version: u64) -> AnyView {
     let (again, language) = (answer.again(), answer.language);
-    let is_outdated = Memo::new(move |_| app().record.read().data_version != data_version);
+    let (present, asked) = (Memo::new(|_| app().record.read().data_version), answer.clone());
+    let stands = LocalResource::new(move || {
+        present.with(|_| ());
+        let answer = asked.clone();
+        async move { still_stands(&answer, data_version).await }
+    });
+    let is_outdated = Memo::new(move |_| stands.get() == Some(false));
     let outdated = move || {
         let again = again.clone().filter(|_| is_outdated.get())?;
         Some(view! {

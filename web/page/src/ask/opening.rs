@@ -47,6 +47,7 @@ fn overview(description: &Description, suggested: Signal<Vec<Ask>>) -> AnyView {
                 <ul class="loaded-tables plain row">{allowed.map(table).collect_view()}</ul>
                 <span class="hint">{today}</span>
             </div>
+            {crate::data::meaning_card(|_| app().record.read_untracked().sample.is_none())}
             <ul class="suggestions plain">{suggestions}</ul>
         </div>
     }

@@ -62,6 +62,7 @@ fn begin(request: Ask, language: Option<Language>) {
         turns.drain(..turns.iter().take(surplus).take_while(|turn| turn.stopper().is_none()).count());
         turns.push(turn.clone());
     });
+    app().new_tables.set(Vec::new());
     app().screen.set(crate::app::Screen::Ask);
     turn.start(request, language);
 }

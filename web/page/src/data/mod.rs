@@ -1,6 +1,7 @@
 //! The screen that shows what was made of each file, and what needs the user's word.
 
 mod edits;
+mod meaning;
 mod reading;
 mod receipt;
 mod update;
@@ -14,6 +15,7 @@ use crate::preferences::worded;
 use crate::widgets::{Icon, button, file_input, icon};
 
 pub use self::edits::edit_card;
+pub use self::meaning::meaning_card;
 pub use self::update::{Batch, Offer, place, update_dialog};
 
 pub fn data_screen() -> AnyView {

@@ -31,6 +31,7 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
     });
     let kept_total = receipt.doubtful_total.map(|line| warning(t!("page.data.line_looks_like_total", line), None));
     let second_table = receipt.second_table.as_ref().map(|cause| super::warning(worded(cause), None));
+    let meaning = super::meaning::points(description.conclusions.iter().filter(|it| it.table == *table));
     let notes = receipt.notes.iter().map(|note| view! { <p class="hint">{worded(note)}</p> }).collect_view();
     view! {
         <section class="card stack" aria-label=table.clone()>
@@ -44,7 +45,7 @@ pub fn card(receipt: &Receipt, description: &Description) -> AnyView {
             <p class="muted">
                 {t!("page.data.rows_read_kept_set", file, read, kept, aside)}
             </p>
-            {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {reading::choices(receipt)} {set_aside(receipt)} {columns(receipt, description)}
+            {denied} {doubts(receipt, description)} {kept_total} {second_table} {notes} {meaning} {reading::choices(receipt)} {set_aside(receipt)} {columns(receipt, description)}
         </section>
     }
     .into_any()

@@ -4,6 +4,8 @@ use serde_json::{Map, Value, json};
 use tieout_types::names::{phrase, unquote, written};
 use tieout_types::{Catalog, Definitions, same_name};
 
+use super::row_rules;
+
 /// The one field of a word's entry. The file has its text alone.
 pub const MEANING: &str = "means";
 
@@ -12,6 +14,7 @@ pub enum Section {
     Metrics,
     Dimensions,
     Filters,
+    RowRules,
     Tables,
     Relationships,
     Words,
@@ -30,10 +33,11 @@ pub struct Entry {
 }
 
 impl Section {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Metrics,
         Self::Dimensions,
         Self::Filters,
+        Self::RowRules,
         Self::Tables,
         Self::Relationships,
         Self::Words,
@@ -50,7 +54,7 @@ impl Section {
             Self::Relationships => "relationships",
             Self::Words => "words",
             Self::Saved => "saved",
-            Self::General => "",
+            Self::RowRules | Self::General => "",
         }
     }
 
@@ -61,6 +65,7 @@ impl Section {
             Self::Filters => t!("page.definitions.named_filters"),
             Self::Tables => t!("page.definitions.tables"),
             Self::Relationships => t!("page.definitions.relationships"),
+            Self::RowRules => t!("review.row_rules"),
             Self::Words => t!("review.words"),
             Self::Saved => t!("page.definitions.saved_questions"),
             Self::General => t!("page.definitions.general"),
@@ -74,6 +79,7 @@ impl Section {
             Self::Filters => t!("page.definitions.conditions_have_name_such"),
             Self::Tables => t!("page.definitions.each_tables_key_date"),
             Self::Relationships => t!("page.definitions.which_column_points_rows"),
+            Self::RowRules => t!("review.row_rules_explained"),
             Self::Words => t!("review.words_explained"),
             Self::Saved => t!("page.definitions.answers_approved_save_answer"),
             Self::General => t!("page.definitions.what_holds_whole_workspace"),
@@ -87,6 +93,7 @@ impl Section {
             Self::Dimensions => Some(t!("page.definitions.add_dimension")),
             Self::Filters => Some(t!("page.definitions.add_filter")),
             Self::Relationships => Some(t!("page.definitions.add_relationship")),
+            Self::RowRules => Some(t!("review.add_row_rule")),
             Self::Words => Some(t!("review.add_word")),
             Self::Tables | Self::Saved | Self::General => None,
         }
@@ -94,7 +101,7 @@ impl Section {
 
     /// Whether the user gives its entries their names.
     pub fn is_named(self) -> bool {
-        matches!(self, Self::Metrics | Self::Dimensions | Self::Filters | Self::Words)
+        matches!(self, Self::Metrics | Self::Dimensions | Self::Filters | Self::RowRules | Self::Words)
     }
 
     pub fn entries(self, definitions: &Definitions) -> Vec<Entry> {
@@ -109,6 +116,7 @@ impl Section {
 
     fn members(self, all: &Value) -> Vec<(String, Value)> {
         match &all[self.key()] {
+            _ if self == Self::RowRules => row_rules::listed(all),
             _ if self == Self::General => vec![(String::new(), all.clone())],
             Value::Object(words) if self == Self::Words => {
                 words.iter().map(|(word, meaning)| (word.clone(), json!({MEANING: meaning}))).collect()
@@ -123,15 +131,27 @@ impl Section {
 impl Entry {
     pub fn blank(section: Section, catalog: &Catalog) -> Self {
         let mut entry = Self { section, place: None, name: String::new(), fields: Map::new() };
-        if let (Section::Metrics | Section::Filters, Some(table)) = (section, catalog.schema.tables.first()) {
+        if let (Section::Metrics | Section::Filters | Section::RowRules, Some(table)) =
+            (section, catalog.schema.tables.first())
+        {
             entry.set_text("table", &written(&table.name));
+        }
+        if section == Section::RowRules {
+            entry.set_text(row_rules::EFFECT, row_rules::EFFECTS[0]);
         }
         entry
     }
 
+    /// Unless it is null. `parent.key` is a field of a field.
+    pub fn value(&self, field: &str) -> Option<&Value> {
+        let (outer, inner) = field.split_once('.').map_or((field, None), |(outer, inner)| (outer, Some(inner)));
+        let outer = self.fields.get(outer)?;
+        inner.map_or(Some(outer), |inner| outer.get(inner)).filter(|value| !value.is_null())
+    }
+
     /// A list comes with commas between its items.
     pub fn text(&self, field: &str) -> String {
-        match self.fields.get(field) {
+        match self.value(field) {
             Some(Value::String(text)) => text.clone(),
             Some(Value::Array(_)) => self.list(field).join(", "),
             None | Some(Value::Null) => String::new(),
@@ -140,15 +160,28 @@ impl Entry {
     }
 
     pub fn list(&self, field: &str) -> Vec<String> {
-        let items = self.fields.get(field).and_then(Value::as_array).into_iter().flatten();
+        let items = self.value(field).and_then(Value::as_array).into_iter().flatten();
         items.filter_map(Value::as_str).map(str::to_owned).collect()
     }
 
-    /// `None` leaves the field out.
+    /// `None` leaves the field out. A parent goes with its key, and an assumption with what was assumed.
     pub fn set(&mut self, field: &str, value: Option<Value>) {
-        match value {
-            Some(value) => self.fields.insert(field.to_owned(), value),
-            None => self.fields.shift_remove(field),
+        let settled = match field {
+            "time" => Some("time_assumed"),
+            "sql" => Some("assumed"),
+            "parent.key" if value.is_none() => return self.set("parent", None),
+            _ => None,
+        };
+        settled.map(|field| self.fields.shift_remove(field));
+        match (field.split_once('.'), value) {
+            (Some((outer, inner)), value) => {
+                let mut fields = self.value(outer).and_then(Value::as_object).cloned().unwrap_or_default();
+                fields.shift_remove(inner);
+                fields.extend(value.map(|value| (inner.to_owned(), value)));
+                self.fields.insert(outer.to_owned(), fields.into())
+            }
+            (None, Some(value)) => self.fields.insert(field.to_owned(), value),
+            (None, None) => self.fields.shift_remove(field),
         };
     }
 
@@ -172,6 +205,7 @@ impl Entry {
             Section::Tables => &["description", "key", "time"],
             Section::General => &["currency", "time_zone"],
             Section::Saved => &["also"],
+            Section::RowRules => &["table", "where"],
             Section::Words if self.text(MEANING).is_empty() => return t!("review.word_left_out"),
             Section::Words => &[MEANING],
             _ => &["name", "column", "formula", "sql", "having", "where"],
@@ -195,7 +229,10 @@ impl Entry {
     /// The definitions with this entry added or changed. The error is for the user.
     pub fn saved_in(&self, definitions: &Definitions) -> Result<Definitions, String> {
         let name = self.written_name();
-        let mut others = self.section.entries(definitions).into_iter().filter(|other| other.place != self.place);
+        let mut others = self.section.entries(definitions).into_iter().filter(|other| {
+            other.place != self.place
+                && (self.section != Section::RowRules || other.text("table") == self.text("table"))
+        });
         if self.section.is_named() && name.is_empty() {
             return Err(t!("page.definitions.give_name"));
         } else if self.section.is_named() && others.any(|other| same_name(&other.written_name(), &name)) {
@@ -218,6 +255,7 @@ impl Entry {
             Section::Relationships | Section::Saved => {
                 all[self.section.key()] = members.into_iter().map(|(_, fields)| fields).collect()
             }
+            Section::RowRules => row_rules::put_back(&mut all, members).ok_or_else(|| t!("review.rule_needs_table"))?,
             Section::Words => {
                 let meaning =
                     |(word, fields): (String, Value)| (word, json!(fields[MEANING].as_str().unwrap_or_default()));

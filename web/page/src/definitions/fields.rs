@@ -18,6 +18,8 @@ use crate::workers::call;
 pub struct Fields {
     pub entry: RwSignal<Entry>,
     pub schema: StoredValue<Schema>,
+    /// A comparison has been filled in, and not yet added to the condition.
+    pub has_unadded_test: StoredValue<bool>,
 }
 
 impl Fields {
@@ -38,11 +40,13 @@ impl Fields {
                 ]
             }
             Section::Filters => vec![self.table(), self.condition(), synonyms(), description()],
+            Section::RowRules => self.row_rule().into_iter().chain([synonyms()]).collect(),
             Section::Tables => vec![
                 self.ticks("allow", t!("page.definitions.columns_can_seen")),
                 self.ticks("key", t!("page.definitions.key_what_tells_one")),
                 self.ticks("editable", t!("page.definitions.columns_can_edited")),
                 self.time(),
+                self.table_meaning(),
                 synonyms(),
                 description(),
             ],
@@ -70,6 +74,7 @@ impl Fields {
                     t!("page.definitions.model_may_write_sql"),
                     vec![(json!(true), t!("page.definitions.yes")), (json!(false), t!("page.definitions.no"))],
                 ),
+                self.flag("unlisted_metrics", t!("review.unlisted_metrics")),
                 self.prose("notes", t!("page.definitions.business_rules_model")),
             ],
         }
@@ -81,7 +86,7 @@ impl Fields {
             vec![(false, t!("page.definitions.from_tables_rows")), (true, t!("page.definitions.from_other_metrics"))];
         let switch = move |to_formula| {
             let stale: &[&str] = if to_formula {
-                &["table", "sql", "where", "time", "per", "having", "over_time"]
+                &["table", "sql", "where", "time", "per", "having", "over_time", "all_rows", "by_line"]
             } else {
                 &["formula"]
             };
@@ -96,7 +101,7 @@ impl Fields {
                 self.text("having", t!("page.definitions.whose_rows_meet")),
                 self.condition(),
             ],
-            false => vec![self.table(), self.calculation(), self.condition()],
+            false => untrack(|| vec![self.table(), self.calculation(), self.condition(), self.metric_meaning()]),
         };
         let formats = [
             ("number", t!("page.data.number")),
@@ -120,7 +125,7 @@ impl Fields {
     }
 
     /// Those of the table that the entry is, or is on.
-    fn own_columns(self, entry: &Entry) -> Vec<Column> {
+    pub(super) fn own_columns(self, entry: &Entry) -> Vec<Column> {
         let table = unquote(&if entry.section == Section::Tables { entry.name.clone() } else { entry.text("table") });
         self.schema.read_value().table(&table).map(|table| table.columns.clone()).unwrap_or_default()
     }
@@ -142,7 +147,7 @@ impl Fields {
         columns.filter(|(_, column)| fits(column)).map(option).collect()
     }
 
-    fn table(self) -> AnyView {
+    pub(super) fn table(self) -> AnyView {
         let tables = self
             .schema
             .read_value()
@@ -161,7 +166,7 @@ impl Fields {
         )
     }
 
-    fn text(self, name: &'static str, label: String) -> AnyView {
+    pub(super) fn text(self, name: &'static str, label: String) -> AnyView {
         let value = Memo::new(move |_| self.entry.read().text(name));
         let typed = move |event| self.entry.write().set_text(name, &event_target_value(&event));
         field(label, view! { <input type="text" prop:value=value on:input=typed /> }.into_any())
@@ -175,7 +180,7 @@ impl Fields {
         )
     }
 
-    fn words(self, name: &'static str, label: String) -> AnyView {
+    pub(super) fn words(self, name: &'static str, label: String) -> AnyView {
         let typed = move |event| {
             let text = event_target_value(&event);
             let words = text.split([',', '，', '、']).map(str::trim).filter(|word| !word.is_empty());
@@ -188,9 +193,9 @@ impl Fields {
     }
 
     /// A value that the file has and the list lacks, such as a key of two columns, is offered too.
-    fn choice(self, name: &'static str, label: String, options: Vec<(Value, String)>) -> AnyView {
+    pub(super) fn choice(self, name: &'static str, label: String, options: Vec<(Value, String)>) -> AnyView {
         let entry = self.entry.read_untracked();
-        let (text, value) = (entry.text(name), entry.fields.get(name).filter(|value| !value.is_null()).cloned());
+        let (text, value) = (entry.text(name), entry.value(name).cloned());
         let mut options: Vec<_> = options.into_iter().map(|(value, label)| (Some(value), label)).collect();
         let listed = options
             .iter()
@@ -206,7 +211,7 @@ impl Fields {
     }
 
     /// A table without `allow` allows every column.
-    fn ticks(self, name: &'static str, label: String) -> AnyView {
+    pub(super) fn ticks(self, name: &'static str, label: String) -> AnyView {
         let entry = self.entry.get_untracked();
         let all: Vec<String> = self.own_columns(&entry).into_iter().map(|column| column.name).collect();
         let is_all = name == "allow" && entry.fields.get(name).is_none_or(Value::is_null);
@@ -245,7 +250,7 @@ impl Fields {
     }
 
     /// Adds one comparison at a time to the condition, which can then be changed by hand.
-    fn condition(self) -> AnyView {
+    pub(super) fn condition(self) -> AnyView {
         let columns = self.watched_columns();
         let (column, operator, value) = (RwSignal::new(0), RwSignal::new(ColumnTest::Is), RwSignal::new(String::new()));
         let column_picker = move || {
@@ -267,6 +272,7 @@ impl Fields {
         let add = move || {
             let Some(column) = columns.read_untracked().get(column.get_untracked()).cloned() else { return };
             let (test, value) = (operator.get_untracked(), value.get_untracked());
+            self.has_unadded_test.set_value(false);
             let earlier = self.entry.read_untracked().text("where");
             attempt(async move {
                 let joined = call(AddCondition { earlier, column, test, value }).await?;
@@ -274,14 +280,25 @@ impl Fields {
                 Ok(())
             });
         };
-        let value_input =
-            view! { <input type="text" size="10" on:input=move |event| value.set(event_target_value(&event)) /> };
+        let note_test = move || {
+            let needs_no_value = matches!(operator.get_untracked(), ColumnTest::Empty | ColumnTest::Filled);
+            self.has_unadded_test.set_value(needs_no_value || !value.read_untracked().is_empty());
+        };
+        let typed = move |event| {
+            value.set(event_target_value(&event));
+            note_test();
+        };
+        let pick = move |picked| {
+            operator.set(picked);
+            note_test();
+        };
+        let value_input = view! { <input type="text" size="10" on:input=typed /> };
         view! {
             <fieldset class="stack">
                 <legend>{t!("page.definitions.only_rows_where")}</legend>
                 <div class="row ends">
                     {field(t!("page.data.column"), column_picker.into_any())}
-                    {field(t!("page.definitions.test"), select(operators, ColumnTest::Is, move |picked| operator.set(picked)))}
+                    {field(t!("page.definitions.test"), select(operators, ColumnTest::Is, pick))}
                     {field(t!("page.definitions.value"), value_input.into_any())}
                     {button("", t!("page.definitions.add"), add)}
                 </div>

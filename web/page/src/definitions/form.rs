@@ -22,7 +22,7 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     let section = original.section;
     let schema = StoredValue::new(if section == Section::Tables { whole_schema() } else { catalog.schema.clone() });
     let (entry, catalog) = (RwSignal::new(original.clone()), StoredValue::new(catalog));
-    let refusal = RwSignal::new(None);
+    let (refusal, has_unadded_test) = (RwSignal::new(None), StoredValue::new(false));
     let finish = move |change: Box<dyn FnOnce(&Definitions) -> Result<Definitions, String>>| {
         let catalog = catalog.get_value();
         attempt(async move {
@@ -54,12 +54,15 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     };
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
+        if has_unadded_test.get_value() {
+            return refusal.set(Some(t!("review.test_not_added")));
+        }
         finish(Box::new(move |definitions| entry.try_get_untracked().ok_or_else(String::new)?.saved_in(definitions)));
     };
     view! {
         <form class="stack" on:submit=submit>
             {name}
-            {Fields { entry, schema }.of_section()}
+            {Fields { entry, schema, has_unadded_test }.of_section()}
             {preview::preview(entry, catalog)}
             {move || refusal.get().map(|problems| view! { <p class="note bad" role="alert">{problems}</p> })}
             <div class="row spread">

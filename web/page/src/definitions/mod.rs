@@ -3,14 +3,16 @@
 mod entry;
 mod fields;
 mod form;
+mod meaning_fields;
 mod preview;
+mod row_rules;
 mod saved;
 mod text;
 
 use leptos::prelude::*;
-use tieout_types::calls::{FindLapsedApprovals, ValidateDefinitions, WriteDefinitions};
+use tieout_types::calls::{AmendSources, FindLapsedApprovals, ValidateDefinitions, WriteDefinitions};
 use tieout_types::names::{split_column, unquote};
-use tieout_types::{Catalog, DefinitionProblem, Definitions, Failure, same_name};
+use tieout_types::{Amendment, Catalog, DefinitionProblem, Definitions, Failure, same_name};
 
 use self::entry::{Entry, Section};
 use crate::app::app;
@@ -123,6 +125,15 @@ pub async fn amend(edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
     amend_in(Transaction::begin().await, edit).await
 }
 
+/// Keeps what a click has settled. A draft stays a draft.
+pub async fn keep_amendments(amendments: Vec<Amendment>) -> Result<(), Failure> {
+    let mut transaction = Transaction::begin().await;
+    let sources = transaction.sources.clone().map_files(|part| part.id);
+    let amended = call(AmendSources { sources, amendments }).await?;
+    (transaction.sources.definitions, transaction.sources.amendments) = (amended.definitions, amended.amendments);
+    transaction.publish().await
+}
+
 async fn amend_in(mut transaction: Transaction, edit: impl FnOnce(&mut Definitions)) -> Result<(), Failure> {
     let Some(Catalog { mut definitions, .. }) = current_catalog() else { return Ok(()) };
     edit(&mut definitions);
@@ -132,13 +143,13 @@ async fn amend_in(mut transaction: Transaction, edit: impl FnOnce(&mut Definitio
     transaction.publish().await
 }
 
-/// From now on the definitions say how their tables are read.
+/// From now on the definitions say how their tables are read, and hold what clicks have settled.
 fn adopt(sources: &mut workspace::Sources, text: String, definitions: &Definitions) {
     sources.choices.retain(|choice| {
         let read = definitions.table(&choice.table).map(|table| &table.read);
         !read.is_some_and(|read| read.keys().any(|column| same_name(&unquote(column), &choice.column)))
     });
-    sources.definitions = Some(text);
+    (sources.definitions, sources.amendments) = (Some(text), Vec::new());
 }
 
 /// Lists a table that was loaded later, with what a draft says about it.

@@ -61,7 +61,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
     let rows = match entry.section {
         Section::Metrics => preview(MetricPlan { metrics: vec![name.clone()], ..MetricPlan::default() }).await,
         Section::Dimensions => preview(MetricPlan { by: vec![name.clone()], ..MetricPlan::default() }).await,
-        Section::Filters => {
+        Section::Filters | Section::RowRules => {
             snapshot.call(CountMeeting { table: unquote(&entry.text("table")), condition: entry.text("where") }).await
         }
         Section::Relationships => match (end("from"), end("to"), entry.list("from").len()) {
@@ -73,7 +73,10 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
     let rows = match rows {
         Ok(rows) => rows,
         // A filter may name a parent's column, which only a metric's query joins in.
-        Err(failure) if entry.section == Section::Filters && failure.kind == FailureKind::Refused => {
+        Err(failure)
+            if matches!(entry.section, Section::Filters | Section::RowRules)
+                && failure.kind == FailureKind::Refused =>
+        {
             return Ok(String::new());
         }
         Err(failure) => return Err(worded(&failure.message)),
@@ -86,7 +89,7 @@ async fn on_the_data(entry: &Entry, catalog: &Catalog) -> Result<String, String>
                 format_cell(value, DisplayRole::Measure(format), catalog.definitions.currency.as_deref(), language());
             t!("page.definitions.over_all_rows", value)
         }
-        (Section::Filters | Section::Relationships, Some([some, all])) => {
+        (Section::Filters | Section::RowRules | Section::Relationships, Some([some, all])) => {
             let (some, all) = (exact_text(some), exact_text(all));
             t!("page.definitions.rows_match", some, all)
         }

@@ -98,7 +98,12 @@ impl Subjects {
             _ => false,
         };
         let found = exact.or_else(|| self.columns.iter().find(is_column));
-        let (label, kind) = found.map_or((String::new(), SubjectKind::Computed), |it| (it.label.clone(), it.kind));
+        let (label, kind) = match (found, expression) {
+            (Some(found), _) => (found.label.clone(), found.kind),
+            // It need not be listed to be valid.
+            (None, Expression::Metric(name) | Expression::Dimension(name)) => (phrase(name), SubjectKind::Text),
+            (None, _) => (t!("picker.as_asked"), SubjectKind::Computed),
+        };
         Subject { expression: expression.clone(), label, kind }
     }
 

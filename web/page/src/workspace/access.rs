@@ -142,10 +142,8 @@ impl Transaction {
         let Response::Described(description) = self.send(Request::Describe, None).await? else {
             return Err(garbled("another reply"));
         };
-        app().record.update(|record| {
-            record.data_version += u64::from(!self.sources.has_data_of(&record.sources));
-            record.sources = self.sources.clone();
-        });
+        let before = app().description.get_untracked();
+        app().record.write().move_on(self.sources.clone(), before.as_ref().map(|it| &it.catalog), &description.catalog);
         app().description.set(Some(Arc::from(description)));
         Ok(())
     }

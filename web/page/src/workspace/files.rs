@@ -67,7 +67,13 @@ async fn load(files: Vec<File>) -> Result<usize, String> {
     if transaction.sources.steps.is_empty() {
         return Ok(0);
     }
+    let tables = || {
+        let description = app().description.get_untracked();
+        description.iter().flat_map(|it| &it.receipts).map(|receipt| receipt.table.clone()).collect::<Vec<_>>()
+    };
+    let before = tables();
     transaction.publish().await.map_err(|failure| worded(&failure.message))?;
+    app().new_tables.write().extend(tables().into_iter().filter(|table| !before.contains(table)));
     Ok(taken)
 }
 
@@ -85,7 +91,7 @@ async fn add_file(transaction: &mut Transaction, file: &File, batch: &mut data::
             app().record.update(|record| record.golden = text);
             return Ok(true);
         }
-        sources.definitions = text;
+        (sources.definitions, sources.amendments) = (text, Vec::new());
         return transaction.load(&sources).await.map(|()| true).map_err(|failure| worded(&failure.message));
     }
     let Some(placements) = data::place(transaction, file, batch).await.map_err(|failure| worded(&failure.message))?

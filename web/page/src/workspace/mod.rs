@@ -3,6 +3,7 @@
 mod access;
 mod archive;
 mod files;
+mod history;
 mod record;
 pub mod samples;
 mod saving;
@@ -22,6 +23,7 @@ use crate::{ask, link};
 
 pub use self::access::{Snapshot, TablesLock, Transaction, warm_up};
 pub use self::files::add_files;
+pub use self::history::Drift;
 pub use self::record::{Part, Record};
 pub use self::saving::save;
 pub use self::store::Summary;
@@ -136,6 +138,7 @@ fn switch(opening: LocalBoxFuture<'static, Result<(), String>>) {
         app.record.set(Record::default());
         app.turns.set(Vec::new());
         app.draft.set(String::new());
+        app.new_tables.set(Vec::new());
         app.evaluation.set(Default::default());
         app.screen.set(Screen::Ask);
         app.spawn(async move {

@@ -23,6 +23,7 @@ pub struct Record {
     pub sources: Sources,
     /// Goes up whenever the sources change, so that an answer can be told to be of older data.
     pub data_version: u64,
+    pub history: super::history::History,
     /// The text of `golden.yaml`.
     pub golden: Option<String>,
     pub board: tieout_report::Board,
