@@ -63,12 +63,13 @@ impl Answering<'_> {
 
     /// The compiler keeps a closed catalogue closed.
     pub fn review_steps(&self, reply: StepsReply, question: TypedQuestion) -> Result<Candidate, Flaw> {
-        let sql = self.blind_sql(&reply.steps).map_err(|error| Flaw {
-            kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
-            message: error.message,
-        })?;
+        let compiled =
+            tieout_semantic::compile(&reply.steps, &self.blind_catalog(), self.language).map_err(|error| Flaw {
+                kind: (error.kind != PlanErrorKind::Impossible).then_some(FailureKind::Model),
+                message: error.message,
+            })?;
         if reply.steps.flat().is_none() {
-            self.check_typed_figures(&sql, question)?;
+            self.check_typed_figures(&compiled.sql, question)?;
         }
         let assumptions = quotable(reply.assumptions, &[question.text, &self.nearby_years()]);
         self.candidate(PlanOrSql::Plan(reply.steps), question, assumptions, None)
@@ -86,7 +87,7 @@ impl Answering<'_> {
     pub fn hold_against(&self, written: &PlanOrSql, question: TypedQuestion) -> Result<Vec<Check>, Refusal> {
         let catalog = self.blind_catalog();
         let sql = match written {
-            PlanOrSql::Plan(plan) => match plan.flat().is_none().then(|| self.blind_sql(plan)) {
+            PlanOrSql::Plan(plan) => match plan.flat().is_none().then(|| self.sql_as_written(plan)) {
                 Some(Ok(sql)) => sql,
                 _ => return Ok(tieout_checks::check_plan(plan, question.text, question.earlier, &catalog)),
             },
@@ -96,8 +97,13 @@ impl Answering<'_> {
         Ok(tieout_checks::check_sql(&plan, question.text, question.earlier, &catalog))
     }
 
-    fn blind_sql(&self, plan: &Pipeline) -> Result<String, PlanError> {
-        Ok(tieout_semantic::compile(plan, &self.blind_catalog(), self.language)?.sql)
+    /// Without the definitions' rules about rows, which are no conditions of the model's.
+    fn sql_as_written(&self, plan: &Pipeline) -> Result<String, PlanError> {
+        let mut catalog = self.blind_catalog();
+        for (_, table) in catalog.definitions.tables.iter_mut().flatten() {
+            (table.leave_out, table.subtract, table.merge_labels) = Default::default();
+        }
+        Ok(tieout_semantic::compile(plan, &catalog, self.language)?.sql)
     }
 
     fn check_typed_figures(&self, sql: &str, question: TypedQuestion) -> Result<(), Flaw> {

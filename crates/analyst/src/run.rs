@@ -69,7 +69,8 @@ impl Answering<'_> {
         let mut finding = self.find_plan(&recipe, &plan, compiled).await?;
         finding.notes.splice(..0, notes);
         if let Some(work) = recipe.model_work().filter(|work| self.needs_second_query(&work.written)) {
-            finding.checks.push(self.cross_check(&finding.sql, &finding.rows, &work.second).await?);
+            let second = self.second_on_counted_rows(&recipe, &work.second);
+            finding.checks.push(self.cross_check(&finding.sql, &finding.rows, &second).await?);
         }
         let sentence = self.describe_plan_result(&finding, compared_with.as_deref()).await?;
         let choices = self.like_for_like(&finding).into_iter().collect();
@@ -133,12 +134,7 @@ impl Answering<'_> {
         if let Some(work) = recipe.model_work() {
             let patterns = tieout_checks::guessed_patterns(&plan, &recipe.question, &work.earlier, &catalog);
             self.check_patterns(&patterns, &mut finding.checks).await?;
-            let mut second = work.second.clone();
-            if let tieout_types::SecondQuery::Written(sql) = &mut second
-                && let Ok((counted, _)) = self.on_counted_rows(&recipe, sql)
-            {
-                *sql = counted;
-            }
+            let second = self.second_on_counted_rows(&recipe, &work.second);
             let second_query = self.cross_check(&finding.sql, &finding.rows, &second).await?;
             finding.checks.push(second_query);
             match work.summary.as_ref().map(|summary| fill_summary(summary, &recipe.question, &finding, language)) {

@@ -1,7 +1,7 @@
 //! Holds a model's SQL against the query that it wrote separately for the same question.
 
 use tieout_messages::{raw_rows, say};
-use tieout_types::{Check, CheckName, Failure, FailureKind, Query, Rows, SecondQuery, Stage};
+use tieout_types::{AuthoredQuery, Check, CheckName, Failure, FailureKind, Query, Rows, SecondQuery, Stage};
 
 use crate::analyst::Answering;
 use crate::compare::{Order, holds};
@@ -9,6 +9,16 @@ use crate::compare::{Order, holds};
 const MOST_ROWS_COMPARED: usize = 100_000;
 
 impl Answering<'_> {
+    /// It leaves out the rows that the first query does.
+    pub fn second_on_counted_rows(&self, recipe: &AuthoredQuery, second: &SecondQuery) -> SecondQuery {
+        match second {
+            SecondQuery::Written(sql) if let Ok((sql, _)) = self.on_counted_rows(recipe, sql) => {
+                SecondQuery::Written(sql)
+            }
+            _ => second.clone(),
+        }
+    }
+
     pub async fn cross_check(&self, sql: &str, rows: &Rows, second: &SecondQuery) -> Result<Check, Failure> {
         let language = self.language;
         let not_run = |reason| Ok(Check::not_run(CheckName::SecondQuery, reason));

@@ -1,7 +1,7 @@
 //! Whether a figure is money or a fraction, where no definition says so.
 
 use tieout_types::definitions::Format;
-use tieout_types::names::{split_column, unquote};
+use tieout_types::names::{split_column, unquote, written};
 use tieout_types::plan::{Expression, Statistic, WindowKind};
 use tieout_types::profile::{ColumnProfile, ColumnRole};
 use tieout_types::{Catalog, DisplayRole, Pipeline, same_name};
@@ -47,6 +47,10 @@ impl Units<'_> {
         let is_money = |of: &Expression| unit(of) == Some(Format::Currency);
         match figure {
             E::Column(name) => self.of_column(name),
+            E::Metric(name) if let Some(metric) = self.catalog.unlisted.get(name) => {
+                let (_, column) = plain_call(metric.sql.as_deref()?)?;
+                self.of_column(&format!("{}.{}", metric.table.as_ref()?, written(&column)))
+            }
             E::Metric(name) => self.catalog.definitions.metric(name)?.1.format.filter(is_unit),
             E::Field(name) => self
                 .plan
@@ -92,8 +96,7 @@ impl Units<'_> {
     fn of_column(&self, name: &str) -> Option<Format> {
         let (table, column) = self.place(name)?;
         let is_of_column = |sql: &str| {
-            let (call, argument) = sql.trim().strip_suffix(')').and_then(|sql| sql.split_once('(')).unwrap_or_default();
-            ["sum", "avg"].iter().any(|it| same_name(call, it)) && same_name(&split_column(argument).1, &column)
+            plain_call(sql).is_some_and(|(call, of)| ["sum", "avg"].contains(&call.as_str()) && same_name(&of, &column))
         };
         let mut metrics = self.catalog.definitions.metrics.values().filter(|metric| {
             metric.table.as_ref().is_some_and(|own| same_name(&unquote(own), &table))
@@ -120,6 +123,13 @@ impl Units<'_> {
         let only = || if let [table] = self.catalog.schema.tables.as_slice() { Some(table.name.clone()) } else { None };
         Some((table.or(from).or_else(only)?, column))
     }
+}
+
+/// The function and the column of an aggregate that has its column's unit.
+fn plain_call(sql: &str) -> Option<(String, String)> {
+    let (call, argument) = sql.trim().strip_suffix(')')?.split_once('(')?;
+    let call = call.to_lowercase();
+    ["sum", "avg", "min", "max", "median"].contains(&call.as_str()).then(|| (call, split_column(argument).1))
 }
 
 fn is_unit(format: &Format) -> bool {

@@ -448,3 +448,25 @@ fn each_month_is_compared_with_the_one_before_it() {
     };
     assert_eq!(got, [1, 2, 3, 4].map(|month| [fees(month), fees(month - 1)]));
 }
+
+#[test]
+fn a_share_a_quotient_and_a_running_total_are_traced_to_what_they_are_taken_of() {
+    let world = World::new(&mut Rng::with_seed(15));
+    let mut workspace = Workspace::of(&world);
+    let (fees, month) = ("{metric: fees}", "{bucket: {of: time, grain: month}}");
+    let running = format!("{{window: {{kind: {{running: sum}}, of: {fees}, order: [{{by: {month}}}]}}}}");
+    let steps = format!(
+        "[{{aggregate: {{by: [{month}], measures: [{fees}, {{count: orders}}]}}}}, {{share: total}}, \
+         {{derive: [{{divide: [{fees}, {{count: orders}}]}}, {running}]}}]"
+    );
+    let plan: tieout_types::Pipeline = serde_saphyr::from_str(&steps).unwrap();
+    let result = workspace.run(&compile(&plan, &workspace.catalog, Language::English).unwrap().sql).rows.rows;
+    let in_january = world.orders.iter().filter(|order| chrono::Datelike::month(&order.day) == 1).count();
+    let mut lengths = |column| {
+        let drills = drill(&plan, &workspace.catalog, &result[0], column).unwrap();
+        drills.iter().map(|drill| workspace.run(&drill.sql).rows.rows.len()).collect::<Vec<_>>()
+    };
+    assert_eq!(lengths(2), [in_january, world.orders.len()]);
+    assert_eq!(lengths(5), [in_january, in_january]);
+    assert_eq!(lengths(6), [result.len()]);
+}

@@ -130,3 +130,13 @@ fn a_flat_field_beside_steps_is_sent_back() {
     assert_eq!(Folder::sales().ask_model(&server, "Median amount last month")["error"]["kind"], "model");
     assert_has(&server.tries()[1].json()["messages"][3]["content"], "period");
 }
+
+#[test]
+fn rows_that_do_not_count_are_no_condition_of_a_models_steps() {
+    let definitions = DEFINITIONS.replace("key: [id],", "key: [id], leave_out: {trial: {where: id = 2}},");
+    let (folder, server) =
+        (Folder::with(&[("sales.csv", SALES), ("semantic.yaml", &definitions)]), model_with(median(&[]), MEDIAN));
+    let answer = folder.ask_model(&server, "What is the median amount?");
+    assert_eq!((&answer["status"], &answer["rows"][0][0]), (&json!("verified"), &json!(50.0)), "{answer}");
+    assert_eq!(server.tries().len(), 1);
+}

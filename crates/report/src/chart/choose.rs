@@ -26,7 +26,11 @@ impl Chart {
         if finding.explains_change {
             return shape.waterfall();
         }
-        if shape.rows.len() < 2 {
+        // Records are drawn only by the one figure that they are ranked by.
+        let is_plain_list = finding.plan.as_ref().is_some_and(|plan| {
+            plan.aggregate().is_none() && (plan.order().is_none() || measures(finding).count() > 1)
+        });
+        if shape.rows.len() < 2 || is_plain_list {
             return None;
         }
         let chart = match shape.time_column() {
