@@ -162,7 +162,7 @@ test("the waterfall of an average runs between the two averages, and not between
   });
   const { card } = await visitor.ask("Why did average fare rise in February 2026 compared with January 2026?");
   const labels = (await card.locator("svg text").allTextContents()).map((label) => label.trim());
-  assert.ok(labels.includes("12") && labels.includes("18") && !labels.includes("33"), labels.join(" | "));
+  assert.ok(labels.includes("12.00") && labels.includes("18.00") && !labels.includes("33.00"), labels.join(" | "));
 });
 
 test("the working is folded away: checks, assumptions, SQL, requests and files", async (t) => {

@@ -3,7 +3,9 @@
 use tieout_messages::{NOISE, format_cell, say};
 use tieout_semantic::{ColumnKind, Compiled, assuming, regrouped};
 use tieout_types::plan::{Movement, Step};
-use tieout_types::{Answer, AuthoredQuery, DisplayRole, Failure, Language, Pipeline, PlanOrSql, Query, Stage, Value};
+use tieout_types::{
+    Answer, AuthoredQuery, DisplayRole, Failure, Finding, Language, Pipeline, PlanOrSql, Query, Stage, Value,
+};
 
 use crate::analyst::Answering;
 use crate::run::variant;
@@ -34,7 +36,7 @@ impl Answering<'_> {
             regrouped(&plan, Vec::new(), |step| !matches!(step, Step::Explain(_) | Step::Sort(_) | Step::Take { .. }));
         let compiled = self.compile(&whole_plan)?;
         let whole = self.find_plan(&recipe, &whole_plan, compiled.clone()).await?;
-        let Some(change) = whole.rows.rows.first().and_then(|row| change_in(row, &compiled, &plan, language)) else {
+        let Some(change) = change_in(&whole, &compiled, &plan, language) else {
             let sentence = describe_result(&whole, language);
             return self.conclude(whole, sentence);
         };
@@ -128,12 +130,16 @@ impl Answering<'_> {
 }
 
 /// `None` when either period has no figure.
-fn change_in(row: &[Value], compiled: &Compiled, plan: &Pipeline, language: Language) -> Option<Change> {
+fn change_in(whole: &Finding, compiled: &Compiled, plan: &Pipeline, language: Language) -> Option<Change> {
+    let row = whole.rows.rows.first()?;
     let cells = || compiled.columns.iter().zip(row);
-    let (label, format, now) = cells().find_map(|(column, cell)| match column.kind {
-        ColumnKind::Metric { format, .. } => Some((column.label.clone(), format, cell.as_f64())),
-        _ => None,
-    })?;
+    let (label, format, now) =
+        cells().zip(&whole.columns).find_map(|((column, cell), shown)| match (&column.kind, shown.role) {
+            (ColumnKind::Metric { .. }, DisplayRole::Measure(format)) => {
+                Some((column.label.clone(), format, cell.as_f64()))
+            }
+            _ => None,
+        })?;
     let (_, before) = cells().find(|(column, _)| matches!(column.kind, ColumnKind::Earlier { .. }))?;
     Some(Change {
         label,

@@ -7,6 +7,7 @@ use tieout_semantic::{Drill, DrilledRows, Tally};
 use tieout_types::calls::{ListSourceRows, SourceListing};
 use tieout_types::definitions::Format;
 use tieout_types::names::phrase;
+use tieout_types::plan::Expression;
 use tieout_types::{Answer, Ask, Catalog, DisplayRole, Failure, FailureKind, Message, Value, message};
 
 use super::host::Host;
@@ -34,11 +35,11 @@ pub async fn list(call: ListSourceRows, host: &Host) -> Result<Vec<SourceListing
 /// The total is a query of its own over the listing, so it holds even where only the first rows are shown.
 async fn listing(analyst: &Analyst<'_>, units: &Units<'_>, drill: &Drill) -> Result<SourceListing, Failure> {
     let language = analyst.options.language.unwrap_or_default();
-    let format = match &drill.measure {
-        Some(measure) => Some(units.format(measure, Format::Number)),
-        None => analyst.catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format),
-    };
-    let role = DisplayRole::Measure(format.unwrap_or(Format::Number));
+    let defined = analyst.catalog.definitions.metric(&drill.metric).and_then(|(_, metric)| metric.format);
+    let role = DisplayRole::Measure(match &drill.measure {
+        Some(measure) => units.format(measure, Format::Number),
+        None => units.format(&Expression::Metric(drill.metric.clone()), defined.unwrap_or(Format::Number)),
+    });
     let name = phrase(&drill.metric);
     let name = match drill.rows {
         DrilledRows::Earlier => say!(language, "page.answer.earlier_period", name),
