@@ -51,14 +51,8 @@ impl Answering<'_> {
         for &(name, other) in &grounds.taken_by_line {
             remarks.note(say!(language, "meaning.taken_by_line", name = phrase(name), other = phrase(other)));
         }
-        if self.catalog.definitions.unlisted_metrics {
-            let asked =
-                plan.expressions().filter_map(|it| if let Expression::Metric(name) = it { Some(name) } else { None });
-            for (name, metric) in asked.filter_map(|name| self.catalog.definitions.metric(name)) {
-                if let Some(description) = metric.description.as_ref().filter(|it| Language::of(it) == language) {
-                    remarks.note(say!(language, "meaning.definition", name = phrase(name), description));
-                }
-            }
+        for column in &grounds.summed_rates {
+            remarks.doubt(say!(language, "meaning.rate_summed", column));
         }
         let is_nothing = |cell: &Value| cell.as_f64().is_none_or(|number| number == 0.0);
         if finding.rows.rows.iter().flatten().all(is_nothing) {

@@ -95,7 +95,8 @@ impl Answering<'_> {
         };
         let scan = |table| {
             let names = columns_of(table)?;
-            let mut rules = model.rules_for(table, &names, is_count);
+            let mut rules =
+                model.rules_for(table, &names.iter().map(|&name| (table, name)).collect::<Vec<_>>(), is_count);
             rules.retain(|rule| {
                 let is_lifted = columns_of(rule.table).unwrap_or_default().iter().any(|it| model.lifts(rule, it, true));
                 let is_summed =

@@ -83,6 +83,18 @@ impl<'a> Visible<'a> {
         if let Some(time) = definition.time.as_ref().filter(is_allowed) {
             _ = write!(line, " Periods filter on {time}.");
         }
+        if let Some(parent) = definition.parent.as_ref().filter(|it| allowed_column(table, &it.key).is_some()) {
+            _ = write!(line, " Rows with the same {} are the lines of one {}.", parent.key, parent.name);
+            for (columns, how) in
+                [(&parent.repeated, "Repeated on each line"), (&parent.first_line, "On its first line only")]
+            {
+                let columns: Vec<_> =
+                    columns.iter().filter_map(|name| allowed_column(table, name)).map(quote_name).collect();
+                if !columns.is_empty() {
+                    _ = write!(line, " {how}: {}.", columns.join(", "));
+                }
+            }
+        }
         for (name, description) in &definition.columns {
             if allowed_column(table, name).is_some() {
                 _ = write!(line, "\n  {name}: {}", description.trim());

@@ -2,10 +2,11 @@
 
 use tieout_types::definitions::Parent;
 use tieout_types::names::unquote;
-use tieout_types::plan::Expression;
+use tieout_types::plan::{Expression, Statistic};
+use tieout_types::profile::ColumnRole;
 use tieout_types::{Column, Language, Pipeline, Table};
 
-use super::measures::{Aggregation, Aggregations};
+use super::measures::{AggregateSpec, Aggregation, Aggregations};
 use super::names::columns_named;
 use super::rows::{FigureSide, RowSet};
 use super::stages::{RowStep, Stages};
@@ -25,6 +26,8 @@ pub struct Grounds<'a> {
     /// The tables of which a figure takes each parent once.
     pub parents: Vec<(&'a Table, &'a Parent)>,
     pub merged_columns: Vec<(&'a Table, &'a str)>,
+    /// The columns of rates that are added up.
+    pub summed_rates: Vec<&'a str>,
     /// A metric, and a column that both the plan's filter and the metric's own condition are about.
     pub contested: Vec<(&'a str, &'a str)>,
 }
@@ -90,6 +93,12 @@ impl<'a> Grounds<'a> {
             if let Ok((name, _)) = model.metric(&aggregation.name) {
                 add_new(&mut self.metrics, name);
                 self.add_contested(stages, aggregation, name);
+            }
+            if let AggregateSpec::Stated(Expression::Statistic(Statistic::Sum, of)) = &aggregation.spec
+                && let (Expression::Column(_), [(owner, column)]) = (&**of, &columns_named(model, of)[..])
+                && model.column_profile(owner, column).is_some_and(|column| column.role == ColumnRole::Rate)
+            {
+                add_new(&mut self.summed_rates, *column);
             }
             if let Some(time) = time.filter(|_| uses_time) {
                 add_new(&mut self.times, (table, time));

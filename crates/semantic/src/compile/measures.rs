@@ -61,6 +61,8 @@ pub struct Aggregations<'a> {
     /// What the plan splits and filters by.
     restrictions: Vec<Expression>,
     within: Vec<Expression>,
+    /// The columns that the measure at hand adds up. Orders that its sales leave out are not in its divisor either.
+    summed: Vec<(&'a Table, &'a str)>,
     pub list: Vec<Aggregation<'a>>,
     /// Each metric for which its `by_line` was taken, with that.
     pub taken_by_line: Vec<(&'a str, &'a str)>,
@@ -73,10 +75,22 @@ impl<'a> Aggregations<'a> {
         from: Option<&'a Table>,
         restrictions: Vec<Expression>,
     ) -> Self {
-        Self { model, language, from, restrictions, within: Vec::new(), list: Vec::new(), taken_by_line: Vec::new() }
+        Self {
+            model,
+            language,
+            from,
+            restrictions,
+            within: Vec::new(),
+            summed: Vec::new(),
+            list: Vec::new(),
+            taken_by_line: Vec::new(),
+        }
     }
 
     pub fn formula(&mut self, measure: &Expression) -> Result<Formula> {
+        let mut alone = Self { list: Vec::new(), ..self.clone() };
+        bind(&mut alone, measure)?;
+        self.summed = alone.list.iter().filter(|it| it.is_sum()).flat_map(|it| self.columns_of(it)).collect();
         let value = bind(self, measure)?;
         let formula = self.with_marks(value);
         if formula.uses.is_empty() { Err(self.misplaced(measure)) } else { Ok(formula) }
@@ -150,25 +164,36 @@ impl<'a> Aggregations<'a> {
 
     /// Says which rows it is taken over, by the columns that its value is made of.
     fn with_rows(&self, aggregation: Aggregation<'a>) -> Aggregation<'a> {
-        let (model, table) = (self.model, aggregation.table);
-        let (named, all_rows) = match &aggregation.spec {
-            AggregateSpec::Stated(measure) => (columns_named(model, measure), false),
-            AggregateSpec::Defined(MetricForm::Rows(sql) | MetricForm::Groups { having: sql, .. }) => {
-                let own = model.columns_in(table, &sql.to_string()).into_iter().map(|it| (table, it.name.as_str()));
-                (own.collect(), model.metric(&aggregation.name).is_ok_and(|(_, metric)| metric.all_rows))
-            }
-        };
-        let columns: Vec<&str> = named.iter().filter(|(owner, _)| owner.name == table.name).map(|it| it.1).collect();
-        let is_of_parent = |parent: &Parent| !columns.is_empty() && columns.iter().all(|column| parent.has(column));
+        let (model, table, columns) = (self.model, aggregation.table, self.columns_of(&aggregation));
+        let own = || columns.iter().filter(|(owner, _)| owner.name == table.name);
+        let is_of_parent = |parent: &Parent| own().next().is_some() && own().all(|(_, column)| parent.has(column));
         let is_tally = aggregation.is_count && aggregation.nature == Additivity::Tally;
-        let mut rules = if all_rows { Vec::new() } else { model.rules_for(table, &columns, aggregation.is_count) };
-        rules.retain(|rule| !rule.subtracts || aggregation.is_sum());
+        let mut rules = model.rules_for(table, &[&columns[..], &self.summed].concat(), aggregation.is_count);
+        let is_signed =
+            |rule: &BoundRule| model.rules_for(table, &columns, false).contains(rule) && aggregation.is_sum();
+        let is_defined = matches!(aggregation.spec, AggregateSpec::Defined(_));
+        let all_rows = is_defined && model.metric(&aggregation.name).is_ok_and(|(_, metric)| metric.all_rows);
+        rules.retain(|rule| !all_rows && (!rule.subtracts || is_signed(rule)));
         Aggregation { per_parent: !is_tally && model.parent(table).is_some_and(is_of_parent), rules, ..aggregation }
+    }
+
+    fn columns_of(&self, Aggregation { table, spec, .. }: &Aggregation<'a>) -> Vec<(&'a Table, &'a str)> {
+        match spec {
+            AggregateSpec::Stated(measure) => columns_named(self.model, measure),
+            AggregateSpec::Defined(MetricForm::Rows(sql) | MetricForm::Groups { having: sql, .. }) => self
+                .model
+                .columns_in(table, &sql.to_string())
+                .into_iter()
+                .map(|it| (*table, it.name.as_str()))
+                .collect(),
+        }
     }
 
     fn mark(&mut self, new: Aggregation<'a>) -> Expr {
         let new = self.with_rows(new);
-        let is_it = |it: &Aggregation| (&it.name, &it.spec, &it.within) == (&new.name, &new.spec, &new.within);
+        let is_it = |it: &Aggregation<'a>| {
+            (&it.name, &it.spec, &it.within, &it.rules) == (&new.name, &new.spec, &new.within, &new.rules)
+        };
         let position = self.list.iter().position(is_it).unwrap_or(self.list.len());
         if position == self.list.len() {
             self.list.push(new);

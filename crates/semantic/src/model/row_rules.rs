@@ -38,13 +38,14 @@ impl<'a> Model<'a> {
         rules.collect()
     }
 
-    /// Those that hold for a figure of these columns of the table, its ancestors' rules too.
-    pub fn rules_for(&self, table: &'a Table, columns: &[&str], is_count: bool) -> Vec<BoundRule<'a>> {
+    /// Those that hold for the table's rows under a figure of these columns, its ancestors' rules too.
+    pub fn rules_for(&self, table: &'a Table, columns: &[(&Table, &str)], is_count: bool) -> Vec<BoundRule<'a>> {
         let bind = |rule: BoundRule<'a>| {
             let is_read = |written: &String| {
                 let (owner, column) = split_column(written);
-                same_name(owner.as_deref().unwrap_or(&rule.table.name), &table.name)
-                    && (column == "*" && is_count || columns.iter().any(|own| same_name(own, &column)))
+                let is_owner = |table: &Table| same_name(owner.as_deref().unwrap_or(&rule.table.name), &table.name);
+                column == "*" && is_count && is_owner(table)
+                    || columns.iter().any(|(table, own)| is_owner(table) && same_name(own, &column))
             };
             let holds = rule.rule.of.is_empty() && rule.table.name == table.name || rule.rule.of.iter().any(is_read);
             if !holds {

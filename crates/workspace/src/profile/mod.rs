@@ -84,6 +84,7 @@ fn nouns(table: &TableFacts) -> Vec<String> {
     if is_plural || !name.is_ascii() && words.len() == 1 {
         let whole = (words.len() <= 2).then(|| singular(&words.join(" ")));
         named = whole.into_iter().chain(words.last().map(|last| singular(last))).collect();
+        named.sort_by_key(|noun| kindred_nouns(noun).is_empty());
     }
     let phrases: Vec<&str> = table.columns.iter().map(|column| column.spelled.as_str()).collect();
     let by_columns = nouns_suggested_by(&phrases);

@@ -4,8 +4,11 @@ mod audit;
 mod cases;
 mod drafts;
 mod edits;
+mod exports;
+mod grain;
 mod loading;
 mod money;
+mod profiles;
 mod resaved;
 
 use tieout_types::{Audit, Failure, Language, Query, QueryResult, Request, Response, Setup, SourceFile};
@@ -48,4 +51,23 @@ fn download(session: &mut Session, table: &str) -> String {
 
 fn file(name: &str, contents: impl Into<Vec<u8>>) -> SourceFile {
     SourceFile { name: name.into(), bytes: contents.into() }
+}
+
+/// The rows of a plan, sorted and to the cent. No check on the data may fail, coverage aside.
+#[track_caller]
+fn figures(session: &mut Session, plan: serde_json::Value) -> String {
+    let (catalog, plan) = (describe(session).catalog, serde_json::from_value::<tieout_types::Pipeline>(plan).unwrap());
+    let sql = tieout_semantic::compile(plan, &catalog, Language::English).unwrap().sql;
+    let result = query(session, &sql, Some(Language::English)).unwrap();
+    let failed =
+        result.checks.iter().find(|it| it.passed != Some(true) && it.name != tieout_types::CheckName::Coverage);
+    assert_eq!(failed, None, "{sql}");
+    let cell = |cell: &serde_json::Value| match cell.as_f64() {
+        Some(number) => ((number * 100.0).round() / 100.0 + 0.0).to_string(),
+        None => cell.as_str().unwrap_or("-").to_owned(),
+    };
+    let rows = tieout_messages::raw_rows(&result.rows.rows);
+    let mut rows: Vec<String> = rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ")).collect();
+    rows.sort();
+    rows.join(", ")
 }

@@ -27,7 +27,7 @@ impl<'a> Stages<'a> {
     /// Those that hold for a list, which is a figure of whatever it is sorted by.
     pub fn rules_of_records(&self, table: &'a Table) -> Vec<BoundRule<'a>> {
         let sorted = self.record_order.iter().flatten().flat_map(|key| columns_named(self.model, &key.by));
-        let mut rules = self.model.rules_for(table, &sorted.map(|(_, column)| column).collect::<Vec<_>>(), false);
+        let mut rules = self.model.rules_for(table, &sorted.collect::<Vec<_>>(), false);
         rules.retain(|rule| !rule.subtracts);
         self.unlifted(&rules, &[])
     }
