@@ -91,7 +91,12 @@ pub enum Sense {
     FileWord,
     /// Only helps to take run-together names apart.
     Common,
+    /// Says what kind of event a row is.
+    RowKind,
     /// The rest are cells, not names.
+    SaleRow,
+    Refund,
+    Payout,
     Yes,
     No,
     Void,

@@ -35,6 +35,8 @@ pub struct Export {
     time: Option<String>,
     /// The column that says which one of each thing.
     ids: IndexMap<String, String>,
+    /// Columns that add up, though their names say otherwise.
+    amounts: Vec<String>,
     parent: Option<LinesOf>,
     leave_out: IndexMap<String, Value>,
     metrics: IndexMap<String, Value>,
@@ -85,6 +87,8 @@ impl Export {
         let blanks = Blanks::of(table);
         let ids: Vec<_> =
             self.ids.iter().filter_map(|(thing, column)| Some((thing, blanks.position(column)?))).collect();
+        let amounts: Vec<_> = self.amounts.iter().filter_map(|column| blanks.position(column)).collect();
+        amounts.into_iter().for_each(|position| table.columns[position].role = ColumnRole::Amount);
         for (thing, position) in ids {
             table.columns[position].role = ColumnRole::Id { of: Some(thing.clone()) };
         }

@@ -4,7 +4,7 @@
 use tieout_headers::{Sense, words};
 use tieout_sql::quote_text;
 use tieout_types::Definitions;
-use tieout_types::definitions::{RowRule, Standing};
+use tieout_types::definitions::{RowRule, Standing, TableDefinition};
 use tieout_types::names::written;
 use tieout_types::profile::ColumnRole;
 
@@ -33,7 +33,11 @@ pub fn add(definitions: &mut Definitions, tables: &[TableFacts], links: &[Link],
         let of_lines = children.filter(|child| !child.has_dates()).flat_map(|child| {
             self::figures(child).map(|column| format!("{}.{}", written(child.name()), written(column.name)))
         });
-        own.leave_out.extend(void(table, figures.chain(of_lines).collect()));
+        let of: Vec<String> = figures.chain(of_lines).collect();
+        if is_of_trade(table) && !of.is_empty() {
+            own.leave_out.extend(void(table, &of).into_iter().chain(refunded(table, &of)));
+            add_kinds(own, table, &of);
+        }
         own.leave_out.extend(leavers(table));
     }
     if let Some((direction, amount)) = table.with_role(ColumnRole::Direction).next().zip(main_amount(table)) {
@@ -56,24 +60,64 @@ fn figures<'t, 'a>(table: &'t TableFacts<'a>) -> impl Iterator<Item = &'t Column
     table.with_role(ColumnRole::Amount).chain(quantity(table))
 }
 
-fn void(table: &TableFacts, of: Vec<String>) -> Option<(String, RowRule)> {
-    // A cancelled subscription was paid for while it ran, and a rejected application has the amount that was asked.
-    let is_of_trade =
-        !table.nouns.iter().any(|it| tieout_headers::listed("person account loan claim product ticket", it));
-    let is_void = |value: &str| {
-        tieout_headers::has(value, &[Sense::Void])
-            && !words(value).iter().any(|it| it == "not" || it == "non")
-            && !value.starts_with('未')
-    };
-    let (status, condition) = table.with_role(ColumnRole::Status).find_map(|it| Some((it, is_any_of(it, is_void)?)))?;
+/// A cancelled subscription was paid for while it ran, and a rejected application has the amount that was asked.
+fn is_of_trade(table: &TableFacts) -> bool {
+    !table.nouns.iter().any(|noun| tieout_headers::listed("person account loan claim product ticket", noun))
+}
+
+/// Whether a cell has a word of this sense, and does not deny it.
+fn says(value: &str, sense: Sense) -> bool {
+    let is_denied = words(value).iter().any(|word| word == "not" || word == "non") || value.starts_with('未');
+    tieout_headers::has(value, &[sense]) && !is_denied
+}
+
+/// The rule for the rows whose value has this sense, named after those values.
+fn rule_for(column: &ColumnFacts, sense: Sense, of: &[String], standing: Standing) -> Option<(String, RowRule)> {
+    let condition = is_any_of(column, |value| says(value, sense))?;
     let names: Vec<String> =
-        status.counts.folded().filter(|value| is_void(value)).map(|it| words(&it).join("_")).collect();
-    let reasons =
-        table.columns.iter().filter(|it| it.says_word("cancellation cancel decline failure") || it.says(Sense::Void));
-    let unless_by = [status].into_iter().chain(reasons).map(|column| written(column.name)).collect();
+        column.counts.folded().filter(|it| says(it, sense)).map(|it| words(&it).join("_")).collect();
     let name = names.join(if names.concat().is_ascii() { "_or_" } else { "或" });
-    let rule = RowRule { condition, of, unless_by, synonyms: Vec::new(), standing: Standing::Assumed };
-    (is_of_trade && !rule.of.is_empty()).then_some((name, rule))
+    Some((
+        name,
+        RowRule { condition, of: of.to_vec(), unless_by: vec![written(column.name)], synonyms: Vec::new(), standing },
+    ))
+}
+
+/// By a status, a flag, or the date on which it happened.
+fn void(table: &TableFacts, of: &[String]) -> Option<(String, RowRule)> {
+    let about =
+        || table.columns.iter().filter(|it| it.says_word("cancellation cancel decline") || it.says(Sense::Void));
+    let marked = |column: &ColumnFacts| {
+        let dated = column.data_type().is_temporal().then(|| format!("{} IS NOT NULL", column.sql()));
+        let name =
+            column.spelled.split(' ').find(|word| says(word, Sense::Void))?.trim_start_matches("是否").to_owned();
+        let condition = flag_condition(column).or(dated)?;
+        Some((name, RowRule { condition, of: of.to_vec(), standing: Standing::Assumed, ..RowRule::default() }))
+    };
+    let by_status = table.with_role(ColumnRole::Status).find_map(|it| rule_for(it, Sense::Void, of, Standing::Assumed));
+    let (name, mut rule) = by_status.or_else(|| about().find_map(marked))?;
+    rule.unless_by.extend(about().map(|column| written(column.name)));
+    Some((name, rule))
+}
+
+/// A sale that was later refunded is in gross sales and not in net.
+fn refunded(table: &TableFacts, of: &[String]) -> Option<(String, RowRule)> {
+    table.with_role(ColumnRole::Status).find_map(|status| rule_for(status, Sense::Refund, of, Standing::Suspected))
+}
+
+/// Refunds and payouts that are rows of their own among the sales.
+fn add_kinds(own: &mut TableDefinition, table: &TableFacts, of: &[String]) {
+    let has_sales = |column: &&ColumnFacts| {
+        tieout_headers::has(&column.spelled, &[Sense::RowKind])
+            && column.counts.folded().any(|it| Sense::SaleRow.covers(&it))
+    };
+    let Some(kind) = table.with_role(ColumnRole::Label).find(has_sales) else { return };
+    let is_unsigned = figures(table).all(|column| column.range().0 >= 0.0);
+    if is_unsigned && table.with_role(ColumnRole::Direction).next().is_none() {
+        own.subtract.extend(rule_for(kind, Sense::Refund, of, Standing::Assumed));
+    }
+    let is_a_shops = kind.counts.folded().any(|value| Sense::Sales.covers(&value) || value == "charge");
+    own.leave_out.extend(rule_for(kind, Sense::Payout, of, Standing::Assumed).filter(|_| is_a_shops));
 }
 
 /// A list of staff often keeps those who have left, and only its owner knows whether a question means them too.

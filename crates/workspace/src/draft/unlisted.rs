@@ -101,10 +101,9 @@ fn aggregates(profile: &TableFacts, column: &ColumnFacts) -> impl Iterator<Item 
     let table = singular(&profile.phrase);
     let mut subjects =
         vec![column.phrase.clone(), tieout_headers::words(column.name).join(" "), format!("{table} {}", column.phrase)];
-    subjects.extend(profile.short_phrase(column));
     subjects.retain(|subject| !subject.is_empty());
     let (says_total, is_added_up) = (column.has_word("total"), is_added_up(column));
-    let own_phrases: Vec<String> = [column.phrase.clone()].into_iter().chain(profile.short_phrase(column)).collect();
+    let own_phrases: Vec<String> = vec![column.phrase.clone()];
     AGGREGATES.into_iter().skip(usize::from(is_running_balance(profile, column))).map(
         move |(function, befores, chinese)| {
             let is_sum = function == "SUM";

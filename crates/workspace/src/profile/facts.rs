@@ -128,20 +128,6 @@ impl<'a> TableFacts<'a> {
         Some(key.subject()).filter(|subject| key.is_identifier && subject.len() > 2)
     }
 
-    /// "debit" for `Debit Amount (EUR)`, unless another column goes by that too.
-    pub fn short_phrase(&self, column: &ColumnFacts) -> Option<String> {
-        let short = |column: &ColumnFacts| {
-            let unit =
-                column.name.find(['(', '（', '[']).map(|start| tieout_headers::words(&column.name[start..]).join(" "));
-            let bare = unit.and_then(|unit| column.phrase.strip_suffix(&unit)).unwrap_or(&column.phrase).trim();
-            let shorter = [" amount", " amt", " sold"].iter().find_map(|ending| bare.strip_suffix(ending));
-            shorter.filter(|words| !words.ends_with("total")).unwrap_or(bare).to_owned()
-        };
-        let own = short(column);
-        let is_shared = self.columns.iter().any(|other| other.name != column.name && short(other) == own);
-        (!own.is_empty() && own != column.phrase && !is_shared && !self.is_named_by(&own)).then_some(own)
-    }
-
     pub fn is_unique(&self, columns: &[usize]) -> bool {
         let values: Vec<Vector> = columns.iter().map(|&column| self.columns[column].values.clone()).collect();
         let are_distinct = |values: &[Vector]| distinct(values, values[0].len()) == values[0].len();

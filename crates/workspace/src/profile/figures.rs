@@ -13,6 +13,8 @@ use super::facts::{ColumnFacts, TableFacts};
 const LONGEST_LABEL: usize = 80;
 /// How many columns are searched for what moves a balance.
 const MOST_COMPARED: usize = 12;
+/// What a level is of, and its date, are among this many first columns.
+const MOST_SEARCHED: usize = 60;
 
 pub fn is_measure(column: &ColumnFacts) -> bool {
     let phrase = column.phrase.as_str();
@@ -60,8 +62,10 @@ pub fn is_running_balance(profile: &TableFacts, column: &ColumnFacts) -> bool {
 
 /// Whether it is one running balance, and not one after another for several accounts. Each currency has its own.
 pub fn is_one_balance(profile: &TableFacts, column: &ColumnFacts) -> bool {
-    let has_currencies = profile.columns.iter().any(|other| other.says(Sense::Currency) && other.counts.distinct > 1);
-    running_share(profile, column) >= if has_currencies { 0.8 } else { 0.97 }
+    let has_currencies =
+        || profile.columns.iter().any(|other| other.counts.distinct > 1 && other.says(Sense::Currency));
+    let share = running_share(profile, column);
+    share >= 0.97 || share >= 0.8 && has_currencies()
 }
 
 /// The share of a balance's moves that an amount on the same or the next row explains.
@@ -89,10 +93,12 @@ fn running_share(profile: &TableFacts, column: &ColumnFacts) -> f64 {
 pub fn snapshot_date<'a>(profile: &TableFacts<'a>, column: &ColumnFacts) -> Option<&'a str> {
     let is_level = column.has(Sense::Balance) || column.has(Sense::Level);
     let is_flow = column.has(Sense::Flow) || column.phrase.ends_with(" in");
-    if !is_level || is_flow || !profile.has_dates() {
+    if !is_level || is_flow {
         return None;
     }
-    let (dates, others): (Vec<_>, Vec<_>) = profile.columns.iter().partition(|it| it.data_type().is_temporal());
+    let leading = profile.columns.iter().take(MOST_SEARCHED);
+    let (dates, others): (Vec<_>, Vec<_>) = leading.partition(|it| it.data_type().is_temporal());
+    dates.first()?;
     let labels = others.iter().filter(|it| !is_measure(it));
     // An id stays the same while a status beside it changes.
     let ids = labels.clone().filter(|it| it.is_identifier).map(|it| vec![it.values.clone()]);

@@ -1,6 +1,6 @@
 //! Finds the order in a file of order lines: the columns that are the same on each of its lines, or on its first only.
 
-use tieout_engine::keys::{Codes, Groups};
+use tieout_engine::keys::Groups;
 use tieout_engine::vector::Vector;
 use tieout_headers::Sense;
 use tieout_types::definitions::Parent;
@@ -41,19 +41,31 @@ impl Lines {
         if cells.validity().is_some_and(|filled| self.later.iter().all(|&(row, _)| !filled.get_bit(row))) {
             return Layout::FirstLine;
         }
-        let agrees = || {
-            let codes = Codes::of(std::slice::from_ref(cells), cells.len()).build;
-            self.later.iter().all(|&(row, first)| codes[row] == codes[first])
-        };
         let starts_alike = self.later.iter().take(FIRST_TRIED).all(|&(row, first)| cells.get(row) == cells.get(first));
-        if starts_alike && agrees() { Layout::Repeated } else { Layout::OfLine }
+        if starts_alike && !self.differ(cells, true) { Layout::Repeated } else { Layout::OfLine }
     }
 
     /// Whether two lines of one parent say different things. An empty cell says nothing.
     pub fn disagree(&self, cells: &Vector) -> bool {
-        let (codes, filled) = (Codes::of(std::slice::from_ref(cells), cells.len()).build, cells.validity());
-        let is_filled = |row: usize| filled.as_ref().is_none_or(|filled| filled.get_bit(row));
-        self.later.iter().any(|&(row, first)| is_filled(row) && is_filled(first) && codes[row] != codes[first])
+        self.differ(cells, false)
+    }
+
+    fn differ(&self, cells: &Vector, gaps_differ: bool) -> bool {
+        let filled = cells.validity();
+        let any = |is_other: &dyn Fn(usize, usize) -> bool| {
+            self.later.iter().any(|&(row, first)| {
+                match filled.as_ref().map(|it| (it.get_bit(row), it.get_bit(first))) {
+                    None | Some((true, true)) => is_other(row, first),
+                    Some((own, firsts)) => gaps_differ && own != firsts,
+                }
+            })
+        };
+        if cells.data_type() == DataType::Text {
+            let texts: Vec<_> = cells.texts().collect();
+            return any(&|row, first| texts[row] != texts[first]);
+        }
+        let words = cells.words();
+        any(&|row, first| words[row] != words[first])
     }
 
     /// How many of the first parents with several lines have a value other than 0 in the column.
