@@ -27,7 +27,6 @@ payouts: {format: currency, words: "payout, paid out, withdrawals, withdrawn, �
 chargebacks: {format: currency, words: "disputed amount, chargeback amount, 拒付金额"}
 number_of_chargebacks: {format: integer, words: "number of disputes, how many chargebacks, how many disputes, 拒付笔数"}
 failure_rate: {format: percent, words: "decline rate, failed payment rate, 失败率"}
-profit_margin: {format: percent, words: "利润率"}
 spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 支出金额"}
 income: {format: currency, words: "money in, inflow, incomings, total income, 收入, 进账, 收入金额"}
 net_cash_flow: {format: currency, words: "cash flow, net flow, 结余, 收支差额, 净现金流"}

@@ -73,6 +73,8 @@ pub enum Sense {
     Order,
     Customer,
     Product,
+    Discount,
+    Payee,
     Debit,
     Credit,
     Status,

@@ -21,7 +21,7 @@ metrics:
     description: price × quantity, before discounts, refunds, tax and shipping
     sql: SUM(${#Lineitem price} * ${#Lineitem quantity})
   sales:
-    description: order totals with tax and shipping, before refunds
+    description: order totals with tax and shipping, before refunds; for a product, price × quantity
     sql: SUM(${#Total})
     by_line: ${@gross_sales|=}
   net_sales:

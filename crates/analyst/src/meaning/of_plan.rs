@@ -1,6 +1,6 @@
 //! What a plan's figures rest on. Code compiled the plan, so it follows every rule that is applied.
 
-use tieout_headers::plural;
+use tieout_headers::{kindred_nouns, plural};
 use tieout_messages::{format_cell, label, say, words};
 use tieout_semantic::compile::Census;
 use tieout_semantic::model::BoundRule;
@@ -41,7 +41,9 @@ impl Answering<'_> {
         for &(table, parent) in &grounds.parents {
             match model.parent_conclusion(table).filter(|_| parent.assumed) {
                 Some(conclusion) => remarks.assume(self.assumption(conclusion, again)),
-                None => remarks.note(say!(language, "meaning.each_parent_once", parent = parent.name)),
+                None => {
+                    remarks.note(say!(language, "meaning.each_parent_once", parent = self.translated(&parent.name)))
+                }
             }
         }
         for &(table, column) in &grounds.merged_columns {
@@ -107,9 +109,15 @@ impl Answering<'_> {
 
     fn things(&self, census: &Census) -> String {
         let nouns = self.semantic.profile(census.table).into_iter().flat_map(|profile| &profile.nouns);
-        let mut nouns = census.parent.map_or(nouns.collect(), |parent| vec![&parent.name]).into_iter();
+        let parent = census.parent.map(|parent| self.translated(&parent.name));
+        let mut nouns = parent.into_iter().chain(nouns.filter(|_| census.parent.is_none()).map(String::as_str));
         let noun = nouns.find(|noun| Language::of(noun) == self.language);
-        noun.map_or_else(|| label!(self.language, "meaning.rows").to_owned(), |noun| plural(noun))
+        noun.map_or_else(|| label!(self.language, "meaning.rows").to_owned(), plural)
+    }
+
+    /// In the answer's language, if it is a known noun.
+    fn translated<'n>(&self, noun: &'n str) -> &'n str {
+        [noun].into_iter().chain(kindred_nouns(noun)).find(|noun| Language::of(noun) == self.language).unwrap_or(noun)
     }
 
     /// The same figures for each kind of row, which lifts the rule for this once.

@@ -63,6 +63,8 @@ pub struct Aggregations<'a> {
     within: Vec<Expression>,
     /// The columns that the measure at hand adds up. Orders that its sales leave out are not in its divisor either.
     summed: Vec<(&'a Table, &'a str)>,
+    /// The groups have to add up to the change in the very metric that was asked about.
+    pub is_explained: bool,
     pub list: Vec<Aggregation<'a>>,
     /// Each metric for which its `by_line` was taken, with that.
     pub taken_by_line: Vec<(&'a str, &'a str)>,
@@ -82,6 +84,7 @@ impl<'a> Aggregations<'a> {
             restrictions,
             within: Vec::new(),
             summed: Vec::new(),
+            is_explained: false,
             list: Vec::new(),
             taken_by_line: Vec::new(),
         }
@@ -154,7 +157,8 @@ impl<'a> Aggregations<'a> {
             }
             _ => false,
         };
-        if !self.restrictions.iter().chain(&self.within).flat_map(|it| columns_named(model, it)).any(is_of_line) {
+        let mut columns = self.restrictions.iter().chain(&self.within).flat_map(|it| columns_named(model, it));
+        if self.is_explained || !columns.any(is_of_line) {
             return Ok(metric);
         }
         let other = model.measure(other)?;
@@ -167,14 +171,13 @@ impl<'a> Aggregations<'a> {
         let (model, table, columns) = (self.model, aggregation.table, self.columns_of(&aggregation));
         let own = || columns.iter().filter(|(owner, _)| owner.name == table.name);
         let is_of_parent = |parent: &Parent| own().next().is_some() && own().all(|(_, column)| parent.has(column));
-        let is_tally = aggregation.is_count && aggregation.nature == Additivity::Tally;
         let mut rules = model.rules_for(table, &[&columns[..], &self.summed].concat(), aggregation.is_count);
         let is_signed =
             |rule: &BoundRule| model.rules_for(table, &columns, false).contains(rule) && aggregation.is_sum();
         let is_defined = matches!(aggregation.spec, AggregateSpec::Defined(_));
         let all_rows = is_defined && model.metric(&aggregation.name).is_ok_and(|(_, metric)| metric.all_rows);
         rules.retain(|rule| !all_rows && (!rule.subtracts || is_signed(rule)));
-        Aggregation { per_parent: !is_tally && model.parent(table).is_some_and(is_of_parent), rules, ..aggregation }
+        Aggregation { per_parent: model.parent(table).is_some_and(is_of_parent), rules, ..aggregation }
     }
 
     fn columns_of(&self, Aggregation { table, spec, .. }: &Aggregation<'a>) -> Vec<(&'a Table, &'a str)> {
@@ -364,7 +367,7 @@ impl Aggregation<'_> {
             AggregateSpec::Defined(MetricForm::Rows(sql)) => expression::aggregates_only_with(sql, &["min", "max"]),
             AggregateSpec::Defined(MetricForm::Groups { .. }) => true,
         };
-        self.per_parent && !is_unmoved
+        self.per_parent && !is_unmoved && !(self.is_count && self.nature == Additivity::Tally)
     }
 }
 

@@ -225,6 +225,7 @@ impl<'a> Stages<'a> {
         let conditions = self.row_steps.iter().map(RowStep::expression);
         let restrictions = self.keys.iter().map(|key| &key.value).chain(conditions).cloned().collect();
         self.aggregations = Aggregations::new(self.model, self.language, self.from, restrictions);
+        self.aggregations.is_explained = self.explain.is_some();
 
         let (sorts, others): (Vec<_>, Vec<_>) = self.steps_on_groups().partition(|step| matches!(step, Step::Sort(_)));
         let mut named = Vec::new();

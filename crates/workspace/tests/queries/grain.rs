@@ -147,3 +147,27 @@ fn a_defined_parent_whose_lines_disagree_fails_a_check() {
     let checks = query(&mut session, &sql, Some(Language::English)).unwrap().checks;
     assert!(checks.iter().any(|check| check.name == CheckName::DoubleCounting && check.passed == Some(false)));
 }
+
+#[test]
+fn a_window_over_a_parents_figure_takes_each_parent_once() {
+    // The orders average 30, and their lines 40.
+    let rows = "Order No,Order Total,Item,Qty\n1,55,Rope,2\n1,55,Oar,1\n1,55,Sail,3\n2,34,Rope,2\n3,1,Rope,9\n";
+    let total = json!({"column": "\"Order Total\""});
+    let above = json!({"filter": {"is": [total, "above", {"window": {"kind": {"whole": "average"}, "of": total}}]}});
+    let plan = |measure: Value| json!([{"from": "till"}, above, {"aggregate": {"measures": [measure]}}]);
+    let mut session = session(None, [("till.csv", rows)]);
+    assert_eq!(figures(&mut session, plan(json!({"metric": "number_of_orders"}))), "2");
+    let of_lines: Pipeline = serde_json::from_value(plan(json!({"metric": "units_sold"}))).unwrap();
+    assert!(tieout_semantic::compile(of_lines, &describe(&mut session).catalog, Language::English).is_err());
+}
+
+#[test]
+fn the_parts_of_a_change_are_of_the_same_rows_and_metric_as_the_whole() {
+    let rows = "Order No,Day,Status,Order Total,Item,Qty,Unit Price\n1,2026-08-05,Paid,40,Rope,2,10\n\
+        1,2026-08-05,Paid,40,Oar,1,15\n2,2026-09-05,Paid,25,Rope,2,10\n3,2026-09-06,Void,900,Oar,9,15\n";
+    let why = |by: &str| json!({"metrics": ["sales"], "by": [by], "period": "last month", "compare": "previous_period", "explain": "drop"});
+    let mut session = session(None, [("till.csv", rows)]);
+    assert_eq!(figures(&mut session, why("status")), "Paid 25 40 -15 -0.38");
+    let by_item: Pipeline = serde_json::from_value(why("item")).unwrap();
+    assert!(tieout_semantic::compile(by_item, &describe(&mut session).catalog, Language::English).is_err());
+}

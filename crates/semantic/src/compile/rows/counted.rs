@@ -2,7 +2,8 @@
 
 use sqlparser::ast::{Expr, FunctionArg, FunctionArgExpr, FunctionArguments};
 use tieout_types::definitions::Standing;
-use tieout_types::plan::Expression;
+use tieout_types::plan::WindowKind::{Moving, Running, Whole};
+use tieout_types::plan::{Expression, Statistic};
 use tieout_types::{Table, message};
 
 use super::{FigureSide, RowSet};
@@ -36,12 +37,17 @@ impl<'a> Stages<'a> {
         let measures = self.measures.iter().flat_map(|(measure, _)| measure.value.parts());
         let in_measures = measures.filter_map(|part| match part {
             Expression::Where(_, condition) | Expression::If(condition, ..) => Some(&**condition),
-            Expression::Statistic(tieout_types::plan::Statistic::Rate, condition) => Some(&**condition),
+            Expression::Statistic(Statistic::Rate, condition) => Some(&**condition),
             _ => None,
         });
         let conditions = self.row_steps.iter().map(RowStep::expression).chain(within).chain(in_measures);
         let conditions: Vec<_> = conditions.flat_map(asked_for).map(|condition| (condition, true)).collect();
-        let keys = self.keys.iter().filter(|_| self.record_order.is_none()).map(|key| (&key.value, false));
+        // The parts of a change are of the same rows as the whole.
+        let keys = self
+            .keys
+            .iter()
+            .filter(|_| self.record_order.is_none() && self.explain.is_none())
+            .map(|key| (&key.value, false));
         let uses: Vec<_> = conditions.into_iter().chain(keys).collect();
         let is_lifted = |rule: &BoundRule<'a>| {
             uses.iter().any(|&(expression, is_filter)| {
@@ -123,6 +129,29 @@ impl<'a> RowSet<'a> {
             Some(Expr::Function(call))
         });
         aggregate
+    }
+
+    /// A window over lines would take a parent's figure once for each.
+    pub(super) fn check_window(&self, window: &Expression) -> Result<()> {
+        let table = self.source.table;
+        let Some(parent) = self.model.parent(table).filter(|_| !self.source.per_parent) else { return Ok(()) };
+        let Expression::Window {
+            kind: Whole(statistic) | Running(statistic) | Moving(statistic, _), of: Some(of), ..
+        } = window
+        else {
+            return Ok(());
+        };
+        let columns = columns_named(self.model, of);
+        let is_of_parent =
+            !columns.is_empty() && columns.iter().all(|(owner, it)| owner.name == table.name && parent.has(it));
+        if is_of_parent && !matches!(statistic, Statistic::Min | Statistic::Max) {
+            return Err(Impossible.because(message!(
+                "meaning.repeated_on_lines",
+                column = columns[0].1,
+                parent = parent.name
+            )));
+        }
+        Ok(())
     }
 
     /// An order's total cannot be shared out among its lines.

@@ -37,6 +37,7 @@ impl Namespace for RowSet<'_> {
                 return Ok(computed.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone()));
             }
             (Expression::Window { .. }, _) if self.takes_windows => {
+                self.check_window(expression)?;
                 return statistic::window(self, expression, false).map(Some);
             }
             _ if owner(self.model, expression)?.is_none() => return Ok(None),

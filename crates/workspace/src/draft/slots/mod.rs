@@ -1,0 +1,61 @@
+//! The columns that play a part in a table of sales or a bank statement, as the SQL that `exports/` refers to.
+
+mod sales;
+mod statement;
+
+use std::collections::HashMap;
+
+use tieout_headers::Sense;
+use tieout_sql::quote_text;
+use tieout_types::Definitions;
+use tieout_types::profile::ColumnRole;
+
+use super::structure::Link;
+use crate::profile::{ColumnFacts, TableFacts};
+
+#[derive(Default)]
+pub struct Slots {
+    pub pieces: HashMap<&'static str, String>,
+    /// Present while nothing says which figure is sales: the others that it may be.
+    pub other_sales: Option<Vec<String>>,
+}
+
+impl Slots {
+    pub fn of(tables: &[TableFacts], links: &[Link], place: usize, definitions: &Definitions, may_sell: bool) -> Self {
+        let (table, mut slots) = (&tables[place], Self::default());
+        let parents: Vec<_> =
+            links.iter().filter(|link| link.child == place).map(|link| &tables[link.parent]).collect();
+        if may_sell {
+            slots.add_parties(table, &parents);
+            slots.add_sales(table, &parents, definitions);
+        }
+        if table.has_dates() && quantity(table).is_none() {
+            slots.add_statement(table);
+        }
+        slots
+    }
+
+    fn put(&mut self, name: &'static str, column: Option<&ColumnFacts>) {
+        self.pieces.extend(column.map(|column| (name, column.sql())));
+    }
+}
+
+pub fn quantity<'t, 'a>(table: &'t TableFacts<'a>) -> Option<&'t ColumnFacts<'a>> {
+    let is_sold =
+        |it: &&ColumnFacts| it.says(Sense::Sold) && !it.says(Sense::Level) && !it.says_word("returned reorder");
+    table.with_role(ColumnRole::Quantity).filter(is_sold).min_by_key(|column| !column.says_word("sold"))
+}
+
+/// The amount that a direction or a sign is about.
+pub fn main_amount<'t, 'a>(table: &'t TableFacts<'a>) -> Option<&'t ColumnFacts<'a>> {
+    let amounts =
+        table.with_role(ColumnRole::Amount).filter(|it| !it.says(Sense::Balance) && !it.says(Sense::SideAmount));
+    amounts.filter(|it| !it.says(Sense::Sales)).min_by_key(|it| !it.says(Sense::Takings))
+}
+
+/// The condition that a row has one of the column's values that pass the test, if any does.
+pub fn is_any_of(column: &ColumnFacts, test: impl Fn(&str) -> bool) -> Option<String> {
+    let labels = column.counts.listed.iter().zip(column.counts.folded()).filter(|(_, folded)| test(folded));
+    let values: Vec<String> = labels.map(|((label, _), _)| quote_text(&label.trim().to_lowercase())).collect();
+    (!values.is_empty()).then(|| format!("lower(trim({})) IN ({})", column.sql(), values.join(", ")))
+}

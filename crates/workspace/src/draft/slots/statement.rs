@@ -1,0 +1,68 @@
+//! Which way the money of a statement goes: by two columns, by a direction, or by its sign.
+
+use tieout_headers::Sense;
+use tieout_types::profile::ColumnRole;
+use tieout_types::{DataType, Value};
+
+use super::{Slots, is_any_of, main_amount};
+use crate::profile::{ColumnFacts, TableFacts};
+
+/// How many columns are searched for what a payment was.
+const MOST_MEMOS: usize = 4;
+
+impl Slots {
+    pub(super) fn add_statement(&mut self, table: &TableFacts) {
+        let memos = self.add_memos(table);
+        if let Some((debit, credit)) = debit_and_credit(table) {
+            self.put(if debit.range().1 > 0.0 { "debit" } else { "negative_debit" }, Some(debit));
+            return self.put("credit", Some(credit));
+        }
+        let Some(amount) = main_amount(table) else { return };
+        let numbers = amount.numbers();
+        let negative: Vec<usize> = (0..numbers.len()).filter(|&row| numbers[row].is_some_and(|it| it < 0.0)).collect();
+        let has_balance = table.with_role(ColumnRole::Level).next().is_some();
+        // A card's statement is mostly charges, which a payment now and then settles.
+        let says_payment = |cell: Value| matches!(cell, Value::Text(text) if text.to_lowercase().contains("payment"));
+        let is_a_cards = negative.len() * 2 < numbers.len()
+            && !has_balance
+            && negative.iter().any(|&row| memos.iter().any(|memo| says_payment(memo.sample.get(row))))
+            && !table.columns.iter().any(|column| column.says(Sense::Customer));
+        if let Some(direction) = table.with_role(ColumnRole::Direction).next().filter(|_| negative.is_empty()) {
+            for (name, sense) in [("is_debit", Sense::MoneyOut), ("is_credit", Sense::MoneyIn)] {
+                self.pieces.extend(is_any_of(direction, |value| sense.covers(value)).map(|sql| (name, sql)));
+            }
+            self.put("unsigned", Some(amount));
+        } else if is_a_cards {
+            self.put("charged", Some(amount));
+        } else if !negative.is_empty() && (has_balance || negative.len() * 3 > numbers.len() && !memos.is_empty()) {
+            self.put("signed", Some(amount));
+        }
+    }
+
+    fn add_memos<'t, 'a>(&mut self, table: &'t TableFacts<'a>) -> Vec<&'t ColumnFacts<'a>> {
+        let is_memo =
+            |it: &&ColumnFacts| it.data_type() == DataType::Text && it.says(Sense::Memo) && it.counts.distinct > 0;
+        let is_aside = |memo: &ColumnFacts| memo.says_word("category notes reference");
+        let mut memos: Vec<_> = table.columns.iter().filter(is_memo).collect();
+        memos.sort_by_key(|memo| (!memo.says(Sense::Payee), is_aside(memo)));
+        memos.truncate(MOST_MEMOS);
+        self.put("payee", memos.first().copied().filter(|memo| !is_aside(memo)));
+        let texts = memos.iter().map(|memo| memo.sql()).collect::<Vec<_>>().join(", ");
+        let joined = if memos.len() > 1 { format!("concat_ws(' ', {texts})") } else { texts };
+        self.pieces.extend(memos.first().map(|_| ("memo", format!("lower({joined})"))));
+        memos
+    }
+}
+
+/// Two columns of which a row nearly always fills only one.
+fn debit_and_credit<'t, 'a>(table: &'t TableFacts<'a>) -> Option<(&'t ColumnFacts<'a>, &'t ColumnFacts<'a>)> {
+    let side = |sense: Sense, other: Sense| {
+        let is_figure =
+            |it: &&ColumnFacts| matches!(it.role, ColumnRole::Amount | ColumnRole::Measure { adds_up: true });
+        table.columns.iter().filter(is_figure).find(|it| it.says(sense) && !it.says(other) && !it.says(Sense::Balance))
+    };
+    let (debit, credit) = side(Sense::Debit, Sense::Credit).zip(side(Sense::Credit, Sense::Debit))?;
+    let is_set = |number: Option<f64>| number.is_some_and(|number| number != 0.0);
+    let both = debit.numbers().into_iter().zip(credit.numbers()).filter(|&(a, b)| is_set(a) && is_set(b)).count();
+    (both * 10 <= debit.sample.len()).then_some((debit, credit))
+}
