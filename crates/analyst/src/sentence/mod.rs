@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
             Some(first) if self.pieces.is_empty() => {
                 self.words(&format!("{}{}", first.to_uppercase(), letters.as_str()))
             }
-            Some(first) if !letters.clone().any(char::is_uppercase) => {
+            Some(first) if !letters.clone().take_while(|c| !c.is_whitespace()).any(char::is_uppercase) => {
                 self.words(&format!("{}{}", first.to_lowercase(), letters.as_str()))
             }
             _ => self.words(label),

@@ -3,7 +3,7 @@
 use tieout_semantic::Outline;
 use tieout_types::definitions::Format;
 use tieout_types::plan::Step;
-use tieout_types::{DisplayRole, Failure, Finding, Language, Sentence, message};
+use tieout_types::{DisplayRole, Failure, Finding, Language, Message, Sentence, message};
 
 use super::Writer;
 use crate::analyst::Answering;
@@ -60,6 +60,9 @@ impl Writer<'_> {
         if !names.is_empty() {
             self.row_name(0, names).say(message!("sentence.colon"));
         }
+        if self.is_rate_with_counts(figures) {
+            return self.rate(figures[0], [figures[1], figures[2]].map(|count| self.cell_piece(0, count)));
+        }
         self.list(&figures[..figures.len().min(FIGURES_NAMED)], |writer, column| {
             let verb =
                 if column == figures[0] { message!("sentence.came_to") } else { message!("sentence.also_came_to") };
@@ -69,28 +72,32 @@ impl Writer<'_> {
 
     /// A change stands between the earlier figure and the relative change.
     fn comparison(&mut self, names: &[usize], figures: &[usize], earlier: &str) {
-        let changes = self.columns(|role| matches!(role, DisplayRole::Change(_)));
-        let Some(&change) = changes.first().filter(|_| !self.chooses_columns()) else {
-            return self.one_row(names, figures);
-        };
+        let Some(change) = self.change_column() else { return self.one_row(names, figures) };
         self.one_row(names, &figures[..1]);
         self.say(message!("sentence.against"));
         self.figure_in(self.cell_piece(0, change - 1), earlier);
-        if self.number(0, change).is_some() {
-            self.say(message!("sentence.then_change_of")).cell(0, change);
+        self.change(0, change, message!("sentence.then_change_of"));
+    }
+
+    /// That of a comparison's first figure, while the columns beside it are those that the comparison put there.
+    pub(super) fn change_column(&self) -> Option<usize> {
+        let mut steps = self.finding.plan.iter().flat_map(|plan| &plan.steps);
+        let changes = self.columns(|role| matches!(role, DisplayRole::Change(_)));
+        changes.first().copied().filter(|_| !steps.any(|step| matches!(step, Step::Select(_))))
+    }
+
+    pub(super) fn change(&mut self, row: usize, change: usize, lead: Message) {
+        if self.number(row, change).is_some() {
+            self.say(lead).cell(row, change);
         }
         let relative = self.finding.columns.get(change + 1).map(|column| column.role);
         let is_relative = self.finding.columns[change].role != DisplayRole::Change(Format::Percent);
         if is_relative
             && relative == Some(DisplayRole::Measure(Format::Percent))
-            && self.number(0, change + 1).is_some()
+            && self.number(row, change + 1).is_some()
         {
-            self.say(message!("sentence.open")).cell(0, change + 1).say(message!("sentence.close"));
+            self.say(message!("sentence.open")).cell(row, change + 1).say(message!("sentence.close"));
         }
-    }
-
-    fn chooses_columns(&self) -> bool {
-        self.finding.plan.iter().flat_map(|plan| &plan.steps).any(|step| matches!(step, Step::Select(_)))
     }
 
     /// Every key of a group, since a figure belongs to all of them. Of a record's columns or SQL's, the first that
@@ -103,6 +110,12 @@ impl Writer<'_> {
             !is_group && rows.iter().filter(is_alike).count() == 1 && rows.len() > 1
         };
         let most = if is_group { names.len() } else { names.len().min(FIGURES_NAMED) };
+        // A bare number would be taken for a figure.
+        if let (true, &[only]) = (is_group, names)
+            && rows[row][only].data_type().is_numeric()
+        {
+            self.label(only).words(" ");
+        }
         // A record often starts with its id, which is no name for it.
         let fewest = if plan.is_some() { 2 } else { 1 };
         for (at, &column) in names[..(fewest..most).find(tell_apart).unwrap_or(most)].iter().enumerate() {

@@ -1,7 +1,8 @@
 //! A lone rate is said with the two counts that it comes from.
 
+use tieout_types::definitions::Format;
 use tieout_types::plan::{Expression, Statistic, Step};
-use tieout_types::{Failure, Finding, Pipeline, Query, Sentence, message};
+use tieout_types::{DisplayRole, Failure, Finding, Pipeline, Query, Sentence, SentencePart, message};
 
 use super::{COUNT, Writer};
 use crate::analyst::Answering;
@@ -18,10 +19,29 @@ impl Answering<'_> {
         if (some / all - rate).abs() > tieout_messages::NOISE {
             return Ok(None);
         }
-        writer.label(0).say(message!("sentence.came_to")).cell(0, 0).say(message!("sentence.open"));
-        writer.computed(some, COUNT).say(message!("sentence.out_of")).computed(all, COUNT);
-        writer.say(message!("sentence.close"));
+        let counts = [some, all].map(|count| writer.figure(count, COUNT));
+        writer.rate(0, counts);
         Ok(Some(writer.finish()))
+    }
+}
+
+impl Writer<'_> {
+    /// Whether the figures of the one row are a rate and the two counts that it is the quotient of.
+    pub(super) fn is_rate_with_counts(&self, figures: &[usize]) -> bool {
+        let &[rate, some, all] = figures else { return false };
+        let roles = [rate, some, all].map(|column| self.finding.columns[column].role);
+        let [Some(rate), Some(some), Some(all)] = [rate, some, all].map(|column| self.number(0, column)) else {
+            return false;
+        };
+        roles == [DisplayRole::Measure(Format::Percent), COUNT, COUNT]
+            && (some / all - rate).abs() <= tieout_messages::NOISE
+    }
+
+    pub(super) fn rate(&mut self, column: usize, [some, all]: [SentencePart; 2]) {
+        self.label(column).say(message!("sentence.came_to")).cell(0, column).say(message!("sentence.open"));
+        self.pieces.push(some);
+        self.say(message!("sentence.out_of")).pieces.push(all);
+        self.say(message!("sentence.close"));
     }
 }
 

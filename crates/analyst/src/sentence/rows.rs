@@ -25,7 +25,9 @@ impl Writer<'_> {
         // Of the several figures of SQL or of a record, none is known to be the point.
         let first = figures.first().copied().filter(|_| is_grouped || finding.plan.is_none() && figures.len() == 1);
         let derived = outline.derived.filter(|column| figures.contains(column));
-        let Some(figure) = derived.or(first) else {
+        let share = outline.columns.iter().position(|column| matches!(column, Expression::Share(_)));
+        let change = self.change_column().filter(|_| derived.is_none());
+        let Some(figure) = derived.or(share.filter(|_| change.is_none())).or(first) else {
             match finding.rows.truncated {
                 true => self.say(message!("sentence.the_first_rows")),
                 false => self.computed(count as f64, COUNT).say(message!("sentence.found")),
@@ -37,7 +39,7 @@ impl Writer<'_> {
             &[time] if let DisplayRole::Time(grain) = finding.columns[time].role => {
                 let looks_back = |at: usize| outline.columns[at].parts().iter().any(|it| is_ordered_window(it));
                 is_whole
-                    && (derived.is_some_and(looks_back) && self.latest(time, figure)
+                    && ((derived.is_some_and(looks_back) || change.is_some()) && self.latest(time, figure, change)
                         || count > ROWS_NAMED && self.peak(time, grain, figure))
             }
             [] => false,
@@ -63,14 +65,16 @@ impl Writer<'_> {
         self
     }
 
-    /// A running or moving figure is asked for by where it has got to. These three say whether they wrote anything.
-    fn latest(&mut self, time: usize, figure: usize) -> bool {
+    /// A running, moving or growing figure is asked for by where it has got to.
+    /// This and the next two say whether they wrote anything.
+    fn latest(&mut self, time: usize, figure: usize, change: Option<usize>) -> bool {
         let rows = &self.finding.rows.rows;
         let day = |row: &usize| if let tieout_types::Value::Date(day) = rows[*row][time] { Some(day) } else { None };
         let last = (0..rows.len()).filter(|row| day(row).is_some()).max_by_key(day);
         let Some(last) = last.filter(|&row| self.number(row, figure).is_some()) else { return false };
         self.label(figure).say(message!("sentence.in_period")).cell(last, time);
         self.say(message!("sentence.came_to")).cell(last, figure);
+        change.into_iter().for_each(|change| self.change(last, change, message!("sentence.a_change_of")));
         true
     }
 

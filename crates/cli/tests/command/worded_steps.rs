@@ -53,6 +53,11 @@ fn the_second_highest_is_not_called_the_lowest() {
 fn a_rate_comes_with_its_counts() {
     let rate = "{named: [large sales, {statistic: [rate, {is: [{column: amount}, above, {number: 110}]}]}]}";
     assert_eq!(text(&format!("[{{aggregate: {{measures: [{rate}]}}}}]")), "Large sales came to 33.3% (2 of 6).");
+    let counts = "{where: [{count: sales}, {is: [{column: amount}, above, {number: 110}]}]}, {count: sales}";
+    assert_eq!(
+        text(&format!("[{{aggregate: {{measures: [{rate}, {counts}]}}}}]")),
+        "Large sales came to 33.3% (2 of 6)."
+    );
 }
 
 #[test]
@@ -65,6 +70,15 @@ fn groups_lead_with_what_matters() {
     assert_eq!(
         text(&format!("[{}, {best}]", revenue_by("{dimension: region}, {dimension: client}"))),
         "Revenue, the highest in each region: North · Café Nord (€220.00) and South · Birch Hall (€280.00)."
+    );
+    assert_eq!(
+        text("{metrics: [revenue], grain: month, compare: previous_period}"),
+        "Revenue in Feb 2026 came to €190.00, a change of -€210.00 (-52.5%)."
+    );
+    assert_has(&text("{metrics: [revenue], by: [region], share: true}"), "South (62.7%) and North (37.3%)");
+    assert_eq!(
+        text(&format!("[{}]", revenue_by("{part: [month_of_year, time]}"))),
+        "Revenue: month of the year 1 (€400.00) and month of the year 2 (€190.00)."
     );
     let running = format!("{{window: {{kind: {{running: sum}}, of: {{metric: revenue}}, order: [{{by: {MONTH}}}]}}}}");
     assert_eq!(
