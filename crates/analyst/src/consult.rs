@@ -8,6 +8,8 @@ use futures::future::{Either, maybe_done, select};
 use tieout_llm::{Client, ModelOutput, ModelReply, Prompt, TypedQuestion};
 use tieout_messages::{english, say, words};
 use tieout_types::endpoint::ModelError;
+use tieout_types::period::period_at;
+use tieout_types::words::tokenize;
 use tieout_types::{
     Answer, Ask, Author, AuthoredQuery, Choice, EditProposal, Failure, FailureKind, Message, ModelWork, SecondQuery,
     Stage, Status, message,
@@ -78,7 +80,7 @@ impl Answering<'_> {
         mut prompt: Prompt,
         question: TypedQuestion<'_>,
     ) -> Result<Outcome, Failure> {
-        let mut best: Option<Candidate> = None;
+        let (mut best, mut last_query) = (None::<Candidate>, None);
         let (mut stage, mut arguments) = (Stage::AskingModel, client.endpoint().model.clone());
         let mut last_flaw = Flaw::of_model(Message::verbatim(""));
         for _ in 0..=REPAIRS {
@@ -91,7 +93,11 @@ impl Answering<'_> {
             let faults = match reply.and_then(|reply| self.outcome_of(reply, question)) {
                 Ok(Outcome::Query(candidate)) if !candidate.faults.is_empty() => {
                     let faults = candidate.faults.clone();
+                    let stands_by_it = last_query.replace(candidate.query.clone()).as_ref() == Some(&candidate.query);
                     best = best.into_iter().chain([candidate]).min_by_key(|candidate| candidate.faults.len());
+                    if stands_by_it {
+                        break;
+                    }
                     faults
                 }
                 Ok(outcome) => return Ok(outcome),
@@ -152,11 +158,27 @@ impl Answering<'_> {
                 };
                 // The model wrote these blind, so they can go back to it.
                 let offer = |label: String| Choice::new(label.clone(), Ask::Typed(label));
-                let choices = choices.into_iter().filter(|choice| (1..LONGEST_MESSAGE).contains(&choice.trim().len()));
+                let choices = choices
+                    .into_iter()
+                    .filter(|choice| choice.len() < LONGEST_MESSAGE && self.may_offer(choice, question));
                 let choices = choices.take(CHOICES_OFFERED).map(offer).collect();
                 Outcome::Words(Box::new(Answer { choices, ..Answer::said(question.text, Status::Clarify, words) }))
             }
         })
+    }
+
+    /// A choice may propose a period, such as the last 30 days, but no other figure of its own.
+    fn may_offer(&self, choice: &str, question: TypedQuestion) -> bool {
+        let tokens = tokenize(choice);
+        let (mut rest, mut at) = (String::new(), 0);
+        while let Some(token) = tokens.get(at) {
+            let period = period_at(&tokens[at..]).map(|(_, length)| length).filter(|length| *length > 1);
+            if period.is_none() {
+                rest.extend([token.text.as_str(), " "]);
+            }
+            at += period.unwrap_or(1);
+        }
+        !tokens.is_empty() && has_only_known_figures(&rest, &[question.text, &self.nearby_years()])
     }
 
     fn declined(&self, question: &str, words: String) -> Outcome {

@@ -7,7 +7,7 @@ use tieout_semantic::{PlanError, PlanErrorKind};
 use tieout_sql::lineage::Origin;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, Refusal};
 use tieout_types::plan::{Comparison, Movement, Rank};
-use tieout_types::{Check, FailureKind, Message, MetricPlan, Period, Pipeline, PlanOrSql, message};
+use tieout_types::{Check, CheckName, FailureKind, Message, MetricPlan, Period, Pipeline, PlanOrSql, message};
 
 use crate::analyst::Answering;
 use crate::sentence::has_only_known_figures;
@@ -127,7 +127,10 @@ impl Answering<'_> {
         assumptions: Vec<String>,
         summary: Option<String>,
     ) -> Result<Candidate, Flaw> {
-        let failed = self.hold_against(&query, question)?.into_iter().filter(|check| check.passed == Some(false));
+        let failed = self
+            .hold_against(&query, question)?
+            .into_iter()
+            .filter(|check| check.passed == Some(false) && check.name != CheckName::Meaning);
         Ok(Candidate { faults: failed.map(|check| check.detail).collect(), query, assumptions, summary })
     }
 }

@@ -8,6 +8,15 @@ use crate::compare::{Order, holds};
 
 const MOST_ROWS_COMPARED: usize = 100_000;
 
+enum Agreement {
+    SameQuery,
+    SameResult,
+    /// The second query lacks some of the figures, and agrees on the rest.
+    Partial,
+    Differs,
+    TooLong,
+}
+
 impl Answering<'_> {
     /// It leaves out the rows that the first query does.
     pub fn second_on_counted_rows(&self, recipe: &AuthoredQuery, second: &SecondQuery) -> SecondQuery {
@@ -22,6 +31,7 @@ impl Answering<'_> {
     pub async fn cross_check(&self, sql: &str, rows: &Rows, second: &SecondQuery) -> Result<Check, Failure> {
         let language = self.language;
         let not_run = |reason| Ok(Check::not_run(CheckName::SecondQuery, reason));
+        let passed = |passed, detail| Ok(Check { name: CheckName::SecondQuery, passed: Some(passed), detail });
         let second = match second {
             SecondQuery::Written(second) => second,
             SecondQuery::NotAsked => {
@@ -32,24 +42,23 @@ impl Answering<'_> {
             }
         };
         match self.agrees(sql, rows, second).await {
-            Ok(Some(agrees)) => {
-                let fault = say!(language, "analyst.second_query_written_separately");
-                let all_clear = say!(language, "analyst.second_query_gives_same");
-                Ok(Check::from_faults(CheckName::SecondQuery, if agrees { vec![] } else { vec![fault] }, all_clear))
-            }
-            Ok(None) => not_run(say!(language, "analyst.second_querys_result_cannot")),
+            Ok(Agreement::SameQuery) => passed(true, say!(language, "checks.second_query_identical")),
+            Ok(Agreement::SameResult) => passed(true, say!(language, "analyst.second_query_gives_same")),
+            Ok(Agreement::Differs) => passed(false, say!(language, "analyst.second_query_written_separately")),
+            Ok(Agreement::Partial) => not_run(say!(language, "checks.second_query_partial")),
+            Ok(Agreement::TooLong) => not_run(say!(language, "analyst.second_querys_result_cannot")),
             Err(failure) if failure.kind == FailureKind::Stopped => Err(failure),
             Err(failure) => not_run(say!(language, "analyst.second_query_failed", failure = failure.message)),
         }
     }
 
-    async fn agrees(&self, sql: &str, rows: &Rows, second: &str) -> Result<Option<bool>, Failure> {
+    async fn agrees(&self, sql: &str, rows: &Rows, second: &str) -> Result<Agreement, Failure> {
         if second == sql {
-            return Ok(Some(true));
+            return Ok(Agreement::SameQuery);
         }
         let second = tieout_sql::format(&self.spell_as_in_data(second).await?.sql);
         if second == sql {
-            return Ok(Some(true));
+            return Ok(Agreement::SameQuery);
         }
         let whole = async |sql: &str| {
             let query = self.worker.query(Query::unaudited(sql, MOST_ROWS_COMPARED));
@@ -60,15 +69,21 @@ impl Answering<'_> {
         let other = whole(&second).await?;
         let rows = if rows.truncated { &whole(sql).await? } else { rows };
         if rows.truncated || other.truncated {
-            return Ok((rows.truncated != other.truncated).then_some(false));
+            return Ok(if rows.truncated == other.truncated { Agreement::TooLong } else { Agreement::Differs });
         }
         let (first, second) = (raw_rows(&rows.rows), raw_rows(&other.rows));
         if holds(&second, &first, Order::Ignored) {
-            return Ok(Some(true));
+            return Ok(Agreement::SameResult);
         }
-        // Names alone do not vouch for the figures beside them.
-        let has_figures = |rows: &Rows| rows.columns.iter().any(|column| column.data_type.is_numeric());
-        let is_part = holds(&first, &second, Order::Ignored);
-        Ok((!is_part || has_figures(&other) || !has_figures(rows)).then_some(is_part))
+        if !holds(&first, &second, Order::Ignored) {
+            return Ok(Agreement::Differs);
+        }
+        // The second may leave out a name, but no figure.
+        let figures = |row: &Vec<serde_json::Value>| {
+            let cells = row.iter().zip(&rows.columns).filter(|(_, column)| column.data_type.is_numeric());
+            cells.map(|(cell, _)| cell.clone()).collect()
+        };
+        let figures: Vec<Vec<_>> = first.iter().map(figures).collect();
+        Ok(if holds(&second, &figures, Order::Ignored) { Agreement::SameResult } else { Agreement::Partial })
     }
 }

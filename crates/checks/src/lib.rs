@@ -29,7 +29,8 @@ use crate::wording::Wording;
 
 pub use crate::query::Pattern;
 
-/// The four checks on a model's SQL. `earlier` are the questions typed before this one, oldest first.
+/// The four checks on a model's SQL, then Meaning if some of it is the model's own reading, which is no ground for a
+/// repair. `earlier` are the questions typed before this one, oldest first.
 pub fn check_sql(plan: &CheckedPlan, question: &str, earlier: &[String], catalog: &Catalog) -> Vec<Check> {
     let defined = Defined::of(catalog);
     rules::check(Query::of(plan, &defined.relations), &Question::read(question, earlier, catalog), &defined)

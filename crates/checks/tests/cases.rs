@@ -80,9 +80,65 @@ fn another_questions_query_seldom_passes() {
         let mut words: Vec<&str> = asked.question.split(' ').chain(other.question.split(' ')).collect();
         rng.shuffle(&mut words);
         let question = words[..rng.usize(..=words.len())].join(" ");
-        assert_eq!(judge(&Case { question, ..other.clone() }, &catalog).len(), 4);
+        let checks = judge(&Case { question, ..other.clone() }, &catalog);
+        assert_eq!(checks.iter().filter(|check| check.name != CheckName::Meaning).count(), 4);
     }
     assert!(passed <= 1, "{passed} passed");
+}
+
+/// Each change gives another result on all but contrived data.
+#[test]
+fn a_right_query_with_one_part_changed_does_not_pass() {
+    const BOUNDS: [(&str, &str); 6] = [
+        ("over", ">"),
+        ("in excess of", ">"),
+        ("at or above", ">="),
+        ("at least", ">="),
+        ("under", "<"),
+        ("no more than", "<="),
+    ];
+    const FUNCTIONS: [(&str, &str); 3] = [("total", "sum"), ("average", "avg"), ("median", "median")];
+    const COLUMNS: [&str; 3] = ["quantity", "price", "discount"];
+    let (catalog, mut rng) = (catalog(false), fastrand::Rng::with_seed(11));
+    for _ in 0..12 {
+        let ((words, sign), (figure, function)) = (BOUNDS[rng.usize(..6)], FUNCTIONS[rng.usize(..3)]);
+        let (first, limit, other) = (rng.usize(..3), rng.u32(20..90), rng.u32(101..900));
+        let [shown, tested, third] = [0, 1, 2].map(|step| COLUMNS[(first + step) % 3]);
+        let question = format!("What is the {figure} {shown} of lines with a {tested} {words} {limit}?");
+        let (select, condition) = (format!("{function}({shown})"), format!("{tested} {sign} {limit}"));
+        let passes = |select: &str, condition: &str| {
+            let plan = bind(&format!("SELECT {select} FROM lines WHERE {condition}"), &catalog);
+            check_sql(&plan, &question, &[], &catalog).iter().all(|check| check.passed == Some(true))
+        };
+        assert!(passes(&select, &condition), "{question}");
+        let functions = FUNCTIONS.iter().filter(|(_, own)| *own != function).map(|(_, own)| format!("{own}({shown})"));
+        let selects = [
+            format!("{function}({third})"),
+            format!("{select} * 0.{other}"),
+            format!("{select} * {limit}"),
+            format!("{select} + 1"),
+            format!("{select} / 100"),
+            format!("{function}(least({shown}, {other}))"),
+            format!("{function}({shown} * (flag = 'X')::INT)"),
+            format!("{select} AS \"up from {other}\""),
+        ];
+        for select in functions.chain(selects) {
+            assert!(!passes(&select, &condition), "{question} {select}");
+        }
+        let signs = ["<", "<=", "=", ">=", ">"].into_iter().filter(|own| *own != sign);
+        let conditions = [
+            format!("{tested} {sign} {other}"),
+            format!("{third} {sign} {limit}"),
+            format!("{condition} AND {shown} > 0"),
+            format!("{condition} AND flag = 'X'"),
+            format!("{condition} AND shipped_on IS NULL"),
+            format!("{condition} AND {shown} > (SELECT avg({shown}) FROM lines)"),
+            format!("{condition} AND {shown} = (SELECT max({shown}) FROM lines)"),
+        ];
+        for condition in signs.map(|sign| format!("{tested} {sign} {limit}")).chain(conditions) {
+            assert!(!passes(&select, &condition), "{question} {condition}");
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -106,6 +162,11 @@ fn run(file: &str, catalog: &Catalog) {
             "added" => fails(CheckName::NothingAdded),
             "dropped" => fails(CheckName::NothingDropped),
             "definitions" => fails(CheckName::Definitions),
+            "doubt" => {
+                checks.iter().all(|check| check.passed == Some(check.name != CheckName::Meaning))
+                    && fails(CheckName::Meaning)
+            }
+            "read" => checks.iter().all(|check| check.passed == Some(true)) && checks.len() == 5,
             "shape" => fails(CheckName::Shape),
             other => panic!("no outcome is called {other}"),
         };

@@ -25,11 +25,15 @@ impl Answering<'_> {
             true => Ask::Recipe(Box::new(finding.recipe.clone())),
             false => Ask::Local(finding.recipe.question.clone()),
         };
-        let remarks = match (&finding.plan, &finding.recipe.author) {
+        let mut remarks = match (&finding.plan, &finding.recipe.author) {
             (Some(plan), _) => self.remarks_on_plan(plan, finding, &again).await?,
             (None, Author::Model(_) | Author::Editor) => self.remarks_on_sql(finding, &again).await?,
             (None, Author::Owner | Author::Reader) => Remarks::default(),
         };
+        // The checks without rows have said what is the model's own reading.
+        for check in finding.checks.extract_if(.., |check| check.name == CheckName::Meaning) {
+            if check.passed == Some(true) { remarks.note(check.detail) } else { remarks.doubt(check.detail) }
+        }
         finding.notes.extend(remarks.notes);
         // Whoever saved the question has confirmed its answer.
         if finding.recipe.author != Author::Owner {

@@ -95,7 +95,11 @@ impl Walker<'_> {
                 Term::Call(Op::Case, operands) if std::ptr::eq(part, part.bare()) => {
                     operands[..operands.len() - 1].iter().step_by(2).collect()
                 }
-                Term::Call(Op::Compare(_) | Op::In | Op::IsNull, _) if std::ptr::eq(part, term) => vec![part],
+                _ if is_test(part) && std::ptr::eq(part, term) => vec![part],
+                // `amount * (kind = 'a')`
+                Term::Call(Op::Scalar(_) | Op::Window(_), operands) => {
+                    operands.iter().filter(|it| is_test(it)).collect()
+                }
                 _ => Vec::new(),
             };
             for filter in conditions.into_iter().flat_map(|condition| Filter::all_in(condition, false)) {
@@ -158,4 +162,10 @@ impl Walker<'_> {
             self.query.hazards.push(Hazard::Unjoined(*loose, *other));
         }
     }
+}
+
+fn is_test(term: &Term) -> bool {
+    use ScalarFunction::{Contains, EndsWith, Like, RegexMatches, StartsWith};
+    matches!(term, Term::Call(Op::Compare(_) | Op::In | Op::IsNull | Op::And | Op::Or | Op::Not, _))
+        || matches!(term, Term::Call(Op::Scalar(Like { .. } | Contains | StartsWith | EndsWith | RegexMatches), _))
 }

@@ -22,7 +22,7 @@ cues!(
     Sample, Negation, Absence, Sign, Same, Several, Relative, Weekday, Clock, OwnPeriod, Place, Above, AtLeast, Below,
     AtMost, OrMore, OrLess, More, Less, Growth, Decline, Cumulative, After, Before, Overdue, Punctual, Lack,
     Unfinished, Including, Unmatched, Seasonal, List, FollowUp, Also, Opener, Pronoun, Whole, Vague, English, Foreign,
-    FullPrice, StartsWith, EndsWith, Contains, Filler
+    FullPrice, Charge, StartsWith, EndsWith, Contains, Filler
 );
 
 type Entry = (Vec<String>, Cue);

@@ -271,6 +271,10 @@ impl Question {
 
     /// "More than" before the number, or "or more" after it.
     pub fn bound_of(&self, number: &Phrase) -> Option<Bound> {
+        let lead = self.words[..number.words.start].iter().rfind(|word| word.is_text() || !word.meanings.is_empty());
+        if let Some([Meaning::Bound(bound)]) = lead.map(|word| &word.meanings[..]) {
+            return Some(*bound);
+        }
         let is_unit = |word: &&Word| word.kind == TokenKind::Mark && word.cues.is_empty();
         let before = self.words[..number.words.start].iter().rev().find(|word| !is_unit(word));
         let mut after = self.words[number.words.end..].iter().take(2);

@@ -7,7 +7,9 @@ use super::Word;
 use super::lexicon::stem;
 
 /// Words that people use for one another, in a question or as a header.
-const KINDRED: [&str; 9] = [
+const KINDRED: [&str; 11] = [
+    "gender sex",
+    "stock inventory hand",
     "revenue sale amount total price value cost spend spent paid money income turnover subtotal expensive cheap fee",
     "quantity qty unit volume",
     "customer client buyer user member people person patient",
@@ -22,6 +24,7 @@ const KINDRED: [&str; 9] = [
 pub(crate) struct Name {
     /// Each with its stem.
     words: Vec<(String, String)>,
+    written: String,
 }
 
 impl Name {
@@ -40,7 +43,10 @@ impl Name {
             }
             in_han = token.kind == TokenKind::Han;
         }
-        Self { words: words.into_iter().map(|word| (stem(&word), word)).map(|(stem, word)| (word, stem)).collect() }
+        Self {
+            words: words.into_iter().map(|word| (stem(&word), word)).map(|(stem, word)| (word, stem)).collect(),
+            written: name.to_owned(),
+        }
     }
 
     /// A column's name without what only repeats its table's, unless nothing else is left.
@@ -56,7 +62,7 @@ impl Name {
             (!repeats && word.len() > 2).then(|| (word.to_owned(), stem(word)))
         });
         let words: Vec<(String, String)> = own.collect();
-        if words.is_empty() { whole } else { Self { words } }
+        if words.is_empty() { whole } else { Self { words, ..whole } }
     }
 
     /// The word is one of the name's, in any inflection.
@@ -93,7 +99,11 @@ impl Name {
         });
         let is_own =
             |other: &str| self.words.iter().any(|(own, _)| own == other || other.len() > 3 && own.contains(other));
-        self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own)
+        let is_abbreviated = || {
+            let is_long_form = |long: &str| stem(long) == word.stem && !self.written.to_lowercase().contains(long);
+            tieout_headers::spell_out(&self.written).split(' ').any(is_long_form)
+        };
+        self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own) || is_abbreviated()
     }
 
     /// As `ship_city` and `city` do.

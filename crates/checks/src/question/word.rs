@@ -135,6 +135,7 @@ impl Word {
                     | Cue::Decline
                     | Cue::Including
                     | Cue::FullPrice
+                    | Cue::Charge
             )
         };
         self.is_text() && self.meanings.is_empty() && self.cues.iter().all(may_be_value)

@@ -13,7 +13,13 @@ use crate::question::{Cue, Name, Phrase, Word};
 impl Review<'_> {
     pub fn dropped_calculations(&self) -> Vec<String> {
         let fault = |cue: Cue| {
-            let is_asking = |word: &Word| word.has(&[cue]) && !word.text.ends_with("ing") && !self.is_column_word(word);
+            let is_asking = |word: &Word| {
+                word.has(&[cue]) && {
+                    !word.text.ends_with("ing")
+                        && !self.is_column_word(word)
+                        && !word.pairs.iter().any(|pair| pair == "哪几")
+                }
+            };
             let (at, _) =
                 self.question.demanding_words().find(|(_, word)| is_asking(word)).filter(|_| !self.computes(cue))?;
             let length = self.question.words[at..].iter().take_while(|word| word.has(&[cue])).count();

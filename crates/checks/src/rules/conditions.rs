@@ -5,21 +5,21 @@ use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction::{Count, Max, Min};
 use tieout_types::Value;
 
-use super::Review;
 use super::ranking::SUPERLATIVES;
 use super::times::hour_of;
+use super::{Remark, Review};
 use crate::query::{Field, Filter, Op, Term, Test};
-use crate::question::Cue;
+use crate::question::{Cue, Word};
 
 impl Review<'_> {
-    pub fn added_conditions(&self) -> Vec<String> {
-        let unasked = self.query.restrictions().filter(|filter| !self.is_defined(filter) && !self.is_asked(filter));
+    pub fn added_conditions(&self) -> Vec<Remark> {
+        let unasked = self.query.filters.iter().filter(|filter| !self.is_defined(filter) && !self.is_asked(filter));
         let matches = self.needless_matches();
         let fault = |filter| {
             let condition = self.say.filter(filter);
-            say!(self.language, "checks.query_keeps_only_rows", condition)
+            Remark::Fault(say!(self.language, "checks.query_keeps_only_rows", condition))
         };
-        unasked.chain(&matches).map(fault).collect()
+        unasked.filter_map(|filter| self.read_condition(filter)).chain(matches.iter().map(fault)).collect()
     }
 
     /// Whether words of the conversation, or a standing rule in the notes, ask for the filter.
@@ -41,7 +41,7 @@ impl Review<'_> {
                 Some(hour) => self.is_time_limit_asked(hour, *comparison, *negated),
                 None => !self.spelled(text).is_empty(),
             },
-            Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other),
+            Test::Against(comparison, other) => self.is_comparison_asked(subject, *comparison, other, *negated),
         };
         by_words || self.is_house_rule(filter)
     }
@@ -91,7 +91,7 @@ impl Review<'_> {
         }
     }
 
-    fn is_comparison_asked(&self, subject: &Term, comparison: Comparison, other: &Term) -> bool {
+    fn is_comparison_asked(&self, subject: &Term, comparison: Comparison, other: &Term, negated: bool) -> bool {
         let is_extreme = |term: &Term| {
             matches!(term.bare(), Term::Call(Op::Window(_), _))
                 || term.measures().any(|measure| matches!(measure.function, Min | Max))
@@ -100,18 +100,33 @@ impl Review<'_> {
             return self.named_metrics().any(|metric| metric.is_level)
                 || self.is_snapshot_date(subject) && other.measures().any(|measure| measure.function == Max)
                 || self.hints(&SUPERLATIVES)
-                || self.names(subject);
+                || self.compares() && self.names(subject);
         }
         let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
         let is_equality = comparison == Comparison::Equal;
-        let is_join = is_equality && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
+        let is_join = is_equality && !negated && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
         // An aggregate counts as named, so two of them need some word that sets one against the other.
         let may_weigh_figures = !(self.is_strict && subject.is_measured() && other.is_measured()) || self.is_derived();
         is_join
-            || subject.is_like(other)
+            || subject.is_like(other) && (is_equality && !negated || self.pairs_rows())
             || is_equality && self.hints(&[Cue::Same, Cue::Absence])
             || self.hints(&[Cue::Relative, Cue::Change, Cue::Trend])
-            || self.names(subject) && self.names(other) && may_weigh_figures
+            || self.names(subject) && self.names(other) && may_weigh_figures && self.compares()
+    }
+
+    /// Some word sets one thing against another, and not against a number.
+    fn compares(&self) -> bool {
+        let is_bound = |word: &Word| word.has(&[Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost]);
+        let words = &self.question.words;
+        let takes_number = |at: usize| words[at..].iter().take(4).any(Word::is_number);
+        self.hints(&[Cue::Relative, Cue::Change, Cue::Same])
+            || (0..words.len())
+                .any(|at| (is_bound(&words[at]) || words[at].has(&[Cue::More, Cue::Less])) && !takes_number(at))
+    }
+
+    /// The question is about two rows of one table.
+    fn pairs_rows(&self) -> bool {
+        self.compares() || self.hints(&[Cue::Several, Cue::Absence, Cue::Cumulative]) || self.hints(&SUPERLATIVES)
     }
 
     /// Equalities between two tables that are joined anyway, such as a customer's country being the supplier's.

@@ -5,19 +5,16 @@ use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 use tieout_types::{DateRange, Grain, Period};
 
-use super::Review;
+use super::{Remark, Review};
 use crate::query::{Field, Filter, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
 
 impl Review<'_> {
-    pub fn added_groups(&self) -> Vec<String> {
+    pub fn added_groups(&self) -> Vec<Remark> {
         let unasked =
             self.query.groups.iter().filter(|group| !self.query.measures.is_empty() && !self.is_group_asked(group));
-        let fault = |group| {
-            let group = self.say.term(group);
-            say!(self.language, "checks.query_splits_result_which", group)
-        };
-        unasked.map(fault).collect()
+        let unasked: Vec<&Term> = unasked.collect();
+        unasked.iter().map(|group| self.read_group(group, unasked.len())).collect()
     }
 
     pub fn dropped_dimension(&self, phrase: &Phrase) -> Option<String> {
@@ -119,7 +116,8 @@ impl Review<'_> {
                 || self.names_column(field)
                 || self.identifies_listed_thing(field)
                 || self.follows_from_another(field)
-                || field.data_type.is_temporal() && self.hints(&[Cue::Clock, Cue::Trend])
+                || (field.data_type.is_temporal() || group.as_field().is_none()) && self.hints(&[Cue::Clock])
+                || field.data_type.is_temporal() && self.hints(&[Cue::Trend])
         };
         let is_free_choice =
             if self.query.is_metric_plan { self.hints(&[Cue::Why]) } else { group.fields().next().is_none() };

@@ -19,6 +19,7 @@ impl Review<'_> {
             _ if self.is_defined(limit) => false,
             // "The price on order 27" picks a row, whatever columns the words before it name.
             Some(field) if matches!(limit.test, Test::Among(_)) && Name::new(&field.column).is_identity() => false,
+            Some(field) if self.spelled_out(field).is_some() => false,
             Some(field) => self.names_another_column(phrase, field),
             None => limit.subject.is_measured() && self.names_another_metric(phrase, &limit.subject),
         };

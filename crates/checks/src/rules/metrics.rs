@@ -11,7 +11,7 @@ use crate::defined::{Defined, Metric};
 use crate::distinct;
 use crate::fingerprint::Yardstick;
 use crate::query::{Measure, Op, Query, Term};
-use crate::question::{Cue, Phrase, Question, Standing, Word};
+use crate::question::{Cue, Name, Phrase, Question, Standing, Word};
 
 pub(super) struct NamedMetric<'a> {
     pub phrase: &'a Phrase,
@@ -49,8 +49,18 @@ pub(super) fn named_in<'a>(question: &'a Question, query: &Query, defined: &'a D
             .collect()
     };
     let own = in_turn(Standing::Demand);
+    let names_figure = |word: &Word| {
+        let mut fields = query.measures.iter().flat_map(|measure| &measure.arguments).flat_map(Term::fields);
+        word.is_free() && fields.any(|field| Name::of_column(&field.column, &field.table).has(word))
+    };
+    let stands_alone = question.demands(&[Cue::FollowUp, Cue::Also, Cue::Opener, Cue::Pronoun]).is_none()
+        && question.demands(&[Cue::Which]).is_some();
     let starts_afresh = |word: &Word| {
-        word.has(&[Cue::Count, Cue::Average]) || word.text == "list" || word.table().is_some() && !word.is_claimed()
+        names_figure(word)
+            || stands_alone && word.is_unknown() && !word.stands_out
+            || word.has(&[Cue::Count, Cue::Average])
+            || word.text == "list"
+            || word.table().is_some() && !word.is_claimed()
     };
     if !own.is_empty() || query.measures.is_empty() || question.demanding_words().any(|(_, word)| starts_afresh(word)) {
         return own;

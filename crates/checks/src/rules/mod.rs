@@ -3,6 +3,7 @@
 mod calculations;
 mod comparisons;
 mod conditions;
+mod constants;
 mod counts;
 mod cycles;
 mod defined_conditions;
@@ -18,6 +19,7 @@ mod patterns;
 mod periods;
 mod presence;
 mod ranking;
+mod readings;
 mod sequences;
 mod shape;
 mod spelling;
@@ -48,6 +50,16 @@ struct Review<'a> {
     is_strict: bool,
 }
 
+/// What a rule has to say of one part of the query or the question.
+enum Remark {
+    /// The question or the definitions say otherwise, so it goes back to the model.
+    Fault(String),
+    /// It could change the figure, and no word is known to stand for it. Only the user can settle that.
+    Doubt(String),
+    /// The model took a word this way.
+    Reading(String),
+}
+
 /// `query` is `None` if it was too intricate to follow.
 pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined) -> Vec<Check> {
     let language = question.language;
@@ -57,11 +69,36 @@ pub(crate) fn check(query: Option<Query>, question: &Question, defined: &Defined
         return on_words.into_iter().chain([CheckName::Shape]).map(|name| Check::not_run(name, reason)).collect();
     };
     let review = Review::new(query, question, defined);
+    let (mut doubts, mut readings) = (Vec::new(), Vec::new());
+    let mut judge = |name, remarks: Vec<Remark>, all_clear: &str| {
+        let mut faults = Vec::new();
+        for remark in remarks {
+            match remark {
+                Remark::Fault(words) => faults.push(words),
+                Remark::Doubt(words) => doubts.push(words),
+                Remark::Reading(words) => readings.push(words),
+            }
+        }
+        outcome(name, faults, all_clear)
+    };
     let mut checks = match review.why_unreadable() {
         Some(reason) => on_words.map(|name| Check::not_run(name, reason)).into(),
-        None => vec![review.nothing_added(), review.nothing_dropped(), review.definitions()],
+        None => vec![
+            judge(CheckName::NothingAdded, review.added(), label!(language, "checks.every_filter_period_grouping")),
+            judge(
+                CheckName::NothingDropped,
+                review.dropped(),
+                label!(language, "checks.everything_question_names_query"),
+            ),
+            review.definitions(),
+        ],
     };
     checks.push(review.shape());
+    if !doubts.is_empty() || !readings.is_empty() {
+        let passed = Some(doubts.is_empty());
+        let detail = distinct(doubts.into_iter().chain(readings)).join(" ");
+        checks.push(Check { name: CheckName::Meaning, passed, detail });
+    }
     checks
 }
 
@@ -76,14 +113,18 @@ impl<'a> Review<'a> {
         Self { query, question, defined, language, say: Wording { query, defined, language }, metrics, is_strict }
     }
 
-    fn nothing_added(&self) -> Check {
-        let faults = [self.added_conditions(), self.added_periods(), self.added_groups(), self.added_cuts()];
-        let all_clear = label!(self.language, "checks.every_filter_period_grouping");
-        outcome(CheckName::NothingAdded, faults.concat(), all_clear)
+    fn added(&self) -> Vec<Remark> {
+        let faults = [self.added_periods(), self.added_cuts()].concat().into_iter().map(Remark::Fault).collect();
+        let numbers = [self.added_constants(), self.added_labels(), self.unsaid_bounds()];
+        [self.added_conditions(), faults, self.added_groups(), self.read_figures()]
+            .into_iter()
+            .chain(numbers)
+            .flatten()
+            .collect()
     }
 
-    fn nothing_dropped(&self) -> Check {
-        let mut faults = [self.dropped_metrics(), self.dropped_periods()].concat();
+    fn dropped(&self) -> Vec<Remark> {
+        let mut faults = self.dropped_metrics();
         for phrase in self.question.demanding_phrases() {
             let rules = [
                 Self::dropped_dimension,
@@ -121,9 +162,11 @@ impl<'a> Review<'a> {
         faults.extend(self.ranked_by_another());
         faults.extend(self.dropped_calculations());
         faults.extend(self.unevenly_applied());
-        faults.extend(self.unused_words());
-        let all_clear = label!(self.language, "checks.everything_question_names_query");
-        outcome(CheckName::NothingDropped, faults, all_clear)
+        self.dropped_periods()
+            .into_iter()
+            .chain(faults.into_iter().map(Remark::Fault))
+            .chain(self.unused_words())
+            .collect()
     }
 
     fn lacks(&self, written: &str) -> String {

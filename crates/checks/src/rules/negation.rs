@@ -22,7 +22,9 @@ impl Review<'_> {
         let is_binding = |word: &&Word| {
             word.is_negation() && !word.has(&[Cue::OwnPeriod]) && (self.is_strict || word.sentence == first_sentence)
         };
-        let written = &self.question.demanding_words().map(|(_, word)| word).find(is_binding)?.written;
+        let spelled = self.spelled_words();
+        let words = self.question.demanding_words().filter(|(at, _)| !spelled.iter().any(|place| place.contains(at)));
+        let written = &words.map(|(_, word)| word).find(is_binding)?.written;
         (!self.may_leave_out()).then(|| say!(self.language, "checks.said_but_query_leaves", written))
     }
 
@@ -58,7 +60,11 @@ impl Review<'_> {
                 || days.ranges.iter().any(|range| range.first.is_none())
                 || self.hints(&[Cue::OwnPeriod])
         };
-        let shows_both = |group: &Term| group.as_field().is_some_and(|field| field.data_type == DataType::Boolean);
+        let shows_both = |group: &Term| {
+            group.as_field().is_some_and(|field| {
+                field.data_type == DataType::Boolean || !self.is_strict && self.hints(&[Cue::Change])
+            })
+        };
         self.query.has_exclusion
             || self.query.all_filters().any(is_negative)
             || self.query.periods.iter().any(has_gap)

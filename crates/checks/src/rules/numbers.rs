@@ -1,13 +1,14 @@
 //! Numbers: each limit in the query was given, and each number in the question is used, on the side that it says.
 
 use chrono::Datelike;
+use tieout_headers::Sense;
 use tieout_messages::say;
 use tieout_sql::function::{AggregateFunction, ScalarFunction};
 use tieout_types::plan::Bound;
 use tieout_types::{Value, same_name};
 
-use super::Review;
 use super::times::{hour_of, is_same_hour};
+use super::{Remark, Review};
 use crate::query::{Field, Filter, Op, Term};
 use crate::question::{Cue, Phrase, Polarity, Word};
 
@@ -25,7 +26,10 @@ impl Review<'_> {
     pub fn is_exact_number_asked(&self, number: f64, subject: &Term) -> bool {
         let is_implied = match subject.is_measured() {
             true => self.hints(&[Cue::Several, Cue::Only, Cue::Negation, Cue::Absence]),
-            false => (number == 0.0 || number == 1.0) && self.names(subject) || number == 0.0 && self.opposes(subject),
+            false => {
+                (number == 0.0 || number == 1.0) && self.names_as_condition(subject)
+                    || number == 0.0 && self.opposes(subject)
+            }
         };
         is_implied || self.gives(number) || self.is_named_year(number)
     }
@@ -40,6 +44,40 @@ impl Review<'_> {
                 || (bound, number) == (Bound::Above, 1.0) && subject.is_measured() && self.hints(&[Cue::Several])
         };
         filter.bounds().into_iter().any(is_asked) || is_time_of_day && self.hints(&[Cue::Clock])
+    }
+
+    /// A limit at a number that the question gives with no word for which side of it.
+    pub fn unsaid_bounds(&self) -> Vec<Remark> {
+        let sides = [Cue::Relative, Cue::More, Cue::Less, Cue::Several, Cue::Clock, Cue::Sign];
+        let is_unsaid = |filter: &&Filter| {
+            let is_it =
+                |phrase: &&Phrase| phrase.number().is_some_and(|it| filter.bounds().iter().any(|(_, own)| *own == it));
+            let mut phrases = self.question.phrases.iter().filter(is_it).peekable();
+            phrases.peek().is_some()
+                && phrases.all(|phrase| self.question.bound_of(phrase).is_none())
+                && !self.hints(&sides)
+                && !self.is_defined(filter)
+                && self.question.phrases.iter().filter_map(Phrase::number).count() == 1
+                && filter.subject.as_field().is_some()
+        };
+        let doubt =
+            |filter| Remark::Doubt(say!(self.language, "checks.chosen_condition", condition = self.say.filter(filter)));
+        self.query.restrictions().filter(is_unsaid).map(doubt).collect()
+    }
+
+    /// A word that only names the figure to add up asks for no condition on it.
+    fn names_as_condition(&self, subject: &Term) -> bool {
+        let is_figure = subject.is_measured() && !self.is_strict
+            || self.query.measures.iter().any(|measure| {
+                measure.function != AggregateFunction::Count
+                    && measure.arguments.first().is_some_and(|it| it.is_like(subject))
+            });
+        let has_side = |word: &Word| {
+            word.has(&[Cue::Sign, Cue::Absence]) || word.is_negation() || subject.is_measured() && word.has(&[Cue::Several, Cue::AtLeast])
+                || word.text.len() > 3
+                    && [Sense::MoneyIn, Sense::MoneyOut].iter().any(|it| it.covers(&word.text) || it.covers(&word.stem))
+        };
+        self.names(subject) && (!is_figure || self.question.words.iter().any(has_side))
     }
 
     pub fn dropped_number(&self, phrase: &Phrase) -> Option<String> {
@@ -59,7 +97,8 @@ impl Review<'_> {
             return (!self.uses_number(number, phrase)).then(|| self.lacks(written));
         };
 
-        let asked = self.question.bound_of(phrase)?;
+        let asked =
+            self.question.bound_of(phrase).filter(|bound| *bound != Bound::Exactly || !first.bounds().is_empty())?;
         let may_be_reversed = self.query.has_exclusion || self.question.polarity(&phrase.words) != Polarity::Plain;
         let agrees = |(bound, used): (Bound, f64)| {
             self.is_same_amount(number, used) && (bound == asked || may_be_reversed && bound == opposite(asked))
@@ -86,7 +125,12 @@ impl Review<'_> {
         // "One of" and "the two tables", but not "Room 1".
         let ends_name = written == "1" && self.question.words_before(phrase, 1).iter().any(|word| word.stands_out);
         let is_idiom = number <= 1.0 && !ends_name || number == 2.0 && written != "2" && self.query.cuts.is_empty();
+        let is_percentile = |function| {
+            matches!(function, AggregateFunction::Quantile { fraction, .. }
+            if [fraction, 1.0 - fraction].iter().any(|own| (own * 100.0 - number).abs() < 1e-9))
+        };
         is_idiom
+            || self.query.aggregates(is_percentile)
             || self.query.literals.iter().any(in_literal)
             || self.query.filters.iter().flat_map(Filter::texts).any(in_text)
             || self.query.columns().any(|column| column.contains(written))
@@ -129,7 +173,7 @@ impl Review<'_> {
             }
             _ => false,
         };
-        !is_other_side && (self.names(subject) || self.query.parts().any(divides_by_it))
+        !is_other_side && (self.names_as_condition(subject) || self.query.parts().any(divides_by_it))
     }
 
     /// `given` is the question's number, which a percent sign lets the query write as a fraction.

@@ -6,7 +6,7 @@ use tieout_sql::function::DatePart;
 use tieout_types::period::{Part, Year};
 use tieout_types::{DateRange, Grain, Period, Table, Value};
 
-use super::Review;
+use super::{Remark, Review};
 use crate::query::{Days, Filter, Force, Test, joined_up, weekday};
 use crate::question::{Cue, Name, Phrase, Polarity, Word};
 
@@ -23,7 +23,9 @@ const WEEKDAYS: [&str; 7] = [
 
 impl Review<'_> {
     pub fn added_periods(&self) -> Vec<String> {
-        let unasked = self.query.periods.iter().filter(|days| !self.are_days_asked(days));
+        let is_as_at =
+            self.question.phrases.iter().any(|phrase| self.is_as_at(phrase)) && self.query.periods.len() == 2;
+        let unasked = self.query.periods.iter().filter(|days| !is_as_at && !self.are_days_asked(days));
         let fault = |days: &Days| {
             let covered = self.say.days(days);
             say!(self.language, "checks.query_covers_only_which", covered)
@@ -31,15 +33,19 @@ impl Review<'_> {
         unasked.map(fault).collect()
     }
 
-    pub fn dropped_periods(&self) -> Vec<String> {
-        let mut faults = Vec::from_iter(self.vague_period());
+    pub fn dropped_periods(&self) -> Vec<Remark> {
+        let mut faults = Vec::from_iter(self.vague_period().map(Remark::Fault));
         for phrase in self.question.binding_phrases().filter(|phrase| !self.is_covered(phrase)) {
             let Some(range) = self.range(phrase) else { continue };
             let (written, days) = (&phrase.written, range.in_words(self.language));
-            faults.push(match self.query.periods.first().map(|days| self.say.days(days)) {
+            let words = match self.query.periods.first().map(|days| self.say.days(days)) {
                 Some(covered) => say!(self.language, "checks.asked_about_which_but", written, days, covered),
                 None => say!(self.language, "checks.asked_about_which_but_query", written, days),
-            });
+            };
+            // "August" of every year is right if the file has just one.
+            let is_any_year = matches!(phrase.period(), Some(Period::Part(_, Year::Unsaid)))
+                && self.query.filters.iter().any(|filter| matches!(filter.test, Test::PartAmong(..)));
+            faults.push(if is_any_year && !self.is_strict { Remark::Doubt(words) } else { Remark::Fault(words) });
         }
         faults
     }
@@ -185,7 +191,12 @@ impl Review<'_> {
         // "(exclusive of the current week)" only says where another period ends.
         let is_an_end = is_one_of_several && before.iter().any(|word| word.has(&[Cue::OwnPeriod]));
         let starts_range = matches!(phrase.period(), Some(Period::Ago(..))) && self.hints(&[Cue::Relative]);
+        // "APR" may be a column.
+        let is_name = matches!(&self.question.words[phrase.words.clone()], [word]
+            if word.is_text() && self.query.periods.is_empty() && self.query.columns().any(|it| Name::new(it).has(word)));
         self.query.periods.iter().any(covers)
+            || is_name
+            || self.is_as_at(phrase)
             || (is_an_end || starts_range || is_negated) && !self.query.periods.is_empty()
             || labels
             || self.query.literals.iter().any(|literal| self.is_reference_day(literal, asked))

@@ -6,12 +6,12 @@ use std::ops::Range;
 use tieout_language::Meaning;
 use tieout_messages::label;
 use tieout_types::words::TokenKind;
-use tieout_types::{Grain, Language, Value, same_name};
+use tieout_types::{Column, Grain, Language, Value, same_name};
 
-use super::Review;
+use super::{Remark, Review};
 use crate::distinct;
 use crate::query::{Filter, Force, Term, Test};
-use crate::question::{Cue, Name, Word};
+use crate::question::{Cue, Name, Word, stem};
 
 impl Review<'_> {
     /// The reason, if the checks against the question cannot be run.
@@ -30,18 +30,35 @@ impl Review<'_> {
         let foreign = stray
             .iter()
             .filter(|word| word.has(&[Cue::Foreign]) || word.kind == TokenKind::Word && !word.text.is_ascii());
-        let is_strange =
-            english == 0 && language == Language::English && stray.iter().filter(|word| word.is_unknown()).count() > 2;
+        let is_strange = english == 0
+            && language == Language::English
+            && stray.iter().filter(|word| word.is_unknown()).count() > 2
+            && !self.hints(&[Cue::Change]);
         if foreign.count() > english || is_strange || question.demanding_words().next().is_none() {
             return Some("The question could not be held against the query: only English and Chinese can be.");
         }
         let is_understood =
             |(at, word): (usize, &Word)| word.is_text() && (is_used(at, word) || word.meanings.iter().any(is_name));
-        (language == Language::Chinese && !question.words.iter().enumerate().any(is_understood))
+        let has_chinese_names = self
+            .query
+            .scans
+            .iter()
+            .flat_map(|scan| scan.columns.iter().chain([&scan.table]))
+            .any(|name| Language::of(name) == language);
+        (language == Language::Chinese && !has_chinese_names && !question.words.iter().enumerate().any(is_understood))
             .then_some("问题中的词与表名、列名或定义都对不上，无法与查询核对。可以在定义中添加中文同义词。")
     }
 
-    pub fn unused_words(&self) -> Vec<String> {
+    /// The words that nothing accounts for, any of which may stand for a part of the query.
+    pub fn loose_words(&self) -> Vec<usize> {
+        let spelled = self.spelled_words();
+        let is_loose = |(at, word): &(usize, &Word)| {
+            word.is_unknown() && !spelled.iter().any(|place| place.contains(at)) && !self.is_in_names(word)
+        };
+        self.question.demanding_words().filter(is_loose).map(|(at, _)| at).collect()
+    }
+
+    pub fn unused_words(&self) -> Vec<Remark> {
         let (words, spelled) = (&self.question.words, self.spelled_words());
         let content = self.question.demanding_words().filter(|(_, word)| word.is_unknown() || is_table(word));
         let (used, unused): (Vec<_>, Vec<_>) = content.partition(|(at, word)| {
@@ -52,9 +69,9 @@ impl Review<'_> {
         let is_far_off = unread.count() * 2 > used.len();
 
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for (at, _) in
-            unused.into_iter().filter(|(at, _)| self.is_missed(*at, is_far_off) && !self.is_glossed(*at, &spelled))
-        {
+        for (at, _) in unused.into_iter().filter(|(at, _)| {
+            self.is_missed(*at, is_far_off) && !self.is_glossed(*at, &spelled) && !self.names_rows(*at)
+        }) {
             match runs.last_mut() {
                 Some(run) if run.end == at => run.end += 1,
                 _ => runs.push(at..at + 1),
@@ -62,7 +79,40 @@ impl Review<'_> {
         }
         runs.retain(|run| run.len() > 1 || words[run.start].text.chars().count() > 1);
         runs.extend(self.unused_conditions().into_iter().map(|at| at..at + 1));
-        runs.into_iter().map(|run| self.lacks(&self.question.written(run))).collect()
+        let remark = |run: Range<usize>| match self.lacks(&self.question.written(run.clone())) {
+            words if self.is_strict || run.into_iter().any(|at| self.is_plainly_unused(at)) => Remark::Fault(words),
+            words => Remark::Doubt(words),
+        };
+        runs.into_iter().map(remark).collect()
+    }
+
+    /// It is a column's very name, or stands where only a value can. Any other word may be the user's own for something.
+    fn is_plainly_unused(&self, at: usize) -> bool {
+        let word = &self.question.words[at];
+        let is_acronym = word.written.len() > 1 && word.written.chars().all(|c| c.is_ascii_uppercase());
+        let mut columns = self.defined.catalog.schema.tables.iter().flat_map(|table| &table.columns);
+        self.is_swapped(at)
+            || word.stands_out && !is_acronym
+            || self.stands_as_value(at)
+                && word.table().is_none()
+                && !self.query.restrictions().any(|it| !self.is_asked(it))
+            || columns
+                .any(|column| same_name(&tieout_headers::singular(&word.text), &tieout_headers::singular(&column.name)))
+    }
+
+    /// "Visits" or "sales", of a table that has a visit's id or a sale's date, are its rows.
+    fn names_rows(&self, at: usize) -> bool {
+        let word = &self.question.words[at];
+        let is_group = self.question.word_before(at).is_some_and(|before| before.has(&[Cue::Split, Cue::Which]));
+        let tables = self.query.scans.iter().filter_map(|scan| self.defined.catalog.schema.table(&scan.table));
+        let mut columns = tables.flat_map(|table| table.columns.iter().enumerate());
+        let says_so = |(place, column): (usize, &Column)| {
+            let (name, parts) = (Name::new(&column.name), tieout_headers::words(&column.name));
+            let is_its_own = place == 0 && (name.is_identity() || tieout_headers::is_identifier(&column.name));
+            let is_noun = !word.text.ends_with("ed") && parts.len() == 2 && stem(&parts[0]) == word.stem;
+            name.has(word) && is_its_own || is_noun && (column.data_type.is_temporal() || parts[1].starts_with("am"))
+        };
+        !self.is_strict && !is_group && word.table().is_none() && columns.any(says_so)
     }
 
     /// Whether it matters that the query has no trace of this word.
@@ -122,7 +172,7 @@ impl Review<'_> {
     }
 
     /// The words that some text in the query stands for.
-    fn spelled_words(&self) -> Vec<Range<usize>> {
+    pub fn spelled_words(&self) -> Vec<Range<usize>> {
         let of_filter = |filter: &Filter| -> Vec<Range<usize>> {
             filter.texts().into_iter().flat_map(|text| self.places_of(text, &filter.subject)).collect()
         };

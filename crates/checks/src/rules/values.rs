@@ -13,7 +13,7 @@ use crate::question::{Cue, Name, Phrase, Polarity, Standing};
 use crate::wording::spoken;
 
 /// What a yes-or-no column holds.
-const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
+pub const FLAGS: [&str; 8] = ["yes", "no", "y", "n", "true", "false", "是", "否"];
 
 impl Review<'_> {
     pub fn are_values_asked(&self, values: &[Value], filter: &Filter) -> bool {
