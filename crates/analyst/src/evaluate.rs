@@ -13,13 +13,18 @@ const LARGEST_FILE: usize = 2_000_000;
 
 /// Asks the question on its own. Saved questions take no part, since they would answer for the model.
 pub async fn evaluate(analyst: &Analyst<'_>, golden: &GoldenQuestion) -> Result<GoldenOutcome, Failure> {
-    let reference = reference(golden, analyst.worker).await?;
+    let reference = reference(golden, analyst.worker).await?.map(|computed| golden.rows.clone().unwrap_or(computed));
     let mut catalog = analyst.catalog.clone();
     catalog.definitions.saved.clear();
     let options = tieout_types::AskOptions { max_rows: MOST_ROWS, ..analyst.options };
     let started = analyst.observer.milliseconds();
     let analyst = Analyst { catalog: &catalog, options, ..*analyst };
     let answer = analyst.ask(Ask::Typed(golden.question.clone()), &mut Conversation::default()).await;
+    // A bad key or a rate limit says nothing about the model.
+    if answer.status == Status::Error(FailureKind::Model) && answer.exchanges.iter().all(|it| it.reply.is_none()) {
+        let message = message!("golden.not_reached", id = golden.id, cause = answer.sentence.to_string());
+        return Err(Failure::new(FailureKind::Model, message));
+    }
     let verdict = match (&answer.finding, reference) {
         (None, _) if golden.status == Some(answer.status) => Verdict::Right,
         (None, _) => Verdict::Unanswered,

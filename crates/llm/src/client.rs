@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tieout_types::endpoint::{
-    ConnectionProblem, Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Transport, TransportError,
-    Usage,
+    ApiKey, ConnectionProblem, Endpoint, Exchange, HttpRequest, HttpResponse, Method, ModelError, Transport,
+    TransportError, Usage,
 };
 use tieout_types::{Argument, Message, message};
 
 use crate::Prompt;
-use crate::wire::{self, OfferedModel, OutputFormat, Wire};
+use crate::wire::{self, OfferedModel, RequestStyle, Wire};
 
 const PAUSES_WHEN_BUSY: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4)];
 const HOSTED_TIMEOUT: Duration = Duration::from_secs(120);
@@ -30,8 +30,7 @@ pub struct Client {
     wire: &'static dyn Wire,
     transport: Rc<dyn Transport>,
     timeout: Duration,
-    /// The firmest that the server has not turned down.
-    format: Cell<OutputFormat>,
+    style: Cell<RequestStyle>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,7 +47,7 @@ impl Client {
             base: endpoint.base()?,
             wire: wire::of(provider),
             timeout: if provider.is_local() || endpoint.is_loopback() { LOCAL_TIMEOUT } else { HOSTED_TIMEOUT },
-            format: Cell::new(OutputFormat::first(provider)),
+            style: Cell::new(RequestStyle::first(provider)),
             endpoint,
             transport,
         })
@@ -70,7 +69,7 @@ impl Client {
     pub fn preview(&self, prompt: &Prompt) -> Exchange {
         Exchange {
             url: format!("{}{}", self.base, self.wire.chat_path()),
-            body: self.wire.body(&self.endpoint, prompt, self.format.get()).to_string(),
+            body: self.wire.body(&self.endpoint, prompt, self.style.get()).to_string(),
             reply: None,
             usage: Usage::default(),
         }
@@ -79,13 +78,18 @@ impl Client {
     pub async fn complete(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<ModelOutput, ModelError> {
         let mut pauses = PAUSES_WHEN_BUSY.into_iter();
         loop {
-            let format = self.format.get();
+            let style = self.style.get();
             let error = match self.attempt(prompt, exchanges).await {
-                Ok(completion) => return Ok(completion),
+                Ok(Some(completion)) => return Ok(completion),
+                Ok(None) => continue,
                 Err(error) => error,
             };
             match error.problem {
-                ConnectionProblem::Format => self.format.set(format.looser(self.endpoint.provider).ok_or(error)?),
+                ConnectionProblem::Format => {
+                    let mut looser = self.style.get();
+                    looser.format = style.format.looser(self.endpoint.provider).ok_or(error)?;
+                    self.style.set(looser);
+                }
                 ConnectionProblem::Busy => self.transport.sleep(pauses.next().ok_or(error)?).await,
                 ConnectionProblem::MissingModel => return Err(self.with_offered_models(error).await),
                 _ => return Err(error),
@@ -111,20 +115,29 @@ impl Client {
         self.transport.send(&probe).await.is_ok()
     }
 
-    async fn attempt(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<ModelOutput, ModelError> {
-        let exchange = self.preview(prompt);
+    /// `None` if the server wants the token cap otherwise, as the next attempt will have it.
+    async fn attempt(&self, prompt: &Prompt, exchanges: &Exchanges) -> Result<Option<ModelOutput>, ModelError> {
+        let (style, exchange) = (self.style.get(), self.preview(prompt));
         let index = exchanges.borrow().len();
         exchanges.borrow_mut().push(exchange.clone());
         let response = self.send(Method::Post(exchange.body), exchange.url, self.timeout).await?;
+        if let Some(style) = style.with_cap_for(&response) {
+            self.style.set(style);
+            return Ok(None);
+        }
         let body = wire::read_body(&self.endpoint, &response)?;
         let exchange = &mut exchanges.borrow_mut()[index];
         exchange.usage = self.wire.usage(&body);
         let mut completion = self.wire.completion(&body)?;
-        if let Some(key) = &self.endpoint.key {
-            completion.text = key.hidden_in(&completion.text);
+        // A local server takes any key, and one such as "x" or "sql" would turn up in a query by chance.
+        let is_secret = |key: &&ApiKey| key.reveal().len() > 3 && key.hidden_in(&exchange.body) == exchange.body;
+        let key = self.endpoint.key.as_ref();
+        let hidden = key.map_or_else(|| completion.text.clone(), |key| key.hidden_in(&completion.text));
+        if key.filter(is_secret).is_some() {
+            completion.text.clone_from(&hidden);
         }
-        exchange.reply = Some(completion.text.clone());
-        Ok(completion)
+        exchange.reply = Some(hidden);
+        Ok(Some(completion))
     }
 
     async fn send(&self, method: Method, url: String, timeout: Duration) -> Result<HttpResponse, ModelError> {

@@ -5,7 +5,7 @@ use tieout_types::endpoint::{ConnectionProblem, ModelError, Provider};
 use tieout_types::{Message, message};
 
 use crate::client::offer;
-use crate::{Client, Exchanges, OfferedModel, Prompt};
+use crate::{Client, Exchanges, ModelReply, OfferedModel, Prompt};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Diagnosis {
@@ -62,6 +62,9 @@ async fn examine(
             Err(ModelError::new(ConnectionProblem::Cors, message!("connection.replies_blocked")))
         }
         Err(error) => Err(error),
+        Ok(reply) if ModelReply::parse(&reply.text).is_err() => {
+            Err(ModelError::new(ConnectionProblem::Format, message!("connection.reply_unusable", name)))
+        }
         Ok(_) => Ok(match retires {
             Some(day) => message!("connection.connected_until", name, day),
             None => message!("connection.connected", name),

@@ -104,7 +104,8 @@ impl Review<'_> {
         }
         let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
         let is_equality = comparison == Comparison::Equal;
-        let is_join = is_equality && !negated && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
+        let is_join =
+            is_equality && !negated && scans(subject) != scans(other) && (!self.is_strict || subject.grain().is_some());
         // An aggregate counts as named, so two of them need some word that sets one against the other.
         let may_weigh_figures = !(self.is_strict && subject.is_measured() && other.is_measured()) || self.is_derived();
         is_join

@@ -142,8 +142,11 @@ impl Review<'_> {
             || self.query.cuts.iter().any(|cut| cut.count as f64 == number);
         let forms = [number, 1.0 - number, number - 1.0];
         let definitions = &self.defined.catalog.definitions;
-        let descriptions =
-            definitions.tables.iter().flat_map(|all| all.values()).flat_map(|table| table.columns.values().chain(&table.description));
+        let descriptions = definitions
+            .tables
+            .iter()
+            .flat_map(|all| all.values())
+            .flat_map(|table| table.columns.values().chain(&table.description));
         let in_prose = descriptions.chain(&definitions.notes).flat_map(|text| figures(text));
         let terms = self.named_metrics().map(|metric| &metric.term);
         let terms = terms.chain(self.defined.dimensions.iter().map(|dimension| &dimension.term));

@@ -73,7 +73,9 @@ impl Review<'_> {
                     && measure.arguments.first().is_some_and(|it| it.is_like(subject))
             });
         let has_side = |word: &Word| {
-            word.has(&[Cue::Sign, Cue::Absence]) || word.is_negation() || subject.is_measured() && word.has(&[Cue::Several, Cue::AtLeast])
+            word.has(&[Cue::Sign, Cue::Absence])
+                || word.is_negation()
+                || subject.is_measured() && word.has(&[Cue::Several, Cue::AtLeast])
                 || word.text.len() > 3
                     && [Sense::MoneyIn, Sense::MoneyOut].iter().any(|it| it.covers(&word.text) || it.covers(&word.stem))
         };

@@ -68,7 +68,12 @@ impl Review<'_> {
             }
             let is_named = names.iter().all(|name| self.question.free_words().any(|word| name.suggests(word)));
             if let Some(word) = self.question.free_words().find(|word| !is_named && self.names_unread_figure(word)) {
-                return Some(Remark::Doubt(say!(self.language, "checks.no_such_figure", written = &word.written, meaning)));
+                return Some(Remark::Doubt(say!(
+                    self.language,
+                    "checks.no_such_figure",
+                    written = &word.written,
+                    meaning
+                )));
             }
             let kindred =
                 self.question.free_words().find(|it| !it.is_small() && names.iter().any(|name| name.evokes(it)));

@@ -12,7 +12,7 @@ use tieout_types::{Argument, Failure, FailureKind, GoldenOutcome, GoldenQuestion
 
 use super::Workspace;
 use crate::arguments::{DataOptions, PlannerOptions};
-use crate::language::language;
+use crate::language::{language, worded};
 use crate::output::{self, Output};
 use crate::sources::Source;
 
@@ -45,6 +45,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
     if arguments.gold {
         return check_references(&workspace, &questions, output).await;
     }
+    let (questions, skipped) = with_working_references(&workspace, questions).await?;
     let models = arguments.model.iter().map(|model| Some(model.as_str()));
     let mut runs: Vec<Run> = Vec::new();
     for model in models.chain(arguments.model.is_empty().then_some(None)) {
@@ -62,7 +63,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode, Failu
         runs.push((name, outcomes));
     }
     output.print(
-        || json!({"runs": runs.iter().map(|(name, outcomes)| run_json(name, outcomes)).collect::<Vec<_>>()}),
+        || json!({"runs": runs.iter().map(|(name, outcomes)| run_json(name, outcomes)).collect::<Vec<_>>(), "skipped": skipped}),
         || text(&questions, &runs),
     );
     Ok(ExitCode::SUCCESS)
@@ -85,6 +86,30 @@ fn questions(arguments: &Arguments) -> Result<Vec<GoldenQuestion>, Failure> {
     questions
         .retain(|question| arguments.only.is_empty() || arguments.only.iter().any(|name| is_named(question, name)));
     Ok(questions)
+}
+
+/// The questions that can be scored, and the ids of the others.
+async fn with_working_references(
+    workspace: &Workspace,
+    questions: Vec<GoldenQuestion>,
+) -> Result<(Vec<GoldenQuestion>, Vec<String>), Failure> {
+    let (mut working, mut skipped, mut last_failure) = (Vec::new(), Vec::new(), None);
+    for question in questions {
+        match tieout_analyst::ties_out(&question, &*workspace.worker).await {
+            Ok(agrees) => {
+                if agrees == Some(false) {
+                    output::warn(&say!(language(), "golden.rows_differ", id = question.id));
+                }
+                working.push(question);
+            }
+            Err(failure) => {
+                output::warn(&say!(language(), "golden.skipped", cause = worded(&failure.message)));
+                skipped.push(question.id);
+                last_failure = Some(failure);
+            }
+        }
+    }
+    last_failure.filter(|_| working.is_empty()).map_or(Ok((working, skipped)), Err)
 }
 
 async fn check_references(

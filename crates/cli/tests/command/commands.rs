@@ -148,3 +148,21 @@ fn the_encoding_can_be_chosen() {
     assert_eq!(town("latin1")["rows"][0][0], "£eba");
     assert_has(&town("klingon")["error"]["message"], "no encoding named klingon");
 }
+
+#[test]
+fn eval_skips_a_broken_reference_goes_by_stated_rows_and_scores_no_failed_connection() {
+    let golden = "\
+version: 1
+questions:
+  - {id: broken, question: Revenue, sql: SELECT nope}
+  - {id: stated, question: Total revenue, sql: SELECT sum(amount) FROM sales, rows: [[591]]}
+";
+    let folder = Folder::with(&[("sales.csv", SALES), ("semantic.yaml", DEFINITIONS), ("golden.yaml", golden)]);
+    let scored = folder.run("eval", &[]);
+    assert_eq!(scored["skipped"], json!(["broken"]));
+    assert_eq!(scored["runs"][0]["questions"][0]["verdict"], "wrong_but_verified");
+
+    let server = Server::start(|_| (401, json!({"error": "no"})));
+    let refused = folder.run("eval", &["--planner", "model", "--endpoint", &server.url, "--model", "m"]);
+    assert_has(&refused["error"]["message"], "wants a key");
+}

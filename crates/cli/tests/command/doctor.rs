@@ -12,7 +12,7 @@ fn provider(seen: &Seen) -> (u16, Value) {
         "OPTIONS" => (204, Value::Null),
         _ if seen.headers.get("authorization").is_none_or(|key| key != "Bearer good") => (401, json!({"error": "no"})),
         "GET" => (200, models),
-        _ if seen.json()["model"] == "new" => (200, completion("{}")),
+        _ if seen.json()["model"] == "new" => (200, completion(&sql("SELECT 1").to_string())),
         _ => (404, json!({"error": {"code": "model_not_found", "message": "The model does not exist"}})),
     }
 }
@@ -59,4 +59,23 @@ fn a_dead_server_is_not_blamed_on_cors() {
     let found = doctor(&format!("http://{closed}"), "", &["--provider", "ollama", "--page", "https://tieout.example"]);
     assert_eq!(found["error"]["kind"], "unreachable");
     assert_has(&found["error"]["message"], "ollama serve");
+}
+
+#[test]
+fn an_empty_or_senseless_reply_is_no_connection() {
+    for reply in ["", "Hello!", "{}"] {
+        let server = Server::start(move |seen| match seen.method.as_str() {
+            "GET" => (200, json!({"data": [{"id": "m"}]})),
+            _ => (200, completion(reply)),
+        });
+        assert_has(&doctor(&server.url, "", &["--model", "m"])["error"]["message"], "not with the JSON");
+    }
+}
+
+#[test]
+fn each_providers_word_for_retirement_is_read() {
+    for (field, day) in [("retires_at", "2020-01-14T00:00:00Z"), ("expiration_date", "2020-01-14")] {
+        let server = Server::start(move |_| (200, json!({"data": [{"id": "m", field: day}]})));
+        assert_has(&doctor(&server.url, "", &["--model", "m"])["error"]["message"], "retired on 2020-01-14");
+    }
 }

@@ -162,3 +162,44 @@ fn the_reader_and_a_dry_run_send_nothing() {
     ask(&["Revenue on rainy days"]);
     assert_eq!(shown["request"]["body"], server.tries()[0].body);
 }
+
+#[test]
+fn a_model_that_stands_by_its_query_is_not_asked_again() {
+    let server = Server::always(sql("SELECT sum(amount) * 0.2 FROM sales"));
+    let answer = Folder::with(&[("sales.csv", SALES)]).ask_model(&server, "How much VAT is due on the amount?");
+    assert_has(&check(&answer, "nothing_added")["detail"], "0.2");
+    assert_eq!((&answer["status"], server.tries().len()), (&json!("unverified"), 2));
+}
+
+#[test]
+fn the_models_own_reading_is_said_and_never_sent_back() {
+    let folder = Folder::with(&[("sales.csv", SALES)]);
+    let server = Server::always(sql("SELECT region, sum(amount) FROM sales GROUP BY 1"));
+    let answer = folder.ask_model(&server, "Total amount per patch");
+    assert_eq!((&answer["status"], server.tries().len()), (&json!("verified"), 1), "{answer}");
+    assert!(answer["notes"].to_string().contains(r#"read \"patch\" as region"#), "{answer}");
+
+    let server = Server::always(sql("SELECT sum(amount) FROM sales WHERE tax_code IS NOT NULL"));
+    let answer = folder.ask_model(&server, "Total amount");
+    assert_has(&check(&answer, "meaning")["detail"], "tax code is not empty");
+    assert_eq!((&answer["status"], server.tries().len()), (&json!("unverified"), 1));
+}
+
+#[test]
+fn the_second_query_must_confirm_every_figure_and_says_when_it_is_the_first() {
+    const BOTH: &str = "SELECT sum(amount), count(*) FROM sales";
+    let second_query = |second: &'static str| {
+        let server = Server::model(move |seen| sql(if seen.is_second_query() { second } else { BOTH }));
+        check(&Folder::sales().ask_model(&server, "Revenue and sale count"), "second_query").clone()
+    };
+    assert_eq!(second_query(TOTAL)["passed"], json!(null));
+    assert_eq!(second_query("SELECT count(id), sum(amount) FROM sales")["passed"], true);
+    assert_has(&second_query(BOTH)["detail"], "the same query");
+}
+
+#[test]
+fn a_choice_with_an_invented_figure_is_not_offered() {
+    let choices = ["Birch Hall (4,200 in sales)", "Revenue in the last 30 days", "By region"];
+    let reply = json!({"action": "clarify", "message": "Which?", "choices": choices});
+    assert_eq!(Folder::sales().ask_model(&Server::always(reply), "Who is best?")["choices"], json!(choices[1..]));
+}

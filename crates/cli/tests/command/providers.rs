@@ -185,6 +185,10 @@ fn lasting_failures_name_their_cause_and_are_not_retried() {
         ("anthropic", 200, json!({"content": [], "stop_reason": "max_tokens"}), "token cap"),
         ("ollama", 200, json!({"message": {"content": "{\"action\":"}, "done_reason": "length"}), "token cap"),
         ("openai", 200, refusal, "refused"),
+        ("anthropic", 400, error("This API key requires the anthropic-workspace-id header"), "several workspaces"),
+        ("compatible", 400, error("See the docs for more information"), "more information"),
+        ("compatible", 404, error("No such route"), "No such route"),
+        ("compatible", 308, Value::Null, "redirects"),
     ] {
         let (message, requests) = failure(provider, status, body);
         assert_has(&message, cause);
@@ -223,4 +227,65 @@ fn an_address_that_holds_a_secret_is_refused_without_being_quoted() {
     for url in [format!("http://user:{KEY}@127.0.0.1/v1"), format!("http://127.0.0.1/v1?key={KEY}")] {
         assert_has(&ask("compatible", &url)["error"]["message"], "password or a query");
     }
+}
+
+#[test]
+fn a_token_cap_that_is_turned_down_is_renamed_or_lowered() {
+    for (refusal, field, cap) in [
+        ("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", "max_completion_tokens", 8000),
+        (
+            "The maximum context length is 8192 tokens (900 in the messages, 8000 in the completion).",
+            "max_tokens",
+            2000,
+        ),
+    ] {
+        let server = Server::start(move |seen| match seen.json()[field] == cap {
+            true => (200, completion(PLAN)),
+            false => (400, json!({"error": {"message": refusal}})),
+        });
+        assert_eq!(ask("compatible", &server.url)["status"], "verified");
+        assert_eq!(failure("compatible", 400, json!({"error": {"message": refusal}})).1, 2);
+    }
+}
+
+#[test]
+fn a_404_about_the_model_is_not_blamed_on_the_address() {
+    for error in [json!({"message": "No endpoints found for m."}), json!({"code": "DeploymentNotFound"})] {
+        assert_has(&failure("compatible", 404, json!({"error": error})).0, "no model named");
+    }
+}
+
+#[test]
+fn a_schema_that_could_not_be_enforced_is_dropped() {
+    let server = Server::start(|seen| match seen.json().get("output_config") {
+        Some(_) => (200, json!({"content": [], "stop_reason": "schema_enforcement_failed"})),
+        None => (200, json!({"content": [{"type": "text", "text": PLAN}], "stop_reason": "end_turn"})),
+    });
+    assert_eq!(ask("anthropic", &server.url)["status"], "verified");
+}
+
+#[test]
+fn reasoning_models_and_gemini_get_what_they_can_answer() {
+    exchange("lmstudio", json!({"choices": [{"message": {"content": "", "reasoning_content": PLAN}}]}));
+    assert!(!exchange("gemini", completion(PLAN)).1.body.contains(r#""enum":["","#));
+
+    let server = Server::start(|_| (200, json!({"message": {"content": PLAN}})));
+    let model = ["--planner", "model", "--provider", "ollama", "--endpoint", &server.origin, "--model", "gpt-oss:20b"];
+    Folder::sales().run("ask", &[&model[..], &["Total revenue"]].concat());
+    assert_eq!(server.seen()[0].json()["think"], "low");
+}
+
+#[test]
+fn a_short_key_that_is_echoed_is_hidden_and_an_ordinary_word_still_works_as_one() {
+    let folder = Folder::sales();
+    let ask = |server: &Server, key| {
+        let model = ["--planner", "model", "--endpoint", &server.url, "--model", "m", "Total revenue"];
+        tieout_with_key(&[&["ask", "--data", folder.path()], &model[..]].concat(), key)
+    };
+    let echo = Server::always(json!({"action": "sql", "sql": TOTAL, "assumptions": ["You sent hunter."]}));
+    for server in [&echo, &Server::start(|_| (403, json!({"error": "hunter is not welcome"})))] {
+        let answer = ask(server, "hunter").to_string();
+        assert!(answer.contains("[key]") && !answer.contains("hunter"), "{answer}");
+    }
+    assert_eq!(ask(&echo, "sales")["status"], "verified");
 }

@@ -1,9 +1,10 @@
 //! Anthropic's Messages API.
 
 use serde_json::{Value, json};
-use tieout_types::endpoint::{Endpoint, ModelError, Usage};
+use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Usage};
+use tieout_types::message;
 
-use super::{OutputFormat, TOKEN_CAP, Wire, count, failure, text_of, turns};
+use super::{OutputFormat, RequestStyle, Wire, count, failure, text_of, turns};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct Messages;
@@ -26,14 +27,14 @@ impl Wire for Messages {
         headers
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, style: RequestStyle) -> Value {
         let mut body = json!({
             "model": endpoint.model,
-            "max_tokens": TOKEN_CAP,
+            "max_tokens": style.cap,
             "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
             "messages": turns(prompt).collect::<Vec<_>>(),
         });
-        if format == OutputFormat::Schema {
+        if style.format == OutputFormat::Schema {
             body["output_config"] = json!({"format": {"type": "json_schema", "schema": prompt.shape.flat()}});
         }
         body
@@ -45,6 +46,9 @@ impl Wire for Messages {
         }
         match body["stop_reason"].as_str().unwrap_or_default() {
             "refusal" => Err(failure::model_refused()),
+            "schema_enforcement_failed" => {
+                Err(ModelError::new(ConnectionProblem::Format, message!("connection.broken_off")))
+            }
             reason => Ok(ModelOutput {
                 text: text_of(&body["content"]),
                 cut: matches!(reason, "max_tokens" | "model_context_window_exceeded"),

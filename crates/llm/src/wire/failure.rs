@@ -5,6 +5,7 @@ use tieout_types::endpoint::{ConnectionProblem, Endpoint, HttpResponse, ModelErr
 use tieout_types::message;
 
 const LONGEST_QUOTE: usize = 300;
+const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
 
 /// The body, unless it or the status reports an error. Several providers put one inside a 200.
 pub(crate) fn read_body(endpoint: &Endpoint, response: &HttpResponse) -> Result<Value, ModelError> {
@@ -26,7 +27,8 @@ pub(crate) fn read_body(endpoint: &Endpoint, response: &HttpResponse) -> Result<
 }
 
 fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
-    let problem = classify(status, &error.to_string().to_lowercase());
+    let said = error.to_string().to_lowercase();
+    let problem = classify(status, &said);
     let model = &endpoint.model;
     let advice = match problem {
         // The provider's own words are left out, since they may quote part of the key.
@@ -36,7 +38,9 @@ fn explain(endpoint: &Endpoint, status: u64, error: &Value) -> ModelError {
         ConnectionProblem::Key => {
             return ModelError::new(problem, message!("connection.key_rejected"));
         }
-        ConnectionProblem::Address => return not_a_model_server(),
+        ConnectionProblem::Address if (300..400).contains(&status) => message!("connection.redirected"),
+        ConnectionProblem::Address => not_a_model_server().message,
+        ConnectionProblem::Rejected if said.contains(WORKSPACE_HEADER) => message!("connection.key_of_many_workspaces"),
         ConnectionProblem::Cors => {
             message!("connection.not_from_browser")
         }
@@ -70,6 +74,7 @@ fn classify(status: u64, said: &str) -> ConnectionProblem {
         _ if says(&["insufficient_quota", "credit_balance", "credit balance", "usage limit"]) => {
             ConnectionProblem::Credit
         }
+        400 if says(&[WORKSPACE_HEADER]) => ConnectionProblem::Rejected,
         200 | 400 | 403 if says(&["api key", "api_key"]) => ConnectionProblem::Key,
         408 | 429 => ConnectionProblem::Busy,
         _ if says(&["context length", "context_length", "context size", "context_size", "prompt is too long"]) => {
@@ -77,12 +82,14 @@ fn classify(status: u64, said: &str) -> ConnectionProblem {
         }
         413 => ConnectionProblem::ContextTooSmall,
         400 | 404 | 422 | 500 | 501
-            if says(&["format", "schema", "grammar", "output_config", "requested parameters"]) =>
+            if said.split(|c: char| !c.is_alphabetic()).any(|word| word == "format")
+                || says(&["schema", "grammar", "output_config", "requested parameters"]) =>
         {
             ConnectionProblem::Format
         }
         500.. => ConnectionProblem::Busy,
         _ if says(&["model"]) && says(&absent) => ConnectionProblem::MissingModel,
+        404 if says(&["no endpoints", "deploymentnotfound"]) => ConnectionProblem::MissingModel,
         300..400 | 404 | 405 => ConnectionProblem::Address,
         200 if says(&["unexpected endpoint"]) => ConnectionProblem::Address,
         _ => ConnectionProblem::Rejected,

@@ -7,7 +7,7 @@ mod openai;
 
 use chrono::NaiveDate;
 use serde_json::{Value, json};
-use tieout_types::endpoint::{Endpoint, ModelError, Provider, Usage};
+use tieout_types::endpoint::{Endpoint, HttpResponse, ModelError, Provider, Usage};
 
 use crate::{ModelOutput, Prompt};
 
@@ -19,7 +19,7 @@ pub(crate) trait Wire {
     fn headers(&self, endpoint: &Endpoint) -> Vec<(&'static str, String)> {
         endpoint.key.iter().map(|key| ("Authorization", format!("Bearer {}", key.reveal()))).collect()
     }
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value;
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, style: RequestStyle) -> Value;
     fn completion(&self, body: &Value) -> Result<ModelOutput, ModelError>;
     fn usage(&self, body: &Value) -> Usage;
 }
@@ -37,6 +37,37 @@ const TOKEN_CAP: u32 = 8_000;
 /// Local models have small contexts, and are asked not to reason.
 const LOCAL_TOKEN_CAP: u32 = 2_000;
 
+/// What a server takes, as far as its refusals have shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RequestStyle {
+    pub format: OutputFormat,
+    cap_field: &'static str,
+    cap: u32,
+}
+
+impl RequestStyle {
+    pub(crate) fn first(provider: Provider) -> Self {
+        Self {
+            format: if provider == Provider::DeepSeek { OutputFormat::Json } else { OutputFormat::Schema },
+            cap_field: if provider == Provider::OpenAi { "max_completion_tokens" } else { "max_tokens" },
+            cap: if matches!(provider, Provider::LlamaCpp | Provider::Ollama) { LOCAL_TOKEN_CAP } else { TOKEN_CAP },
+        }
+    }
+
+    /// Another style, if the server turned down the token cap's size or name. Each changes at most once.
+    pub(crate) fn with_cap_for(self, refusal: &HttpResponse) -> Option<Self> {
+        let says = |phrases: &[&str]| refusal.status == 400 && phrases.iter().any(|it| refusal.body.contains(it));
+        let style = if says(&["context length", "too large"]) && says(&["max_tokens", "in the completion"]) {
+            Self { cap: LOCAL_TOKEN_CAP, ..self }
+        } else if says(&["max_completion_tokens"]) {
+            Self { cap_field: "max_completion_tokens", ..self }
+        } else {
+            self
+        };
+        (style != self).then_some(style)
+    }
+}
+
 /// How firmly the server is asked for JSON, firmest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum OutputFormat {
@@ -46,10 +77,6 @@ pub(crate) enum OutputFormat {
 }
 
 impl OutputFormat {
-    pub(crate) fn first(provider: Provider) -> Self {
-        if provider == Provider::DeepSeek { Self::Json } else { Self::Schema }
-    }
-
     pub(crate) fn looser(self, provider: Provider) -> Option<Self> {
         match self {
             Self::Schema if matches!(provider, Provider::Anthropic | Provider::LmStudio) => Some(Self::Plain),
@@ -71,9 +98,10 @@ pub(crate) fn offered_models(body: &Value) -> Option<Vec<OfferedModel>> {
     let entries = body["data"].as_array().or(body["models"].as_array())?;
     let offered = |entry: &Value| {
         let name = entry["id"].as_str().or(entry["name"].as_str())?;
+        let retires = ["shutdown_date", "retires_at", "expiration_date"].iter().find_map(|field| entry[field].as_str());
         Some(OfferedModel {
             name: name.strip_prefix("models/").unwrap_or(name).to_owned(),
-            retires: entry["shutdown_date"].as_str().and_then(|date| date.get(..10)?.parse().ok()),
+            retires: retires.and_then(|date| date.get(..10)?.parse().ok()),
         })
     };
     let mut models: Vec<_> = entries.iter().filter_map(offered).collect();

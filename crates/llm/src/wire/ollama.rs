@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tieout_types::endpoint::{Endpoint, ModelError, Usage};
 
-use super::{LOCAL_TOKEN_CAP, OutputFormat, Wire, count, failure, system_and_turns, text_of};
+use super::{LOCAL_TOKEN_CAP, OutputFormat, RequestStyle, Wire, count, failure, system_and_turns, text_of};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct Native;
@@ -17,7 +17,7 @@ impl Wire for Native {
         "/api/tags"
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, style: RequestStyle) -> Value {
         let mut body = json!({
             "model": endpoint.model,
             "messages": system_and_turns(prompt),
@@ -25,9 +25,13 @@ impl Wire for Native {
             "think": false,
             "truncate": false,
             "shift": false,
-            "options": {"temperature": 0, "num_predict": LOCAL_TOKEN_CAP, "num_ctx": context_size(prompt)},
+            "options": {"temperature": 0, "num_predict": style.cap, "num_ctx": context_size(prompt)},
         });
-        match format {
+        // It cannot stop thinking, and replies nothing if told to.
+        if endpoint.model.contains("gpt-oss") {
+            body["think"] = json!("low");
+        }
+        match style.format {
             OutputFormat::Schema => body["format"] = prompt.shape.by_action(),
             OutputFormat::Json => body["format"] = json!("json"),
             OutputFormat::Plain => {}

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Provider, Usage};
 use tieout_types::message;
 
-use super::{LOCAL_TOKEN_CAP, OutputFormat, TOKEN_CAP, Wire, failure, system_and_turns, text_of};
+use super::{OutputFormat, RequestStyle, Wire, failure, system_and_turns, text_of};
 use crate::{ModelOutput, Prompt};
 
 pub(super) struct ChatCompletions;
@@ -18,11 +18,10 @@ impl Wire for ChatCompletions {
         "/models"
     }
 
-    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, format: OutputFormat) -> Value {
-        let provider = endpoint.provider;
+    fn body(&self, endpoint: &Endpoint, prompt: &Prompt, style: RequestStyle) -> Value {
+        let (provider, format) = (endpoint.provider, style.format);
         let mut body = json!({"model": endpoint.model, "messages": system_and_turns(prompt)});
-        let cap = if provider == Provider::OpenAi { "max_completion_tokens" } else { "max_tokens" };
-        body[cap] = json!(if provider == Provider::LlamaCpp { LOCAL_TOKEN_CAP } else { TOKEN_CAP });
+        body[style.cap_field] = json!(style.cap);
         // Hosted reasoning models reject a temperature.
         if provider.is_local() {
             body["temperature"] = json!(0);
@@ -38,7 +37,10 @@ impl Wire for ChatCompletions {
         }
         match format {
             OutputFormat::Schema => {
-                let schema = if provider.is_local() { prompt.shape.by_action() } else { prompt.shape.flat() };
+                let mut schema = if provider.is_local() { prompt.shape.by_action() } else { prompt.shape.flat() };
+                if provider == Provider::Gemini {
+                    free_optional_choices(&mut schema);
+                }
                 let json_schema = json!({"name": "reply", "strict": true, "schema": schema});
                 body["response_format"] = json!({"type": "json_schema", "json_schema": json_schema});
             }
@@ -60,7 +62,13 @@ impl Wire for ChatCompletions {
         if matches!(finish, "error" | "insufficient_system_resource" | "aborted") {
             return Err(ModelError::new(ConnectionProblem::Busy, message!("connection.broken_off")));
         }
-        Ok(ModelOutput { text: text_of(&choice["message"]["content"]), cut: finish == "length" })
+        let mut text = text_of(&choice["message"]["content"]);
+        // Under a schema, LM Studio takes a reasoning model's whole reply for its reasoning.
+        let reasoning = text_of(&choice["message"]["reasoning_content"]);
+        if text.trim().is_empty() && serde_json::from_str(&reasoning).is_ok_and(|reply: Value| reply.is_object()) {
+            text = reasoning;
+        }
+        Ok(ModelOutput { text, cut: finish == "length" })
     }
 
     fn usage(&self, body: &Value) -> Usage {
@@ -76,4 +84,11 @@ impl Wire for ChatCompletions {
             output: super::count(&usage["completion_tokens"]),
         }
     }
+}
+
+/// Gemini takes no empty text in an enum, so a field that may be left empty becomes plain text.
+fn free_optional_choices(schema: &mut Value) {
+    let Some(fields) = schema.as_object_mut() else { return };
+    fields.retain(|name, value| name != "enum" || value.as_array().is_none_or(|values| !values.contains(&json!(""))));
+    fields.values_mut().for_each(free_optional_choices);
 }

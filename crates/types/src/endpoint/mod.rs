@@ -87,7 +87,19 @@ impl ApiKey {
     /// Some providers quote the key, whole or with its middle starred out.
     pub fn hidden_in(&self, text: &str) -> String {
         const TELLTALE: usize = 8;
-        let Some(start) = self.0.get(..TELLTALE) else { return text.to_owned() };
+        let Some(start) = self.0.get(..TELLTALE) else {
+            // A short key may also be a part of any word.
+            let hide = |(at, _): &(usize, &str)| {
+                !text[..*at].ends_with(|c: char| c.is_ascii_alphanumeric())
+                    && !text[at + self.0.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
+            };
+            let (mut hidden, mut done) = (String::new(), 0);
+            for (at, key) in text.match_indices(&self.0).filter(hide) {
+                hidden.extend([&text[done..at], "[key]"]);
+                done = at + key.len();
+            }
+            return hidden + &text[done..];
+        };
         let text = text.replace(&self.0, "[key]");
         let words = text.split_inclusive(char::is_whitespace);
         words.map(|word| if word.contains(start) && word.contains('*') { "[key] " } else { word }).collect()
