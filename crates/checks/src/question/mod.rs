@@ -125,6 +125,10 @@ impl Question {
                 covered = end;
             }
         }
+        // The "no" of "no more than" or "no. of" denies nothing, and the "least" of "at least" ranks nothing.
+        for word in self.words[base..].iter_mut().filter(|word| word.has(&[Cue::AtLeast, Cue::AtMost, Cue::Count])) {
+            word.cues.retain(|cue| !matches!(cue, Cue::Negation | Cue::High | Cue::Low | Cue::Extreme));
+        }
         self.settle_around_numbers(base);
         self.settle_spans(base);
         self.settle_inclusions(base);

@@ -71,9 +71,8 @@ impl Word {
         matches!(self.meanings[..], [Meaning::Number(_)])
     }
 
-    /// Not the "no" of "no more than" or "no. of".
     pub fn is_negation(&self) -> bool {
-        self.has(&[Cue::Negation]) && !self.has(&[Cue::AtLeast, Cue::AtMost, Cue::Count])
+        self.has(&[Cue::Negation])
     }
 
     /// It holds a sentence together, and names nothing.

@@ -34,7 +34,10 @@ impl Review<'_> {
             Test::Bounded(..) => self.is_bound_asked(filter),
             Test::Missing if *negated => self.is_presence_asked(subject),
             Test::Missing => {
-                self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack]) || self.names(subject) || self.opposes(subject)
+                let is_unmatched = self.query.has_exclusion || subject.as_field().is_none();
+                (self.is_strict || is_unmatched) && self.hints(&[Cue::Negation, Cue::Absence, Cue::Lack])
+                    || self.names(subject)
+                    || self.opposes(subject)
             }
             Test::Holds => self.is_truth_asked(subject, *negated),
             Test::Against(comparison, other) if let Some(Value::Text(text)) = other.as_value() => match hour_of(text) {

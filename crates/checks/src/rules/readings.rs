@@ -139,10 +139,12 @@ impl Review<'_> {
 
     fn word_for_condition(&self, filter: &Filter) -> Option<String> {
         let (words, field) = (&self.question.words, filter.subject.as_field()?);
-        if filter.test == Test::Missing && !filter.negated && field.data_type.is_temporal() {
+        if filter.test == Test::Missing && !filter.negated {
             let as_at = self.question.phrases.iter().find(|phrase| self.is_as_at(phrase));
-            let goes_on = words.iter().find(|word| word.has(&[Cue::Unfinished]) && word.text != "top");
-            return as_at.map(|phrase| &phrase.written).or(goes_on.map(|word| &word.written)).cloned();
+            let goes_on =
+                |word: &Word| word.has(&[Cue::Unfinished]) && word.text != "top" && field.data_type.is_temporal();
+            let lacks = words.iter().find(|word| goes_on(word) || word.has(&[Cue::Negation, Cue::Absence, Cue::Lack]));
+            return as_at.map(|phrase| &phrase.written).or(lacks.map(|word| &word.written)).cloned();
         }
         self.spelled_out(field).filter(|_| is_flag(filter) && !self.hints(&[Cue::Negation]))
     }
