@@ -54,10 +54,9 @@ impl Name {
         let (whole, table) = (Self::new(column), Self::new(table));
         let own = whole.words.iter().filter_map(|(word, word_stem)| {
             let repeats = table.words.iter().any(|(other, stem)| stem == word_stem || other.starts_with(word.as_str()));
-            let rest = table
-                .words
-                .iter()
-                .find_map(|(_, stem)| word.strip_prefix(stem.as_str()).filter(|rest| rest.len() >= 3));
+            let rest = table.words.iter().find_map(|(_, stem)| {
+                word.strip_prefix(stem.as_str()).filter(|rest| rest.len() >= 3 && stem.len() >= 3)
+            });
             let word = rest.unwrap_or(word);
             (!repeats && word.len() > 2).then(|| (word.to_owned(), stem(word)))
         });

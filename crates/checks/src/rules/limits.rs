@@ -1,5 +1,6 @@
 //! A number that the question sets beside one column or metric is not a limit on another.
 
+use tieout_language::Meaning;
 use tieout_messages::say;
 use tieout_types::Column;
 
@@ -29,7 +30,7 @@ impl Review<'_> {
 
     /// Another column has all the nearby words that the field has, and more: "guest cost" against `member_cost`.
     fn names_another_column(&self, number: &Phrase, field: &Field) -> bool {
-        let before = self.question.words_before(number, REACH).iter().rev();
+        let before = self.question.words_before(number, REACH).iter().rev().skip_while(|word| is_bound(word));
         let before = before.take_while(|word| !word.is_number() && !word.has(&[Cue::And]) && word.text != "or");
         let after = self.question.words[number.words.end..].iter().take(2).take_while(|word| !word.has(&[Cue::And]));
         let is_name =
@@ -72,5 +73,5 @@ impl Review<'_> {
 }
 
 fn is_bound(word: &Word) -> bool {
-    word.has(&[Cue::Above, Cue::AtLeast, Cue::Below, Cue::AtMost])
+    word.has(&[Cue::Above, Cue::AtLeast, Cue::Below, Cue::AtMost]) || matches!(word.meanings[..], [Meaning::Bound(_)])
 }
