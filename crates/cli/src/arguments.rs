@@ -32,6 +32,8 @@ pub enum Command {
     Sql(commands::sql::Arguments),
     /// Compute defined metrics, with no wording to read
     Metric(commands::metric::Arguments),
+    /// Tie out two files: what matches, what differs and what is missing
+    Match(commands::matching::Arguments),
     /// Score a model, or the built-in reader, on golden.yaml
     Eval(commands::eval::Arguments),
     /// Draft a semantic.yaml from your files

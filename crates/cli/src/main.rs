@@ -43,6 +43,7 @@ async fn run(command: Command, output: Output) -> Result<ExitCode, Failure> {
         Command::Ask(arguments) => commands::ask::run(arguments, output).await,
         Command::Sql(arguments) => commands::sql::run(arguments, output).await,
         Command::Metric(arguments) => commands::metric::run(arguments, output).await,
+        Command::Match(arguments) => commands::matching::run(arguments, output),
         Command::Eval(arguments) => commands::eval::run(arguments, output).await,
         Command::Init(arguments) => commands::init::run(arguments, output).await,
         Command::Doctor(arguments) => commands::doctor::run(arguments, output).await,

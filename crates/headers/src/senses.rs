@@ -77,6 +77,11 @@ pub enum Sense {
     Payee,
     Debit,
     Credit,
+    /// Short for a debit or a credit, in a cell beside an amount or over a column.
+    DebitMark,
+    CreditMark,
+    /// Taken off an amount before it is paid out.
+    Fee,
     Status,
     Currency,
     /// How something was paid.

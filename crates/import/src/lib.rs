@@ -29,6 +29,7 @@ use std::path::Path;
 
 use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile, TableReading};
 
+pub use cell::number::distinct_currencies;
 pub use columns::{ImportOptions, read_value};
 pub use delimited::decode;
 pub use error::{ImportError, MAX_CELL_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_UNPACKED_BYTES};

@@ -303,7 +303,9 @@ impl Sheet {
             self.set_aside(grid.lines[row] as usize, reason, grid.row(row));
         }
         grid.columns.iter_mut().for_each(|column| column.remove(&removed));
-        let rows_kept = grid.lines.len() - removed.len();
+        let kept_rows = (0..grid.lines.len()).filter(|row| removed.binary_search(row).is_err());
+        let lines: Vec<u32> = kept_rows.map(|row| grid.lines[row]).collect();
+        let rows_kept = lines.len();
         self.grid = grid;
 
         let names = self.column_names();
@@ -355,7 +357,7 @@ impl Sheet {
             hidden_rows,
             cautions,
         };
-        Ok(ImportedTable { receipt, columns, date_orders })
+        Ok(ImportedTable { receipt, columns, lines, date_orders })
     }
 }
 

@@ -13,6 +13,8 @@ pub struct ImportedTable {
     pub receipt: Receipt,
     /// In the order of `receipt.columns`, each with `receipt.rows_kept` cells.
     pub columns: Vec<Cells>,
+    /// Each row's line in the file.
+    pub lines: Vec<u32>,
     /// What the cells settled, for [`crate::ImportOptions::date_orders`].
     pub date_orders: Vec<(String, DateOrder)>,
 }

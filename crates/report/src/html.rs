@@ -16,6 +16,15 @@ pub struct ReportEntry<'a> {
     pub since: Option<&'a Since>,
 }
 
+/// A part of a report whose sentences and cells are worded already.
+pub struct ReportSection {
+    pub heading: String,
+    pub sentences: Vec<String>,
+    /// Each is a heading, and whether it is aligned to the right.
+    pub columns: Vec<(String, bool)>,
+    pub rows: Vec<Vec<String>>,
+}
+
 pub fn answer_html(answer: &Answer) -> String {
     let body = wrap("article", &(result(&ReportEntry { answer, since: None }) + &working(answer)));
     document(&answer.question, &body, answer.finding.as_ref(), answer.language)
@@ -29,6 +38,15 @@ pub fn report_html(title: &str, entries: &[ReportEntry], language: Language) -> 
     let appendix = section("h1", label!(language, "report.how_these_worked_out"), &workings);
     let body = results + &wrap(r#"section class="appendix""#, &appendix);
     document(title, &body, entries.iter().find_map(|entry| entry.answer.finding.as_ref()), language)
+}
+
+pub fn sections_html(title: &str, sentence: &str, sections: &[ReportSection], language: Language) -> String {
+    let article = |part: &ReportSection| {
+        let rows = if part.rows.is_empty() { String::new() } else { grid(&part.columns, &part.rows) };
+        wrap("article", &section("h2", &part.heading, &(rows + &list("aside", &part.sentences))))
+    };
+    let body = wrap("article", &tag(r#"p class="sentence""#, sentence));
+    document(title, &(body + &sections.iter().map(article).collect::<String>()), None, language)
 }
 
 fn document(title: &str, body: &str, finding: Option<&Finding>, language: Language) -> String {
@@ -116,22 +134,29 @@ fn change(since: &Since) -> String {
 }
 
 fn table(finding: &Finding, language: Language) -> String {
-    let cell = |name: &str, role: DisplayRole, text: &str| match role {
-        DisplayRole::Label | DisplayRole::Time(_) => wrap_always(name, &encode_text(text)),
-        DisplayRole::Measure(_) | DisplayRole::Change(_) => amount(name, text),
-    };
-    let header: String = finding.columns.iter().map(|column| cell("th", column.role, &column.label)).collect();
+    let is_figure = |role| matches!(role, DisplayRole::Measure(_) | DisplayRole::Change(_));
+    let columns: Vec<_> = finding.columns.iter().map(|column| (column.label.clone(), is_figure(column.role))).collect();
     let rows = finding.rows.rows.iter().take(MOST_ROWS).map(|row| {
-        let cells = row.iter().zip(&finding.columns).map(|(value, column)| {
-            cell("td", column.role, &format_cell(value, column.role, finding.currency.as_deref(), language))
-        });
-        format!("<tr>{}</tr>\n", cells.collect::<String>())
+        let cells = row.iter().zip(&finding.columns);
+        cells.map(|(value, column)| format_cell(value, column.role, finding.currency.as_deref(), language)).collect()
     });
-    let (rows, all) = (rows.collect::<String>(), finding.rows.rows.len());
+    let all = finding.rows.rows.len();
     let cut = (all > MOST_ROWS).then(|| say!(language, "report.first_rows", MOST_ROWS, all));
-    let cut = tag(r#"p class="aside""#, &cut.unwrap_or_default());
+    grid(&columns, &rows.collect::<Vec<_>>()) + &tag(r#"p class="aside""#, &cut.unwrap_or_default())
+}
+
+fn grid(columns: &[(String, bool)], rows: &[Vec<String>]) -> String {
+    let cell = |name: &str, text: &str, is_figure: bool| {
+        if is_figure { amount(name, text) } else { wrap_always(name, &encode_text(text)) }
+    };
+    let header: String = columns.iter().map(|(heading, is_figure)| cell("th", heading, *is_figure)).collect();
+    let row = |row: &Vec<String>| {
+        let cells = row.iter().zip(columns).map(|(text, (_, is_figure))| cell("td", text, *is_figure));
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    };
+    let rows: String = rows.iter().map(row).collect();
     format!(
-        r#"<div class="scroll" tabindex="0"><table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>{cut}"#
+        r#"<div class="scroll" tabindex="0"><table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"#
     )
 }
 

@@ -73,7 +73,7 @@ impl TableSource for Tables {
 }
 
 impl From<tieout_import::ImportedTable> for Table {
-    fn from(tieout_import::ImportedTable { receipt, columns, date_orders }: tieout_import::ImportedTable) -> Self {
+    fn from(tieout_import::ImportedTable { receipt, columns, date_orders, .. }: tieout_import::ImportedTable) -> Self {
         Self {
             columns: columns.into_iter().map(Vector::from_cells).collect(),
             files: vec![receipt.file.clone()],

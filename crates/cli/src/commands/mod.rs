@@ -4,6 +4,7 @@ pub mod ask;
 pub mod doctor;
 pub mod eval;
 pub mod init;
+pub mod matching;
 pub mod metric;
 pub mod sql;
 

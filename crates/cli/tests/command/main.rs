@@ -5,6 +5,7 @@ mod chinese;
 mod commands;
 mod doctor;
 mod drafts;
+mod matching;
 mod meaning;
 mod model;
 mod plans;

@@ -1,0 +1,147 @@
+//! Matches rows that share a reference: one to one, in parts, or one payment for several invoices.
+
+use foldhash::HashMap;
+use tieout_types::Failure;
+
+use crate::components::Components;
+use crate::matcher::Matcher;
+use crate::references::{Certainty, KeyIndex, Mention, Mentions};
+use crate::{ReferenceRule, RowGroup, Side};
+
+pub fn run(matcher: &mut Matcher, rule: &ReferenceRule, index: &KeyIndex, mentions: &Mentions) -> Result<(), Failure> {
+    let (key_side, other) = (rule.key_side, rule.key_side.other());
+    let eligible = matcher.eligible(&rule.filters)?;
+    let keyed = index.key_of_row.iter().enumerate().filter(|(row, _)| eligible[key_side][*row]);
+    let keyed: Vec<(usize, usize)> = keyed.filter_map(|(row, key)| Some((row, (*key)? as usize))).collect();
+    let mut totals = vec![0; index.hashes.len()];
+    keyed.iter().for_each(|&(row, key)| totals[key] += matcher.amounts[key_side][row]);
+    let found = mentions.found.iter().filter(|mention| eligible[other][mention.row]).copied().collect();
+    let found = believed(found, &totals, &matcher.amounts[other]);
+
+    let (mut components, mut is_joint) = (Components::new(totals.len()), vec![false; totals.len()]);
+    found
+        .windows(2)
+        .filter(|pair| pair[0].row == pair[1].row)
+        .for_each(|pair| components.join(pair[0].key, pair[1].key));
+    let mut groups = vec![RowGroup::default(); totals.len()];
+    for own in found.chunk_by(|one, next| one.row == next.row) {
+        let root = components.root(own[0].key);
+        is_joint[root] |= own.len() > 1;
+        groups[root][other].push(own[0].row);
+    }
+    keyed.into_iter().for_each(|(row, key)| groups[components.root(key)][key_side].push(row));
+    for (rows, is_joint) in groups.into_iter().zip(is_joint) {
+        if matcher.stated(Side::Left, &rows.left) & matcher.stated(Side::Right, &rows.right) == 0 {
+            settle(matcher, rule, rows, is_joint);
+        }
+    }
+    for (side, rows) in [(key_side, &mentions.stating_keys), (other, &mentions.stating)] {
+        rows.iter().for_each(|&row| matcher.references[side][row] |= 1 << matcher.rule);
+    }
+    Ok(())
+}
+
+/// A number alone may be a date or someone else's reference. It counts where the amounts bear it out, or where they
+/// bear out most numbers that follow the same word.
+fn believed(mut found: Vec<Mention>, totals: &[i64], amounts: &[i64]) -> Vec<Mention> {
+    if found.iter().all(|mention| mention.certainty == Certainty::Sure) {
+        return found;
+    }
+    let mut uses = HashMap::<i64, usize>::default();
+    totals.iter().for_each(|&total| *uses.entry(total).or_default() += 1);
+    // An amount that many rows have agrees by chance.
+    let is_telling = |mention: &Mention| {
+        let total = totals[mention.key];
+        total != 0 && (mention.digits > 3 || uses[&total] <= 2.max(totals.len() / 20))
+    };
+    let mut claimed = vec![0; totals.len()];
+    found.iter().for_each(|mention| claimed[mention.key] += amounts[mention.row]);
+    let mut records = HashMap::<u64, (usize, usize)>::default();
+    for mention in &found {
+        if let Certainty::After(word) = mention.certainty {
+            let (agreeing, all) = records.entry(word).or_default();
+            let agrees = [amounts[mention.row], claimed[mention.key]].contains(&totals[mention.key]);
+            (*agreeing, *all) = (*agreeing + usize::from(agrees && is_telling(mention)), *all + 1);
+        }
+    }
+    let is_sure = |mention: &Mention| match mention.certainty {
+        Certainty::After(word) => records[&word].0 >= 3 && records[&word].0 * 2 > records[&word].1,
+        certainty => certainty == Certainty::Sure,
+    };
+    let (mut kept, mut parts) = (Vec::new(), Vec::new());
+    for own in found.chunk_by_mut(|one, next| one.row == next.row) {
+        own.sort_by_key(|mention| !is_sure(mention));
+        let (sure, unsure) = own.split_at(own.iter().take_while(|mention| is_sure(mention)).count());
+        let pays = |named: &[Mention]| named.iter().map(|own| totals[own.key]).sum::<i64>() == amounts[own[0].row];
+        if own.len() > 1 && pays(own) && !pays(sure) {
+            kept.extend_from_slice(own);
+        } else if !sure.is_empty() {
+            kept.extend_from_slice(sure);
+        } else {
+            let paid: Vec<_> = unsure.iter().filter(|own| is_telling(own) && pays(&[**own])).collect();
+            match (paid.as_slice(), unsure) {
+                ([], [only]) if is_telling(only) => parts.push(*only),
+                ([only], _) => kept.push(**only),
+                _ => {}
+            }
+        }
+    }
+    claimed.fill(0);
+    kept.iter().chain(&parts).for_each(|mention| claimed[mention.key] += amounts[mention.row]);
+    kept.extend(parts.into_iter().filter(|part| claimed[part.key] == totals[part.key]));
+    kept
+}
+
+/// `is_joint` says that a row names several of the references.
+fn settle(matcher: &mut Matcher, rule: &ReferenceRule, rows: RowGroup, is_joint: bool) {
+    if rows.left.is_empty() || rows.right.is_empty() {
+        return;
+    }
+    let is_balanced = matcher.agree(matcher.difference(&rows), 0);
+    let Some(single) = Side::BOTH.into_iter().find(|&side| rows[side].len() == 1) else {
+        return match (is_joint, is_balanced) {
+            (true, true) => matcher.take(rows),
+            (true, false) => matcher.leave_to_user(rows),
+            (false, _) => settle_many(matcher, rule, rows, is_balanced),
+        };
+    };
+    let (amount, several) = (matcher.sum(single, &rows[single]), single.other());
+    let fitting = rows[several].iter().filter(|&&row| matcher.agree(matcher.amounts[several][row], amount)).count();
+    // A refund that names an invoice does not pay it.
+    let is_reversed = amount.signum() * matcher.sum(several, &rows[several]).signum() < 0;
+    match fitting {
+        _ if is_balanced => matcher.take(rows),
+        2.. => matcher.leave_to_user(rows),
+        _ if is_reversed => {}
+        _ if rule.allows_difference => matcher.take(rows),
+        _ => settle_many(matcher, rule, rows, false),
+    }
+}
+
+/// Several rows on each side: those with an amount, or an amount and a day, to themselves are pairs.
+fn settle_many(matcher: &mut Matcher, rule: &ReferenceRule, rows: RowGroup, is_balanced: bool) {
+    let entry = |side: Side, row: usize| (matcher.amounts[side][row], matcher.days[side][row], side, row);
+    let mut entries: Vec<_> =
+        Side::BOTH.iter().flat_map(|&side| rows[side].iter().map(move |&row| entry(side, row))).collect();
+    entries.sort_unstable();
+    let (mut pairs, mut rest) = (Vec::new(), RowGroup::default());
+    for equal in entries.chunk_by(|one, next| one.0 == next.0) {
+        for alike in equal.chunk_by(|one, next| equal.len() == 2 || one.1 == next.1) {
+            let mut own = RowGroup::default();
+            alike.iter().for_each(|&(.., side, row)| own[side].push(row));
+            if own.left.len() == 1 && own.right.len() == 1 {
+                pairs.push(own);
+            } else {
+                Side::BOTH.into_iter().for_each(|side| rest[side].append(&mut own[side]));
+            }
+        }
+    }
+    pairs.into_iter().for_each(|pair| matcher.take(pair));
+    match rest.left.len().min(rest.right.len()) {
+        0 => {}
+        1 if rule.allows_difference => settle(matcher, rule, rest, false),
+        1 if is_balanced => matcher.take(rest),
+        _ if is_balanced && rule.allows_difference => matcher.take(rest),
+        _ => matcher.leave_to_user(rest),
+    }
+}

@@ -1,0 +1,107 @@
+//! What can be said about the rows that found no partner. Nothing here makes a match.
+
+use foldhash::{HashMap, HashSet};
+use tieout_types::Failure;
+
+use crate::matcher::Matcher;
+use crate::{MatchRule, MatchRules, NearMiss, NearMissKind, RowGroup, Side, Sides, columns};
+
+const SAME_AMOUNT_DAYS: i32 = 45;
+const CLOSE_AMOUNT_DAYS: i32 = 7;
+/// Among more rows than this, a close amount is chance.
+const MOST_NEIGHBOURS: usize = 200;
+
+/// The open rows that the other table ends too early for, going by how long nearly all matches took.
+pub fn too_recent(matcher: &Matcher) -> RowGroup {
+    let last_day = |side: Side, rows: &[usize]| rows.iter().filter_map(|&row| matcher.days[side][row]).max();
+    let first_day = |side: Side, rows: &[usize]| rows.iter().filter_map(|&row| matcher.days[side][row]).min();
+    Sides::each(|side| {
+        let other = side.other();
+        let wait = |rows: &RowGroup| Some(last_day(other, &rows[other])? - first_day(side, &rows[side])?);
+        let mut waits: Vec<i32> = matcher.matches.iter().filter_map(|found| wait(&found.rows)).collect();
+        waits.sort_unstable();
+        let Some((wait, end)) = waits.get(waits.len() * 19 / 20).zip(matcher.days[other].iter().flatten().max()) else {
+            return Vec::new();
+        };
+        matcher.open_rows(side).filter(|&row| matcher.days[side][row].is_some_and(|day| day + wait > *end)).collect()
+    })
+}
+
+/// Open rows with just one open row on the other side that nearly fits.
+pub fn near_misses(matcher: &Matcher) -> Vec<NearMiss> {
+    let (amounts, days) = (&matcher.amounts, &matcher.days);
+    let mut by_size = HashMap::<i64, RowGroup>::default();
+    for side in Side::BOTH {
+        for row in matcher.open_rows(side).filter(|&row| amounts[side][row] != 0) {
+            by_size.entry(amounts[side][row].abs()).or_default()[side].push(row);
+        }
+    }
+    let mut dated: Vec<(i32, usize)> =
+        matcher.open_rows(Side::Right).filter_map(|row| Some((days.right[row]?, row))).collect();
+    dated.sort_unstable();
+    let same_size = |left: usize| {
+        let rows = by_size.get(&amounts.left[left].abs())?;
+        let ([_], &[right]) = (rows.left.as_slice(), rows.right.as_slice()) else { return None };
+        let is_near =
+            days.left[left].zip(days.right[right]).is_none_or(|(one, other)| (one - other).abs() <= SAME_AMOUNT_DAYS);
+        let kind = if amounts.left[left] == amounts.right[right] {
+            NearMissKind::SameAmount
+        } else {
+            NearMissKind::OppositeSign
+        };
+        is_near.then_some(NearMiss { rows: Sides::new(left, right), kind })
+    };
+    let close = |left: usize| {
+        let day = days.left[left]?;
+        let from = |day: i32| dated.partition_point(|&(own, _)| own < day);
+        let near = Some(&dated[from(day - CLOSE_AMOUNT_DAYS)..from(day + CLOSE_AMOUNT_DAYS + 1)]);
+        let near = near.filter(|near| near.len() <= MOST_NEIGHBOURS)?;
+        let mut close = near.iter().filter(|&&(_, right)| is_close(amounts.left[left], amounts.right[right]));
+        let (&(_, right), None) = (close.next()?, close.next()) else { return None };
+        Some(NearMiss { rows: Sides::new(left, right), kind: NearMissKind::CloseAmount })
+    };
+    matcher.open_rows(Side::Left).filter_map(|left| same_size(left).or_else(|| close(left))).collect()
+}
+
+/// Within one in a hundred, or with two neighbouring digits swapped.
+fn is_close(one: i64, other: i64) -> bool {
+    let gap = (one - other).abs();
+    let is_swapped = || {
+        let (mut digits, wanted) = (one.to_string().into_bytes(), other.to_string().into_bytes());
+        let first = digits.iter().zip(&wanted).position(|(own, wanted)| own != wanted);
+        first.filter(|at| at + 1 < digits.len()).is_some_and(|at| {
+            digits.swap(at, at + 1);
+            digits == wanted
+        })
+    };
+    gap != 0 && (gap <= one.abs() / 100 || (gap % 9 == 0 && is_swapped()))
+}
+
+/// Rows with the same amount, references and name, a day apart at most, of which the other side has fewer.
+pub fn duplicates(matcher: &Matcher, rules: &MatchRules, side: Side) -> Result<Vec<Vec<usize>>, Failure> {
+    let names = rules.steps.iter().flat_map(|rule| match rule {
+        MatchRule::Reference(rule) => rule.columns[side].iter().collect::<Vec<_>>(),
+        MatchRule::Amount(rule) => rule.names.iter().map(|check| &check.columns[side]).collect(),
+    });
+    let columns = names.map(|name| columns::named(matcher.tables[side], name)).collect::<Result<Vec<_>, _>>()?;
+    let crowded = matcher.ambiguous.iter().filter(|rows| rows[side].len() > rows[side.other()].len());
+    let spare: HashSet<usize> =
+        matcher.open_rows(side).chain(crowded.flat_map(|rows| rows[side].iter().copied())).collect();
+    let (amounts, days) = (&matcher.amounts[side], &matcher.days[side]);
+    let wanted: HashSet<i64> = spare.iter().map(|&row| amounts[row]).collect();
+    let is_comparable = |row: usize| wanted.contains(&amounts[row]) && (amounts[row] != 0 || rules.amounts.is_none());
+    let likeness = |row: usize| {
+        let texts: Vec<_> = columns.iter().map(|column| column.text(row)).collect();
+        std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), (amounts[row], texts))
+    };
+    let mut rows: Vec<_> =
+        (0..amounts.len()).filter(|&row| is_comparable(row)).map(|row| (likeness(row), days[row], row)).collect();
+    rows.sort_unstable();
+    let alike =
+        rows.chunk_by(|one, next| one.0 == next.0 && one.1.zip(next.1).is_none_or(|(day, next)| next - day <= 1));
+    // A long run is a price that many pay.
+    let alike = alike.filter(|own| (2..=4).contains(&own.len()) && own.iter().any(|own| spare.contains(&own.2)));
+    let mut groups: Vec<Vec<usize>> = alike.map(|own| own.iter().map(|own| own.2).collect()).collect();
+    groups.sort_unstable();
+    Ok(groups)
+}

@@ -1,0 +1,125 @@
+//! What the pairs that nothing competes with have in common, which a chance agreement of amounts lacks.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use tieout_types::Failure;
+
+use super::ENOUGH_PAIRS;
+use crate::by_amount::lots;
+use crate::columns::{self, TableColumn};
+use crate::matcher::Matcher;
+use crate::names::{Names, Vocabulary, words};
+use crate::{NameCheck, NameStrictness, Side, Sides, WordFilter};
+
+const MOST_COLUMNS: usize = 12;
+const SAMPLE: usize = 1_000;
+const MOST_FILTER_WORDS: usize = 4;
+
+/// The open rows, or batches, whose amount each side has just once. A batch's last row stands for it.
+pub fn lone_pairs(matcher: &Matcher, added_by: &Sides<Option<String>>) -> Result<Vec<Sides<usize>>, Failure> {
+    let mut all = Vec::new();
+    for side in Side::BOTH {
+        let column = added_by[side].as_ref().map(|name| columns::named(matcher.tables[side], name)).transpose()?;
+        for lot in lots(matcher, side, &matcher.open_rows(side).collect::<Vec<_>>(), column) {
+            all.extend(lot.rows.iter().max_by_key(|&&row| matcher.days[side][row]).map(|&row| (lot.amount, side, row)));
+        }
+    }
+    all.sort_unstable();
+    let pair = |equal: &[(i64, Side, usize)]| match *equal {
+        [(_, Side::Left, left), (_, Side::Right, right)] => Some(Sides::new(left, right)),
+        _ => None,
+    };
+    let pairs = all.chunk_by(|one, next| one.0 == next.0).filter_map(pair);
+    Ok(pairs.filter(|pair| matcher.references.left[pair.left] & matcher.references.right[pair.right] == 0).collect())
+}
+
+/// The columns in which most pairs share a name, held to it as strictly as the pairs bear.
+pub fn names(matcher: &Matcher, pairs: &[Sides<usize>]) -> Option<NameCheck> {
+    let stride = pairs.len().div_ceil(SAMPLE) as u64;
+    let is_sampled =
+        |pair: &&Sides<usize>| FixedState::default().hash_one(matcher.amounts.left[pair.left]).is_multiple_of(stride);
+    let pairs: Vec<Sides<usize>> = pairs.iter().filter(is_sampled).copied().collect();
+    let rows = Sides::each(|side| pairs.iter().map(|pair| pair[side]).collect::<Vec<_>>());
+    let described = Sides::each(|side| {
+        let vocabulary = |column: TableColumn| match stride {
+            0 | 1 => Vocabulary::of(column, 0..column.rows),
+            _ => Vocabulary::of(column, rows[side].iter().copied()),
+        };
+        labels(matcher, side).map(|column| (column, vocabulary(column))).collect::<Vec<_>>()
+    });
+    let mut best = None;
+    for (left, right) in described.left.iter().flat_map(|left| described.right.iter().map(move |right| (left, right))) {
+        let (columns, overlap) = (Sides::new(left.0, right.0), left.1.overlap(&right.1));
+        if overlap < 2 {
+            continue;
+        }
+        let names = Names::new(columns, &rows, Sides::new(&left.1, &right.1));
+        let partings: Vec<NameStrictness> = pairs.iter().filter_map(|&pair| names.shared(pair).err()).collect();
+        let bears = |strictness, percent| {
+            partings.iter().filter(|&&own| own <= strictness).count() * 100 <= pairs.len() * percent
+        };
+        let strictness = match pairs.len() {
+            0..3 => NameStrictness::BothKnown,
+            _ if partings.len() * 3 > pairs.len() * 2 => continue,
+            ENOUGH_PAIRS.. if bears(NameStrictness::Always, 5) => NameStrictness::Always,
+            _ if bears(NameStrictness::EitherKnown, 10) => NameStrictness::EitherKnown,
+            _ if bears(NameStrictness::BothKnown, 15) => NameStrictness::BothKnown,
+            _ => NameStrictness::Never,
+        };
+        // A column of many names tells more rows apart than a status that always agrees.
+        let rating = (pairs.len() - partings.len() + 1) * overlap.min(50);
+        if best.as_ref().is_none_or(|(best, _)| rating > *best) {
+            best = Some((rating, NameCheck { columns: Sides::each(|side| columns[side].name.to_owned()), strictness }));
+        }
+    }
+    best.map(|(_, check)| check)
+}
+
+/// The words that set a statement's paired rows apart from its other business, such as a payment service's name.
+pub fn filter(matcher: &Matcher, pairs: &[Sides<usize>], side: Side) -> Option<WordFilter> {
+    let paired: HashSet<usize> = pairs.iter().map(|pair| pair[side]).collect();
+    let other: HashSet<i64> = matcher.open_rows(side.other()).map(|row| matcher.amounts[side.other()][row]).collect();
+    // A row whose amount the other side has more than once is evidence neither way.
+    let rows: Vec<usize> = matcher
+        .open_rows(side)
+        .filter(|row| paired.contains(row) || !other.contains(&matcher.amounts[side][*row]))
+        .collect();
+    if (rows.len() - paired.len()) < ENOUGH_PAIRS {
+        return None;
+    }
+    let stride = rows.len().div_ceil(4 * SAMPLE) as u64;
+    let is_sampled = |row: &&usize| FixedState::default().hash_one(matcher.amounts[side][**row]).is_multiple_of(stride);
+    labels(matcher, side).filter(|column| column.is_text()).find_map(|column| {
+        let mut rest: Vec<_> =
+            rows.iter().filter(is_sampled).map(|&row| (paired.contains(&row), words(&column.text(row)))).collect();
+        let count_paired = |rows: &[(bool, Vec<String>)]| rows.iter().filter(|(is_paired, _)| *is_paired).count();
+        let (all_paired, mut chosen) = (count_paired(&rest), Vec::new());
+        while chosen.len() < MOST_FILTER_WORDS {
+            let mut uses = BTreeMap::<&String, (usize, usize)>::new();
+            for (word, is_paired) in
+                rest.iter().flat_map(|(is_paired, words)| words.iter().map(move |word| (word, *is_paired)))
+            {
+                let (paired, all) = uses.entry(word).or_default();
+                (*paired, *all) = (*paired + usize::from(is_paired), *all + 1);
+            }
+            // A second word has to be as sure a sign, since decoys that share one look just like it.
+            let least = if chosen.is_empty() { 3 } else { 3.max(all_paired / 20) };
+            let telling = uses.into_iter().filter(|(_, (paired, all))| *paired >= least && paired * 10 >= all * 7);
+            let best = telling.min_by_key(|&(_, (paired, all))| (std::cmp::Reverse(paired), all));
+            let Some(word) = best.map(|(word, _)| word.clone()) else { break };
+            rest.retain(|(_, words)| !words.contains(&word));
+            chosen.push(word);
+        }
+        let strays = count_paired(&rest);
+        let is_apart =
+            !chosen.is_empty() && rest.len() >= ENOUGH_PAIRS && strays * 10 <= all_paired && strays * 8 <= rest.len();
+        is_apart.then(|| WordFilter { side, column: column.name.to_owned(), words: chosen })
+    })
+}
+
+fn labels<'a>(matcher: &Matcher<'a>, side: Side) -> impl Iterator<Item = TableColumn<'a>> + use<'a> {
+    columns::usable(matcher.tables[side]).filter(|column| column.is_label()).take(MOST_COLUMNS)
+}

@@ -1,0 +1,132 @@
+//! Proposes rules. Names say what a column could be, and what actually matches decides.
+
+mod amounts;
+mod habits;
+mod links;
+mod timing;
+mod versions;
+
+use serde::{Deserialize, Serialize};
+use tieout_types::{Failure, FailureKind, message};
+
+use crate::columns::{self, refusal};
+use crate::matcher::Matcher;
+use crate::{AmountRule, DayRange, Match, MatchRule, MatchRules, Side, Sides, Tables, by_reference};
+use links::Link;
+
+/// With fewer pairs than this, what they have in common may be chance.
+const ENOUGH_PAIRS: usize = 8;
+
+/// What the user has settled. The rest is proposed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MatchOptions {
+    /// A column, or two with a minus between them.
+    pub amounts: Sides<Option<String>>,
+    pub opposite_signs: Option<bool>,
+    pub dates: Sides<Option<String>>,
+    pub references: Vec<Sides<Vec<String>>>,
+    pub days: Option<DayRange>,
+    pub tolerance: f64,
+}
+
+pub fn propose(tables: Tables, options: &MatchOptions) -> Result<MatchRules, Failure> {
+    if let Some(side) = Side::BOTH.into_iter().find(|&side| tables[side].receipt.rows_kept == 0) {
+        return Err(refusal(message!("matching.no_rows", file = tables[side].receipt.file)));
+    }
+    let candidates = Sides::try_each(|side| amounts::candidates(tables[side], options.amounts[side].as_deref()))?;
+    let dates = Sides::try_each(|side| timing::candidates(tables[side], options.dates[side].as_deref()))?;
+    let links = links::find(tables, &options.references)?;
+    let mut rules = MatchRules { tolerance: options.tolerance, ..MatchRules::default() };
+    rules.dates = Sides::each(|side| dates[side].first().map(|column| column.name.to_owned()));
+    let choice = amounts::choose(tables, &candidates, &links, options.opposite_signs);
+    if let Some(choice) = &choice {
+        (rules.amounts, rules.opposite_signs) = (Some(choice.sources.clone()), choice.opposite_signs);
+    }
+
+    let mut matcher = Matcher::new(tables, &rules)?;
+    add_references(&mut matcher, &mut rules, links, !options.references.is_empty())?;
+    rules.compared = versions::compared(&matcher, &rules);
+    let Some(choice) = choice else {
+        let lacking = if candidates.left.is_empty() { tables.left } else { tables.right };
+        let fault = message!("matching.nothing_to_match_on", file = lacking.receipt.file);
+        return if rules.steps.is_empty() { Err(refusal(fault)) } else { Ok(rules) };
+    };
+    if let Some(doubt) =
+        Side::BOTH.into_iter().filter(|&side| dates[side].is_empty()).find_map(|side| timing::doubt(tables[side]))
+    {
+        return if rules.steps.is_empty() { Err(Failure::new(FailureKind::Undecided, doubt)) } else { Ok(rules) };
+    }
+    let is_keyed = |side: Side| matcher.open_rows(side).all(|row| matcher.references[side][row] != 0);
+    if Side::BOTH.into_iter().all(is_keyed) && !rules.steps.is_empty() && options.days.is_none() {
+        return Ok(rules);
+    }
+    let is_batched = choice.added_by != Sides::default();
+    for added_by in is_batched.then_some(choice.added_by).into_iter().chain([Sides::default()]) {
+        let is_batch = added_by != Sides::default();
+        let mut pairs = habits::lone_pairs(&matcher, &added_by)?;
+        if is_batched && !is_batch && pairs.len() < ENOUGH_PAIRS {
+            break;
+        }
+        let is_from_open_rows = pairs.len() >= ENOUGH_PAIRS;
+        if !is_from_open_rows {
+            pairs.extend(matcher.matches.iter().filter_map(Match::pair));
+        }
+        if rules.steps.iter().all(|rule| matches!(rule, MatchRule::Reference(_))) {
+            rules.dates = timing::choose(&dates, &pairs);
+            matcher.days = Sides::try_each(|side| columns::days(tables[side], rules.dates[side].as_deref()))?;
+        }
+        let lag = |pair: &Sides<usize>| Some(matcher.days.right[pair.right]? - matcher.days.left[pair.left]?);
+        let has_dates = rules.dates.left.is_some() && rules.dates.right.is_some();
+        let days = options.days.or_else(|| has_dates.then(|| timing::range(pairs.iter().filter_map(lag).collect())));
+        pairs.retain(|pair| days.zip(lag(pair)).is_none_or(|(days, lag)| (days.earliest..=days.latest).contains(&lag)));
+        let names = if is_batch { None } else { habits::names(&matcher, &pairs) };
+        let is_filtered = |side: &Side| is_from_open_rows && names.is_none() && added_by[*side].is_none();
+        let filters = Side::BOTH
+            .into_iter()
+            .filter(is_filtered)
+            .filter_map(|side| habits::filter(&matcher, &pairs, side))
+            .collect();
+        let rule = MatchRule::Amount(AmountRule { days, added_by, names, filters });
+        if is_batch {
+            matcher.run(&rule)?;
+        }
+        rules.steps.push(rule);
+    }
+    Ok(rules)
+}
+
+/// Tries each link on what is left, the one that the amounts bear out most often first.
+fn add_references(
+    matcher: &mut Matcher,
+    rules: &mut MatchRules,
+    links: Vec<Link>,
+    are_given: bool,
+) -> Result<(), Failure> {
+    let mut rated: Vec<_> = links.into_iter().map(|link| (link.agreement(&matcher.amounts), link)).collect();
+    if !are_given {
+        rated.sort_by_key(|(agreement, link)| std::cmp::Reverse((agreement.agreeing, link.index.hashes.len())));
+    }
+    // Where the amounts agree by no route, as a budget's and its actuals' do not, the references have to be enough.
+    let is_borne_out = rated.iter().any(|(agreement, link)| link.is_borne_out(agreement));
+    let can_match_amounts = !is_borne_out && habits::lone_pairs(matcher, &Sides::default())?.len() >= ENOUGH_PAIRS;
+    let mut used = Vec::new();
+    for (agreement, link) in rated {
+        let stands_alone = !is_borne_out && !can_match_amounts && used.is_empty() && link.is_convincing();
+        if used.contains(&link.rule.columns) || !(are_given || stands_alone || link.is_borne_out(&agreement)) {
+            continue;
+        }
+        let (before, earlier) = (matcher.clone(), matcher.matches.len());
+        by_reference::run(matcher, &link.rule, &link.index, &link.mentions)?;
+        let new = &matcher.matches[earlier..];
+        let agreeing = new.iter().filter(|found| matcher.agree(found.difference, 0)).count();
+        if are_given || stands_alone || (agreeing > 0 && (used.is_empty() || agreeing * 2 >= new.len())) {
+            matcher.rule += 1;
+            used.push(link.rule.columns.clone());
+            rules.steps.push(MatchRule::Reference(link.rule));
+        } else {
+            *matcher = before;
+        }
+    }
+    Ok(())
+}

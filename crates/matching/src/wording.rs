@@ -1,0 +1,86 @@
+//! The rules in plain words.
+
+use tieout_types::{Argument, Message, message};
+
+use crate::{AmountSource, DayRange, MatchRule, MatchRules, NameStrictness, Side, Sides};
+
+impl MatchRules {
+    pub fn describe(&self, files: Sides<&str>) -> Vec<Message> {
+        let mut sentences = Vec::new();
+        for (side, file) in Side::BOTH.map(|side| (side, files[side])) {
+            let amount = self.amounts.as_ref().map(|amounts| describe_amount(&amounts[side]));
+            sentences.extend(amount.map(|amount| message!("matching.amount_is", file, amount)));
+            sentences.extend(self.dates[side].as_ref().map(|column| message!("matching.date_is", file, column)));
+        }
+        sentences.extend(self.opposite_signs.then(|| message!("matching.opposite", file = files.right)));
+        sentences.push(match self.amounts {
+            None => message!("matching.no_amounts"),
+            Some(_) if self.tolerance > 0.0 => message!("matching.tolerance", amount = self.tolerance),
+            Some(_) => message!("matching.exact"),
+        });
+        let numbered =
+            |(rule, number): (&MatchRule, usize)| message!("matching.numbered", number, rule = rule.describe(files));
+        sentences.extend(self.steps.iter().zip(1..).map(numbered));
+        sentences
+    }
+}
+
+impl MatchRule {
+    pub fn describe(&self, files: Sides<&str>) -> Message {
+        let mut more = Vec::new();
+        let first = match self {
+            Self::Reference(rule) => {
+                more.extend((!rule.allows_difference).then(|| message!("matching.must_agree")));
+                let [(key, file), (other, other_file)] =
+                    [rule.key_side, rule.key_side.other()].map(|side| (quoted(&rule.columns[side]), files[side]));
+                message!("matching.by_reference", key, file, other, other_file)
+            }
+            Self::Amount(rule) => {
+                for side in Side::BOTH {
+                    more.extend(
+                        rule.added_by[side]
+                            .as_ref()
+                            .map(|column| message!("matching.added_by", file = files[side], column)),
+                    );
+                }
+                more.extend(rule.names.as_ref().map(|check| {
+                    let Sides { left, right } = &check.columns;
+                    match check.strictness {
+                        NameStrictness::Never => message!("matching.names_preferred", left, right),
+                        NameStrictness::Always => message!("matching.names_required", left, right),
+                        _ => message!("matching.names_checked", left, right),
+                    }
+                }));
+                match rule.days {
+                    Some(DayRange { earliest, latest }) => {
+                        message!("matching.by_amount_and_date", earliest, latest, file = files.right)
+                    }
+                    None => message!("matching.by_amount"),
+                }
+            }
+        };
+        for filter in self.filters() {
+            more.push(message!(
+                "matching.filter",
+                file = files[filter.side],
+                column = filter.column,
+                words = quoted(&filter.words)
+            ));
+        }
+        more.into_iter().fold(first, Message::followed_by)
+    }
+}
+
+fn describe_amount(source: &AmountSource) -> Message {
+    let terms =
+        source.terms.iter().map(|term| format!(" {} \"{}\"", if term.subtracted { '−' } else { '+' }, term.column));
+    let amount = Message::verbatim(terms.collect::<String>().trim_start_matches([' ', '+']));
+    match &source.sign {
+        Some(sign) => message!("matching.signed_by", amount, column = sign.column, values = quoted(&sign.negative)),
+        None => amount,
+    }
+}
+
+fn quoted(names: &[String]) -> Argument {
+    Argument::list(names.iter().map(|name| format!("\"{name}\"")))
+}
