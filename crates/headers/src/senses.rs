@@ -77,9 +77,8 @@ pub enum Sense {
     Payee,
     Debit,
     Credit,
-    /// Short for a debit or a credit, in a cell beside an amount or over a column.
-    DebitMark,
-    CreditMark,
+    /// The status of a payment that moved no money.
+    Failed,
     /// Taken off an amount before it is paid out.
     Fee,
     Status,

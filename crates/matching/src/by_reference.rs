@@ -30,8 +30,12 @@ pub fn run(matcher: &mut Matcher, rule: &ReferenceRule, index: &KeyIndex, mentio
         groups[root][other].push(own[0].row);
     }
     keyed.into_iter().for_each(|(row, key)| groups[components.root(key)][key_side].push(row));
+    let is_buried = found.iter().any(|mention| mention.digits > 0);
     for (rows, is_joint) in groups.into_iter().zip(is_joint) {
-        if matcher.stated(Side::Left, &rows.left) & matcher.stated(Side::Right, &rows.right) == 0 {
+        // A refund that names an invoice does not pay it. Under an id of its own, a row may have changed its sign.
+        let is_refund = is_buried
+            && matcher.sum(Side::Left, &rows.left).signum() * matcher.sum(Side::Right, &rows.right).signum() < 0;
+        if !is_refund && matcher.stated(Side::Left, &rows.left) & matcher.stated(Side::Right, &rows.right) == 0 {
             settle(matcher, rule, rows, is_joint);
         }
     }
@@ -73,7 +77,7 @@ fn believed(mut found: Vec<Mention>, totals: &[i64], amounts: &[i64]) -> Vec<Men
         own.sort_by_key(|mention| !is_sure(mention));
         let (sure, unsure) = own.split_at(own.iter().take_while(|mention| is_sure(mention)).count());
         let pays = |named: &[Mention]| named.iter().map(|own| totals[own.key]).sum::<i64>() == amounts[own[0].row];
-        if own.len() > 1 && pays(own) && !pays(sure) {
+        if own.len() > 1 && pays(own) && !pays(sure) && own.iter().all(|own| own.certainty != Certainty::Mistyped) {
             kept.extend_from_slice(own);
         } else if !sure.is_empty() {
             kept.extend_from_slice(sure);
@@ -81,7 +85,7 @@ fn believed(mut found: Vec<Mention>, totals: &[i64], amounts: &[i64]) -> Vec<Men
             let paid: Vec<_> = unsure.iter().filter(|own| is_telling(own) && pays(&[**own])).collect();
             match (paid.as_slice(), unsure) {
                 ([], [only]) if is_telling(only) => parts.push(*only),
-                ([only], _) => kept.push(**only),
+                ([only], _) => parts.push(**only),
                 _ => {}
             }
         }
@@ -107,12 +111,11 @@ fn settle(matcher: &mut Matcher, rule: &ReferenceRule, rows: RowGroup, is_joint:
     };
     let (amount, several) = (matcher.sum(single, &rows[single]), single.other());
     let fitting = rows[several].iter().filter(|&&row| matcher.agree(matcher.amounts[several][row], amount)).count();
-    // A refund that names an invoice does not pay it.
-    let is_reversed = amount.signum() * matcher.sum(several, &rows[several]).signum() < 0;
+
     match fitting {
         _ if is_balanced => matcher.take(rows),
         2.. => matcher.leave_to_user(rows),
-        _ if is_reversed => {}
+
         _ if rule.allows_difference => matcher.take(rows),
         _ => settle_many(matcher, rule, rows, false),
     }

@@ -84,7 +84,7 @@ impl<'a> Matcher<'a> {
             let words: Vec<String> = filter.words.iter().map(|word| word.to_lowercase()).collect();
             for (row, passes) in eligible[filter.side].iter_mut().enumerate().filter(|(_, passes)| **passes) {
                 let text = column.text(row).to_lowercase();
-                *passes = words.iter().any(|word| has_word(&text, word));
+                *passes = words.iter().any(|word| has_word(&text, word)) != filter.excludes;
             }
         }
         Ok(eligible)

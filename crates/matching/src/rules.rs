@@ -1,6 +1,7 @@
 //! How two tables are matched. Columns go by name, so that the same rules run on next week's files.
 
 use serde::{Deserialize, Serialize};
+use tieout_headers::{Sense, has};
 
 use crate::{Side, Sides};
 
@@ -105,12 +106,19 @@ pub struct WordFilter {
     pub side: Side,
     pub column: String,
     pub words: Vec<String>,
+    /// It sees only the others.
+    #[serde(default)]
+    pub excludes: bool,
 }
 
 impl AmountSource {
     pub(crate) fn of(terms: &[(&str, bool)]) -> Self {
         let terms = terms.iter().map(|&(column, subtracted)| AmountTerm { column: column.to_owned(), subtracted });
         Self { terms: terms.collect(), sign: None }
+    }
+
+    pub(crate) fn is_two_sided(&self) -> bool {
+        matches!(&self.terms[..], [_, debit] if debit.subtracted && has(&debit.column, &[Sense::Debit]))
     }
 
     pub(crate) fn uses(&self, column: &str) -> bool {

@@ -59,14 +59,13 @@ impl MatchRule {
                 }
             }
         };
-        for filter in self.filters() {
-            more.push(message!(
-                "matching.filter",
-                file = files[filter.side],
-                column = filter.column,
-                words = quoted(&filter.words)
-            ));
-        }
+        more.extend(self.filters().iter().map(|filter| {
+            let (file, column, words) = (files[filter.side], &filter.column, quoted(&filter.words));
+            match filter.excludes {
+                true => message!("matching.filter_out", file, column, words),
+                false => message!("matching.filter", file, column, words),
+            }
+        }));
         more.into_iter().fold(first, Message::followed_by)
     }
 }

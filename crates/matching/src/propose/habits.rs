@@ -5,6 +5,8 @@ use std::hash::BuildHasher;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
+use tieout_headers::{Sense, has};
+use tieout_import::ImportedTable;
 use tieout_types::Failure;
 
 use super::ENOUGH_PAIRS;
@@ -12,7 +14,7 @@ use crate::by_amount::lots;
 use crate::columns::{self, TableColumn};
 use crate::matcher::Matcher;
 use crate::names::{Names, Vocabulary, words};
-use crate::{NameCheck, NameStrictness, Side, Sides, WordFilter};
+use crate::{MatchRule, NameCheck, NameStrictness, ReferenceRule, Side, Sides, WordFilter};
 
 const MOST_COLUMNS: usize = 12;
 const SAMPLE: usize = 1_000;
@@ -37,7 +39,7 @@ pub fn lone_pairs(matcher: &Matcher, added_by: &Sides<Option<String>>) -> Result
 }
 
 /// The columns in which most pairs share a name, held to it as strictly as the pairs bear.
-pub fn names(matcher: &Matcher, pairs: &[Sides<usize>]) -> Option<NameCheck> {
+pub fn names(matcher: &Matcher, steps: &[MatchRule], pairs: &[Sides<usize>]) -> Option<NameCheck> {
     let stride = pairs.len().div_ceil(SAMPLE) as u64;
     let is_sampled =
         |pair: &&Sides<usize>| FixedState::default().hash_one(matcher.amounts.left[pair.left]).is_multiple_of(stride);
@@ -48,7 +50,14 @@ pub fn names(matcher: &Matcher, pairs: &[Sides<usize>]) -> Option<NameCheck> {
             0 | 1 => Vocabulary::of(column, 0..column.rows),
             _ => Vocabulary::of(column, rows[side].iter().copied()),
         };
-        labels(matcher, side).map(|column| (column, vocabulary(column))).collect::<Vec<_>>()
+        let is_key = |column: &TableColumn| {
+            let is_own = |rule: &ReferenceRule| rule.key_side == side && rule.columns[side] == [column.name];
+            steps.iter().any(|rule| matches!(rule, MatchRule::Reference(rule) if is_own(rule)))
+        };
+        labels(matcher, side)
+            .filter(|column| !is_key(column))
+            .map(|column| (column, vocabulary(column)))
+            .collect::<Vec<_>>()
     });
     let mut best = None;
     for (left, right) in described.left.iter().flat_map(|left| described.right.iter().map(move |right| (left, right))) {
@@ -116,7 +125,23 @@ pub fn filter(matcher: &Matcher, pairs: &[Sides<usize>], side: Side) -> Option<W
         let strays = count_paired(&rest);
         let is_apart =
             !chosen.is_empty() && rest.len() >= ENOUGH_PAIRS && strays * 10 <= all_paired && strays * 8 <= rest.len();
-        is_apart.then(|| WordFilter { side, column: column.name.to_owned(), words: chosen })
+        is_apart.then(|| WordFilter { side, column: column.name.to_owned(), words: chosen, excludes: false })
+    })
+}
+
+/// Leaves out the attempts that moved no money. A cancelled order stays, since it may have been paid.
+pub fn without_failures(table: &ImportedTable, side: Side) -> Option<WordFilter> {
+    columns::usable(table).filter(|column| column.is_text() && has(column.name, &[Sense::Status])).find_map(|column| {
+        let statuses: HashSet<_> = (0..column.rows).map(|row| column.text(row)).collect();
+        let failures = statuses.iter().filter(|status| has(status, &[Sense::Failed]));
+        let mut words: Vec<String> = failures.map(|status| status.to_string()).collect();
+        words.sort_unstable();
+        (1..=MOST_FILTER_WORDS).contains(&words.len()).then(|| WordFilter {
+            side,
+            column: column.name.to_owned(),
+            words,
+            excludes: true,
+        })
     })
 }
 

@@ -9,9 +9,9 @@ mod versions;
 use serde::{Deserialize, Serialize};
 use tieout_types::{Failure, FailureKind, message};
 
-use crate::columns::{self, refusal};
+use crate::columns::{self, TableColumn, refusal};
 use crate::matcher::Matcher;
-use crate::{AmountRule, DayRange, Match, MatchRule, MatchRules, Side, Sides, Tables, by_reference};
+use crate::{AmountRule, DayRange, Match, MatchRule, MatchRules, Side, Sides, Tables, WordFilter, by_reference};
 use links::Link;
 
 /// With fewer pairs than this, what they have in common may be chance.
@@ -43,10 +43,30 @@ pub fn propose(tables: Tables, options: &MatchOptions) -> Result<MatchRules, Fai
     if let Some(choice) = &choice {
         (rules.amounts, rules.opposite_signs) = (Some(choice.sources.clone()), choice.opposite_signs);
     }
+    // Debit and Credit can be read either way round, so they follow the other table.
+    if let Some(sources) = rules.amounts.as_mut().filter(|_| rules.opposite_signs && options.opposite_signs.is_none())
+        && let Some(side) =
+            Side::BOTH.into_iter().find(|&side| options.amounts[side].is_none() && sources[side].is_two_sided())
+    {
+        sources[side].terms.reverse();
+        sources[side].terms.iter_mut().for_each(|term| term.subtracted = !term.subtracted);
+        rules.opposite_signs = false;
+    }
 
     let mut matcher = Matcher::new(tables, &rules)?;
     add_references(&mut matcher, &mut rules, links, !options.references.is_empty())?;
     rules.compared = versions::compared(&matcher, &rules);
+    let sides = Side::BOTH.into_iter().filter(|_| rules.compared.is_empty());
+    let failures: Vec<_> = sides.filter_map(|side| habits::without_failures(tables[side], side)).collect();
+    if !failures.is_empty() {
+        matcher = Matcher::new(tables, &rules)?;
+        for step in &mut rules.steps {
+            if let MatchRule::Reference(rule) = step {
+                rule.filters.clone_from(&failures);
+            }
+            matcher.run(step)?;
+        }
+    }
     let Some(choice) = choice else {
         let lacking = if candidates.left.is_empty() { tables.left } else { tables.right };
         let fault = message!("matching.nothing_to_match_on", file = lacking.receipt.file);
@@ -61,39 +81,54 @@ pub fn propose(tables: Tables, options: &MatchOptions) -> Result<MatchRules, Fai
     if Side::BOTH.into_iter().all(is_keyed) && !rules.steps.is_empty() && options.days.is_none() {
         return Ok(rules);
     }
-    let is_batched = choice.added_by != Sides::default();
-    for added_by in is_batched.then_some(choice.added_by).into_iter().chain([Sides::default()]) {
+    add_amount_rules(&mut matcher, &mut rules, &dates, choice.added_by, options.days, &failures)?;
+    Ok(rules)
+}
+
+/// One for the batches, if there are any, and one for single rows.
+fn add_amount_rules(
+    matcher: &mut Matcher,
+    rules: &mut MatchRules,
+    dates: &Sides<Vec<TableColumn>>,
+    batches: Sides<Option<String>>,
+    given_days: Option<DayRange>,
+    failures: &[WordFilter],
+) -> Result<(), Failure> {
+    let (tables, is_batched) = (matcher.tables, batches != Sides::default());
+    for added_by in is_batched.then_some(batches).into_iter().chain([Sides::default()]) {
         let is_batch = added_by != Sides::default();
-        let mut pairs = habits::lone_pairs(&matcher, &added_by)?;
-        if is_batched && !is_batch && pairs.len() < ENOUGH_PAIRS {
-            break;
+        let mut pairs = habits::lone_pairs(matcher, &added_by)?;
+        let (lone, earlier) = (pairs.len(), matcher.matches.iter().filter_map(Match::pair).collect::<Vec<_>>());
+        if lone < ENOUGH_PAIRS {
+            pairs.extend(&earlier);
         }
-        let is_from_open_rows = pairs.len() >= ENOUGH_PAIRS;
-        if !is_from_open_rows {
-            pairs.extend(matcher.matches.iter().filter_map(Match::pair));
-        }
-        if rules.steps.iter().all(|rule| matches!(rule, MatchRule::Reference(_))) {
-            rules.dates = timing::choose(&dates, &pairs);
+        if is_batch || !is_batched {
+            rules.dates = timing::choose(dates, &pairs);
             matcher.days = Sides::try_each(|side| columns::days(tables[side], rules.dates[side].as_deref()))?;
         }
         let lag = |pair: &Sides<usize>| Some(matcher.days.right[pair.right]? - matcher.days.left[pair.left]?);
+        let lags = |pairs: &[Sides<usize>]| pairs.iter().filter_map(lag).collect();
         let has_dates = rules.dates.left.is_some() && rules.dates.right.is_some();
-        let days = options.days.or_else(|| has_dates.then(|| timing::range(pairs.iter().filter_map(lag).collect())));
+        let days = given_days.or_else(|| has_dates.then(|| timing::range_beside(lags(&pairs), lags(&earlier))));
         pairs.retain(|pair| days.zip(lag(pair)).is_none_or(|(days, lag)| (days.earliest..=days.latest).contains(&lag)));
-        let names = if is_batch { None } else { habits::names(&matcher, &pairs) };
-        let is_filtered = |side: &Side| is_from_open_rows && names.is_none() && added_by[*side].is_none();
-        let filters = Side::BOTH
-            .into_iter()
-            .filter(is_filtered)
-            .filter_map(|side| habits::filter(&matcher, &pairs, side))
-            .collect();
+        let names = if is_batch { None } else { habits::names(matcher, &rules.steps, &pairs) };
+        // Where the earlier rules found nearly everything, or found batches, a few equal amounts are chance.
+        let found = matcher.matches.len();
+        let is_chance = lone < ENOUGH_PAIRS && found > 0 && (lone * 20 <= found || earlier.len() * 2 < found);
+        if is_chance && names.is_none() && !is_batch && given_days.is_none() {
+            break;
+        }
+        let is_filtered = |side: &Side| lone >= ENOUGH_PAIRS && names.is_none() && added_by[*side].is_none();
+        let learned =
+            Side::BOTH.into_iter().filter(is_filtered).filter_map(|side| habits::filter(matcher, &pairs, side));
+        let filters = failures.iter().cloned().chain(learned).collect();
         let rule = MatchRule::Amount(AmountRule { days, added_by, names, filters });
         if is_batch {
             matcher.run(&rule)?;
         }
         rules.steps.push(rule);
     }
-    Ok(rules)
+    Ok(())
 }
 
 /// Tries each link on what is left, the one that the amounts bear out most often first.

@@ -45,8 +45,18 @@ pub fn choose(dates: &Sides<Vec<TableColumn>>, pairs: &[Sides<usize>]) -> Sides<
     Sides::each(|side| best.map(|best| best[side]).or(dates[side].first()).map(|column| column.name.to_owned()))
 }
 
+/// A few waits that are spread over weeks do not show their ends, which the matches made so far may.
+pub fn range_beside(lags: Vec<i32>, earlier: Vec<i32>) -> DayRange {
+    let own = range(lags);
+    if own.latest - own.earliest <= USUAL_RANGE.latest - USUAL_RANGE.earliest || earlier.len() < ENOUGH_PAIRS {
+        return own;
+    }
+    let earlier = range(earlier);
+    DayRange { earliest: own.earliest.min(earlier.earliest), latest: own.latest.max(earlier.latest) }
+}
+
 /// Grows from the middle half of the lags, up to a gap on either side. What lies beyond a gap is a coincidence.
-pub fn range(mut lags: Vec<i32>) -> DayRange {
+fn range(mut lags: Vec<i32>) -> DayRange {
     lags.sort_unstable();
     let count = lags.len();
     if count < ENOUGH_PAIRS || lags[count * 3 / 4] - lags[count / 4] > MOST_SPREAD {
@@ -80,8 +90,7 @@ pub fn range(mut lags: Vec<i32>) -> DayRange {
     }
     // A few pairs may not show the longest wait.
     if count < 4 * ENOUGH_PAIRS && range.earliest < range.latest {
-        *if range.latest > 0 { &mut range.latest } else { &mut range.earliest } +=
-            if range.latest > 0 { 1 } else { -1 };
+        if range.latest > 0 { range.latest += 1 } else { range.earliest -= 1 }
     }
     range
 }

@@ -1,6 +1,7 @@
 //! Finds one table's references in the other's cells, whole or buried in a text, however they are spelled.
 
 mod atoms;
+mod slips;
 
 use foldhash::{HashMap, HashSet};
 use tieout_headers::{Sense, words};
@@ -41,6 +42,7 @@ pub struct Mention {
     pub row: usize,
     pub key: usize,
     pub certainty: Certainty,
+    /// How long its number is as written, or zero where the cell is the reference and nothing else.
     pub digits: usize,
 }
 
@@ -50,6 +52,8 @@ pub enum Certainty {
     /// Only the number is there, after the word with this stem.
     After(u64),
     Bare,
+    /// It is there once a slip of the pen is undone.
+    Mistyped,
 }
 
 pub struct Mentions {
@@ -143,8 +147,11 @@ impl KeyIndex {
             let is_announced = |at: usize| {
                 atoms[at].is_number && self.word_before(&atoms, at).is_some_and(|stem| self.announces(stem))
             };
-            if own.iter().any(|own| own.certainty == Certainty::Sure) || (0..atoms.len()).any(is_announced) {
+            if own.iter().any(|own| own.certainty == Certainty::Sure) {
                 stating.push(row);
+            } else if (0..atoms.len()).any(is_announced) {
+                stating.push(row);
+                self.search_mistyped(&columns[0].text(row), row, &mut own);
             } else {
                 unknown.push((row, atoms::series(&atoms)));
             }
@@ -157,6 +164,14 @@ impl KeyIndex {
         let is_linked =
             |&row: &usize| self.key_of_row[row].is_some_and(|key| linked.contains(&self.series[key as usize]));
         Mentions { found, stating, stating_keys: (0..self.key_of_row.len()).filter(is_linked).collect() }
+    }
+
+    /// A short number with two digits swapped is too often another reference, so such a find says as little as one digit.
+    fn search_mistyped(&self, text: &str, row: usize, found: &mut Vec<Mention>) {
+        let mut own = Vec::new();
+        slips::corrections(text).iter().for_each(|text| self.search(&atoms::of(text), row, &mut own));
+        own.retain(|own| own.certainty == Certainty::Sure);
+        found.extend(own.into_iter().map(|own| Mention { certainty: Certainty::Mistyped, digits: 1, ..own }));
     }
 
     /// Takes the longest reference that starts at each place.

@@ -129,3 +129,44 @@ fn what_cannot_be_tied_out_is_refused_with_its_cause() {
     }
     assert_eq!(outline(&tie(euros, "Text,Amount\na,€1.50\nb,€2.50\n")), "1=1 2=2");
 }
+
+#[test]
+fn a_mistyped_reference_counts_only_with_its_amount() {
+    let receipts = "Day,Text,Paid
+2026-02-13,paid INV-0041,100.10
+2026-02-14,paid INV-0024,200.20
+2026-02-15,paid INV-0034,150.00
+2026-02-17,paid INV-0045,500.50
+";
+    assert_eq!(outline(&tie(INVOICES, receipts)), "1=1 2=2 5=4");
+}
+
+#[test]
+fn a_failed_attempt_pays_nothing() {
+    let payments = "Payment,For,Amount,Status
+a,INV-0041,100.10,Failed
+b,INV-0041,100.10,Paid
+c,INV-0042,200.20,Failed
+d,INV-0043,300.30,Paid
+";
+    assert_eq!(outline(&tie(INVOICES, payments)), "1=2 3=4");
+}
+
+#[test]
+fn a_stranger_with_an_open_invoices_amount_does_not_pay_it() {
+    let receipts = "Day,Payer,Text,Paid
+2026-01-14,ALDER,INV-0041,100.10
+2026-01-15,BIRCH,INV-0042,200.20
+2026-01-16,CEDAR,INV-0043,300.30
+2026-01-17,TAX OFFICE,refund,400.40
+2026-01-18,ELM,INV-0045,500.50
+2026-01-19,FIR,thanks,600.60
+2026-01-19,ALDER,INV-0047,7.70
+2026-01-19,ALDER,INV-0048,8.80
+2026-01-19,BIRCH,INV-0049,9.90
+2026-01-19,BIRCH,INV-0050,1.10
+";
+    let more = "INV-0047,Alder,2026-01-18,7.70\nINV-0048,Alder,2026-01-18,8.80
+INV-0049,Birch,2026-01-18,9.90\nINV-0050,Birch,2026-01-18,1.10\n";
+    assert_eq!(outline(&tie(&[INVOICES, more].concat(), receipts)), "1=1 2=2 3=3 5=5 6=6 7=7 8=8 9=9 10=10");
+}
