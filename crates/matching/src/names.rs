@@ -71,7 +71,11 @@ impl Vocabulary {
 pub fn words(text: &str) -> Vec<String> {
     let (text, mut words) = (text[..text.floor_char_boundary(300)].to_lowercase(), Vec::new());
     let spaced = text.split(|c: char| !c.is_alphanumeric() || is_han(c));
-    words.extend(spaced.filter(|word| word.len() > 2).map(str::to_owned));
+    for word in spaced.filter(|word| word.len() > 2) {
+        // "T101" is "T-101" too.
+        let number = Some(word.trim_start_matches(char::is_alphabetic)).filter(|number| number.len() > 2);
+        words.extend([word].into_iter().chain(number).map(str::to_owned));
+    }
     if !text.is_ascii() {
         let pairs = text.chars().zip(text.chars().skip(1)).filter(|&(first, second)| is_han(first) && is_han(second));
         words.extend(pairs.map(|(first, second)| String::from_iter([first, second])));

@@ -163,7 +163,9 @@ impl Link {
     pub fn agreement_of(&self, amounts: Sides<&[i64]>, sign: i64) -> Agreement {
         let agrees = |rows: &&Sides<Vec<usize>>| {
             let sums = Sides::each(|side| rows[side].iter().map(|&row| amounts[side][row]).sum::<i64>());
-            sums.left != 0 && sums.left == sign * sums.right
+            // A tenant's number with each month's rent names a party, and no row.
+            let recurs = |side: Side| matches!(rows[side][..], [first, _, ..] if rows[side].iter().all(|&row| amounts[side][row] == amounts[side][first]));
+            sums.left != 0 && sums.left == sign * sums.right && !Side::BOTH.into_iter().all(recurs)
         };
         Agreement {
             agreeing: self.groups.iter().filter(agrees).count() * self.weight,

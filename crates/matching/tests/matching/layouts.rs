@@ -170,3 +170,13 @@ fn a_stranger_with_an_open_invoices_amount_does_not_pay_it() {
 INV-0049,Birch,2026-01-18,9.90\nINV-0050,Birch,2026-01-18,1.10\n";
     assert_eq!(outline(&tie(&[INVOICES, more].concat(), receipts)), "1=1 2=2 3=3 5=5 6=6 7=7 8=8 9=9 10=10");
 }
+
+#[test]
+fn equal_rents_are_told_apart_by_tenant_and_month() {
+    let due =
+        "Tenant,Due,Rent\nT-101,2026-01-15,900\nT-102,2026-01-15,900\nT-101,2026-02-15,900\nT-102,2026-02-15,900\n";
+    let bank = "Day,Text,Amount
+2026-01-14,rent T102,900\n2026-01-17,rent T101,900\n2026-02-16,rent T101,900\n2026-02-18,rent T102,900
+";
+    assert_eq!(outline(&tie(due, bank)), "1=2 2=1 3=3 4=4");
+}
