@@ -1,6 +1,7 @@
 //! Matches equal amounts within some days. Being nearer in time is no evidence, so only a name breaks a tie.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use tieout_types::Failure;
 
@@ -10,7 +11,7 @@ use crate::matcher::Matcher;
 use crate::names::{Names, Vocabulary};
 use crate::{AmountRule, DayRange, RowGroup, Side, Sides, references};
 
-/// With more candidates than this for each row, they are all ambiguous. It keeps the cost linear.
+/// With more candidates than this for each row, only those that share a name are tried. It keeps the cost linear.
 const MOST_CANDIDATES: usize = 200;
 /// A match that a name decides frees its rivals, which may decide others.
 const ROUNDS: usize = 4;
@@ -98,13 +99,6 @@ fn pair(matcher: &mut Matcher, rule: &AmountRule, names: Option<&Names>, lots: &
     if always.left & always.right != 0 {
         return;
     }
-    let count: u64 = reaches.iter().map(|reach| reach.len() as u64).sum();
-    if count > (MOST_CANDIDATES * (lots.left.len() + lots.right.len())) as u64 {
-        let reaching: Vec<usize> = (0..reaches.len()).filter(|&left| !reaches[left].is_empty()).collect();
-        let first = reaching.iter().map(|&left| reaches[left].start).min().unwrap_or_default();
-        let end = reaching.iter().map(|&left| reaches[left].end).max().unwrap_or_default();
-        return matcher.leave_to_user(rows_of(lots, &Sides::new(reaching, (first..end).collect())));
-    }
     let candidate = |places: Sides<usize>| {
         let Sides { left, right } = Sides::each(|side| lots[side][places[side]]);
         if stated.left[places.left] & stated.right[places.right] != 0 || (left.amount - right.amount).abs() > tolerance
@@ -120,9 +114,49 @@ fn pair(matcher: &mut Matcher, rule: &AmountRule, names: Option<&Names>, lots: &
             };
         Some(Candidate { lots: places, shared_words })
     };
-    let places =
-        reaches.into_iter().enumerate().flat_map(|(left, reach)| reach.map(move |right| Sides::new(left, right)));
-    decide(matcher, lots, places.filter_map(candidate).collect());
+    let most = MOST_CANDIDATES * (lots.left.len() + lots.right.len());
+    if reaches.iter().map(|reach| reach.len() as u64).sum::<u64>() <= most as u64 {
+        let places =
+            reaches.into_iter().enumerate().flat_map(|(left, reach)| reach.map(move |right| Sides::new(left, right)));
+        return decide(matcher, lots, places.filter_map(candidate).collect());
+    }
+    let namesakes = names.and_then(|names| namesakes(names, lots, &reaches, most)).unwrap_or_default();
+    decide(matcher, lots, namesakes.into_iter().filter_map(candidate).collect());
+    let is_open = |side: Side, place: usize| matcher.is_open[side][lots[side][place].rows[0]];
+    let left: Vec<usize> =
+        (0..reaches.len()).filter(|&left| is_open(Side::Left, left) && !reaches[left].is_empty()).collect();
+    let first = left.iter().map(|&left| reaches[left].start).min().unwrap_or_default();
+    let end = left.iter().map(|&left| reaches[left].end).max().unwrap_or_default();
+    let right: Vec<usize> = (first..end).filter(|&right| is_open(Side::Right, right)).collect();
+    if !right.is_empty() {
+        matcher.leave_to_user(rows_of(lots, &Sides::new(left, right)));
+    }
+}
+
+/// The places of the lots within reach that share a word, unless there are more than `most`.
+fn namesakes(
+    names: &Names,
+    lots: &Sides<Vec<&Lot>>,
+    reaches: &[Range<usize>],
+    most: usize,
+) -> Option<Vec<Sides<usize>>> {
+    let words = |side: Side, place: usize| names.of(side, lots[side][place].rows[0]).iter().copied();
+    let uses = (0..lots.right.len()).flat_map(|right| words(Side::Right, right).map(move |word| (word, right)));
+    let mut uses: Vec<(usize, usize)> = uses.collect();
+    uses.sort_unstable();
+    let from = |word, right| uses.partition_point(|&own| own < (word, right));
+    let mut spans = Vec::new();
+    for (left, reach) in reaches.iter().enumerate() {
+        spans.extend(words(Side::Left, left).map(|word| (left, &uses[from(word, reach.start)..from(word, reach.end)])));
+    }
+    if spans.iter().map(|(_, span)| span.len() as u64).sum::<u64>() > most as u64 {
+        return None;
+    }
+    let places = spans.into_iter().flat_map(|(left, span)| span.iter().map(move |&(_, right)| Sides::new(left, right)));
+    let mut places: Vec<_> = places.collect();
+    places.sort_unstable();
+    places.dedup();
+    Some(places)
 }
 
 /// Takes each pair that is the one best for both its lots. What remains joined is ambiguous.

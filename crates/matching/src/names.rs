@@ -28,9 +28,14 @@ impl Names {
         Self(Sides::each(|side| rows[side].iter().map(|&row| of_row(side, row)).collect()))
     }
 
+    /// A number for each of the row's words.
+    pub fn of(&self, side: Side, row: usize) -> &[usize] {
+        self.0[side].get(&row).map_or(&[], Vec::as_slice)
+    }
+
     /// How many words the rows share, or else the least strictness that keeps them apart.
     pub fn shared(&self, rows: Sides<usize>) -> Result<usize, NameStrictness> {
-        let Sides { left, right } = Sides::each(|side| self.0[side].get(&rows[side]).map_or(&[][..], Vec::as_slice));
+        let Sides { left, right } = Sides::each(|side| self.of(side, rows[side]));
         match (left.iter().filter(|word| right.contains(word)).count(), left.is_empty(), right.is_empty()) {
             (0, false, false) => Err(NameStrictness::BothKnown),
             (0, true, true) => Err(NameStrictness::Always),

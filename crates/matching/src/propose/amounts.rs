@@ -42,8 +42,7 @@ pub fn candidates(table: &ImportedTable, given: Option<&str>) -> Result<Vec<Amou
         return Ok(vec![candidate((parse(table, given)?, 1.0))?]);
     }
     // Another column must not stand in for an amount whose reading is open.
-    let is_money_in_doubt =
-        |column: &TableColumn| column.receipt.data_type.is_numeric() && has(column.name, &[Sense::Takings]);
+    let is_money_in_doubt = |column: &TableColumn| column.receipt.data_type.is_numeric() && weight(*column) >= 1.0;
     if let Some(doubt) = columns::all(table).filter(is_money_in_doubt).find_map(|column| columns::doubt(table, column))
     {
         return Err(Failure::new(FailureKind::Undecided, doubt));

@@ -5,6 +5,7 @@ mod slips;
 
 use foldhash::{HashMap, HashSet};
 use tieout_headers::{Sense, words};
+use tieout_import::Values;
 
 use crate::columns::TableColumn;
 use atoms::Atom;
@@ -67,6 +68,11 @@ pub struct Mentions {
 impl KeyIndex {
     pub fn new(columns: &[TableColumn]) -> Self {
         let rows = columns.first().map_or(0, |column| column.rows);
+        let entries = |column: &TableColumn| match &column.cells.values {
+            Values::Text(texts) => texts.entries().len(),
+            _ => rows,
+        };
+        let most_distinct = columns.iter().map(entries).max().unwrap_or_default();
         let titles =
             columns.iter().flat_map(|column| words(column.name)).filter(|word| !Sense::Identifier.covers(word));
         let mut index = Self {
@@ -75,7 +81,7 @@ impl KeyIndex {
             filled: 0,
             wordy: 0,
             series: Vec::new(),
-            exact: HashMap::default(),
+            exact: HashMap::with_capacity_and_hasher(rows.min(most_distinct), Default::default()),
             spellings: HashMap::default(),
             numbers: HashMap::default(),
             lengths: 0b10,

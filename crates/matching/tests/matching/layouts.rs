@@ -180,3 +180,16 @@ fn equal_rents_are_told_apart_by_tenant_and_month() {
 ";
     assert_eq!(outline(&tie(due, bank)), "1=2 2=1 3=3 4=4");
 }
+
+#[test]
+fn many_members_who_pay_one_fee_are_told_apart_by_name() {
+    let (mut due, mut bank) = ("Member,Due,Fee\n".to_owned(), "Day,Text,Amount\n".to_owned());
+    for month in 1..=2 {
+        for member in 1000..1500 {
+            due += &format!("M-{member},2026-0{month}-15,9.99\n");
+            bank += &format!("2026-0{month}-16,dues M{},9.99\n", 2499 - member);
+        }
+    }
+    let expected: Vec<_> = (0..1000).map(|row| format!("{}={}", row + 1, row / 500 * 500 + 500 - row % 500)).collect();
+    assert_eq!(outline(&tie(&due, &bank)), expected.join(" "));
+}
