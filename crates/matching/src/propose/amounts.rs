@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use tieout_headers::{Sense, has, is_calendar_part, is_identifier, is_money, words};
+use tieout_headers::{Sense, ends_with, has, is_calendar_part, is_identifier, is_measure, is_money, words};
 use tieout_import::{ImportedTable, Values};
 use tieout_types::{Failure, FailureKind, same_name};
 
@@ -66,7 +66,10 @@ fn parse(table: &ImportedTable, text: &str) -> Result<AmountSource, Failure> {
 fn sources(table: &ImportedTable) -> Vec<(AmountSource, f64)> {
     let is_figure = |column: &TableColumn| match column.cells.values {
         Values::Number(_) => true,
-        Values::Integer(_) => !is_identifier(column.name) && !is_calendar_part(column.name),
+        Values::Integer(_) => {
+            let says_which = ends_with(column.name, Sense::Thing) || ends_with(column.name, Sense::Kind);
+            !is_identifier(column.name) && !is_calendar_part(column.name) && (!says_which || is_measure(column.name))
+        }
         _ => false,
     };
     let figures: Vec<_> = columns::usable(table).filter(is_figure).collect();
@@ -98,11 +101,12 @@ fn weight(column: TableColumn) -> f64 {
     match is_money(name) {
         _ if has(name, &[Sense::Balance]) => 0.7,
         _ if has(name, &[Sense::Price, Sense::Rate]) => 0.5,
-        _ if has(name, &[Sense::Fee, Sense::MaybeRate, Sense::SideAmount]) => 0.6,
+        _ if has(name, &[Sense::Fee, Sense::MaybeRate, Sense::SideAmount]) => 0.65,
         true if has(name, &[Sense::Takings]) || words(name).iter().any(|word| word == "net") => 1.2,
         true => 1.1,
         false if has_cents => 1.0,
-        false => 0.7,
+        false if is_measure(name) || has(name, &[Sense::Count]) => 0.7,
+        false => 0.6,
     }
 }
 

@@ -67,13 +67,15 @@ pub fn names(matcher: &Matcher, steps: &[MatchRule], pairs: &[Sides<usize>]) -> 
         }
         let names = Names::new(columns, &rows, Sides::new(&left.1, &right.1));
         let partings: Vec<NameStrictness> = pairs.iter().filter_map(|&pair| names.shared(pair).err()).collect();
-        let bears = |strictness, percent| {
-            partings.iter().filter(|&&own| own <= strictness).count() * 100 <= pairs.len() * percent
+        let parted = |strictness: NameStrictness| partings.iter().filter(|&&own| own <= strictness).count();
+        // Among few pairs, two or three coincidences are a large share.
+        let bears = |strictness, percent: usize| {
+            parted(strictness) <= (pairs.len() * percent / 100).max((pairs.len() / 4).min(3))
         };
         let strictness = match pairs.len() {
             0..3 => NameStrictness::BothKnown,
             _ if partings.len() * 3 > pairs.len() * 2 => continue,
-            ENOUGH_PAIRS.. if bears(NameStrictness::Always, 5) => NameStrictness::Always,
+            ENOUGH_PAIRS.. if partings.len() * 20 <= pairs.len() => NameStrictness::Always,
             _ if bears(NameStrictness::EitherKnown, 10) => NameStrictness::EitherKnown,
             _ if bears(NameStrictness::BothKnown, 15) => NameStrictness::BothKnown,
             _ => NameStrictness::Never,

@@ -193,3 +193,9 @@ fn many_members_who_pay_one_fee_are_told_apart_by_name() {
     let expected: Vec<_> = (0..1000).map(|row| format!("{}={}", row + 1, row / 500 * 500 + 500 - row % 500)).collect();
     assert_eq!(outline(&tie(&due, &bank)), expected.join(" "));
 }
+
+#[test]
+fn a_budget_meets_its_actuals_though_no_amount_agrees() {
+    let budget = "Account,Budget\n4000,10.50\n4100,20.50\n4200,30.50\n";
+    assert_eq!(outline(&tie(budget, "GL Code,Actual\n4100,21.00\n4000,9.25\n4300,1.00\n")), "1=2/1.25 2=1/-0.5");
+}
