@@ -116,12 +116,12 @@ test("the box marks an unknown word, and what it means is asked once", async (t)
   await visitor.page.locator(".underlines .unknown", { hasText: "wonga" }).waitFor();
   await visitor.page.locator(".underlines .understood", { hasText: "station" }).waitFor();
 
-  assert.equal((await visitor.ask("total wonga")).status, "clarify");
-  assert.match((await choose(visitor, /fare/i)).text, TOTAL_FARE);
+  assert.equal((await visitor.ask("wonga by station")).status, "clarify");
+  assert.match((await choose(visitor, /is total fare/i)).text, /21\.75/);
   await visitor.reload();
-  const { status, text } = await visitor.ask("wonga by station");
+  const { status, text } = await visitor.ask("wonga");
   assert.equal(status, "verified", text);
-  assert.match(text, /21\.75/);
+  assert.match(text, TOTAL_FARE);
 });
 
 test("the receipt takes another encoding and another header row", async (t) => {
