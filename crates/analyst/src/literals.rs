@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::{CheckedPlan, Expr, ExprKind, Lineage, quote_name, quote_text};
-use tieout_types::{Failure, Matches, Stage, Value, ValueSearch};
+use tieout_types::{Failure, Matches, Stage, Value, ValueSearch, same_name};
 
 use crate::analyst::Answering;
 
 const CANDIDATES_OFFERED: usize = 5;
+/// Ways to write one value, among which a model can only guess.
+const CODES: [&[&str]; 4] =
+    [&["yes", "y", "true", "是"], &["no", "n", "false", "否"], &["female", "f", "女"], &["male", "m", "男"]];
 
 #[derive(Default)]
 pub(crate) struct Spelling {
@@ -21,7 +24,7 @@ pub(crate) struct Spelling {
 }
 
 impl Answering<'_> {
-    /// Corrects case, accents and spacing, and offers anything further off.
+    /// Corrects case, accents, spacing and the usual codes, and offers anything further off.
     pub async fn spell_as_in_data(&self, sql: &str) -> Result<Spelling, Failure> {
         let plan = tieout_sql::check(sql, &self.catalog.schema, self.catalog.as_of)?;
         let mut spelling = Spelling { sql: sql.to_owned(), ..Spelling::default() };
@@ -30,13 +33,18 @@ impl Answering<'_> {
             // Text that is also used in another way, or on another column, cannot be replaced safely.
             .filter(|(text, uses)| sql.matches(&quote_text(text)).count() <= uses.len())
             .filter(|(_, uses)| uses.iter().all(|column| *column == uses[0]))
-            .map(|(text, mut uses)| (text.clone(), ValueSearch { sql: uses.swap_remove(0), phrases: vec![text] }))
+            .map(|(text, mut uses)| (text.clone(), ValueSearch { sql: uses.swap_remove(0), phrases: spellings(text) }))
             .unzip();
         if searches.is_empty() {
             return Ok(spelling);
         }
         let found = self.step(Stage::MatchingValues, &texts.join(", "), self.worker.search(searches)).await?;
-        for (text, Matches { same, partial, near }) in texts.into_iter().zip(found.into_iter().flatten()) {
+        for (text, found) in texts.into_iter().zip(found) {
+            let mut found = found.into_iter();
+            let Some(Matches { mut same, partial, near }) = found.next() else { continue };
+            if same.is_empty() {
+                same = found.flat_map(|other| other.same).collect();
+            }
             match same.as_slice() {
                 _ if same.contains(&text) => {}
                 [value] => {
@@ -51,6 +59,14 @@ impl Answering<'_> {
         }
         Ok(spelling)
     }
+}
+
+/// The text, then the other ways to write it.
+fn spellings(text: String) -> Vec<String> {
+    let is_it = |other: &&str| same_name(other, &text);
+    let others = CODES.iter().filter(|codes| codes.iter().any(is_it)).flat_map(|codes| *codes);
+    let others = others.filter(|other| !is_it(other)).map(|other| (*other).to_owned());
+    std::iter::once(text.clone()).chain(others).collect()
 }
 
 pub(crate) fn respell(sql: &str, text: &str, value: &str) -> String {

@@ -3,15 +3,15 @@
 
 use tieout_types::words::{TokenKind, tokenize};
 
-use super::Word;
 use super::lexicon::stem;
+use super::{Cue, Word};
 
 /// Words that people use for one another, in a question or as a header.
 const KINDRED: [&str; 11] = [
     "gender sex",
     "stock inventory hand",
-    "revenue sale amount total price value cost spend spent paid money income turnover subtotal expensive cheap fee",
-    "quantity qty unit volume",
+    "revenue sale amount total price value cost spend spent paid money income turnover subtotal expensive cheap fee principal",
+    "quantity qty unit volume sold",
     "customer client buyer user member people person patient",
     "product item sku part article good",
     "country nation",
@@ -66,7 +66,7 @@ impl Name {
 
     /// The word is one of the name's, in any inflection.
     pub fn has(&self, word: &Word) -> bool {
-        self.words.iter().any(|(_, stem)| *stem == word.stem)
+        self.words.iter().any(|(own, stem)| *stem == word.stem || word.text.strip_suffix('s') == Some(own))
     }
 
     /// The word is the whole name, but for a short prefix.
@@ -98,11 +98,17 @@ impl Name {
         });
         let is_own =
             |other: &str| self.words.iter().any(|(own, _)| own == other || other.len() > 3 && own.contains(other));
-        let is_abbreviated = || {
-            let is_long_form = |long: &str| stem(long) == word.stem && !self.written.to_lowercase().contains(long);
-            tieout_headers::spell_out(&self.written).split(' ').any(is_long_form)
-        };
-        self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own) || is_abbreviated()
+        self.suggests(word) || kin.flat_map(|kin| kin.split(' ')).any(is_own) || self.is_short_for(word)
+    }
+
+    /// The word is one of the name's, or what one of them is the usual abbreviation of.
+    pub fn spells(&self, word: &Word) -> bool {
+        self.has(word) || word.kind == TokenKind::Han && self.suggests(word) || self.is_short_for(word)
+    }
+
+    fn is_short_for(&self, word: &Word) -> bool {
+        let is_long_form = |long: &str| stem(long) == word.stem && !self.written.to_lowercase().contains(long);
+        !word.has(&[Cue::Count]) && tieout_headers::spell_out(&self.written).split(' ').any(is_long_form)
     }
 
     /// As `ship_city` and `city` do.
@@ -119,8 +125,10 @@ impl Name {
 
     /// It says which thing a row is, and nothing about it.
     pub fn is_identity(&self) -> bool {
-        let endings =
-            ["id", "key", "name", "title", "code", "number", "no", "sku", "symbol", "email", "名称", "编号", "姓名"];
+        let endings = [
+            "id", "key", "name", "title", "code", "number", "no", "ref", "sku", "symbol", "email", "名称", "编号",
+            "姓名",
+        ];
         self.words.last().is_some_and(|(last, _)| endings.iter().any(|ending| last.ends_with(ending)))
     }
 }

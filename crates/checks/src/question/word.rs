@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tieout_headers::{Sense, singular};
 use tieout_language::Meaning;
 use tieout_types::words::TokenKind;
 use tieout_types::{Grain, Period};
@@ -94,6 +95,12 @@ impl Word {
         let is_reduction = REDUCTIONS.iter().any(|name| column.contains(name));
         is_reduction && self.has(&[Cue::FullPrice]) && ["price", "价"].contains(&self.stem.as_str())
             || !column.contains(&self.stem) && rest.is_some_and(|rest| rest.len() > 3 && column.contains(&stem(rest)))
+    }
+
+    pub fn is_money(&self) -> bool {
+        let forms = [&self.text, &self.stem, &singular(&self.text)].map(String::clone);
+        let says_so = |form: &String| [Sense::Money, Sense::MoneyIfFigure].iter().any(|sense| sense.covers(form));
+        !self.has(&[Cue::Total]) && forms.iter().any(says_so)
     }
 
     pub fn has(&self, cues: &[Cue]) -> bool {

@@ -4,6 +4,7 @@ use tieout_messages::say;
 use tieout_sql::expr::Comparison;
 use tieout_sql::function::AggregateFunction::{Count, Max, Min};
 use tieout_types::Value;
+use tieout_types::words::TokenKind;
 
 use super::ranking::SUPERLATIVES;
 use super::times::hour_of;
@@ -99,11 +100,20 @@ impl Review<'_> {
             matches!(term.bare(), Term::Call(Op::Window(_), _))
                 || term.measures().any(|measure| matches!(measure.function, Min | Max))
         };
+        let is_order = !matches!(comparison, Comparison::Equal);
         if is_extreme(subject) || is_extreme(other) {
+            let is_its_key =
+                subject.is_temporal() || subject.grain().is_some() || self.names(subject) || self.is_strict;
             return self.named_metrics().any(|metric| metric.is_level)
                 || self.is_snapshot_date(subject) && other.measures().any(|measure| measure.function == Max)
                 || self.hints(&SUPERLATIVES)
+                    && is_its_key
+                    && (!is_order || subject.is_temporal() || self.hints(&[Cue::Ordinal]))
                 || self.compares() && self.names(subject);
+        }
+        // A row against an average or a percentile.
+        if is_order && subject.is_measured() != other.is_measured() && !self.has_comparative() {
+            return self.hints(&SUPERLATIVES) && self.hints(&[Cue::Percent, Cue::Derived]) && self.names(subject);
         }
         let scans = |term: &Term| term.fields().map(|field| field.scan).collect::<Vec<usize>>();
         let is_equality = comparison == Comparison::Equal;
@@ -118,14 +128,20 @@ impl Review<'_> {
             || self.names(subject) && self.names(other) && may_weigh_figures && self.compares()
     }
 
-    /// Some word sets one thing against another, and not against a number.
     fn compares(&self) -> bool {
-        let is_bound = |word: &Word| word.has(&[Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost]);
+        self.hints(&[Cue::Relative, Cue::Change, Cue::Same]) || self.has_comparative()
+    }
+
+    /// Some word puts one thing above or below another, and not a number.
+    fn has_comparative(&self) -> bool {
+        let cues = [Cue::Above, Cue::Below, Cue::AtLeast, Cue::AtMost, Cue::More, Cue::Less, Cue::After, Cue::Before];
         let words = &self.question.words;
-        let takes_number = |at: usize| words[at..].iter().take(4).any(Word::is_number);
-        self.hints(&[Cue::Relative, Cue::Change, Cue::Same])
-            || (0..words.len())
-                .any(|at| (is_bound(&words[at]) || words[at].has(&[Cue::More, Cue::Less])) && !takes_number(at))
+        let takes_number = |at: usize| {
+            let mut after = words[at..].iter().skip_while(|word| word.has(&cues) || word.kind == TokenKind::Mark);
+            after.next().is_some_and(Word::is_number)
+                && !after.take(3).any(|word| word.has(&[Cue::Percent, Cue::Average, Cue::Derived]))
+        };
+        (0..words.len()).any(|at| words[at].has(&cues) && !takes_number(at))
     }
 
     /// The question is about two rows of one table.

@@ -4,8 +4,8 @@ use chrono::Datelike;
 use tieout_messages::say;
 use tieout_sql::function::AggregateFunction::Quantile;
 use tieout_sql::function::ScalarFunction::{
-    Add, Coalesce, Concat, ConcatSeparated, Divide, Greatest, IntegerDivide, Least, Multiply, Power, Remainder, Round,
-    RoundDecimal, RoundEven, Subtract, Truncate,
+    Add, BoundariesBetween, Coalesce, Concat, ConcatSeparated, Divide, Extract, Greatest, IntegerDivide, Least,
+    Multiply, Power, Remainder, Round, RoundDecimal, RoundEven, Subtract, Truncate, WholePartsBetween,
 };
 use tieout_sql::function::WindowFunction::{Lag, Lead};
 use tieout_types::Value;
@@ -14,9 +14,17 @@ use super::{Remark, Review};
 use crate::query::{Filter, Op, Term};
 use crate::question::{Cue, Phrase, Word};
 
-/// From one unit of time to another.
-const TIME_FACTORS: [f64; 17] =
-    [3., 4., 7., 12., 24., 30., 30.44, 30.4375, 52., 60., 360., 365., 365.2425, 365.25, 1440., 3600., 86400.];
+/// Each unit of time in days, with the words for it.
+const UNITS: [(f64, &str); 8] = [
+    (1.0 / 86_400.0, "second sec epoch 秒"),
+    (1.0 / 1_440.0, "minute min 分"),
+    (1.0 / 24.0, "hour hourly hr 时"),
+    (1.0, "day daily 天 日"),
+    (7.0, "week weekly wk 周"),
+    (30.4, "month monthly mrr pm 月"),
+    (91.3, "quarter quarterly 季"),
+    (365.25, "year yearly annual annually annualised annualized arr yr 年"),
+];
 const SCALES: [(&str, f64); 6] =
     [("thousand", 1e3), ("k", 1e3), ("million", 1e6), ("billion", 1e9), ("万", 1e4), ("亿", 1e8)];
 /// Added to a divisor so that it is never zero.
@@ -108,18 +116,37 @@ impl Review<'_> {
     }
 
     fn converts(&self, factor: f64, other: &Term) -> bool {
-        let is_time_factor = TIME_FACTORS.iter().any(|known| is_close(*known, factor) || is_close(1.0 / known, factor));
-        let is_unit = |word: &Word| {
-            word.period().is_none() && (word.has(&[Cue::TimeUnit, Cue::Clock]) || word.stem.starts_with("annual"))
-                || word.meanings.iter().any(|meaning| matches!(meaning, tieout_language::Meaning::Grain(_)))
-        };
         let is_scale = |word: &Word| SCALES.contains(&(word.stem.as_str(), factor));
         let is_midpoint =
             factor == 2.0 && matches!(other, Term::Call(Op::Scalar(Add), _)) && self.hints(&[Cue::Average]);
-        let is_split_by_time = self.query.groups.iter().any(|group| group.grain().is_some());
-        is_time_factor && (is_time(other) || !is_split_by_time && self.question.words.iter().any(is_unit))
-            || self.question.words.iter().any(is_scale)
-            || is_midpoint
+        self.converts_time(factor, other) || self.question.words.iter().any(is_scale) || is_midpoint
+    }
+
+    /// From one unit that the question or the term has to another, give or take the lengths of months.
+    fn converts_time(&self, factor: f64, term: &Term) -> bool {
+        let words = self.question.words.iter().filter(|word| word.period().is_none());
+        let mut units: Vec<f64> = words.filter_map(|word| unit(&word.text)).collect();
+        // An age or a tenure is in whatever unit suits it.
+        if units.is_empty() && is_time(term) {
+            units.extend(UNITS.map(|(days, _)| days));
+        }
+        let parts = term.parts().filter_map(|part| match part {
+            Term::Call(Op::Scalar(Extract(part) | BoundariesBetween(part) | WholePartsBetween(part)), _) => {
+                unit(&format!("{part:?}").to_lowercase())
+            }
+            _ => None,
+        });
+        let in_names =
+            term.fields().flat_map(|field| tieout_headers::words(&field.column)).filter_map(|word| unit(&word));
+        let ranges = self.question.phrases.iter().filter_map(|phrase| self.range(phrase));
+        let lengths = ranges.filter_map(|range| Some((range.last? - range.first?).num_days() as f64 + 1.0));
+        let asked = units.clone();
+        units.extend(parts.chain(in_names).chain(lengths).chain(is_time(term).then_some(1.0)));
+        // Seconds may become hours by way of minutes.
+        let is_step = is_time(term) && [24.0, 60.0].contains(&factor) && units.iter().any(|unit| *unit < 1.0);
+        let is_ratio =
+            |a: &f64, b: &f64| [a / b, b / a].iter().any(|ratio| a != b && (ratio / factor - 1.0).abs() < 0.03);
+        is_step || asked.iter().any(|a| units.iter().any(|b| is_ratio(a, b)))
     }
 
     /// The 9 of `floor(age / 10) * 10 + 9`.
@@ -176,6 +203,10 @@ impl Review<'_> {
             || self.is_supplied(figure)
             || known.any(|known| [known, known / 1e3, known * 100.0].iter().any(|it| (it.abs() - figure).abs() <= 1.0))
     }
+}
+
+fn unit(word: &str) -> Option<f64> {
+    UNITS.iter().find(|(_, words)| tieout_headers::listed(words, word.trim_end_matches('s'))).map(|(days, _)| *days)
 }
 
 fn is_time(term: &Term) -> bool {

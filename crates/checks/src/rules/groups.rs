@@ -72,7 +72,7 @@ impl Review<'_> {
             && dimensions.any(|dimension| dimension.term.as_field().is_some_and(narrows))
     }
 
-    pub fn dropped_grain(&self, phrase: &Phrase) -> Option<String> {
+    pub fn dropped_grain(&self, phrase: &Phrase) -> Option<Remark> {
         let [Meaning::Grain(grain)] = phrase.meanings[..] else { return None };
         let word = &self.question.words[phrase.words.end - 1];
         let is_asked = word.text.ends_with("ly") || phrase.words.len() > 1 || self.question.is_split_by(phrase);
@@ -93,8 +93,11 @@ impl Review<'_> {
         });
         let divides = self.query.uses(|op| *op == Op::Scalar(ScalarFunction::Divide));
         let is_rate = self.hints(&[Cue::Average]) && self.query.averages() && (divides || !is_of_totals);
+        // "Monthly fees" may be a kind of fee, and "per year" the unit of a column.
+        let may_be_unit = !self.query.splits.iter().any(|split| split.grain().is_some()) && word.text != grain.name()
+            || self.question.words_before(phrase, 1).iter().any(|before| before.text == "per");
         (is_asked && !self.query.measures.is_empty() && !is_split && !is_in_names && !is_rate)
-            .then(|| self.not_split(phrase))
+            .then(|| self.fault_unless(may_be_unit, self.not_split(phrase)))
     }
 
     fn not_split(&self, Phrase { written, .. }: &Phrase) -> String {

@@ -114,13 +114,17 @@ impl<'a> Review<'a> {
     }
 
     fn added(&self) -> Vec<Remark> {
-        let faults = [self.added_periods(), self.added_cuts()].concat().into_iter().map(Remark::Fault).collect();
-        let numbers = [self.added_constants(), self.added_labels(), self.unsaid_bounds()];
-        [self.added_conditions(), faults, self.added_groups(), self.read_figures()]
-            .into_iter()
-            .chain(numbers)
-            .flatten()
-            .collect()
+        let rules = [
+            Self::added_conditions,
+            Self::added_periods,
+            Self::added_groups,
+            Self::added_cuts,
+            Self::added_constants,
+            Self::added_labels,
+            Self::unsaid_bounds,
+            Self::read_figures,
+        ];
+        rules.iter().flat_map(|rule| rule(self)).collect()
     }
 
     fn dropped(&self) -> Vec<Remark> {
@@ -128,7 +132,6 @@ impl<'a> Review<'a> {
         for phrase in self.question.demanding_phrases() {
             let rules = [
                 Self::dropped_dimension,
-                Self::dropped_grain,
                 Self::merged_periods,
                 Self::dated_by_another,
                 Self::dropped_presence,
@@ -143,7 +146,6 @@ impl<'a> Review<'a> {
             faults.extend(rules.iter().filter_map(|rule| rule(self, phrase)));
         }
         faults.extend(self.question.binding_phrases().filter_map(|phrase| self.dropped_value(phrase)));
-        faults.extend(self.dropped_negation());
         faults.extend(self.reversed_presence());
         faults.extend(self.reversed_comparison());
         faults.extend(self.dropped_lateness());
@@ -162,9 +164,12 @@ impl<'a> Review<'a> {
         faults.extend(self.ranked_by_another());
         faults.extend(self.dropped_calculations());
         faults.extend(self.unevenly_applied());
+        let grains = self.question.demanding_phrases().filter_map(|phrase| self.dropped_grain(phrase));
         self.dropped_periods()
             .into_iter()
             .chain(faults.into_iter().map(Remark::Fault))
+            .chain(grains)
+            .chain(self.dropped_negation())
             .chain(self.unused_words())
             .collect()
     }

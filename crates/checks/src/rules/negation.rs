@@ -4,18 +4,18 @@ use tieout_messages::say;
 use tieout_sql::function::ScalarFunction;
 use tieout_types::DataType;
 
-use super::Review;
+use super::{Remark, Review};
 use crate::query::{Days, Filter, Op, Term, Test};
 use crate::question::{Cue, Name, Polarity, Standing, Word};
 
 impl Review<'_> {
-    pub fn dropped_negation(&self) -> Option<String> {
+    pub fn dropped_negation(&self) -> Option<Remark> {
         let positive = self.query.restrictions().filter(|filter| !self.query.has_exclusion && !self.excludes(filter));
         if let Some(text) = positive
             .into_iter()
             .find_map(|filter| filter.texts().into_iter().find(|text| self.was_negated(text, filter)))
         {
-            return Some(say!(self.language, "checks.asked_leave_out_but", text));
+            return Some(Remark::Fault(say!(self.language, "checks.asked_leave_out_but", text)));
         }
         // Later sentences of a loose question are as often about the layout: "There should be no duplicates."
         let first_sentence = self.question.demanding_words().next()?.1.sentence;
@@ -25,7 +25,10 @@ impl Review<'_> {
         let spelled = self.spelled_words();
         let words = self.question.demanding_words().filter(|(at, _)| !spelled.iter().any(|place| place.contains(at)));
         let written = &words.map(|(_, word)| word).find(is_binding)?.written;
-        (!self.may_leave_out()).then(|| say!(self.language, "checks.said_but_query_leaves", written))
+        // "Not paid" may be a status of its own, and "without tax" a column.
+        let may_be_met = self.query.subqueries.is_empty() && !self.loose_words().is_empty();
+        (!self.may_leave_out())
+            .then(|| self.fault_unless(may_be_met, say!(self.language, "checks.said_but_query_leaves", written)))
     }
 
     /// Both sides of a share or a comparison need the value, one of them negated.

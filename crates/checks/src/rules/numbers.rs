@@ -75,7 +75,7 @@ impl Review<'_> {
         let has_side = |word: &Word| {
             word.has(&[Cue::Sign, Cue::Absence])
                 || word.is_negation()
-                || subject.is_measured() && word.has(&[Cue::Several, Cue::AtLeast])
+                || subject.is_measured() && word.has(&[Cue::AtLeast])
                 || word.text.len() > 3
                     && [Sense::MoneyIn, Sense::MoneyOut].iter().any(|it| it.covers(&word.text) || it.covers(&word.stem))
         };

@@ -22,13 +22,18 @@ const WEEKDAYS: [&str; 7] = [
 ];
 
 impl Review<'_> {
-    pub fn added_periods(&self) -> Vec<String> {
+    pub fn added_periods(&self) -> Vec<Remark> {
         let is_as_at =
             self.question.phrases.iter().any(|phrase| self.is_as_at(phrase)) && self.query.periods.len() == 2;
         let unasked = self.query.periods.iter().filter(|days| !is_as_at && !self.are_days_asked(days));
         let fault = |days: &Days| {
             let covered = self.say.days(days);
-            say!(self.language, "checks.query_covers_only_which", covered)
+            // Words that name no exact days, such as "the month before" or "the holidays", leave them to the model.
+            let may_be_met =
+                self.hints(&[Cue::Change, Cue::Relative, Cue::Late, Cue::TimeUnit]) || !self.loose_words().is_empty();
+            let is_exact =
+                self.question.phrases.iter().any(|phrase| phrase.period().is_some()) && !self.hints(&[Cue::Change]);
+            self.fault_unless(may_be_met && !is_exact, say!(self.language, "checks.query_covers_only_which", covered))
         };
         unasked.map(fault).collect()
     }
@@ -45,7 +50,7 @@ impl Review<'_> {
             // "August" of every year is right if the file has just one.
             let is_any_year = matches!(phrase.period(), Some(Period::Part(_, Year::Unsaid)))
                 && self.query.filters.iter().any(|filter| matches!(filter.test, Test::PartAmong(..)));
-            faults.push(if is_any_year && !self.is_strict { Remark::Doubt(words) } else { Remark::Fault(words) });
+            faults.push(self.fault_unless(is_any_year, words));
         }
         faults
     }

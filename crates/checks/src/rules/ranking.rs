@@ -6,7 +6,7 @@ use tieout_sql::function::{AggregateFunction, ScalarFunction, WindowFunction};
 use tieout_types::DataType;
 use tieout_types::plan::End;
 
-use super::Review;
+use super::{Remark, Review};
 use crate::query::{Cut, Op, Order, Term};
 use crate::question::{Cue, Name, Phrase, Word};
 
@@ -23,10 +23,12 @@ struct Directions<'a> {
 }
 
 impl Review<'_> {
-    pub fn added_cuts(&self) -> Vec<String> {
-        let fault = |cut| {
-            let cut = self.say.cut(cut);
-            say!(self.language, "checks.query_keeps_only_which", cut)
+    pub fn added_cuts(&self) -> Vec<Remark> {
+        let fault = |cut: &Cut| {
+            // A word that is not known here may be a superlative.
+            let may_be_met =
+                cut.count == 1 && cut.skipped == 0 && cut.order.is_some() && !self.loose_words().is_empty();
+            self.fault_unless(may_be_met, say!(self.language, "checks.query_keeps_only_which", cut = self.say.cut(cut)))
         };
         self.query.cuts.iter().filter(|cut| !self.is_count_asked(cut) || !self.is_skip_asked(cut)).map(fault).collect()
     }

@@ -1,8 +1,9 @@
 //! Links between a word and the query that code can neither confirm nor contradict. They are the model's reading.
 
+use tieout_headers::Sense;
 use tieout_messages::say;
 use tieout_sql::function::AggregateFunction::Count;
-use tieout_types::DateRange;
+use tieout_types::{DataType, DateRange};
 
 use super::{Remark, Review};
 use crate::query::{Days, Field, Filter, Force, Measure, Term, Test};
@@ -49,53 +50,64 @@ impl Review<'_> {
         Remark::Fault(say!(self.language, "checks.query_splits_result_which", group))
     }
 
+    /// Without definitions, a word that the query does not visibly follow may still be met in a way that code cannot see.
+    pub fn fault_unless(&self, may_be_met: bool, words: String) -> Remark {
+        if may_be_met && !self.is_strict { Remark::Doubt(words) } else { Remark::Fault(words) }
+    }
+
     /// What the figures are made of, where the question calls them something else.
     pub fn read_figures(&self) -> Vec<Remark> {
         if self.is_strict {
             return Vec::new();
         }
-        let (words, loose) = (&self.question.words, self.loose_words());
-        let charge = loose.iter().find(|at| words[**at].has(&[Cue::Charge]));
-        let read = |term: &Term| {
-            let fields = crate::distinct(term.fields().filter(|it| it.data_type.is_numeric()).map(|it| &it.column));
-            let names: Vec<Name> =
-                fields.iter().map(|column| Name::new(column)).filter(|it| !it.is_identity()).collect();
-            let meaning = self.say.term(term);
-            // Tax or profit is in no column of another name.
-            if let (Some(at), [_], false) = (charge, &names[..], self.question.words.iter().any(Word::is_number)) {
-                let written = self.run_from(*at, &loose);
-                return Some(Remark::Doubt(say!(self.language, "checks.no_such_figure", written, meaning)));
-            }
-            let is_named = names.iter().all(|name| self.question.free_words().any(|word| name.suggests(word)));
-            if let Some(word) = self.question.free_words().find(|word| !is_named && self.names_unread_figure(word)) {
-                return Some(Remark::Doubt(say!(
-                    self.language,
-                    "checks.no_such_figure",
-                    written = &word.written,
-                    meaning
-                )));
-            }
-            let kindred =
-                self.question.free_words().find(|it| !it.is_small() && names.iter().any(|name| name.evokes(it)));
-            let written = kindred.map(|word| word.written.clone()).or_else(|| match loose[..] {
-                [at] if self.query.groups.iter().all(|group| self.names(group)) => Some(words[at].written.clone()),
-                _ => None,
-            });
-            written
-                .filter(|_| !is_named)
-                .map(|written| Remark::Reading(say!(self.language, "checks.read_as", written, meaning)))
-        };
-        let figures = self.query.outputs.iter().map(|(_, term)| term).filter(|term| term.is_measured());
-        figures
-            .filter_map(read)
-            .chain(self.query.measures.iter().filter_map(|it| self.counts_filled_cells(it)))
-            .collect()
+        let loose = self.loose_words();
+        let figures = self.query.outputs.iter().map(|(_, term)| term).chain(self.query.orders.iter().map(|it| &it.key));
+        let read = figures.filter(|term| term.is_measured()).filter_map(|term| self.read_figure(term, &loose));
+        read.chain(self.query.measures.iter().filter_map(|measure| self.counts_filled_cells(measure))).collect()
     }
 
-    fn names_unread_figure(&self, word: &Word) -> bool {
+    fn read_figure(&self, term: &Term, loose: &[usize]) -> Option<Remark> {
+        let words = &self.question.words;
+        let columns = term.fields().filter(|it| is_figure(&it.column, it.data_type)).map(|field| field.column.as_str());
+        let columns = crate::distinct(columns);
+        let meaning = self.say.term(term);
+        let doubt = |written: &str| Some(Remark::Doubt(say!(self.language, "checks.no_such_figure", written, meaning)));
+        // Tax or profit is in no column of another name.
+        if let Some(at) = loose.iter().find(|at| words[**at].has(&[Cue::Charge]))
+            && columns.len() == 1
+            && term.parts().all(|part| part.as_number().is_none_or(|number| !self.gives(number)))
+        {
+            return doubt(&self.run_from(*at, loose));
+        }
+        let is_named = |name: &Name| self.question.free_words().any(|word| name.suggests(word));
+        let unnamed: Vec<Name> = columns.iter().map(|column| Name::new(column)).filter(|it| !is_named(it)).collect();
+        unnamed.first()?;
+
+        let kindred = self.question.free_words().find(|word| unnamed.iter().any(|name| name.evokes(word)));
         let tables = self.query.scans.iter().filter_map(|scan| self.defined.catalog.schema.table(&scan.table));
-        let mut figures = tables.flat_map(|table| &table.columns).filter(|column| column.data_type.is_numeric());
-        !self.is_column_word(word) && figures.any(|column| stem(&column.name.to_lowercase()) == word.stem)
+        let others = tables.flat_map(|table| &table.columns).filter(|it| is_figure(&it.name, it.data_type));
+        let others: Vec<&str> =
+            others.map(|it| it.name.as_str()).filter(|it| !self.query.columns().any(|own| own == it)).collect();
+        let names_another = |(at, word): &(usize, &Word)| {
+            let is_likely = kindred.is_none() && word.is_unknown() && !self.is_in_names(word) && !self.names_rows(*at);
+            let is_it =
+                |other: &&str| stem(&other.to_lowercase()) == word.stem || is_likely && Name::new(other).spells(word);
+            word.is_free() && !self.is_column_word(word) && others.iter().any(is_it)
+        };
+        if let Some((_, word)) = self.question.demanding_words().find(names_another) {
+            return doubt(&word.written);
+        }
+        let money = self.question.free_words().find(|word| word.is_money());
+        let is_money = columns.iter().any(|column| names_money(column));
+        let written = match (kindred, money, loose) {
+            (Some(word), ..) => word.written.clone(),
+            (_, Some(word), _) if !is_money && others.iter().any(|it| names_money(it)) => return doubt(&word.written),
+            (_, Some(word), _) => word.written.clone(),
+            (.., [first, ..]) => self.run_from(*first, loose),
+            _ if is_money || self.hints(&[Cue::Count]) => return None,
+            _ => return Some(Remark::Doubt(say!(self.language, "checks.chosen_figure", meaning))),
+        };
+        Some(Remark::Reading(say!(self.language, "checks.read_as", written, meaning)))
     }
 
     /// `count(reason)` passes over the rows that have none.
@@ -169,6 +181,14 @@ impl Review<'_> {
     fn run_from(&self, start: usize, loose: &[usize]) -> String {
         self.question.written(start..start + (start..).take_while(|at| loose.contains(at)).count())
     }
+}
+
+fn is_figure(column: &str, data_type: DataType) -> bool {
+    data_type.is_numeric() && !Name::new(column).is_identity()
+}
+
+fn names_money(column: &str) -> bool {
+    tieout_headers::has(&tieout_headers::spell_out(column), &[Sense::Money, Sense::MoneyIfFigure])
 }
 
 fn is_flag(filter: &Filter) -> bool {

@@ -101,7 +101,7 @@ impl Review<'_> {
     }
 
     /// "Visits" or "sales", of a table that has a visit's id or a sale's date, are its rows.
-    fn names_rows(&self, at: usize) -> bool {
+    pub fn names_rows(&self, at: usize) -> bool {
         let word = &self.question.words[at];
         let is_group = self.question.word_before(at).is_some_and(|before| before.has(&[Cue::Split, Cue::Which]));
         let tables = self.query.scans.iter().filter_map(|scan| self.defined.catalog.schema.table(&scan.table));
@@ -187,7 +187,7 @@ impl Review<'_> {
         self.query.filters.iter().flat_map(of_filter).chain(others).collect()
     }
 
-    fn is_in_names(&self, word: &Word) -> bool {
+    pub fn is_in_names(&self, word: &Word) -> bool {
         let names = self.query.scans.iter().flat_map(|scan| scan.columns.iter().chain([&scan.table]));
         names
             .map(|name| Name::new(name))

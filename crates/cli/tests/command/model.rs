@@ -203,3 +203,11 @@ fn a_choice_with_an_invented_figure_is_not_offered() {
     let reply = json!({"action": "clarify", "message": "Which?", "choices": choices});
     assert_eq!(Folder::sales().ask_model(&Server::always(reply), "Who is best?")["choices"], json!(choices[1..]));
 }
+
+#[test]
+fn a_guess_at_how_yes_or_a_sex_is_written_is_settled_locally() {
+    let folder = Folder::with(&[("members.csv", "id,sex,insured\n1,F,是\n2,M,是\n3,F,否\n4,F,是\n")]);
+    let server = Server::always(sql("SELECT count(*) FROM members WHERE sex = 'Female' AND insured = 'Yes'"));
+    let answer = folder.ask_model(&server, "How many female members are insured?");
+    assert_eq!((&answer["status"], &answer["rows"]), (&json!("verified"), &json!([[2]])), "{answer}");
+}
