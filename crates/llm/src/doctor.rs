@@ -1,7 +1,7 @@
 //! Finds out why an endpoint does not work. A browser reports a dead server, CORS and mixed content all alike.
 
 use chrono::NaiveDate;
-use tieout_types::endpoint::{ConnectionProblem, ModelError, Provider};
+use tieout_types::endpoint::{ConnectionProblem, Endpoint, ModelError, Provider};
 use tieout_types::{Message, message};
 
 use crate::client::offer;
@@ -80,6 +80,9 @@ async fn why_unreachable(client: &Client, page: Option<&str>) -> ModelError {
         let message = message!("connection.mixed_content", origin);
         return ModelError::new(ConnectionProblem::MixedContent, message);
     }
+    let is_public_http = |page: &str| {
+        page.starts_with("http:") && !Endpoint { base_url: page.to_owned(), ..Endpoint::default() }.is_loopback()
+    };
     if let Some(page) = page
         && client.is_up().await
     {
@@ -94,7 +97,9 @@ async fn why_unreachable(client: &Client, page: Option<&str>) -> ModelError {
         _ => message!("connection.check_network"),
     };
     let mut message = message!("connection.not_running", origin, start);
-    if downgrades {
+    if endpoint.is_loopback() && page.is_some_and(is_public_http) {
+        message = message.followed_by(message!("connection.page_needs_https"));
+    } else if downgrades {
         message = message.followed_by(message!("connection.allow_local_access"));
     }
     ModelError::new(ConnectionProblem::Unreachable, message)

@@ -5,7 +5,8 @@ use tieout_sql::function::AggregateFunction::{Count, Quantile, Sum};
 use tieout_sql::function::ScalarFunction;
 use tieout_types::names::phrase;
 
-use super::Review;
+use super::ranking::SUPERLATIVES;
+use super::{Remark, Review};
 use crate::defined::Metric;
 use crate::query::{Field, Filter, Force, Measure, Op, Term, Test};
 use crate::question::{Cue, Name, Phrase, Word};
@@ -28,6 +29,24 @@ impl Review<'_> {
         [Cue::Count, Cue::Total, Cue::Average, Cue::Median, Cue::Ratio, Cue::Change]
             .into_iter()
             .filter_map(fault)
+            .collect()
+    }
+
+    /// A ratio where no word asks for one, or totals where the question asks only for a list.
+    pub fn added_calculations(&self) -> Vec<Remark> {
+        let words = || self.question.words.iter();
+        let asks_ratio = self.is_derived() || self.loose_words().len() == 1 || words().any(|word| word.text == "率");
+        let asks_only_list = self.hints(&[Cue::List])
+            && !self.hints(&[Cue::Count, Cue::Total, Cue::Split, Cue::Several])
+            && !self.hints(&SUPERLATIVES)
+            && !self.is_derived()
+            && !words().any(Word::is_number);
+        let is_ratio = |part: &Term| matches!(part, Term::Call(Op::Scalar(ScalarFunction::Divide), sides) if sides[1].as_value().is_none());
+        let is_unasked =
+            |term: &&Term| !asks_ratio && term.parts().any(is_ratio) || asks_only_list && term.is_measured();
+        let unasked = self.query.outputs.iter().map(|(_, term)| term).filter(|_| !self.is_strict).filter(is_unasked);
+        unasked
+            .map(|term| Remark::Doubt(say!(self.language, "checks.chosen_figure", meaning = self.say.term(term))))
             .collect()
     }
 

@@ -119,6 +119,7 @@ impl<'a> Review<'a> {
             Self::added_periods,
             Self::added_groups,
             Self::added_cuts,
+            Self::added_calculations,
             Self::added_constants,
             Self::added_labels,
             Self::unsaid_bounds,

@@ -59,6 +59,8 @@ fn a_dead_server_is_not_blamed_on_cors() {
     let found = doctor(&format!("http://{closed}"), "", &["--provider", "ollama", "--page", "https://tieout.example"]);
     assert_eq!(found["error"]["kind"], "unreachable");
     assert_has(&found["error"]["message"], "ollama serve");
+    let found = doctor(&format!("http://{closed}"), "", &["--page", "http://tieout.example"]);
+    assert_has(&found["error"]["message"], "over https");
 }
 
 #[test]
