@@ -29,6 +29,7 @@ number_of_chargebacks: {format: integer, words: "number of disputes, how many ch
 failure_rate: {format: percent, words: "decline rate, failed payment rate, 失败率"}
 spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 支出金额"}
 income: {format: currency, words: "money in, inflow, incomings, total income, 收入, 进账, 收入金额"}
+largest_expense: {format: currency, words: "biggest expense, largest payment, biggest payment, 最大单笔支出"}
 net_cash_flow: {format: currency, words: "cash flow, net flow, 结余, 收支差额, 净现金流"}
 number_of_purchases: {format: integer, words: "purchase count, 消费笔数, 支出笔数"}
 bank_fees: {format: currency, words: "fees, bank charges, 银行手续费"}

@@ -34,8 +34,12 @@ impl DataOptions {
             }
             let entries = fs::read_dir(path).and_then(Iterator::collect::<Result<Vec<_>, _>>);
             let files = entries.map_err(|error| unreadable(path, &error))?.into_iter().map(|entry| entry.path());
-            let mut found: Vec<_> =
-                files.filter(|file| file.is_file()).map(Source::Disk).filter(Source::is_data).collect();
+            let (mut found, others): (Vec<_>, Vec<_>) =
+                files.filter(|file| file.is_file()).map(Source::Disk).partition(Source::is_data);
+            // Amazon's reports are `.txt`, but beside other data such a file is a note.
+            if found.is_empty() {
+                found.extend(others.into_iter().filter(|file| file.name().to_lowercase().ends_with(".txt")));
+            }
             if found.is_empty() {
                 let message = message!("command.no_data_files", path = path.display());
                 return Err(Failure::new(FailureKind::File, message));

@@ -106,6 +106,8 @@ pub enum Sense {
     Yes,
     No,
     Void,
+    /// Never happened, whatever kind of row it is.
+    Annulled,
     MoneyOut,
     MoneyIn,
     NeitherWay,

@@ -36,6 +36,12 @@ metrics:
   income:
     sql: SUM(${@received})
     where: ${@comes_in}
+  number_of_purchases:
+    sql: COUNT(*)
+    where: ${@goes_out}
+  largest_expense:
+    sql: MAX(${@paid})
+    where: ${@goes_out}
   net_cash_flow:
     formula: ${@income} - ${@spending}
   bank_fees:

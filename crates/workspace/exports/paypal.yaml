@@ -12,7 +12,9 @@ let:
   is_refund: ["regexp_matches(${@kind}, 'refund|rückzahlung|remboursement')"]
   is_dispute: ["regexp_matches(${@kind}, 'chargeback|reversal|dispute')"]
   is_payment: ["NOT (${@is_move} OR ${@is_refund} OR ${@is_dispute})"]
-  is_sale: ["${@gross} > 0 AND ${@is_payment}"]
+  # A business gives refunds, and a personal account, whose export has no Gross, gets them.
+  refunded: ["-${#Gross|Brutto|Brut}", "${#Amount}"]
+  is_sale: ["${#Gross|Brutto|Brut} > 0 AND ${@is_payment}"]
 leave_out:
   not_completed:
     where: lower(${Status|État|=''}) IN ('denied', 'pending', 'reversed', 'canceled', 'cancelled', 'failed', 'expired', 'voided', 'removed', 'unclaimed', 'ausstehend', 'abgelehnt', 'en attente', 'refusé') OR lower(${Balance Impact|=''}) = 'memo'
@@ -34,11 +36,11 @@ metrics:
   average_order_value:
     formula: ${@sales} / ${@number_of_sales}
   refunds:
-    sql: SUM(-${@gross})
-    where: ${@gross} < 0 AND ${@is_refund}
+    sql: SUM(${@refunded})
+    where: ${@refunded} > 0 AND ${@is_refund}
   number_of_refunds:
     sql: COUNT(*)
-    where: ${@gross} < 0 AND ${@is_refund}
+    where: ${@refunded} > 0 AND ${@is_refund}
   refund_rate:
     description: refunds for each sale, by count
     formula: ${@number_of_refunds} / ${@number_of_sales}
@@ -52,6 +54,12 @@ metrics:
     formula: ${@sales} - ${@refunds} - ${@fees}
   spending:
     sql: SUM(-${@gross})
+    where: ${@gross} < 0 AND ${@is_payment}
+  income:
+    sql: SUM(${@gross})
+    where: ${@gross} > 0 AND ${@is_payment}
+  largest_expense:
+    sql: MAX(-${@gross})
     where: ${@gross} < 0 AND ${@is_payment}
   payouts:
     sql: SUM(-${@gross})

@@ -34,6 +34,10 @@ metrics:
     sql: SUM(${#金额})
     where: ${@is_refund}
     all_rows: true
+  payouts:
+    sql: SUM(${#金额})
+    where: ${交易类型} LIKE '%提现%' AND ${当前状态} NOT LIKE '%失败%'
+    all_rows: true
   fees:
     sql: SUM(TRY_CAST(regexp_extract(${备注}, '服务费[^0-9]*([0-9.]+)', 1) AS DOUBLE))
 dimensions:

@@ -176,6 +176,10 @@ impl<'a> Aggregations<'a> {
             |rule: &BoundRule| model.rules_for(table, &columns, false).contains(rule) && aggregation.is_sum();
         let is_defined = matches!(aggregation.spec, AggregateSpec::Defined(_));
         let all_rows = is_defined && model.metric(&aggregation.name).is_ok_and(|(_, metric)| metric.all_rows);
+        // A running balance has taken in every row, whether or not the row counts.
+        if matches!(&aggregation.spec, AggregateSpec::Defined(MetricForm::Rows(sql)) if expression::is_one_row(sql)) {
+            rules.retain(|rule| !rule.rule.of.is_empty());
+        }
         rules.retain(|rule| !all_rows && (!rule.subtracts || is_signed(rule)));
         Aggregation { per_parent: model.parent(table).is_some_and(is_of_parent), rules, ..aggregation }
     }

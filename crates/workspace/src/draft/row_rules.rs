@@ -37,6 +37,9 @@ pub fn add(definitions: &mut Definitions, tables: &[TableFacts], links: &[Link],
         if is_of_trade(table) && !of.is_empty() {
             own.leave_out.extend(void(table, &of).into_iter().chain(refunded(table, &of)));
             add_kinds(own, table, &of);
+        } else if !of.is_empty() {
+            let mut statuses = table.with_role(ColumnRole::Status);
+            own.leave_out.extend(statuses.find_map(|status| rule_for(status, Sense::Annulled, &of, Standing::Assumed)));
         }
         own.leave_out.extend(leavers(table));
     }
