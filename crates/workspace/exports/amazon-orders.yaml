@@ -15,6 +15,7 @@ leave_out:
     synonyms: [已取消]
 metrics:
   sales:
+    synonyms: [product sales]
     description: item prices, before promotions
     sql: SUM(${#item-price})
   number_of_orders:

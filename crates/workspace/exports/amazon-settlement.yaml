@@ -18,10 +18,13 @@ leave_out:
     synonyms: [重复的数量]
 metrics:
   sales:
+    synonyms: [product sales]
     description: the principal of orders, without tax or shipping
     sql: SUM(${#amount})
     where: ${@is_sale}
   number_of_orders:
+    # "Order" is also a kind of row, and an order has several.
+    synonyms: [how many orders]
     sql: COUNT(DISTINCT ${order-id})
     where: ${@is_sale}
   average_order_value:

@@ -17,10 +17,13 @@ leave_out:
     synonyms: [转账]
 metrics:
   sales:
+    synonyms: [product sales]
     description: the product sales of orders, without tax or shipping
     sql: SUM(${#product sales})
     where: ${@is_sale}
   number_of_orders:
+    # "Order" is also a kind of row, and an order has several.
+    synonyms: [how many orders]
     sql: COUNT(DISTINCT ${order id})
     where: ${@is_sale}
   average_order_value:

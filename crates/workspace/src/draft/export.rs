@@ -129,7 +129,8 @@ impl Export {
             if term == "sales" && self.general {
                 metric.assumed.clone_from(&slots.other_sales);
             }
-            if let Some(name) = terms::add_metric(definitions, table, terms::phrases(term, table), metric) {
+            let phrases = [terms::phrases(term, table), metric.synonyms.clone()].concat();
+            if let Some(name) = terms::add_metric(definitions, table, phrases, metric) {
                 blanks.pieces.insert(term.clone(), quote_name(&name));
             }
         }
