@@ -1,8 +1,24 @@
-//! What the words of a question can mean, in each language and under a workspace's definitions. It reads no rows.
+//! From the text of a question to a tree of typed parts. It reads no rows.
+//!
+//! ```text
+//! dictionary ─┐
+//!             ├─► chart of phrases ──paths──► phrases ──grammar──► tree
+//! vocabulary ─┘
+//! ```
 
+mod chart;
+mod dictionary;
+mod grammar;
 pub mod lexicon;
 mod mentions;
+mod referent;
 mod split_names;
+mod vocabulary;
 
+pub use chart::{Chart, Phrase, Sense};
+pub use dictionary::{DICTIONARY, Paraphrase, key, key_of};
+pub use grammar::{Node, Tree, parse};
 pub use mentions::{Meaning, Mention, mentions};
+pub use referent::{Referent, ReferentKind, names_of};
 pub use split_names::join_split_names;
+pub use vocabulary::Vocabulary;

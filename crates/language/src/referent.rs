@@ -1,0 +1,345 @@
+//! The things in a workspace that words can name: metrics, dimensions, filters, tables and columns.
+
+use std::collections::HashMap;
+
+use tieout_headers::{Sense, singular};
+use tieout_types::definitions::{Format, Metric, OverTime};
+use tieout_types::names::{phrase, split_column, unquote, written};
+use tieout_types::plan::{Expression, TimeUnit};
+use tieout_types::profile::{ColumnProfile, ColumnRole};
+use tieout_types::{Catalog, Column, DataType, Table, same_name};
+
+use crate::dictionary::{DICTIONARY, key_of};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReferentKind {
+    /// A metric, or a column of numbers.
+    Figure,
+    /// What rows are grouped or picked by.
+    Label,
+    Date,
+    /// True or false of a row.
+    Flag,
+    /// The rows of a table.
+    Thing,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Referent {
+    /// As the definitions' `words` write it.
+    pub name: String,
+    /// The words for it, its own name first.
+    pub phrases: Vec<String>,
+    pub table: String,
+    pub kind: ReferentKind,
+    pub role: ColumnRole,
+    pub data_type: Option<DataType>,
+    /// What it is on one row. For a thing, that is what names the row.
+    pub value: Option<Expression>,
+    /// The metric that it is, or that counts it.
+    pub metric: Option<String>,
+    /// What tells its members apart.
+    pub key: Option<Expression>,
+    pub is_count: bool,
+    /// No two rows have the same value.
+    pub is_unique: bool,
+    pub has_empty_cells: bool,
+    pub distinct: usize,
+    /// All its values, if they are few.
+    pub values: Vec<String>,
+    /// It is in no column, and a guess from those that there are.
+    pub is_derived: bool,
+}
+
+impl Referent {
+    fn new(name: String, phrases: Vec<String>, table: &str, kind: ReferentKind, role: ColumnRole) -> Self {
+        Self {
+            name,
+            phrases,
+            table: table.to_owned(),
+            kind,
+            role,
+            data_type: None,
+            value: None,
+            metric: None,
+            key: None,
+            is_count: false,
+            is_unique: false,
+            has_empty_cells: false,
+            distinct: 0,
+            values: Vec::new(),
+            is_derived: false,
+        }
+    }
+
+    pub fn label(&self) -> &str {
+        &self.phrases[0]
+    }
+
+    pub fn adds_up(&self) -> bool {
+        use ColumnRole::*;
+        matches!(self.role, Amount | Quantity | Level | Measure { adds_up: true })
+    }
+
+    pub fn is_id(&self) -> bool {
+        matches!(self.role, ColumnRole::Id { .. })
+    }
+
+    /// Whether a word of its own name has this class.
+    pub fn says(&self, class: &str) -> bool {
+        let label = self.label().to_lowercase();
+        let letters: Vec<char> = label.chars().filter(|letter| !letter.is_ascii()).collect();
+        let mut pairs = letters.windows(2).map(|pair| format!("{} {}", pair[0], pair[1]));
+        label.split(' ').any(|word| DICTIONARY.is(word, class)) || pairs.any(|pair| DICTIONARY.is(&pair, class))
+    }
+
+    /// Whether it names each `person`, `event` or piece of `goods`.
+    pub fn is_sort(&self, class: &str) -> bool {
+        matches!(self.kind, ReferentKind::Thing | ReferentKind::Label)
+            && self.phrases.iter().any(|phrase| DICTIONARY.is(&key_of(&subject(phrase)), class))
+    }
+
+    /// That a flag holds, or that what a date marks has happened.
+    pub fn condition(&self) -> Option<Expression> {
+        let value = self.value.clone()?;
+        Some(match &self.role {
+            _ if self.kind == ReferentKind::Date => Expression::Not(Expression::Empty(value.into()).into()),
+            ColumnRole::Flag { yes } if self.data_type.is_some_and(|it| it != DataType::Boolean) => {
+                Expression::OneOf(value.into(), vec![yes.clone()])
+            }
+            _ => value,
+        })
+    }
+}
+
+/// What an id or a name is of: "customer" for "customer id".
+fn subject(phrase: &str) -> String {
+    let phrase = phrase.to_lowercase();
+    let is_naming = |rest: &str| ["identifying", "name_word"].iter().any(|it| DICTIONARY.is(&key_of(rest.trim()), it));
+    let mut cuts = phrase.char_indices().skip(1).filter(|(_, letter)| *letter == ' ' || !letter.is_ascii());
+    singular(cuts.find(|(at, _)| is_naming(&phrase[*at..])).map_or(&phrase, |(at, _)| &phrase[..at]))
+}
+
+pub fn names_of(name: &str, synonyms: &[String]) -> Vec<String> {
+    [phrase(name)].into_iter().chain(synonyms.iter().cloned()).collect()
+}
+
+/// Metrics come first, and the rest in the order of the files.
+pub fn referents(catalog: &Catalog) -> Vec<Referent> {
+    let definitions = &catalog.definitions;
+    let mut columns: Vec<Referent> = catalog.schema.tables.iter().flat_map(|it| columns_of(it, catalog)).collect();
+    let places: HashMap<_, _> = columns.iter().enumerate().map(|(at, it)| (it.name.to_lowercase(), at)).collect();
+    let place = |table: &str, column: &str| places.get(&qualified(table, column).to_lowercase()).copied();
+    let mut all = Vec::new();
+    for (name, metric) in &definitions.metrics {
+        let table = table_of(metric, catalog);
+        let summed = summed(metric).map(|sql| place(&table, &split_column(sql).1).map(|at| &columns[at]));
+        let value = summed.map(|column| column.and_then(|it| it.value.clone()).unwrap_or(Expression::Metric(name.clone())));
+        let is_count = metric.per.is_some() || starts_with(metric, "count(");
+        let role = match metric.format {
+            _ if metric.over_time == Some(OverTime::Last) => ColumnRole::Level,
+            _ if is_count => ColumnRole::Quantity,
+            _ if let Some(Some(column)) = summed.filter(|it| it.is_some_and(Referent::adds_up)) => column.role.clone(),
+            Some(Format::Percent) => ColumnRole::Rate,
+            _ if value.is_none() && !is_sum_of_metrics(metric) => ColumnRole::Measure { adds_up: false },
+            Some(Format::Currency) => ColumnRole::Amount,
+            Some(Format::Integer) => ColumnRole::Quantity,
+            _ => ColumnRole::Measure { adds_up: true },
+        };
+        let blank = Referent::new(name.clone(), names_of(name, &metric.synonyms), &table, ReferentKind::Figure, role);
+        all.push(Referent { value, metric: Some(name.clone()), is_count, ..blank });
+    }
+    let mut hidden = vec![definitions.model_sql == Some(false); columns.len()];
+    let mut dimensions = Vec::new();
+    for (name, dimension) in &definitions.dimensions {
+        let (owner, column) = dimension.column.as_deref().map(split_column).unzip();
+        let table = owner.flatten().or(dimension.table.as_deref().map(unquote)).unwrap_or_default();
+        let mut own = Referent::new(name.clone(), Vec::new(), &table, ReferentKind::Label, ColumnRole::Label);
+        if let Some(at) = column.and_then(|column| place(&table, &column)) {
+            own = columns[at].clone();
+            hidden[at] = true;
+            if !dimension.via.is_empty() {
+                own.phrases.clear();
+            }
+            if own.kind == ReferentKind::Figure && !catalog.drafted {
+                own.kind = ReferentKind::Label;
+            }
+        }
+        own.phrases.splice(..0, names_of(name, &dimension.synonyms));
+        dimensions.push(Referent { name: name.clone(), value: Some(Expression::Dimension(name.clone())), ..own });
+    }
+    // A column that points at another table is that table's thing.
+    for column in definitions.relationships.iter().flat_map(|it| &it.from).map(|it| split_column(it)) {
+        if let Some(at) = place(&column.0.unwrap_or_default(), &column.1) {
+            hidden[at] = true;
+        }
+    }
+    let mut hidden = hidden.into_iter();
+    columns.retain(|_| hidden.next() == Some(false));
+    dimensions.append(&mut columns);
+    give_names_their_ids(&mut dimensions);
+    let things: Vec<_> = catalog.schema.tables.iter().map(|it| thing(it, &mut dimensions, &all, catalog)).collect();
+    for (name, filter) in &definitions.filters {
+        let (phrases, role) = (names_of(name, &filter.synonyms), ColumnRole::Flag { yes: String::new() });
+        let blank = Referent::new(name.clone(), phrases, &unquote(&filter.table), ReferentKind::Flag, role);
+        all.push(Referent { value: Some(Expression::NamedFilter(name.clone())), ..blank });
+    }
+    let derived = derived(&dimensions);
+    all.into_iter().chain(things).chain(dimensions).chain(derived).collect()
+}
+
+fn qualified(table: &str, column: &str) -> String {
+    format!("{}.{}", written(table), written(column))
+}
+
+fn columns_of(table: &Table, catalog: &Catalog) -> Vec<Referent> {
+    let profile = catalog.profiles.iter().find(|profile| profile.table == table.name);
+    let profiles: HashMap<_, _> = profile.iter().flat_map(|it| &it.columns).map(|it| (&it.name, it)).collect();
+    let key = catalog.definitions.table(&table.name).map_or(&[][..], |table| &table.key);
+    let referent = |column: &Column| {
+        let own = profiles.get(&column.name).map_or_else(|| guessed_profile(column), |it| (*it).clone());
+        let kind = match own.role {
+            _ if column.data_type.is_temporal() => ReferentKind::Date,
+            ColumnRole::Flag { .. } => ReferentKind::Flag,
+            ColumnRole::Id { .. } | ColumnRole::Label | ColumnRole::Status | ColumnRole::CalendarPart => {
+                ReferentKind::Label
+            }
+            _ if column.data_type.is_numeric() => ReferentKind::Figure,
+            _ => ReferentKind::Label,
+        };
+        let name = qualified(&table.name, &column.name);
+        let mut phrases = vec![own.phrase, tieout_headers::words(&column.name).join(" ")];
+        phrases.dedup();
+        Referent {
+            data_type: Some(column.data_type),
+            value: Some(Expression::Column(name.clone())),
+            is_unique: matches!(key, [only] if same_name(&unquote(only), &column.name))
+                || kind == ReferentKind::Label && profile.is_some_and(|it| it.rows == own.distinct && it.rows > 20),
+            has_empty_cells: own.has_empty_cells,
+            distinct: own.distinct,
+            values: own.values,
+            ..Referent::new(name, phrases, &table.name, kind, own.role)
+        }
+    };
+    table.columns.iter().map(referent).collect()
+}
+
+/// For a catalog that holds nothing measured on rows.
+fn guessed_profile(Column { name, data_type }: &Column) -> ColumnProfile {
+    let role = match data_type {
+        DataType::Boolean => ColumnRole::Flag { yes: "true".into() },
+        _ if tieout_headers::is_identifier(name) => ColumnRole::Id { of: None },
+        _ if !data_type.is_numeric() => ColumnRole::Label,
+        _ if tieout_headers::is_calendar_part(name) => ColumnRole::CalendarPart,
+        _ if tieout_headers::has(name, &[Sense::NotAdditive]) => ColumnRole::Measure { adds_up: false },
+        _ if tieout_headers::is_money(name) => ColumnRole::Amount,
+        _ if tieout_headers::has(name, &[Sense::Quantity]) => ColumnRole::Quantity,
+        _ => ColumnRole::Measure { adds_up: true },
+    };
+    let phrase = tieout_headers::words(name).join(" ");
+    ColumnProfile { name: name.clone(), phrase, role, distinct: 0, has_empty_cells: true, values: Vec::new() }
+}
+
+fn starts_with(metric: &Metric, call: &str) -> bool {
+    metric.sql.as_ref().is_some_and(|sql| sql.trim().to_lowercase().starts_with(call))
+}
+
+/// The `x` of a metric that is just `sum(x)`.
+fn summed(metric: &Metric) -> Option<&str> {
+    let inner = metric.sql.as_ref().filter(|_| starts_with(metric, "sum("))?.trim()[4..].strip_suffix(')')?;
+    let depths = inner.chars().try_fold(0_usize, |depth, sign| match sign {
+        '(' => Some(depth + 1),
+        ')' => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    depths.map(|_| inner)
+}
+
+fn is_sum_of_metrics(metric: &Metric) -> bool {
+    metric.formula.as_ref().is_some_and(|formula| !formula.contains(['/', '*']))
+}
+
+/// For a formula, that of its first metric.
+fn table_of(metric: &Metric, catalog: &Catalog) -> String {
+    let operands = metric.formula.iter().flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let mut tables = operands.filter_map(|name| catalog.definitions.metrics.get(name)?.table.as_ref());
+    let table = metric.table.as_ref().or_else(|| tables.next()).map(|table| unquote(table));
+    let loaded = table.as_ref().map_or(catalog.schema.tables.first(), |table| catalog.schema.table(table));
+    loaded.map(|table| table.name.clone()).or(table).unwrap_or_default()
+}
+
+/// Customers are counted by their id, and shown by their name.
+fn give_names_their_ids(columns: &mut [Referent]) {
+    let subject_of = |it: &Referent| (it.table.clone(), subject(it.label()));
+    let ids: HashMap<_, _> = columns.iter().filter(|it| it.is_id()).map(|it| (subject_of(it), it.value.clone())).collect();
+    for column in columns.iter_mut().filter(|it| it.kind == ReferentKind::Label && !it.is_id()) {
+        column.key = ids.get(&subject_of(column)).cloned().flatten();
+    }
+}
+
+/// It takes the place of the dimension that is called what the rows are.
+fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catalog: &Catalog) -> Referent {
+    let definition = catalog.definitions.table(&table.name);
+    let profile = catalog.profiles.iter().find(|profile| profile.table == table.name);
+    let mut phrases = profile.map_or(Vec::new(), |profile| profile.nouns.clone());
+    phrases.push(tieout_headers::words(&table.name).join(" "));
+    phrases.extend(definition.iter().flat_map(|it| it.synonyms.clone()));
+    let nouns: Vec<_> = phrases.iter().map(|it| DICTIONARY.terms_of(it)).collect();
+    let is_noun = |words: &str| nouns.contains(&DICTIONARY.terms_of(words));
+    let own = || columns.iter().enumerate().filter(|(_, it)| it.table == table.name && it.kind == ReferentKind::Label);
+    let key = own().find(|(_, it)| it.is_unique && it.is_id()).and_then(|(_, it)| it.value.clone());
+    let is_dimension = |it: &Referent| matches!(it.value, Some(Expression::Dimension(_)));
+    let rows = profile.map_or(0, |profile| profile.rows);
+    let names_rows = |it: &Referent| it.distinct == 0 || it.distinct * 2 > rows;
+    let called_so = own().find(|(_, it)| is_dimension(it) && is_noun(it.label()) && names_rows(it)).map(|(at, _)| at);
+    let is_name = |it: &Referent| {
+        let first = it.label().split(' ').next().unwrap_or_default();
+        it.says("name_word") && names_rows(it) && (is_noun(first) || ["name", "full"].contains(&first))
+    };
+    let named = called_so.or(own().find(|(_, it)| is_name(it)).map(|(at, _)| at));
+    let value = named.and_then(|at| columns[at].value.clone()).or(key.clone());
+    let mut thing = Referent::new(written(&table.name), phrases, &table.name, ReferentKind::Thing, ColumnRole::Label);
+    if let Some(dimension) = called_so.map(|at| columns.remove(at)) {
+        thing.phrases.splice(..0, dimension.phrases);
+        (thing.values, thing.data_type) = (dimension.values, dimension.data_type);
+    }
+    let counts_rows = |it: &&Referent| {
+        let metric = &catalog.definitions.metrics[&it.name];
+        let is_all = metric.condition.is_none() && metric.time.is_none() && starts_with(metric, "count(*)");
+        it.table == table.name && is_all
+    };
+    let metric = metrics.iter().find(counts_rows).map(|it| it.name.clone());
+    Referent { value, key, metric, is_unique: true, distinct: rows, ..thing }
+}
+
+/// Ages, lengths of stay and takings, from the columns that they follow from. Each has its class for a name.
+fn derived(columns: &[Referent]) -> Vec<Referent> {
+    let date = |class| columns.iter().find(|it| it.kind == ReferentKind::Date && it.says(class));
+    let of_role = |role| columns.iter().find(|it| it.role == role);
+    let referent = |name: &str, from: &Referent, kind, role, value| Referent {
+        value: Some(value),
+        is_derived: true,
+        ..Referent::new(name.into(), vec![name.into()], &from.table, kind, role)
+    };
+    let years = |name: &str, from: &Referent, to: Expression| {
+        let elapsed = Expression::Elapsed(TimeUnit::Years, from.value.clone()?.into(), to.into());
+        let value = Expression::Named(name.into(), elapsed.into());
+        Some(referent(name, from, ReferentKind::Figure, ColumnRole::Measure { adds_up: false }, value))
+    };
+    let end = date("leaving").and_then(|it| it.value.clone());
+    let end = end.map_or(Expression::Today, |end| Expression::Coalesce(vec![end, Expression::Today]));
+    let left = columns.iter().find(|it| it.kind == ReferentKind::Flag && it.says("leaving")).or(date("leaving"));
+    let staying = left.and_then(|left| {
+        let stays = match left.condition()? {
+            Expression::Not(empty) => *empty,
+            has_left => Expression::Not(has_left.into()),
+        };
+        Some(referent("staying", left, ReferentKind::Flag, ColumnRole::Flag { yes: String::new() }, stays))
+    });
+    let takings = of_role(ColumnRole::Quantity).zip(of_role(ColumnRole::UnitPrice)).and_then(|(quantity, price)| {
+        let value = Expression::Multiply(quantity.value.clone()?.into(), price.value.clone()?.into());
+        Some(referent("takings", quantity, ReferentKind::Figure, ColumnRole::Amount, value))
+    });
+    let age = date("birth").and_then(|born| years("age", born, Expression::Today));
+    [age, date("starting").and_then(|start| years("tenure", start, end)), staying, takings].into_iter().flatten().collect()
+}

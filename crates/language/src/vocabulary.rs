@@ -1,0 +1,321 @@
+//! Finds what some words name in a workspace, and how well they fit.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tieout_types::plan::Expression;
+use tieout_types::profile::ColumnRole;
+use tieout_types::words::{Token, TokenKind, is_han, tokenize};
+use tieout_types::{Catalog, DataType};
+
+use crate::dictionary::{DICTIONARY, key_of, stem};
+use crate::referent::{Referent, ReferentKind, referents};
+
+/// A fit that costs this much or more is an assumption. The name itself costs nothing.
+pub const ASSUMED: u32 = 20;
+const LACKS_MINOR_WORD: u32 = 8;
+const LACKS_MODIFIER: u32 = 22;
+const LIKE: u32 = 24;
+const BY_ROLE: u32 = 36;
+const LACKS_HEAD: u32 = 44;
+
+pub type Fit = (Rc<Referent>, u32);
+
+pub struct Vocabulary<'a> {
+    pub catalog: &'a Catalog,
+    pub referents: Vec<Rc<Referent>>,
+    names: Vec<Name>,
+    by_stem: HashMap<String, Vec<usize>>,
+    /// Names with their words run together.
+    by_letters: HashMap<String, Vec<usize>>,
+    /// By their stems: a place in `referents`, and the value.
+    values: HashMap<String, Vec<(usize, String)>>,
+    /// The definitions' `words`, by key.
+    pub(crate) words: HashMap<String, &'a str>,
+}
+
+struct Name {
+    referent: usize,
+    terms: Vec<Term>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Term {
+    pub text: String,
+    pub stem: String,
+}
+
+impl Term {
+    pub fn of(word: &str) -> Self {
+        let text = DICTIONARY.term(word);
+        Self { stem: stem(&text), text }
+    }
+}
+
+pub(crate) fn is_content(token: &Token) -> bool {
+    (token.kind != TokenKind::Mark || token.text == "%") && token.text != "'s"
+}
+
+/// Without the small words that only link the others.
+fn terms(phrase: &str) -> Vec<Term> {
+    let mut tokens = tokenize(phrase);
+    tokens.retain(is_content);
+    if !tokens.iter().all(|token| DICTIONARY.is(&token.text, "link")) {
+        tokens.retain(|token| !DICTIONARY.is(&token.text, "link"));
+    }
+    // "Date of birth" and "price per unit" have their head first.
+    let mut terms: Vec<_> = tokens.iter().map(|token| Term::of(&token.text)).collect();
+    if let Some((head, _)) = phrase.split_once(" of ").or(phrase.split_once(" per ")) {
+        let count = head.split(' ').count().min(terms.len());
+        terms.rotate_left(count);
+    }
+    terms
+}
+
+fn joined(terms: &[Term], part: fn(&Term) -> &str) -> String {
+    terms.iter().map(part).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn value_key(tokens: &[Token]) -> String {
+    let is_kept = |token: &&Token| is_content(token) || matches!(token.text.as_str(), "+" | "<" | ">" | "#");
+    tokens.iter().filter(is_kept).map(|token| Term::of(&token.text).stem).collect::<Vec<_>>().join(" ")
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn of(catalog: &'a Catalog) -> Self {
+        let referents: Vec<_> = referents(catalog).into_iter().map(Rc::new).collect();
+        let (mut names, mut by_stem, mut by_letters) = (Vec::new(), HashMap::new(), HashMap::new());
+        let mut values = HashMap::<String, Vec<(usize, String)>>::new();
+        for (at, referent) in referents.iter().enumerate().filter(|(_, it)| !it.is_derived) {
+            for phrase in &referent.phrases {
+                let terms = terms(phrase);
+                for term in &terms {
+                    by_stem.entry(term.stem.clone()).or_insert_with(Vec::new).push(names.len());
+                }
+                let letters = tieout_headers::singular(&key_of(phrase).replace(' ', ""));
+                by_letters.entry(letters).or_insert_with(Vec::new).push(names.len());
+                names.push(Name { referent: at, terms });
+            }
+            let mut known: Vec<(&String, &String)> = Vec::new();
+            if referent.kind != ReferentKind::Flag && referent.data_type.is_none_or(|it| it == DataType::Text) {
+                known.extend(referent.values.iter().map(|value| (value, value)));
+            }
+            if let Some(Expression::Dimension(name)) = &referent.value {
+                for (value, synonyms) in &catalog.definitions.dimensions[name].values {
+                    known.extend(synonyms.iter().chain([value]).map(|words| (words, value)));
+                }
+            }
+            let is_gender = DICTIONARY.terms_of(referent.label()).contains("gender");
+            for (words, value) in known {
+                let spelled_out = [("m", "male"), ("f", "female")].into_iter();
+                let spelled_out = spelled_out.filter(|(letter, _)| is_gender && words.trim().eq_ignore_ascii_case(letter));
+                for words in spelled_out.map(|(_, word)| word).chain([words.as_str()]) {
+                    let entry = values.entry(value_key(&tokenize(words))).or_default();
+                    if !entry.contains(&(at, value.clone())) {
+                        entry.push((at, value.clone()));
+                    }
+                }
+            }
+        }
+        let words = catalog.definitions.words.iter().map(|(word, meaning)| (key_of(word), meaning.as_str())).collect();
+        Self { catalog, referents, names, by_stem, by_letters, values, words }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Rc<Referent>> {
+        self.referents.iter().find(|referent| referent.name == name)
+    }
+
+    pub fn thing(&self, table: &str) -> Option<&Rc<Referent>> {
+        self.referents.iter().find(|it| it.kind == ReferentKind::Thing && it.table == table)
+    }
+
+    /// The table that a question is about when it does not say.
+    pub fn main_thing(&self) -> Option<&Rc<Referent>> {
+        let things = self.referents.iter().filter(|it| it.kind == ReferentKind::Thing);
+        self.referents.first().and_then(|first| self.thing(&first.table).filter(|_| first.metric.is_some())).or_else(|| {
+            things.rev().max_by_key(|thing| thing.distinct)
+        })
+    }
+
+    /// The figures that a class of words such as `takings` may mean, the likeliest first.
+    pub fn figures_for(&self, class: &str) -> Vec<Rc<Referent>> {
+        let role = if class == "pieces" { ColumnRole::Quantity } else { ColumnRole::Amount };
+        let mut found: Vec<_> = self.referents.iter().filter(|it| it.role == role && !it.is_count).cloned().collect();
+        let is_called = |it: &Referent| it.phrases.iter().any(|phrase| DICTIONARY.is(&key_of(phrase), class));
+        let is_total = |it: &Referent| tieout_headers::has(it.label(), &[tieout_headers::Sense::Takings]);
+        found.retain(|it| class != "pieces" || it.metric.is_some() || it.says(class) || it.label().contains("sold"));
+        found.sort_by_key(|it| (!is_called(it), !is_total(it), it.metric.is_none()));
+        let metrics: Vec<_> = found.iter().filter(|it| it.metric.is_some()).map(|it| it.value.clone()).collect();
+        found.retain(|it| it.metric.is_some() || !metrics.contains(&it.value));
+        found
+    }
+
+    pub(crate) fn knows(&self, term: &Term) -> bool {
+        self.by_stem.contains_key(&term.stem)
+    }
+
+    pub(crate) fn stems(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().flat_map(|name| &name.terms).map(|term| term.text.as_str())
+    }
+
+    /// Each column with those of its values that have this key.
+    pub(crate) fn values(&self, key: &str) -> Vec<(Rc<Referent>, Vec<String>)> {
+        let found = self.values.get(key).map_or(&[][..], Vec::as_slice);
+        let of_one = |same: &[(usize, String)]| {
+            (self.referents[same[0].0].clone(), same.iter().map(|(_, value)| value.clone()).collect())
+        };
+        found.chunk_by(|a, b| a.0 == b.0).map(of_one).collect()
+    }
+
+    /// `letters` are the words run together, and `context` the rest of the question.
+    pub(crate) fn fits(&self, asked: &[Term], key: &str, context: &[Term]) -> Vec<Fit> {
+        let letters = tieout_headers::singular(&key.replace(' ', ""));
+        let whole = self.by_letters.get(&letters).into_iter().flatten().map(|&at| (self.names[at].referent, 0));
+        let mut found: Vec<(usize, u32)> = whole.chain(self.partial_fits(asked, key, context)).collect();
+        for other in DICTIONARY.alike(&joined(asked, |term| &term.text)).enumerate() {
+            let fits = self.partial_fits(&terms(other.1), &key_of(other.1), &[]).into_iter();
+            let cost = |cost| cost + LIKE + (other.0 as u32).min(12);
+            found.extend(fits.filter(|(_, cost)| *cost < ASSUMED).map(|(at, own)| (at, cost(own))));
+        }
+        for at in (0..asked.len()).filter(|_| (2..=3).contains(&asked.len())) {
+            for other in DICTIONARY.alike(&asked[at].text).filter(|other| !other.contains(' ')) {
+                let mut changed = asked.to_vec();
+                changed[at] = Term::of(other);
+                let fits = self.partial_fits(&changed, key, &[]).into_iter();
+                found.extend(fits.filter(|(_, cost)| *cost == 0).map(|(at, _)| (at, LIKE)));
+            }
+        }
+        found.sort_unstable();
+        found.dedup_by_key(|(at, _)| *at);
+        let mut fits: Vec<Fit> = found.into_iter().map(|(at, cost)| (self.referents[at].clone(), cost)).collect();
+        self.add_fits_by_class(key, &mut fits);
+        self.merged(fits)
+    }
+
+    fn partial_fits(&self, asked: &[Term], key: &str, context: &[Term]) -> Vec<(usize, u32)> {
+        let lists = asked.iter().map(|term| self.by_stem.get(&term.stem).map_or(&[][..], Vec::as_slice));
+        let names = lists.min_by_key(|list| list.len()).unwrap_or_default().iter().map(|&at| &self.names[at]);
+        names.filter_map(|name| Some((name.referent, self.cost(name, asked, key, context)?))).collect()
+    }
+
+    fn cost(&self, name: &Name, asked: &[Term], key: &str, context: &[Term]) -> Option<u32> {
+        let referent = &self.referents[name.referent];
+        if key.starts_with(is_han) {
+            return han_cost(&joined(&name.terms, |term| &term.text), key, context);
+        }
+        let (mut missing, mut cost): (Vec<&Term>, u32) = (name.terms.iter().collect(), 0);
+        for term in asked {
+            let at = missing.iter().position(|own| own.stem == term.stem)?;
+            cost += if missing.remove(at).text == term.text { 0 } else { 3 };
+        }
+        // "Number of orders" is no order number.
+        if referent.kind != ReferentKind::Figure && asked.len() > 1 && DICTIONARY.is(&asked[0].text, "counting") {
+            return None;
+        }
+        let is = |term: &Term, class| DICTIONARY.is(&term.text, class);
+        let is_row_noun = DICTIONARY.is(key, "row_noun");
+        let is_minor = |term: &Term| match referent.kind {
+            ReferentKind::Label if is(term, "identifying") || is(term, "name_word") => true,
+            ReferentKind::Figure if is(term, "counting") => true,
+            _ if is_row_noun => false,
+            _ if context.iter().any(|other| other.stem == term.stem) => true,
+            ReferentKind::Label if is(term, "classifying") => true,
+            _ => is(term, "minor") || is(term, "row_noun") || term.text.starts_with(char::is_numeric),
+        };
+        let major: Vec<_> = missing.iter().filter(|term| !is_minor(term)).collect();
+        let head = name.terms.iter().rfind(|term| !is(term, "minor")).or(name.terms.last())?;
+        let is_all_minor = asked.iter().all(|term| is(term, "minor") || is(term, "link") || is(term, "classifying"));
+        cost += missing.iter().map(|term| if is(term, "name_word") { 0 } else { 2 }).sum::<u32>();
+        Some(match major.as_slice() {
+            [] if missing.is_empty() => cost,
+            [] => cost + LACKS_MINOR_WORD,
+            _ if major.iter().any(|term| term.stem == head.stem) && !is_all_minor => cost + LACKS_HEAD,
+            _ => cost + LACKS_MODIFIER + if is_all_minor || is_row_noun { 14 } else { 0 },
+        })
+    }
+
+    /// What a word of the business vocabulary means where nothing is called so.
+    fn add_fits_by_class(&self, key: &str, fits: &mut Vec<Fit>) {
+        let is_named = fits.iter().any(|(_, cost)| *cost < ASSUMED);
+        let classes = DICTIONARY.classes(key);
+        let mut more: Vec<Fit> = Vec::new();
+        for class in classes.iter().filter(|class| matches!(**class, "takings" | "pieces")) {
+            more.extend(self.figures_for(class).into_iter().take(3).zip(BY_ROLE..));
+        }
+        let derived = self.referents.iter().filter(|it| it.is_derived && it.name != "takings");
+        for referent in derived.filter(|it| classes.contains(&it.name.as_str())) {
+            more.push((referent.clone(), if referent.name == "tenure" { BY_ROLE } else { 14 }));
+        }
+        if classes.contains(&"leaving") {
+            let marks = |it: &&Rc<Referent>| matches!(it.kind, ReferentKind::Flag | ReferentKind::Date) && it.says("leaving");
+            let cost = |it: &Referent| if it.kind == ReferentKind::Flag { 12 } else { 14 };
+            more.extend(self.referents.iter().filter(marks).map(|it| (it.clone(), cost(it))));
+        }
+        let is_thing = |it: &Referent| matches!(it.kind, ReferentKind::Thing | ReferentKind::Label);
+        if classes.contains(&"row_noun") && !(is_named && fits.iter().any(|(it, cost)| is_thing(it) && *cost < ASSUMED)) {
+            let sort = ["person", "event", "goods"].into_iter().find(|sort| classes.contains(sort));
+            let alike = self.referents.iter().filter(|it| sort.is_some_and(|sort| it.is_sort(sort)));
+            let cost = if classes.contains(&"anybody") { 12 } else { 26 };
+            more.extend(alike.take(3).cloned().zip(cost..));
+            let is_only = self.catalog.schema.tables.len() == 1;
+            let cost = match sort {
+                None if is_only => 6,
+                Some("goods") => 56,
+                _ => 32,
+            };
+            more.extend(self.main_thing().map(|thing| (thing.clone(), cost)));
+        }
+        for (referent, cost) in more {
+            match fits.iter_mut().find(|(known, _)| known.name == referent.name && known.kind == referent.kind) {
+                Some(known) => known.1 = known.1.min(cost),
+                None => fits.push((referent, cost)),
+            }
+        }
+    }
+
+    /// A count is one meaning with what it counts, and a metric comes before the column that it is taken of.
+    fn merged(&self, mut fits: Vec<Fit>) -> Vec<Fit> {
+        fits.sort_by_key(|(referent, cost)| (*cost, referent.metric.is_none()));
+        fits.truncate(12);
+        let counts: Vec<Fit> = fits.iter().filter(|(it, cost)| it.is_count && *cost < ASSUMED).cloned().collect();
+        let is_noun = |it: &Referent| matches!(it.kind, ReferentKind::Thing | ReferentKind::Label);
+        if let Some((count, own)) = counts.first().filter(|first| counts.get(1).is_none_or(|next| next.1 > first.1))
+            && let Some((noun, cost)) = fits.iter_mut().find(|(it, cost)| is_noun(it) && *cost < ASSUMED)
+        {
+            *noun = Referent { metric: count.metric.clone(), ..(**noun).clone() }.into();
+            *cost = (*cost).min(*own);
+            fits.retain(|(it, _)| it.kind != ReferentKind::Figure || it.name != count.name);
+        }
+        let metrics: Vec<Fit> = fits.iter().filter(|(it, _)| it.kind == ReferentKind::Figure && it.metric.is_some()).cloned().collect();
+        for (referent, cost) in &mut fits {
+            let is_column = referent.kind == ReferentKind::Figure && referent.metric.is_none();
+            let ties = metrics.iter().any(|(_, own)| own == cost);
+            match metrics.iter().find(|(metric, _)| metric.value == referent.value && is_column) {
+                // The column's own name is sure, whatever else its metric is called.
+                Some((metric, own)) if *own >= *cost && referent.adds_up() => *referent = metric.clone(),
+                _ => *cost += u32::from(ties && (referent.metric.is_none() || referent.kind == ReferentKind::Thing)),
+            }
+        }
+        fits.sort_by_key(|(_, cost)| *cost);
+        let mut seen = Vec::new();
+        fits.retain(|(it, _)| !seen.contains(&(it.name.clone(), it.kind)) && { seen.push((it.name.clone(), it.kind)); true });
+        fits.truncate(6);
+        fits
+    }
+}
+
+/// Chinese marks no word ends, so a part of a name is its start or its end.
+fn han_cost(name: &str, key: &str, context: &[Term]) -> Option<u32> {
+    let (rest, has_head) = name.strip_suffix(key).map(|it| (it, true)).or(name.strip_prefix(key).map(|it| (it, false)))?;
+    let rest = rest.trim();
+    let is_elsewhere = joined(context, |term| &term.text).contains(rest) && rest.contains(' ');
+    Some(match rest {
+        "" => 0,
+        _ if !key.contains(' ') => return None,
+        _ if DICTIONARY.is(rest, "name_word") => LACKS_MINOR_WORD,
+        _ if DICTIONARY.is(rest, "dating") && DICTIONARY.is(key, "row_noun") => LACKS_HEAD,
+        _ if DICTIONARY.is(rest, "minor") || is_elsewhere => LACKS_MINOR_WORD + 2,
+        _ if has_head => LACKS_MODIFIER,
+        _ => LACKS_HEAD,
+    })
+}
