@@ -1,7 +1,7 @@
 //! Chooses who reads the question, the most trusted first: a saved question, the built-in reader, the model.
 
 use tieout_messages::{say, words};
-use tieout_reader::{Next, Reading, Reply};
+use tieout_reader::{Reading, Reply};
 use tieout_types::{
     Answer, Ask, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind, PlanOrSql,
     Planner, Stage, Status, message,
@@ -41,26 +41,25 @@ impl Answering<'_> {
         if let Some(client) = model.filter(|_| self.options.planner == Planner::Model) {
             return self.consult(client, question, &conversation.typed).await;
         }
-        let last = conversation.last_plan.as_ref().and_then(|plan| plan.flat());
-        let mut catalog = self.catalog.clone();
-        catalog.definitions.metrics.extend(std::mem::take(&mut catalog.unlisted));
-        let reading = tieout_reader::read(question, &catalog, last.as_ref(), self.worker);
+        let reading = tieout_reader::read(question, self.catalog, conversation.last_plan.as_ref(), self.worker);
         match self.step(Stage::Reading, question, reading).await? {
-            Reading::Plan { plan, notes } => {
-                let plan = plan.steps();
+            Reading::Plan { plan, notes, assumptions } => {
+                self.assumptions.borrow_mut().extend(assumptions);
                 self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader), plan, notes)
                     .await
             }
+            Reading::Sql => self.run(AuthoredQuery::new(question, PlanOrSql::Sql(question.into()), Author::Editor)).await,
             Reading::Saved { index, stale } => self.run_saved(question, index, stale).await,
             Reading::Overview => self.overview(question).await,
             Reading::How => Ok(self.how(question, conversation.last_work.as_ref())),
             Reading::Edit(proposal) => self.propose_edit(question, proposal).await,
             Reading::Clarify(reply) => Ok(reply_with(question, Status::Clarify, reply)),
             Reading::Decline(reply) => Ok(reply_with(question, Status::Declined, reply)),
-            Reading::Unread(reply) => match model {
-                Some(client) => self.consult(client, question, &conversation.typed).await,
-                None => Ok(Answer { needs_model: true, ..reply_with(question, Status::Declined, reply) }),
-            },
+            Reading::Open(_) | Reading::Unread(_) if let Some(client) = model => {
+                self.consult(client, question, &conversation.typed).await
+            }
+            Reading::Open(reply) => Ok(Answer { needs_model: true, ..reply_with(question, Status::Clarify, reply) }),
+            Reading::Unread(reply) => Ok(Answer { needs_model: true, ..reply_with(question, Status::Declined, reply) }),
         }
     }
 
@@ -101,19 +100,10 @@ impl Answering<'_> {
 
     /// Questions that work here, for after a refusal.
     pub fn suggestions(&self) -> Vec<Choice> {
-        tieout_reader::suggestions(self.catalog, self.language).into_iter().map(offer).collect()
+        tieout_reader::suggestions(self.catalog, self.language)
     }
 }
 
 fn reply_with(question: &str, status: Status, reply: Reply) -> Answer {
-    Answer { choices: reply.choices.into_iter().map(offer).collect(), ..Answer::said(question, status, reply.text) }
-}
-
-/// A choice may hold a cell, so it is never `Typed`.
-pub(crate) fn offer(choice: tieout_reader::Choice) -> Choice {
-    let request = match choice.next {
-        Next::Plan(plan) => Ask::Plan { question: String::new(), plan: plan.steps() },
-        Next::Wording(wording) => Ask::Local(wording),
-    };
-    Choice::new(choice.label, request)
+    Answer { choices: reply.choices, ..Answer::said(question, status, reply.text) }
 }

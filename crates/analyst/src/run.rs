@@ -2,11 +2,11 @@
 
 use tieout_llm::TypedQuestion;
 use tieout_messages::say;
-use tieout_reader::{Next, Reading};
+use tieout_reader::Reading;
 use tieout_semantic::{Compiled, PlanError, PlanErrorKind};
-use tieout_types::plan::{Comparison, Step, ValueFilter};
+use tieout_types::plan::{Comparison, Expression, Step};
 use tieout_types::{
-    Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding, MetricPlan,
+    Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding,
     Pipeline, PlanOrSql, Query, Sentence, Stage, Status, message,
 };
 
@@ -14,7 +14,7 @@ use crate::analyst::Answering;
 use crate::literals::respell;
 use crate::sentence::{check_figures, describe_result, fill_summary};
 use crate::units::Units;
-use crate::{present, route, sanity};
+use crate::{present, sanity};
 
 impl Answering<'_> {
     pub async fn run(&self, recipe: AuthoredQuery) -> Result<Answer, Failure> {
@@ -35,25 +35,22 @@ impl Answering<'_> {
                 _ => Err(plan_failure(error)),
             };
         }
-        let filters = plan.steps.iter().filter_map(value_filter).collect();
-        let flat = MetricPlan { filters, ..plan.flat().unwrap_or_default() };
-        if flat.filters.is_empty() {
+        let lists = plan.expressions().filter_map(|part| if let Expression::OneOf(_, all) = part { Some(all) } else { None });
+        let values: Vec<_> = lists.flatten().map(String::as_str).collect();
+        if values.is_empty() {
             return self.run_plan(recipe, plan.clone(), Vec::new()).await;
         }
-        let values: Vec<_> = flat.filters.iter().flat_map(|filter| filter.values.iter().map(String::as_str)).collect();
-        let matching = tieout_reader::match_values(&flat, self.catalog, self.worker, self.language);
+        let matching = tieout_reader::match_values(plan, self.catalog, self.worker, self.language);
         let (status, reply) = match self.step(Stage::MatchingValues, &values.join(", "), matching).await? {
-            Reading::Plan { plan: matched, notes } => {
-                return self.run_plan(recipe, with_filters(plan, &matched), notes).await;
-            }
+            Reading::Plan { plan, notes, .. } => return self.run_plan(recipe, plan, notes).await,
             Reading::Clarify(reply) => (Status::Clarify, reply),
             Reading::Decline(reply) | Reading::Unread(reply) => (Status::Declined, reply),
             _ => return Err(Failure::new(FailureKind::Internal, message!("analyst.no_plan_after_matching"))),
         };
         // A chosen value does not clear the doubts about the rest of a model's plan, so the author stays.
-        let offer = |choice: tieout_reader::Choice| match choice.next {
-            Next::Plan(matched) => variant(choice.label, &recipe, PlanOrSql::Plan(with_filters(plan, &matched))),
-            Next::Wording(_) => route::offer(choice),
+        let offer = |choice: Choice| match choice.request {
+            Ask::Plan { plan, .. } => variant(choice.label, &recipe, PlanOrSql::Plan(plan)),
+            _ => choice,
         };
         let choices = reply.choices.into_iter().map(offer).collect();
         Ok(Answer { choices, ..Answer::said(&recipe.question, status, reply.text) })
@@ -203,18 +200,6 @@ impl Answering<'_> {
         let title = if question.is_empty() { finding.reading.clone() } else { question };
         Ok(Answer { sentence, finding: Some(finding), ..Answer::said(&title, status, "") })
     }
-}
-
-fn value_filter(step: &Step) -> Option<ValueFilter> {
-    if let Step::Filter(condition) = step { ValueFilter::of(condition) } else { None }
-}
-
-/// The plan with its filters' values as they were matched.
-fn with_filters(plan: &Pipeline, matched: &MetricPlan) -> Pipeline {
-    let mut plan = plan.clone();
-    let places = plan.steps.iter_mut().filter(|step| value_filter(step).is_some());
-    places.zip(&matched.filters).for_each(|(step, filter)| *step = Step::Filter(filter.condition()));
-    plan
 }
 
 /// The same question and author, with another query.

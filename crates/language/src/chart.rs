@@ -210,7 +210,7 @@ impl<'a> Chart<'a> {
     }
 
     fn add_names(&mut self, tokens: Range<usize>, key: &str, terms: &[Term], vocabulary: &Vocabulary, extra: u32) {
-        let own = &self.tokens[tokens.clone()];
+        let own = self.tokens[tokens.clone()].to_vec();
         let is_link = |token: &Token| DICTIONARY.is(&token.text, "link");
         let is_inner = |token: &Token| is_content(token) || matches!(token.text.as_str(), "-" | "'s" | "(" | ")" | "/" | "." | "&");
         let (first, last) = (&own[0], &own[own.len() - 1]);

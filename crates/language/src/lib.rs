@@ -19,6 +19,6 @@ pub use chart::{Chart, Phrase, Sense};
 pub use dictionary::{DICTIONARY, Paraphrase, key, key_of};
 pub use grammar::{Node, Tree, parse};
 pub use mentions::{Meaning, Mention, mentions};
-pub use referent::{Referent, ReferentKind, names_of};
+pub use referent::{Referent, ReferentKind, names_of, referents};
 pub use split_names::join_split_names;
 pub use vocabulary::Vocabulary;

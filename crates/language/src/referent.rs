@@ -134,14 +134,22 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
     for (name, metric) in &definitions.metrics {
         let table = table_of(metric, catalog);
         let summed = summed(metric).map(|sql| place(&table, &split_column(sql).1).map(|at| &columns[at]));
-        let value = summed.map(|column| column.and_then(|it| it.value.clone()).unwrap_or(Expression::Metric(name.clone())));
+        let column = |sql: &str| {
+            let (owner, column) = split_column(sql.trim());
+            place(&owner.unwrap_or(table.clone()), &column).and_then(|at| columns[at].value.clone())
+        };
+        // Its own condition is SQL, so a metric that has one has no value on a row.
+        let value = self::summed(metric).filter(|_| metric.condition.is_none()).and_then(|sql| match sql.split_once('*') {
+            Some((a, b)) => Some(Expression::Multiply(column(a)?.into(), column(b)?.into())),
+            None => column(sql),
+        });
         let is_count = metric.per.is_some() || starts_with(metric, "count(");
         let role = match metric.format {
             _ if metric.over_time == Some(OverTime::Last) => ColumnRole::Level,
             _ if is_count => ColumnRole::Quantity,
             _ if let Some(Some(column)) = summed.filter(|it| it.is_some_and(Referent::adds_up)) => column.role.clone(),
             Some(Format::Percent) => ColumnRole::Rate,
-            _ if value.is_none() && !is_sum_of_metrics(metric) => ColumnRole::Measure { adds_up: false },
+            _ if summed.is_none() && !is_sum_of_metrics(metric) => ColumnRole::Measure { adds_up: false },
             Some(Format::Currency) => ColumnRole::Amount,
             Some(Format::Integer) => ColumnRole::Quantity,
             _ => ColumnRole::Measure { adds_up: true },
@@ -210,6 +218,9 @@ fn columns_of(table: &Table, catalog: &Catalog) -> Vec<Referent> {
         let name = qualified(&table.name, &column.name);
         let mut phrases = vec![own.phrase, tieout_headers::words(&column.name).join(" ")];
         phrases.dedup();
+        let parent = catalog.definitions.table(&table.name).and_then(|it| it.parent.as_ref());
+        let parent = parent.filter(|it| same_name(&unquote(&it.key), &column.name));
+        phrases.splice(..0, parent.map(|it| it.name.clone()));
         Referent {
             data_type: Some(column.data_type),
             value: Some(Expression::Column(name.clone())),
@@ -237,7 +248,7 @@ fn guessed_profile(Column { name, data_type }: &Column) -> ColumnProfile {
         _ => ColumnRole::Measure { adds_up: true },
     };
     let phrase = tieout_headers::words(name).join(" ");
-    ColumnProfile { name: name.clone(), phrase, role, distinct: 0, has_empty_cells: true, values: Vec::new() }
+    ColumnProfile { name: name.clone(), phrase, role, distinct: 0, has_empty_cells: true, values: Vec::new(), spellings: Vec::new() }
 }
 
 fn starts_with(metric: &Metric, call: &str) -> bool {

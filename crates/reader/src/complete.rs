@@ -1,12 +1,12 @@
 //! Completions for the question box.
 
 use serde::{Deserialize, Serialize};
-use tieout_language::Meaning;
-use tieout_language::lexicon::{Cue, Phrase, Question, Sense, Vocabulary, WORDS, key, names_of};
+use tieout_language::{Chart, DICTIONARY, Meaning, Phrase, ReferentKind, Sense, Vocabulary, key};
 use tieout_semantic::model::Model;
-use tieout_types::words::{TokenKind, tokenize};
+use tieout_types::words::tokenize;
 use tieout_types::{Catalog, Failure, Worker};
 
+use crate::lookup::searched;
 use crate::values::search;
 
 const MAX_COMPLETIONS: usize = 8;
@@ -24,24 +24,14 @@ pub struct Completion {
 pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
     let definitions = &catalog.definitions;
     let mut names: Vec<(Vec<String>, Meaning)> = Vec::new();
-    names.extend(
-        definitions
-            .metrics
-            .iter()
-            .map(|(name, metric)| (names_of(name, &metric.synonyms), Meaning::Metric(name.clone()))),
-    );
-    names.extend(
-        definitions
-            .dimensions
-            .iter()
-            .map(|(name, own)| (names_of(name, &own.synonyms), Meaning::Dimension(name.clone()))),
-    );
-    names.extend(
-        definitions
-            .filters
-            .iter()
-            .map(|(name, filter)| (names_of(name, &filter.synonyms), Meaning::Filter(name.clone()))),
-    );
+    for referent in tieout_language::referents(catalog).into_iter().filter(|it| !it.is_derived) {
+        let meaning = match referent.kind {
+            ReferentKind::Figure => Meaning::Metric(referent.name),
+            ReferentKind::Flag => Meaning::Filter(referent.name),
+            _ => Meaning::Dimension(referent.name),
+        };
+        names.push((referent.phrases, meaning));
+    }
     for (dimension, definition) in &definitions.dimensions {
         names.extend(definition.values.iter().map(|(value, synonyms)| {
             (
@@ -72,7 +62,7 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
         tokens
             .iter()
             .rfind(|token| token.span.end <= start)
-            .is_some_and(|token| WORDS.cues.get(&token.text).contains(&Sense::Cue(Cue::By)))
+            .is_some_and(|token| DICTIONARY.is(&token.text, "by"))
     };
     completions.sort_by_key(|found| {
         !(matches!(found.meaning, Meaning::Dimension(_)) && follows_by(found.text.len() - found.label.len()))
@@ -83,34 +73,27 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
 
 /// Values in the data that hold the unknown words at the end of the text.
 pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker) -> Result<Vec<Completion>, Failure> {
-    let question = Question::new(text);
-    let phrases = question.phrases(&Vocabulary::of(catalog), &[]);
-    let is_open = |phrase: &&Phrase| {
-        !phrase.must_be(|cue| cue != Cue::Beyond)
-            && (phrase.senses.is_empty() || question.tokens[phrase.tokens.start].kind == TokenKind::Digits)
-    };
-    let Some(first) = phrases.iter().rev().take(MAX_TYPED_TOKENS).take_while(is_open).last() else {
+    let vocabulary = Vocabulary::of(catalog);
+    let chart = Chart::new(text, &vocabulary);
+    let path = chart.best_path();
+    let is_open = |phrase: &&std::rc::Rc<Phrase>| matches!(phrase.sense, Sense::Unknown | Sense::Number(_)) || phrase.classes.contains(&"slip");
+    let Some(first) = path.iter().rev().take(MAX_TYPED_TOKENS).take_while(is_open).last() else {
         return Ok(Vec::new());
     };
-    let start = question.span(&first.tokens).start;
+    let start = chart.span(&first.tokens).start;
     let typed = text[start..].trim();
     if typed.len() < 3 {
         return Ok(Vec::new());
     }
-    let model = Model::of(catalog);
-    let dimensions: Vec<_> =
-        catalog.definitions.dimensions.keys().filter_map(|name| model.attribute(name).ok()).collect();
-    let found = search(&model, worker, dimensions.iter().map(|dimension| (dimension, vec![typed.to_owned()]))).await?;
+    let columns = searched(&vocabulary, typed);
+    let wanted = columns.iter().filter_map(|column| Some((column.value.clone()?, vec![typed.to_owned()])));
+    let found = search(&Model::of(catalog), worker, wanted).await?;
     let mut completions: Vec<Completion> = Vec::new();
-    for (dimension, matches) in dimensions.iter().zip(found.into_iter().flatten()) {
+    for (column, matches) in columns.iter().zip(found.into_iter().flatten()) {
         for value in [matches.same, matches.partial, matches.near].concat() {
             if value != typed && completions.iter().all(|known| known.label != value) {
-                completions.push(completion(
-                    text,
-                    start,
-                    &value,
-                    Meaning::Value { dimension: dimension.name.into(), value: value.clone() },
-                ));
+                let meaning = Meaning::Value { dimension: column.label().into(), value: value.clone() };
+                completions.push(completion(text, start, &value, meaning));
             }
         }
     }
@@ -120,8 +103,11 @@ pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker)
 
 /// The bytes of each phrase of the text, and whether it is understood. A value that needs a search is not yet.
 pub fn understood(text: &str, catalog: &Catalog) -> Vec<(std::ops::Range<usize>, bool)> {
-    let mentions = tieout_language::mentions(text, catalog).into_iter();
-    mentions.map(|mention| (mention.span, !mention.meanings.is_empty())).collect()
+    let vocabulary = Vocabulary::of(catalog);
+    let chart = Chart::new(text, &vocabulary);
+    let stock: Vec<_> = chart.paraphrases(&vocabulary).into_iter().map(|(tokens, _)| tokens).collect();
+    let is_known = |it: &Phrase| it.sense != Sense::Unknown || stock.iter().any(|own| own.contains(&it.tokens.start));
+    chart.best_path().iter().map(|phrase| (chart.span(&phrase.tokens), is_known(phrase))).collect()
 }
 
 fn completion(text: &str, start: usize, label: &str, meaning: Meaning) -> Completion {

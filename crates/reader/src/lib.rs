@@ -1,13 +1,22 @@
-//! The built-in reader: from a question to a plan, with no model.
+//! The built-in reader: from a question to a plan, with no model. It answers only when every word has a place.
+//!
+//! ```text
+//! text ──► chart ──lookup──► with values ──grammar──► trees ──lower──► plans ──verdict──► a plan, or a question back
+//! ```
 
 mod complete;
+mod draft;
+mod lookup;
+mod lower;
 mod outcome;
-mod reader;
+mod read;
+mod requests;
 mod suggestions;
 mod values;
+mod verdict;
 
 pub use complete::{Completion, complete, complete_values, understood};
-pub use outcome::{Choice, Next, Reading, Reply};
-pub use reader::read;
+pub use outcome::{Reading, Reply};
+pub use read::read;
 pub use suggestions::suggestions;
 pub use values::match_values;

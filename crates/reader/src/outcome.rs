@@ -1,19 +1,22 @@
 //! What reading a question can come to.
 
-use tieout_types::{EditProposal, MetricPlan};
+use tieout_types::{Amendment, Ask, Assumption, EditProposal, Pipeline};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reading {
     /// It compiles, and its values are as the data writes them. Since it holds cells, no model may see it.
     Plan {
-        plan: MetricPlan,
+        plan: Pipeline,
         notes: Vec<String>,
+        assumptions: Vec<Assumption>,
     },
     /// A position in `Definitions::saved`. It is `stale` when a definition under it changed after its approval.
     Saved {
         index: usize,
         stale: bool,
     },
+    /// The text is a query.
+    Sql,
     /// "What data do I have?"
     Overview,
     /// "How did you do that?"
@@ -23,6 +26,8 @@ pub enum Reading {
     Clarify(Reply),
     /// Understood, and not something that these definitions or any model should answer.
     Decline(Reply),
+    /// Some words were not accounted for, and the user can say what they mean. A model may need no help.
+    Open(Reply),
     /// Some words were not accounted for. A model may do better; without one, this is the reply.
     Unread(Reply),
 }
@@ -31,26 +36,16 @@ pub enum Reading {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Reply {
     pub text: String,
-    /// The candidates, or what can be asked instead.
-    pub choices: Vec<Choice>,
+    /// The candidates, or what can be asked instead. One may hold a cell, so none is `Ask::Typed`.
+    pub choices: Vec<tieout_types::Choice>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Choice {
-    pub label: String,
-    pub next: Next,
+pub(crate) fn plan_choice(label: String, plan: Pipeline) -> tieout_types::Choice {
+    tieout_types::Choice::new(label, Ask::Plan { question: String::new(), plan })
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Next {
-    /// To be passed through `match_values` and run.
-    Plan(Box<MetricPlan>),
-    /// To be read.
-    Wording(String),
-}
-
-impl Choice {
-    pub(crate) fn plan(label: String, plan: MetricPlan) -> Self {
-        Self { label, next: Next::Plan(Box::new(plan)) }
-    }
+/// Writes what each word means into the definitions, and asks again.
+pub(crate) fn word_choice(label: String, question: &str, words: &[(&str, &str)]) -> tieout_types::Choice {
+    let amendment = |(word, meaning): &(&str, &str)| Amendment { path: vec!["words".into(), word.to_lowercase()], value: (*meaning).into() };
+    tieout_types::Choice { label, request: Ask::Local(question.into()), amendments: words.iter().map(amendment).collect() }
 }

@@ -4,16 +4,16 @@ use tieout_messages::say;
 use tieout_semantic::Model;
 use tieout_semantic::compile::capitalized;
 use tieout_types::names::phrase;
-use tieout_types::{Catalog, Grain, Language, MetricPlan};
+use tieout_types::{Ask, Catalog, Choice, Grain, Language, MetricPlan};
 
-use crate::{Choice, Next};
+use crate::outcome::plan_choice;
 
 const MAX_SUGGESTIONS: usize = 8;
 
 /// Those that the definitions suggest or, failing that, saved questions and plain plans over the first metrics.
 pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
     let definitions = &catalog.definitions;
-    let wording = |question: &String| Choice { label: question.clone(), next: Next::Wording(question.clone()) };
+    let wording = |question: &String| Choice::new(question.clone(), Ask::Local(question.clone()));
     if !definitions.suggested.is_empty() {
         return definitions.suggested.iter().take(MAX_SUGGESTIONS).map(wording).collect();
     }
@@ -31,7 +31,7 @@ pub fn suggestions(catalog: &Catalog, language: Language) -> Vec<Choice> {
         });
         let plans =
             [(name.clone(), total.clone()), monthly].into_iter().filter(works).chain(split.filter(works).take(1));
-        choices.extend(plans.map(|(label, plan)| Choice::plan(label, plan)));
+        choices.extend(plans.map(|(label, plan)| plan_choice(label, plan.steps())));
     }
     choices
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tieout_language::Meaning;
 use tieout_llm::Client;
-use tieout_reader::{Completion, Next};
+use tieout_reader::Completion;
 use tieout_semantic as semantic;
 use tieout_types::calls::{
     AnalystReply as Reply, AnalystRequest as Call, AnswerQuestion, CompletionItem, ConnectionReport, DescribePlan,
@@ -96,9 +96,9 @@ pub async fn dispatch(
 }
 
 fn suggestions(catalog: &Catalog, language: Language) -> Vec<Ask> {
-    let request = |choice: tieout_reader::Choice| match choice.next {
-        Next::Plan(plan) => Ask::Plan { question: choice.label, plan: plan.steps() },
-        Next::Wording(words) => Ask::Local(words),
+    let request = |choice: tieout_types::Choice| match choice.request {
+        Ask::Plan { plan, .. } => Ask::Plan { question: choice.label, plan },
+        other => other,
     };
     tieout_reader::suggestions(catalog, language).into_iter().map(request).collect()
 }

@@ -1,9 +1,9 @@
 use futures::executor::block_on;
 use tieout_language::{Meaning, mentions};
 use tieout_messages::english;
-use tieout_reader::{Next, Reading, complete, complete_values, match_values};
+use tieout_reader::{Reading, complete, complete_values, match_values};
 use tieout_semantic::{Model, PlanErrorKind, approval, compile, describe, is_stale, validate};
-use tieout_types::{Language, MetricPlan};
+use tieout_types::{Ask, Language, MetricPlan, Pipeline};
 
 use crate::wholesaler::{Values, YAML, catalog};
 
@@ -115,21 +115,22 @@ fn a_plan_is_put_in_words() {
 fn values_are_corrected_offered_or_said_to_be_missing() {
     let matched = |dimension: &str, value: &str| {
         let plan = plan(&format!("{{metrics: [refunds], filters: [{{dimension: {dimension}, values: [{value}]}}]}}"));
-        block_on(match_values(&plan, &catalog(), &Values, Language::English)).unwrap()
+        block_on(match_values(&plan.steps(), &catalog(), &Values, Language::English)).unwrap()
     };
-    let Reading::Plan { plan, notes } = matched("dealer", "velo cafe") else { panic!() };
+    let filter = |plan: &Pipeline| plan.flat().unwrap().filters.remove(0);
+    let Reading::Plan { plan, notes, .. } = matched("dealer", "velo cafe") else { panic!() };
     assert_eq!(
-        (plan.filters[0].values.join(""), notes.join("")),
+        (filter(&plan).values.join(""), notes.join("")),
         ("Vélo Café".into(), "\"velo cafe\" was matched to \"Vélo Café\".".into())
     );
     let Reading::Plan { plan, .. } = matched("channel", "online") else { panic!() };
-    assert_eq!(plan.filters[0].values, ["Web"]);
+    assert_eq!(filter(&plan).values, ["Web"]);
     let Reading::Clarify(reply) = matched("dealer", "bike barn") else { panic!() };
-    assert!(matches!(&reply.choices[1].next, Next::Plan(plan) if plan.filters[0].values == ["Bike Barn South"]));
+    assert!(matches!(&reply.choices[1].request, Ask::Plan { plan, .. } if filter(plan).values == ["Bike Barn South"]));
     let Reading::Clarify(reply) = matched("carrier", "drone") else { panic!() };
     assert!(reply.text.starts_with("No carrier in the data is called \"drone\""));
     let Reading::Clarify(reply) = matched("dealer", "Ride On") else { panic!() };
-    assert!(matches!(&reply.choices[1].next, Next::Plan(plan) if plan.filters[0].keys == ["5"]));
+    assert!(matches!(&reply.choices[1].request, Ask::Plan { plan, .. } if filter(plan).keys == ["5"]));
 }
 
 #[test]

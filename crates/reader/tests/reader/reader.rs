@@ -1,9 +1,9 @@
 //! Each file in `cases` has lines of `= expected`, each followed by wordings. `A >> B` asks B after A.
 
 use futures::executor::block_on;
-use tieout_reader::{Next, Reading, read};
+use tieout_reader::{Reading, read};
 use tieout_semantic::compile;
-use tieout_types::{Catalog, Column, DataType, Language, MetricPlan};
+use tieout_types::{Ask, Catalog, Column, DataType, Language, MetricPlan, Pipeline};
 
 use crate::wholesaler::{Values, YAML, catalog};
 
@@ -19,10 +19,12 @@ fn ask(questions: &str, catalog: &Catalog) -> Reading {
     readings.pop().unwrap()
 }
 
-fn brief(plan: &MetricPlan, catalog: &Catalog) -> String {
+/// A flat plan in short, and any other as it is described.
+fn brief(plan: &Pipeline, catalog: &Catalog) -> String {
     let compiled = compile(plan, catalog, Language::English).unwrap();
     tieout_sql::check(&compiled.sql, &catalog.schema, catalog.as_of)
         .unwrap_or_else(|error| panic!("{error:?}\n{}", compiled.sql));
+    let Some(plan) = plan.flat() else { return tieout_semantic::describe(plan, catalog, Language::English).to_string() };
     let days = |range: tieout_types::DateRange| range.label(Language::English);
     let mut parts = vec![plan.metrics.join("+")];
     parts.extend(plan.grain.map(|grain| format!("by {}{}", if plan.fiscal { "fiscal " } else { "" }, grain.name())));
@@ -58,13 +60,14 @@ fn run(cases: &str) {
         }
         let reading = ask(line, &catalog);
         let (got, text) = match &reading {
-            Reading::Plan { plan, .. } => (brief(plan, &catalog), ""),
+            Reading::Plan { plan, assumptions, .. } if assumptions.is_empty() => (brief(plan, &catalog), ""),
+            Reading::Plan { plan, .. } => (format!("assumed: {}", brief(plan, &catalog)), ""),
             Reading::Clarify(reply) => {
                 let labels: Vec<_> = reply.choices.iter().map(|choice| choice.label.as_str()).collect();
                 (format!("clarify: {}", labels.join(" | ")), reply.text.as_str())
             }
             Reading::Decline(reply) => (format!("decline: {}", reply.text), ""),
-            Reading::Unread(reply) => ("unread".into(), reply.text.as_str()),
+            Reading::Unread(reply) | Reading::Open(reply) => ("unread".into(), reply.text.as_str()),
             Reading::Edit(edit) => {
                 (format!("edit {}.{} of {} to {}", edit.table, edit.column, edit.record, edit.value), "")
             }
@@ -115,7 +118,7 @@ fn an_unknown_word_anywhere_stops_the_answer() {
     for _ in 0..100 {
         let mut words: Vec<_> = wordings[random.usize(..wordings.len())].split(' ').collect();
         words
-            .insert(random.usize(..=words.len()), ["weekends", "median", "unpaid", "never", "周末"][random.usize(..5)]);
+            .insert(random.usize(..=words.len()), ["damaged", "overseas", "unpaid", "seldom", "破损"][random.usize(..5)]);
         assert!(!matches!(ask(&words.join(" "), &catalog), Reading::Plan { .. }), "{words:?}");
     }
 }
@@ -133,6 +136,7 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
         .filter(|word| *word != ">>")
         .collect();
     let last = MetricPlan { metrics: vec!["net_revenue".into()], by: vec!["channel".into()], ..MetricPlan::default() };
+    let last = last.steps();
     let (mut random, mut plans) = (fastrand::Rng::with_seed(8), 0);
     for _ in 0..250 {
         let text: Vec<_> = (0..random.usize(..7)).map(|_| words[random.usize(..words.len())]).collect();
@@ -141,12 +145,12 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
             tieout_language::mentions(&text, &catalog).iter().all(|mention| text.get(mention.span.clone()).is_some())
         );
         let offered = match block_on(read(&text, &catalog, Some(&last).filter(|_| random.bool()), &Values)).unwrap() {
-            Reading::Plan { plan, .. } => vec![Next::Plan(plan.into())],
-            Reading::Clarify(reply) => reply.choices.into_iter().map(|choice| choice.next).collect(),
+            Reading::Plan { plan, .. } => vec![Ask::Plan { question: String::new(), plan }],
+            Reading::Clarify(reply) => reply.choices.into_iter().map(|choice| choice.request).collect(),
             _ => Vec::new(),
         };
         for next in offered {
-            let Next::Plan(plan) = next else { continue };
+            let Ask::Plan { plan, .. } = next else { continue };
             plans += usize::from(!brief(&plan, &catalog).is_empty());
         }
     }
@@ -154,9 +158,29 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
 }
 
 #[test]
-fn a_slip_in_a_name_is_offered_as_a_question() {
-    let Reading::Unread(reply) = ask("Revnue by chanel", &catalog()) else { panic!("it was read") };
-    assert_eq!(reply.choices[0].next, Next::Wording("revenue by channel".into()));
+fn a_slip_in_a_name_is_an_assumption() {
+    let Reading::Plan { plan, assumptions, .. } = ask("Revnue by chanel", &catalog()) else { panic!("it was not read") };
+    assert_eq!((brief(&plan, &catalog()).as_str(), assumptions.len()), ("net_revenue, by channel", 2));
+}
+
+#[test]
+fn what_the_user_says_of_an_unknown_word_is_remembered() {
+    for (question, label, expected) in [
+        ("dosh by channel", "\"dosh\" is net revenue", "net_revenue, by channel"),
+        ("lovely revenue by channel", "Leave out \"lovely\"", "net_revenue, by channel"),
+    ] {
+        let mut catalog = catalog();
+        let Reading::Open(reply) = ask(question, &catalog) else { panic!("{question} was not asked about") };
+        let choice = reply.choices.iter().find(|choice| choice.label == label).unwrap_or_else(|| panic!("{reply:?}"));
+        let [amendment] = choice.amendments.as_slice() else { panic!("{choice:?}") };
+        catalog.definitions.words.insert(amendment.path[1].clone(), amendment.value.as_str().unwrap().into());
+        let Reading::Plan { plan, assumptions, .. } = ask(question, &catalog) else { panic!("{question}") };
+        assert_eq!((brief(&plan, &catalog).as_str(), assumptions.len()), (expected, 0));
+    }
+}
+
+fn is_metric(reading: Reading, metric: &str) -> bool {
+    matches!(reading, Reading::Plan { plan, .. } if plan.flat().is_some_and(|flat| flat.metrics == [metric]))
 }
 
 #[test]
@@ -189,7 +213,7 @@ fn a_year_beside_something_with_a_year_of_its_own_is_not_taken_for_the_period() 
 fn what_we_spend_is_read_only_where_spend_is_a_metric() {
     let question = "How much did we spend last month?";
     let with_spend = catalog_with(&[("saved:", "  spend: {table: orders, sql: sum(freight), format: currency}")]);
-    assert!(matches!(ask(question, &with_spend), Reading::Plan { plan, .. } if plan.metrics == ["spend"]));
+    assert!(is_metric(ask(question, &with_spend), "spend"));
     assert!(!matches!(ask(question, &catalog()), Reading::Plan { .. }));
 }
 
@@ -198,15 +222,19 @@ fn what_was_done_is_not_a_state_of_the_same_name() {
     let catalog =
         catalog_with(&[("saved:", "  open_tickets: {table: tickets, sql: count(*), where: closed_on IS NULL}")]);
     let is_open =
-        |question| matches!(ask(question, &catalog), Reading::Plan { plan, .. } if plan.metrics == ["open_tickets"]);
+        |question| is_metric(ask(question, &catalog), "open_tickets");
     assert!(is_open("How many tickets are open?") && is_open("How many tickets do we have open?"));
     assert!(!is_open("How many tickets did we open in March?"));
 }
 
 #[test]
-fn a_count_that_no_metric_gives_is_said_to_be_missing() {
-    let Reading::Unread(reply) = ask("number of products", &catalog()) else { panic!("it was read") };
-    assert!(reply.text.starts_with("No metric counts \"products\""), "{}", reply.text);
+fn a_closed_catalogue_answers_only_with_its_own_names() {
+    let mut closed = catalog();
+    closed.definitions.model_sql = Some(false);
+    for question in ["number of products", "median quantity by carrier", "List the online orders"] {
+        assert!(matches!(ask(question, &catalog()), Reading::Plan { .. }), "{question}");
+        assert!(!matches!(ask(question, &closed), Reading::Plan { .. }), "{question}");
+    }
 }
 
 #[test]

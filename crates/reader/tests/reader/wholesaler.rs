@@ -1,5 +1,6 @@
 //! The wholesaler's schema, and a worker that knows only the values of its dimensions.
 
+use tieout_types::profile::{ColumnProfile, ColumnRole, TableProfile};
 use tieout_types::{
     Catalog, Column, DataType, Failure, Matches, QueryResult, Request, Response, Rows, Schema, Table, Value, Worker,
 };
@@ -58,10 +59,21 @@ pub fn catalog() -> Catalog {
         schema: Schema { tables: TABLES.map(table).into() },
         definitions,
         drafted: false,
-        profiles: Vec::new(),
+        profiles: TABLES.map(|(table, _)| profile(table)).into(),
         unlisted: Default::default(),
         headers_in_doubt: Vec::new(),
     }
+}
+
+/// Only of the columns that list their values. Dealers and products are left to be searched for.
+fn profile(table: &str) -> TableProfile {
+    let listed = VALUES.iter().filter(|(column, _)| !["dealers.name", "products.name", "products.model_year"].contains(column));
+    let column = |(name, values): &(&str, &str)| {
+        let (name, values) = (name.strip_prefix(table)?.strip_prefix('.')?, values.split('|').map(String::from).collect::<Vec<_>>());
+        let (role, distinct) = (ColumnRole::Label, values.len());
+        Some(ColumnProfile { name: name.into(), phrase: name.into(), role, distinct, has_empty_cells: false, values, spellings: Vec::new() })
+    };
+    TableProfile { table: table.into(), columns: listed.filter_map(column).collect(), ..TableProfile::default() }
 }
 
 pub struct Values;
@@ -70,7 +82,7 @@ pub struct Values;
 impl Worker for Values {
     async fn send(&self, request: Request) -> Result<Response, Failure> {
         let values =
-            |sql: &str| VALUES.iter().find(|(column, _)| sql.replace('"', "").contains(column)).unwrap().1.split('|');
+            |sql: &str| VALUES.iter().find(|(column, _)| sql.replace('"', "").contains(column)).map_or("", |it| it.1).split('|');
         Ok(match request {
             Request::Search(searches) => Response::Found(
                 searches

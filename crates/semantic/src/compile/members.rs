@@ -1,5 +1,6 @@
 //! The members of dimensions, whether or not any row of a measure belongs to them.
 
+use tieout_types::names::split_column;
 use tieout_types::plan::{Bound, Expression, OrderKey, Step};
 use tieout_types::{Table, message};
 
@@ -9,13 +10,24 @@ use super::scalar::Scalar;
 use super::stages::{RowStep, Stages, has_window, refers_to};
 use crate::error::{PlanErrorKind, Result};
 use crate::model::expression::Additivity;
-use crate::model::{BoundDimension, FromClause, JoinPath, Model, goes_down};
+use crate::model::{FromClause, JoinPath, Model, goes_down};
 use crate::tree::{self, FromItem, Select, sql};
 
-/// One column with each value of the dimension, as text.
-pub fn values_sql(model: &Model, attribute: &BoundDimension) -> Result<String> {
-    let mut source = FromClause::new(model, attribute.table);
-    let value = Scalar::of(source.fragment(&[], &attribute.sql)?, attribute.column.map(|column| column.data_type));
+/// One column with each value of the dimension or column, as text.
+pub fn values_sql(model: &Model, of: &Expression) -> Result<String> {
+    let (table, sql, column) = match of {
+        Expression::Column(name) => {
+            let (table, column) = split_column(name);
+            let mut holders = model.schema.tables.iter().filter(|table| table.column(&column).is_some());
+            let table = model.table(&table.or(holders.next().map(|it| it.name.clone())).unwrap_or_default())?;
+            let column = model.column(table, &column)?;
+            (table, tieout_sql::quote_name(&column.name), Some(column))
+        }
+        Expression::Dimension(name) => model.attribute(name).map(|it| (it.table, it.sql, it.column))?,
+        _ => return Err(super::names::needs_table()),
+    };
+    let mut source = FromClause::new(model, table);
+    let value = Scalar::of(source.fragment(&[], &sql)?, column.map(|column| column.data_type));
     let items = vec![(value.as_text(), None)];
     Ok(Select { distinct: true, items, from: source.items(), ..Select::default() }.to_string())
 }

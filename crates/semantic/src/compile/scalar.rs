@@ -87,9 +87,13 @@ pub fn bind(names: &mut dyn Namespace, expression: &Expression) -> Result<Scalar
         E::Add(..) => figure(fill("$1 + $2"), common_format(&bound), all_add_up),
         E::Subtract(..) => figure(fill("$1 - $2"), common_format(&bound), all_add_up),
         E::Multiply(..) => figure(fill("$1 * $2"), Format::Number, one_adds_up),
-        E::Divide(_, divisor) => {
+        E::Divide(part, divisor) => {
             let adds_up = if names.is_grouped() { all_add_up && is_constant(divisor) } else { one_adds_up };
-            let format = if scaled() == Format::Currency { Format::Currency } else { Format::Number };
+            let format = match &**part {
+                E::Where(whole, _) if whole == divisor => Format::Percent,
+                _ if scaled() == Format::Currency => Format::Currency,
+                _ => Format::Number,
+            };
             let is_safe = matches!(**divisor, E::Number(number) if number != 0.0);
             figure(fill(if is_safe { "$1 / $2" } else { "$1 / nullif($2, 0)" }), format, adds_up)
         }
@@ -130,6 +134,7 @@ pub fn bind(names: &mut dyn Namespace, expression: &Expression) -> Result<Scalar
             let what = expression_words(of, language);
             return Err(PlanErrorKind::Impossible.because(message!("plan.no_time_of_day", what)));
         }
+        E::Part(CalendarPart::Hour, _) if bound[0].data_type == Some(DataType::Text) => time::hour_of_clock(&bound[0]),
         E::Part(part, _) => time::part(&bound[0], *part),
         E::Elapsed(unit, ..) => figure(time::elapsed(*unit, &trees), Format::Integer, one_adds_up),
         E::Bands(_, edges) => bands(&bound[0], edges),
@@ -144,6 +149,7 @@ fn check_type(parent: &Expression, operand: &Expression, bound: &Scalar, languag
         E::Add(..) | E::Subtract(..) | E::Multiply(..) | E::Divide(..) | E::Abs(_) | E::Bands(..) | E::Bins(..) => {
             DataType::Number
         }
+        E::Part(CalendarPart::Hour, _) if bound.data_type == Some(DataType::Text) => return Ok(()),
         E::During(..) | E::Bucket { .. } | E::Part(..) | E::Elapsed(..) => DataType::Date,
         E::All(_) | E::Any(_) | E::Not(_) => DataType::Boolean,
         E::If(condition, ..) if std::ptr::eq(&**condition, operand) => DataType::Boolean,

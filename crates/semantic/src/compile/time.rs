@@ -57,6 +57,13 @@ pub fn part(time: &Scalar, part: CalendarPart) -> Scalar {
     Scalar { scale: Scale::Nominal, ..Scalar::of(sql!(format!("{function}($1)"), time.sql), DataType::Integer) }
 }
 
+/// Of a time of day that the file keeps as text, on either clock.
+pub fn hour_of_clock(time: &Scalar) -> Scalar {
+    let hour = "CAST(split_part($1, ':', 1) AS INTEGER)";
+    let halves = format!("WHEN $1 ILIKE '%pm' THEN {hour} % 12 + 12 WHEN $1 ILIKE '%am' THEN {hour} % 12");
+    Scalar { scale: Scale::Nominal, ..Scalar::of(sql!(format!("CASE {halves} ELSE {hour} END"), time.sql), DataType::Integer) }
+}
+
 pub fn elapsed(unit: TimeUnit, ends: &[Expr]) -> Expr {
     let unit = match unit {
         TimeUnit::Minutes => "minute",

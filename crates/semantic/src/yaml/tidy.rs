@@ -23,6 +23,7 @@ fn drop_defaults(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(drop_defaults),
         Value::Object(fields) => fields.retain(|name, field| {
             match field {
+                Value::Object(_) if name == "words" => {}
                 Value::Object(entries) if NAMED.contains(&name.as_str()) => {
                     entries.values_mut().for_each(drop_defaults)
                 }

@@ -1,0 +1,255 @@
+//! What is measured, and the rules on it: a count is no amount, and a rate is not summed.
+
+use std::rc::Rc;
+
+use tieout_language::{Node, Referent, ReferentKind};
+use tieout_types::names::written;
+use tieout_types::plan::{Expression, Statistic, TimeUnit};
+use tieout_types::profile::ColumnRole;
+
+use super::{Lowered, Question, Stuck, of, stuck};
+
+#[derive(Clone)]
+pub struct Figure<'a> {
+    pub node: &'a Node,
+    pub measure: Expression,
+    /// What it is on one row, if it is anything there.
+    pub row: Option<Expression>,
+    pub table: String,
+    pub referent: Option<Rc<Referent>>,
+    /// One that the question names.
+    pub statistic: Option<Statistic>,
+    pub adds_up: bool,
+    /// What it counts.
+    pub counted: Option<Rc<Referent>>,
+    /// The sum or count under an average.
+    pub base: Option<Expression>,
+    /// The counts that a rate is shown with.
+    pub beside: Vec<Expression>,
+}
+
+impl Figure<'_> {
+    /// The question names only the column, and not what is to be taken of it.
+    pub fn is_bare(&self) -> bool {
+        self.row.is_some() && self.statistic.is_none() && self.counted.is_none()
+    }
+
+    pub fn is_count(&self) -> bool {
+        self.counted.is_some() || self.referent.as_ref().is_some_and(|it| it.is_count)
+    }
+}
+
+impl<'a> Question<'a> {
+    /// Several for "the highest and lowest price".
+    pub(super) fn figures_of(&mut self, node: &'a Node) -> Lowered<Vec<Figure<'a>>> {
+        let is_operand = |it: &&Node| it.is_any(&["figure", "count", "thing", "label", "flag", "value", "date"]);
+        let operands: Vec<&'a Node> = node.children.iter().filter(is_operand).collect();
+        let figure = match (node.classes[0], node.rule) {
+            (_, "") => match node.referent() {
+                Some(referent) if node.is("figure") => self.named(referent, node)?,
+                Some(referent) if node.is("flag") => self.rate(referent.condition().ok_or(Stuck::Empty)?, referent, node),
+                Some(referent) => self.count(referent, node)?,
+                None => return stuck(node),
+            },
+            ("count", _) => self.counted(operands[0], node)?,
+            ("measure", "rate") => {
+                let (condition, referent) = (self.condition(operands[0])?, operands[0].referent().ok_or(Stuck::Empty)?);
+                self.rate(condition, referent, node)
+            }
+            ("measure", _) => {
+                let figure = Figure { node, ..self.figures_of(operands[0])?.remove(0) };
+                let words = node.children.iter().filter(|it| !is_operand(it)).flat_map(Node::all);
+                let mut statistics: Vec<_> = words.flat_map(statistics_of).collect();
+                if node.child("total").is_some() && statistics.len() > 1 {
+                    statistics.retain(|it| *it != Statistic::Sum);
+                }
+                return statistics.into_iter().map(|it| self.with_statistic(figure.clone(), it)).collect();
+            }
+            (_, "size") => {
+                self.assume(1);
+                let amount = self.main_figure("takings", node)?;
+                let size = Figure { referent: operands[0].referent().cloned(), ..amount };
+                Figure { row: size.row.clone().filter(|_| size.referent.as_ref().is_some_and(|it| it.is_unique && it.table == size.table)), ..size }
+            }
+            (_, "elapsed") => self.elapsed(node)?,
+            _ => {
+                let (a, b) = (self.figures_of(operands[0])?.remove(0), self.figures_of(operands[1])?.remove(0));
+                self.arithmetic(node, a, b)?
+            }
+        };
+        Ok(vec![Figure { node, ..figure }])
+    }
+
+    fn blank(node: &'a Node, measure: Expression, table: &str) -> Figure<'a> {
+        let (row, referent, statistic, counted, base) = (None, None, None, None, None);
+        Figure { node, measure, row, table: table.into(), referent, statistic, adds_up: false, counted, base, beside: Vec::new() }
+    }
+
+    pub(super) fn named(&self, referent: &Rc<Referent>, node: &'a Node) -> Lowered<Figure<'a>> {
+        let usual = if referent.adds_up() { Statistic::Sum } else { Statistic::Average };
+        let measure = match (&referent.metric, &referent.value) {
+            (Some(metric), _) => Expression::Metric(metric.clone()),
+            (None, Some(value)) => of(usual, value.clone()),
+            (None, None) => return stuck(node),
+        };
+        let (row, adds_up) = (referent.value.clone(), referent.adds_up());
+        Ok(Figure { row, adds_up, referent: Some(referent.clone()), ..Self::blank(node, measure, &referent.table) })
+    }
+
+    /// The money or the units that a question means when it names neither.
+    pub(super) fn main_figure(&mut self, class: &str, node: &'a Node) -> Lowered<Figure<'a>> {
+        let vocabulary = self.context.vocabulary;
+        let mut found = vocabulary.figures_for(class);
+        if class == "takings" && self.says("spend") {
+            found.sort_by_key(|it| !it.phrases.iter().any(|it| ["spend", "spent", "money out", "支出"].iter().any(|word| it.contains(word))));
+        }
+        found.truncate(4);
+        let is_plain = found.first().is_some_and(|it| it.metric.is_some() && (class == "pieces" || self.says("spend") && it.says("takings") && it.label().starts_with("spen")));
+        let chosen = if is_plain || found.is_empty() { 0 } else { self.assume(found.len()) };
+        found.get(chosen).map_or_else(|| stuck(node), |referent| self.named(referent, node))
+    }
+
+    pub(super) fn count(&self, referent: &Rc<Referent>, node: &'a Node) -> Lowered<Figure<'a>> {
+        let measure = match (&referent.metric, referent.key.as_ref().or(referent.value.as_ref())) {
+            (Some(metric), _) => Expression::Metric(metric.clone()),
+            _ if referent.kind == ReferentKind::Thing => Expression::Count(written(&referent.table)),
+            (_, Some(value)) => of(Statistic::CountDistinct, value.clone()),
+            _ => return stuck(node),
+        };
+        Ok(Figure { adds_up: true, counted: Some(referent.clone()), ..Self::blank(node, measure, &referent.table) })
+    }
+
+    fn counted(&mut self, noun: &'a Node, node: &'a Node) -> Lowered<Figure<'a>> {
+        let Some(referent) = noun.referent() else { return stuck(node) };
+        if noun.is_any(&["flag", "value", "date"]) {
+            self.gather_test(noun, Some(node), true)?;
+            let rows = self.context.vocabulary.thing(&referent.table).ok_or(Stuck::Empty)?;
+            return self.count(rows, node);
+        }
+        if noun.is("figure") {
+            let figure = self.figures_of(noun)?.remove(0);
+            return match (&referent.role, figure.row.clone()) {
+                (_, Some(row)) if noun.has("distinct") => Ok(Figure { measure: of(Statistic::CountDistinct, row), row: None, ..figure }),
+                (ColumnRole::Amount | ColumnRole::UnitPrice | ColumnRole::Rate, _) => stuck(node),
+                (ColumnRole::Score, Some(row)) => {
+                    self.assume(1);
+                    Ok(Figure { measure: of(Statistic::Count, row), row: None, adds_up: true, ..figure })
+                }
+                (_, Some(row)) if !figure.adds_up => Ok(Figure { measure: of(Statistic::Sum, row), adds_up: true, ..figure }),
+                _ => Ok(figure),
+            };
+        }
+        // Goods are sold by the piece, and come in kinds.
+        let is_goods = referent.is_sort("goods") || tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "goods");
+        let is_sold = self.phrases.iter().any(|it| it.classes.contains(&"sell") && it.tokens.start >= noun.tokens.end);
+        let is_kept_in_stock = noun.is("thing") && !noun.is_any(&["event"]) && !referent.is_sort("person");
+        let has_pieces = !self.context.vocabulary.figures_for("pieces").is_empty();
+        if (is_goods || is_kept_in_stock) && is_sold && !noun.has("distinct") && has_pieces && self.assume(2) == 0 {
+            return self.main_figure("pieces", node);
+        }
+        let mut figure = self.count(referent, node)?;
+        if let Some(value) = referent.value.clone().filter(|_| noun.has("distinct") && noun.is("thing") && referent.key.is_none()) {
+            figure.measure = of(Statistic::CountDistinct, value);
+        }
+        Ok(figure)
+    }
+
+    pub(super) fn rate(&self, condition: Expression, referent: &Referent, node: &'a Node) -> Figure<'a> {
+        let all = Expression::Count(written(&referent.table));
+        let beside = vec![Expression::Where(all.clone().into(), condition.clone().into()), all];
+        Figure { beside, ..Self::blank(node, of(Statistic::Rate, condition), &referent.table) }
+    }
+
+    pub(super) fn with_statistic(&mut self, figure: Figure<'a>, statistic: Statistic) -> Lowered<Figure<'a>> {
+        let role = figure.referent.as_ref().map(|it| it.role.clone());
+        let is_defined = matches!(figure.measure, Expression::Metric(_));
+        let measure = match (statistic, figure.row.clone()) {
+            (Statistic::Sum, _) if figure.adds_up => figure.measure.clone(),
+            (Statistic::Sum, _) if !figure.beside.is_empty() => figure.beside[0].clone(),
+            (Statistic::Sum, Some(row)) if !is_defined && role != Some(ColumnRole::Rate) => {
+                if matches!(role, Some(ColumnRole::UnitPrice | ColumnRole::Score)) {
+                    self.assume(1);
+                }
+                of(statistic, row)
+            }
+            (Statistic::Sum, _) => return stuck(figure.node),
+            (_, Some(row)) => of(statistic, row),
+            // What it is a statistic of is said elsewhere: "average orders per day".
+            (_, None) if figure.adds_up => figure.measure.clone(),
+            (Statistic::Average, None) => {
+                let is_mean = |it: &Rc<Referent>| self.catalog.definitions.metric(&it.name).and_then(|it| it.1.sql.as_ref()).is_some_and(|sql| sql.to_lowercase().starts_with("avg("));
+                if is_defined && !figure.referent.as_ref().is_some_and(|it| is_mean(it) || it.says("average")) {
+                    self.assume(1);
+                }
+                return Ok(figure);
+            }
+            _ => return stuck(figure.node),
+        };
+        let base = (figure.adds_up && statistic != Statistic::Sum).then(|| figure.measure.clone());
+        let beside = if statistic == Statistic::Sum { Vec::new() } else { figure.beside };
+        Ok(Figure { measure, base, beside, statistic: Some(statistic), adds_up: statistic == Statistic::Sum, ..figure })
+    }
+
+    fn arithmetic(&mut self, node: &'a Node, a: Figure<'a>, b: Figure<'a>) -> Lowered<Figure<'a>> {
+        type Operator = fn(Box<Expression>, Box<Expression>) -> Expression;
+        let both = |operator: Operator| a.row.clone().zip(b.row.clone()).map(|(a, b)| operator(a.into(), b.into()));
+        let whole = |operator: Operator| operator(a.measure.clone().into(), b.measure.clone().into());
+        let adds_up = a.adds_up && b.adds_up;
+        let (measure, row, adds_up) = match (node.rule, both(Expression::Multiply)) {
+            ("plus", _) => (whole(Expression::Add), both(Expression::Add), adds_up),
+            ("minus", _) => (whole(Expression::Subtract), both(Expression::Subtract), adds_up),
+            ("divided" | "percent", _) => (self.quotient(&a.measure, &b.measure), both(Expression::Divide), false),
+            ("times", Some(product)) => (of(Statistic::Sum, product.clone()), Some(product), true),
+            ("weighted", Some(Expression::Multiply(value, weight))) => (Expression::WeightedAverage(value, weight), None, false),
+            _ => return stuck(node),
+        };
+        Ok(Figure { row, adds_up, ..Self::blank(node, measure, &a.table) })
+    }
+
+    /// A metric that is defined as just this quotient is meant.
+    pub(super) fn quotient(&self, top: &Expression, bottom: &Expression) -> Expression {
+        if let (Expression::Metric(top), Expression::Metric(bottom)) = (top, bottom) {
+            let is_it = |formula: &String| formula.replace(' ', "") == format!("{top}/{bottom}");
+            let mut metrics = self.catalog.definitions.metrics.iter();
+            if let Some((name, _)) = metrics.find(|(_, metric)| metric.formula.as_ref().is_some_and(is_it)) {
+                return Expression::Metric(name.clone());
+            }
+        }
+        Expression::Divide(top.clone().into(), bottom.clone().into())
+    }
+
+    fn elapsed(&mut self, node: &'a Node) -> Lowered<Figure<'a>> {
+        let dates: Vec<_> = node.children.iter().filter(|it| it.is("date")).filter_map(Node::referent).collect();
+        let units = [("day", TimeUnit::Days), ("week", TimeUnit::Weeks), ("month", TimeUnit::Months), ("year", TimeUnit::Years), ("hour", TimeUnit::Hours), ("minute", TimeUnit::Minutes)];
+        let unit = units.into_iter().find(|(class, _)| node.child(class).is_some()).map(|(_, unit)| unit);
+        let (Some(end), start) = (dates.last(), dates.first().filter(|_| dates.len() > 1)) else { return stuck(node) };
+        if unit.is_none() || start.is_none() && node.child("event").is_none() {
+            self.assume(1);
+        }
+        let time = self.catalog.definitions.table(&end.table).and_then(|table| table.time.as_ref());
+        let own = time.map(|time| if time.contains('.') { time.clone() } else { format!("{}.{time}", written(&end.table)) });
+        let start = start.and_then(|it| it.value.clone()).or(own.map(Expression::Column));
+        let Some((start, stop)) = start.zip(end.value.clone()).filter(|(start, stop)| start != stop) else { return stuck(node) };
+        let row = Expression::Elapsed(unit.unwrap_or(TimeUnit::Days), start.into(), stop.into());
+        Ok(Figure { row: Some(row.clone()), ..Self::blank(node, of(Statistic::Average, row), &end.table) })
+    }
+}
+
+fn statistics_of(node: &Node) -> Vec<Statistic> {
+    match node.number().filter(|_| node.rule == "percentile") {
+        Some(place) => vec![Statistic::Percentile(place / 100.0)],
+        None if node.is("range_of") => vec![Statistic::Min, Statistic::Max],
+        None => {
+            let all = [
+                ("total", Statistic::Sum),
+                ("total_after", Statistic::Sum),
+                ("average", Statistic::Average),
+                ("median", Statistic::Median),
+                ("deviation", Statistic::StandardDeviation),
+                ("high", Statistic::Max),
+                ("low", Statistic::Min),
+            ];
+            all.into_iter().filter(|(class, _)| node.is(class)).map(|(_, statistic)| statistic).collect()
+        }
+    }
+}
