@@ -20,6 +20,7 @@ const LONGEST_PHRASE: usize = 9;
 const PHRASE: u32 = 30;
 /// More than a name costs, unless the name is only a guess.
 const IDLE: u32 = 18;
+const LACKS_NOTHING: u32 = 6;
 const SLIP: u32 = 30;
 const QUOTED: u32 = 130;
 const UNKNOWN: u32 = 400;
@@ -63,7 +64,24 @@ impl<'a> Chart<'a> {
         let terms: Vec<Term> = chart.tokens.iter().map(|token| Term::of(&token.text)).collect();
         (0..terms.len()).for_each(|start| chart.fill(start, &terms, vocabulary));
         chart.mend_slips(&terms, vocabulary);
+        // "At least" is never "at" and "least".
+        let is_fixed = |it: &&Rc<Phrase>| ["bound", "or_more", "selling", "splitting", "beyond", "kind_of"].iter().any(|class| it.classes.contains(class));
+        for tokens in chart.phrases.iter().flatten().filter(is_fixed).map(|it| it.tokens.clone()).collect::<Vec<_>>() {
+            let is_inside = |it: &Phrase| it.tokens.start > tokens.start || it.tokens.end < tokens.end;
+            chart.phrases[tokens.clone()].iter_mut().for_each(|own| own.retain(|it| !is_inside(it) || it.tokens.end > tokens.end && it.cost < LACKS_NOTHING));
+        }
         chart
+    }
+
+    /// Of the columns that hold a value, keeps the likeliest. One that `is_in_use` is the likeliest.
+    pub fn settle_values(&mut self, is_in_use: impl Fn(&Referent) -> bool) {
+        let rank = |it: &Phrase| if let Sense::Values(referent, _) = &it.sense { Some((!is_in_use(referent), it.cost)) } else { None };
+        for own in &mut self.phrases {
+            let all = own.clone();
+            let is_value = |tokens: &Range<usize>| all.iter().any(|it| it.tokens == *tokens && rank(it).is_some_and(|(_, cost)| cost < 12));
+            own.retain(|it| !(it.is_assumed && matches!(it.sense, Sense::Name(_)) && is_value(&it.tokens)));
+            own.retain(|it| rank(it).is_none_or(|own| all.iter().filter(|other| other.tokens == it.tokens).filter_map(|it| rank(it)).all(|other| own <= other)));
+        }
     }
 
     pub fn span(&self, tokens: &Range<usize>) -> Range<usize> {
@@ -201,8 +219,8 @@ impl<'a> Chart<'a> {
         let cost = match classes.as_slice() {
             [] => return,
             all if all.iter().all(leans) => IDLE + 2,
-            all if all.contains(&"idle") && !all.contains(&"preposition") => IDLE,
-            _ => 0,
+            all if all.contains(&"idle") && !all.contains(&"preposition") => IDLE - u32::from(tokens.len() > 1),
+            all => u32::from(all.contains(&"every")),
         };
         // "Show US sales"
         let cost = cost + if self.is_in_capitals(tokens.end - 1) && !key.contains("sql") { PHRASE + IDLE } else { 0 };
@@ -220,7 +238,7 @@ impl<'a> Chart<'a> {
         let asked = tokens.clone().filter(|&at| is_content(&self.tokens[at]) && !is_link(&self.tokens[at]));
         let asked: Vec<_> = asked.map(|at| terms[at].clone()).collect();
         let classes = DICTIONARY.classes(key);
-        let shapes = !classes.is_empty() && self.senses(&tokens).any(|it| it.sense == Sense::Word && it.cost == 0);
+        let shapes = !classes.is_empty() && self.senses(&tokens).any(|it| it.sense == Sense::Word && it.cost <= 1);
         let is_verb = classes.contains(&"verb") && !classes.contains(&"row_noun");
         // The tickets that we "did open" are not the open tickets.
         let is_deed = own.iter().any(|token| token.text == "did");
@@ -235,6 +253,13 @@ impl<'a> Chart<'a> {
             // "Sales per customer" is not the column "customer sales".
             let is_apart = has_links && own.iter().any(|it| ["per", "for", "in", "to"].contains(&it.text.as_str()));
             let is_apart = is_apart && !referent.phrases.iter().any(|it| it.split(' ').any(|word| DICTIONARY.is(word, "link")));
+            let is_loose = is_loose || referent.kind == ReferentKind::Date && classes.contains(&"row_noun") && referent.says("dating") && !referent.has_empty_cells;
+            // The grammar counts things itself, and "average orders" is no average order value.
+            let counts_thing = referent.is_count && vocabulary.catalog.drafted && DICTIONARY.is(&first.text, "counting") && vocabulary.thing(&referent.table).is_some_and(|it| it.metric == referent.metric);
+            let is_of_several = cost > 3 && asked.len() > 1 && !referent.is_count && last.text.ends_with('s') && DICTIONARY.is(&last.text, "event") && !DICTIONARY.is(&last.text, "takings");
+            if counts_thing || is_of_several {
+                continue;
+            }
             if !is_spelled && (is_loose || is_far || is_apart || is_deed && !is_done || is_verb && is_noun && cost > 0) {
                 continue;
             }
@@ -262,8 +287,10 @@ impl<'a> Chart<'a> {
         let classes = [
             (kind, true),
             ("entity", is_entity),
+            ("id", referent.is_id() || referent.key.is_some()),
+            ("tallied", is_figure && referent.metric.is_none() && referent.role != ColumnRole::Amount && referent.adds_up() || is_figure && referent.says("counting") && referent.value.is_some()),
             ("event", is_entity && (DICTIONARY.is(&key, "event") || referent.is_sort("event"))),
-            ("plural", tieout_headers::singular(&key) != key || DICTIONARY.is(&key, "anybody")),
+            ("plural", tieout_headers::singular(&key) != key || key == "children" || DICTIONARY.is(&key, "anybody")),
             ("happened", is_date && !says_date),
             ("test", is_date && !says_date),
             ("score", is_figure && referent.metric.is_none() && !referent.adds_up()),
@@ -292,7 +319,7 @@ impl<'a> Chart<'a> {
         let is_marked = tokens.start > 0 && written.starts_with(char::is_uppercase) && written != "I";
         let is_small = is_word && !is_idle || written.len() == 1 || number_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len());
         let stems = |range: Range<usize>| -> Vec<String> { self.tokens[range].iter().map(|it| Term::of(&it.text).stem).collect() };
-        let near = [stems(tokens.start.saturating_sub(4)..tokens.start), stems(tokens.end..self.tokens.len().min(tokens.end + 1))].concat();
+        let near = [stems(tokens.start.saturating_sub(3)..tokens.start), stems(tokens.end..self.tokens.len().min(tokens.end + 1))].concat();
         let anywhere = stems(0..self.tokens.len());
         let is_among = |referent: &Referent, stems: &[String]| {
             let mut names = referent.phrases.clone();
@@ -311,6 +338,11 @@ impl<'a> Chart<'a> {
         for (referent, values) in &found {
             let is_beside = is_among(referent, &near);
             let place = if is_beside { 0 } else { 4 - 2 * u32::from(is_plainest(referent) || is_among(referent, &anywhere)) };
+            let is_taken = self.senses(&tokens).any(|it| matches!(it.sense, Sense::Name(_)) && it.cost == 0 && !vocabulary.catalog.drafted && !is_marked);
+            let is_taken = is_taken || period_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len()) && vocabulary.referents.iter().any(|it| it.kind == ReferentKind::Date);
+            if !is_beside && (is_taken || is_small && !is_marked && (written.len() < 3 || classes.contains(&"preposition"))) {
+                continue;
+            }
             let is_spelled = values.iter().any(|value| value.trim().eq_ignore_ascii_case(written));
             let cost = place + u32::from(!is_spelled) * 3 + if is_small && !(is_beside && is_marked) { 12 } else { 0 };
             // "Display revenue" may ask for no product at all.
@@ -339,6 +371,9 @@ impl<'a> Chart<'a> {
             };
             let in_names = vocabulary.stems().filter(is_near).min();
             let Some(near) = in_names.or(DICTIONARY.words().filter(is_near).min().filter(|_| !is_covered)) else { continue };
+            if in_names.is_none() && near == terms[at].text {
+                continue;
+            }
             let mut mended = terms.to_vec();
             mended[at] = Term::of(near);
             let typed = std::mem::replace(&mut self.tokens[at].text, near.to_owned());

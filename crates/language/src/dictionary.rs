@@ -129,7 +129,7 @@ fn inflected(key: String, kind: &str) -> Vec<String> {
 
 pub(crate) fn stem(term: &str) -> String {
     // These would fall together with "rate", "product" and "custom".
-    let is_kept = !term.is_ascii() || ["rating", "production", "customer"].contains(&term);
+    let is_kept = !term.is_ascii() || ["rating", "production", "customer", "united"].contains(&term);
     if is_kept { term.to_owned() } else { Stemmer::create(Algorithm::English).stem(term).into_owned() }
 }
 

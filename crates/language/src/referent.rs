@@ -90,7 +90,7 @@ impl Referent {
         let label = self.label().to_lowercase();
         let letters: Vec<char> = label.chars().filter(|letter| !letter.is_ascii()).collect();
         let mut pairs = letters.windows(2).map(|pair| format!("{} {}", pair[0], pair[1]));
-        label.split(' ').any(|word| DICTIONARY.is(word, class)) || pairs.any(|pair| DICTIONARY.is(&pair, class))
+        label.split(' ').any(|word| DICTIONARY.is(word, class) || DICTIONARY.is(&singular(word), class)) || pairs.any(|pair| DICTIONARY.is(&pair, class))
     }
 
     /// Whether it names each `person`, `event` or piece of `goods`.
@@ -166,7 +166,7 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
         if let Some(at) = column.and_then(|column| place(&table, &column)) {
             own = columns[at].clone();
             hidden[at] = true;
-            if !dimension.via.is_empty() {
+            if !dimension.via.is_empty() || !catalog.drafted && own.label() == "name" {
                 own.phrases.clear();
             }
             if own.kind == ReferentKind::Figure && !catalog.drafted {
@@ -187,6 +187,13 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
     dimensions.append(&mut columns);
     give_names_their_ids(&mut dimensions);
     let things: Vec<_> = catalog.schema.tables.iter().map(|it| thing(it, &mut dimensions, &all, catalog)).collect();
+    // Where two dimensions reach one column by different tables, any word for the table may choose: "vendor country".
+    for dimension in &mut dimensions {
+        let via = definitions.dimensions.get(&dimension.name).into_iter().flat_map(|it| &it.via);
+        let owners = via.filter_map(|via| things.iter().find(|it| it.table == *via)).flat_map(|it| &it.phrases);
+        let head = dimension.label().rsplit(' ').next().unwrap_or_default().to_owned();
+        dimension.phrases.extend(owners.map(|owner| format!("{owner} {head}")));
+    }
     for (name, filter) in &definitions.filters {
         let (phrases, role) = (names_of(name, &filter.synonyms), ColumnRole::Flag { yes: String::new() });
         let blank = Referent::new(name.clone(), phrases, &unquote(&filter.table), ReferentKind::Flag, role);
@@ -307,7 +314,9 @@ fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catal
         let first = it.label().split(' ').next().unwrap_or_default();
         it.says("name_word") && names_rows(it) && (is_noun(first) || ["name", "full"].contains(&first))
     };
-    let named = called_so.or(own().find(|(_, it)| is_name(it)).map(|(at, _)| at));
+    let is_other_name = |it: &Referent| !it.is_id() && names_rows(it) && rows > 0 && (it.phrases.iter().any(|it| is_noun(it)) || it.label().ends_with(" name") && it.distinct * 10 > rows * 9);
+    let called_so = called_so.filter(|&at| !columns[at].is_id() || !own().any(|(_, it)| is_name(it) || is_other_name(it)));
+    let named = called_so.or(own().find(|(_, it)| is_name(it)).or(own().find(|(_, it)| is_other_name(it))).map(|(at, _)| at));
     let value = named.and_then(|at| columns[at].value.clone()).or(key.clone());
     let mut thing = Referent::new(written(&table.name), phrases, &table.name, ReferentKind::Thing, ColumnRole::Label);
     if let Some(dimension) = called_so.map(|at| columns.remove(at)) {

@@ -132,7 +132,7 @@ impl<'a> Vocabulary<'a> {
     /// The table that a question is about when it does not say.
     pub fn main_thing(&self) -> Option<&Rc<Referent>> {
         let things = self.referents.iter().filter(|it| it.kind == ReferentKind::Thing);
-        self.referents.first().and_then(|first| self.thing(&first.table).filter(|_| first.metric.is_some())).or_else(|| {
+        self.referents.first().and_then(|first| self.thing(&first.table).filter(|_| first.metric.is_some() && !self.catalog.drafted)).or_else(|| {
             things.rev().max_by_key(|thing| thing.distinct)
         })
     }
@@ -206,7 +206,12 @@ impl<'a> Vocabulary<'a> {
         let (mut missing, mut cost): (Vec<&Term>, u32) = (name.terms.iter().collect(), 0);
         for term in asked {
             let at = missing.iter().position(|own| own.stem == term.stem)?;
-            cost += if missing.remove(at).text == term.text { 0 } else { 3 };
+            let is_same = missing.remove(at).text == term.text;
+            // What is billed is no count of bills.
+            if !is_same && (referent.kind == ReferentKind::Thing || referent.is_count && name.terms.len() == 1) {
+                return None;
+            }
+            cost += if is_same { 0 } else { 3 };
         }
         // "Number of orders" is no order number.
         if referent.kind != ReferentKind::Figure && asked.len() > 1 && DICTIONARY.is(&asked[0].text, "counting") {
@@ -239,7 +244,7 @@ impl<'a> Vocabulary<'a> {
         let is_named = fits.iter().any(|(_, cost)| *cost < ASSUMED);
         let classes = DICTIONARY.classes(key);
         let mut more: Vec<Fit> = Vec::new();
-        for class in classes.iter().filter(|class| matches!(**class, "takings" | "pieces")) {
+        for class in classes.iter().filter(|class| matches!(**class, "takings" | "pieces") && (self.catalog.drafted || !classes.contains(&"spend"))) {
             more.extend(self.figures_for(class).into_iter().take(3).zip(BY_ROLE..));
         }
         let derived = self.referents.iter().filter(|it| it.is_derived && it.name != "takings");
@@ -248,7 +253,7 @@ impl<'a> Vocabulary<'a> {
         }
         if classes.contains(&"leaving") {
             let marks = |it: &&Rc<Referent>| matches!(it.kind, ReferentKind::Flag | ReferentKind::Date) && it.says("leaving");
-            let cost = |it: &Referent| if it.kind == ReferentKind::Flag { 12 } else { 14 };
+            let cost = |it: &Referent| if it.kind == ReferentKind::Flag { 8 } else { 9 };
             more.extend(self.referents.iter().filter(marks).map(|it| (it.clone(), cost(it))));
         }
         let is_thing = |it: &Referent| matches!(it.kind, ReferentKind::Thing | ReferentKind::Label);
@@ -296,7 +301,18 @@ impl<'a> Vocabulary<'a> {
                 _ => *cost += u32::from(ties && (referent.metric.is_none() || referent.kind == ReferentKind::Thing)),
             }
         }
-        fits.sort_by_key(|(_, cost)| *cost);
+        fits.sort_by_key(|(it, cost)| (*cost, it.kind != ReferentKind::Thing, it.kind == ReferentKind::Date));
+        // Where words have a sure meaning, a question that fails with it is not tried with a far-fetched one.
+        if let Some((best, least)) = fits.first().cloned().filter(|(_, cost)| *cost < ASSUMED) {
+            let thing = fits.iter().find(|(it, cost)| it.kind == ReferentKind::Thing && *cost < ASSUMED).cloned();
+            fits.retain(|(it, cost)| match it.kind {
+                ReferentKind::Thing => *cost < ASSUMED || best.role == ColumnRole::Amount && self.catalog.drafted,
+                ReferentKind::Date => best.kind == ReferentKind::Date && *cost < ASSUMED || best.kind == ReferentKind::Label && least > 3,
+                ReferentKind::Label if thing.as_ref().is_some_and(|(own, _)| it.is_id() || it.value == own.value) => false,
+                ReferentKind::Figure if best.kind == ReferentKind::Thing => *cost < ASSUMED || self.catalog.drafted && it.role == ColumnRole::Amount,
+                _ => *cost < ASSUMED,
+            });
+        }
         let mut seen = Vec::new();
         fits.retain(|(it, _)| !seen.contains(&(it.name.clone(), it.kind)) && { seen.push((it.name.clone(), it.kind)); true });
         fits.truncate(6);

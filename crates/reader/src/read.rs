@@ -95,6 +95,7 @@ impl Reader<'_> {
     async fn attempt(&self, text: &str) -> Result<Reading, Failure> {
         let (catalog, mut chart) = (self.vocabulary.catalog, Chart::new(text, self.vocabulary));
         let close = lookup::add_values(&mut chart, self.vocabulary, &self.model, self.worker).await?;
+        chart.settle_values(|it| self.last.is_some_and(|last| last.expressions().any(|part| Some(part) == it.value.as_ref())));
         let context = Context { chart: &chart, vocabulary: self.vocabulary, last: self.last };
         let judge = Judge { context, model: &self.model, question: self.question, language: self.language };
         Ok(match judge.decide(&close) {

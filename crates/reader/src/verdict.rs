@@ -17,7 +17,9 @@ use crate::{Reading, Reply, suggestions};
 const MOST_PATHS: usize = 48;
 const MOST_CHOICES: usize = 8;
 /// What each fork adds to the cost of a way, so that one which leaves nothing open is preferred.
-const FORK: u32 = 6;
+const FORK: u32 = 12;
+/// A way that costs this much more than the plainest, which gave no plan, needs a look.
+const FAR_FETCHED: u32 = 28;
 
 type Path = Vec<Rc<Phrase>>;
 
@@ -45,12 +47,12 @@ impl Judge<'_> {
         let (mut ways, mut fault): (Vec<Way>, Option<(u32, Stuck)>) = (Vec::new(), None);
         for (cost, path) in paths {
             let is_refused = matches!(fault, Some((own, Stuck::Refused(_))) if cost > own + 20);
-            if ways.iter().any(|way| way.cost < cost) || is_refused || cost > least + 150 {
+            if ways.iter().any(|way| way.cost < cost) || is_refused || cost > least + if self.context.vocabulary.catalog.drafted { 150 } else { 50 } {
                 break;
             }
             match self.way(path, cost) {
                 Ok(way) => ways.push(way),
-                Err(stuck @ Stuck::Refused(_)) if cost <= least + 10 && !matches!(fault, Some((_, Stuck::Refused(_)))) => fault = Some((cost, stuck)),
+                Err(stuck @ Stuck::Refused(_)) if (cost <= least + 10 || ways.is_empty() && cost <= least + 45) && !matches!(fault, Some((_, Stuck::Refused(_)))) => fault = Some((cost, stuck)),
                 Err(stuck) => drop(fault.get_or_insert((cost, stuck))),
             }
         }
@@ -76,7 +78,8 @@ impl Judge<'_> {
             let text = fork.question.as_ref().map(|it| words(it, self.language)).unwrap_or_default();
             return Reading::Clarify(Reply { text, choices: self.choices(&self.plans_at(best, at)) });
         }
-        Reading::Plan { plan: best.plan.clone(), notes: self.corrections(&best.path), assumptions: self.assumptions(best) }
+        let is_far_fetched = best.cost >= least + FAR_FETCHED && self.context.vocabulary.catalog.drafted;
+        Reading::Plan { plan: best.plan.clone(), notes: self.corrections(&best.path), assumptions: self.assumptions(best, is_far_fetched) }
     }
 
     fn way(&self, path: Path, cost: u32) -> Result<Way, Stuck> {
@@ -92,7 +95,7 @@ impl Judge<'_> {
                 None => Err(Stuck::Refused(error.message)),
             };
         }
-        Ok(Way { cost: cost + FORK * forks.len() as u32, path, plan, forks, idle })
+        Ok(Way { cost: cost + FORK * forks.iter().filter(|it| it.question.is_none()).count().min(1) as u32, path, plan, forks, idle })
     }
 
     /// The plan for each option of a fork.
@@ -125,7 +128,7 @@ impl Judge<'_> {
         }
     }
 
-    fn assumptions(&self, way: &Way) -> Vec<Assumption> {
+    fn assumptions(&self, way: &Way, is_far_fetched: bool) -> Vec<Assumption> {
         let (chart, language) = (self.context.chart, self.language);
         let mut assumptions = Vec::new();
         let is_sure = |referent: &Referent| way.path.iter().any(|it| !it.is_assumed && matches!(&it.sense, Sense::Name(own) if own.name == referent.name));
@@ -149,7 +152,7 @@ impl Judge<'_> {
             };
             assumptions.push(Assumption { words: say!(language, "reader.took_as", words, meaning), choices });
         }
-        if !way.forks.is_empty() {
+        if !way.forks.is_empty() || is_far_fetched && assumptions.is_empty() {
             let mut plans = vec![way.plan.clone()];
             for plan in (0..way.forks.len()).flat_map(|fork| self.plans_at(way, fork)) {
                 plans.extend(Some(plan).filter(|plan| !plans.contains(plan)));

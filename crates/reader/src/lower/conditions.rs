@@ -79,6 +79,7 @@ impl<'a> Question<'a> {
                 Expression::Contains(value()?.into(), place, text().ok_or(Stuck::Empty)?)
             }
             (_, "text") => Expression::OneOf(value()?.into(), Vec::from_iter(text())),
+            (_, "some") => Expression::Is(value()?.into(), Bound::Above, Expression::Number(0.0).into()),
             (_, "empty") => Expression::Empty(value()?.into()),
             (_, "filled") => negated(Expression::Empty(value()?.into())),
             (_, "equal") => Expression::Is(value()?.into(), Bound::Exactly, self.amount(&node.children[node.children.len() - 1], node.referent())?.into()),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tieout_language::{Node, Referent, ReferentKind};
-use tieout_types::names::written;
+use tieout_types::names::{split_column, written};
 use tieout_types::plan::{Expression, Statistic, TimeUnit};
 use tieout_types::profile::ColumnRole;
 
@@ -131,6 +131,8 @@ impl<'a> Question<'a> {
             return match (&referent.role, figure.row.clone()) {
                 (_, Some(row)) if noun.has("distinct") => Ok(Figure { measure: of(Statistic::CountDistinct, row), row: None, ..figure }),
                 (ColumnRole::Amount | ColumnRole::UnitPrice | ColumnRole::Rate, _) => stuck(node),
+                // A column that is called "employee" holds who, and not how many.
+                _ if !referent.is_count && !referent.says("counting") && tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "person") => stuck(node),
                 (ColumnRole::Score, Some(row)) => {
                     self.assume(1);
                     Ok(Figure { measure: of(Statistic::Count, row), row: None, adds_up: true, ..figure })
@@ -148,6 +150,18 @@ impl<'a> Question<'a> {
             return self.main_figure("pieces", node);
         }
         let mut figure = self.count(referent, node)?;
+        // Those who bought in a period are found among the orders, and dated by them.
+        let is_event = |it: &&Node| it.is("event") && it.tokens.start >= node.tokens.end && it.follows(&["verb"]);
+        let event = self.tree.parts.iter().find(is_event).and_then(Node::referent).map(|it| it.table.clone());
+        let mut links = self.catalog.definitions.relationships.iter().filter(|it| split_column(&it.to[0]).0.as_ref() == Some(&referent.table));
+        let is_meant = |table: &String| event.as_ref().map_or(is_sold && self.context.vocabulary.thing(table).is_some_and(|it| it.is_sort("event")), |own| own == table);
+        if let Some(link) = links.find(|it| split_column(&it.from[0]).0.as_ref().is_some_and(is_meant)).filter(|_| noun.is("thing") && !self.says("not") && !self.says("bound")) {
+            let (table, column) = split_column(&link.from[0]);
+            let is_it = |sql: &String| sql.to_lowercase().replace([' ', '"'], "") == format!("count(distinct{})", column.to_lowercase().replace(' ', ""));
+            let defined = self.catalog.definitions.metrics.iter().find(|(_, it)| it.table == table && it.sql.as_ref().is_some_and(is_it));
+            figure.measure = defined.map_or(of(Statistic::CountDistinct, Expression::Column(link.from[0].clone())), |it| Expression::Metric(it.0.clone()));
+            figure.counted = Some(Referent { is_unique: false, kind: ReferentKind::Label, metric: None, ..(**referent).clone() }.into());
+        }
         if let Some(value) = referent.value.clone().filter(|_| noun.has("distinct") && noun.is("thing") && referent.key.is_none()) {
             figure.measure = of(Statistic::CountDistinct, value);
         }

@@ -10,6 +10,7 @@ mod follow_up;
 mod parts;
 mod records;
 mod roles;
+mod sense;
 mod shape;
 mod time;
 
@@ -49,12 +50,11 @@ pub struct Fork {
     pub question: Option<Message>,
 }
 
-pub struct Lowering<'a> {
+pub struct Lowering {
     pub plan: Pipeline,
     pub forks: Vec<Fork>,
     /// The tokens of nouns that only say what the rows are, so that a doubt about them changes nothing.
     pub idle: Vec<Range<usize>>,
-    pub phrases: &'a [Rc<Phrase>],
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub struct Context<'a> {
 }
 
 /// `taken` are the options to take at the first forks.
-pub fn lower<'a>(tree: &Tree, phrases: &'a [Rc<Phrase>], context: Context, taken: &[usize]) -> Lowered<Lowering<'a>> {
+pub fn lower(tree: &Tree, phrases: &[Rc<Phrase>], context: Context, taken: &[usize]) -> Lowered<Lowering> {
     let mut question = Question {
         context,
         catalog: context.vocabulary.catalog,
@@ -90,10 +90,11 @@ pub fn lower<'a>(tree: &Tree, phrases: &'a [Rc<Phrase>], context: Context, taken
     };
     question.gather()?;
     question.settle_roles()?;
+    question.check_sense()?;
     question.shape()?;
     question.check_all_placed()?;
     let draft = if question.is_follow_up { question.continued()? } else { question.draft.clone() };
-    Ok(Lowering { plan: draft.steps(), forks: question.forks, idle: question.idle, phrases })
+    Ok(Lowering { plan: draft.steps(), forks: question.forks, idle: question.idle })
 }
 
 struct Question<'a> {
@@ -164,7 +165,7 @@ impl<'a> Question<'a> {
     /// The rows that are counted when the question does not say which.
     fn rows(&self) -> Lowered<Rc<Referent>> {
         let vocabulary = self.context.vocabulary;
-        if let Some(thing) = self.thing.as_ref().and_then(|thing| thing.referent.clone()) {
+        if let Some(thing) = self.thing.as_ref().and_then(|thing| thing.referent.clone()).filter(|it| !self.says("sell") || it.is_sort("event") || !self.says("extreme")) {
             return Ok(thing);
         }
         let tested = self.tests.iter().filter_map(|test| test.referent.as_ref());
@@ -174,12 +175,13 @@ impl<'a> Question<'a> {
             let mut parents = self.catalog.definitions.relationships.iter().flat_map(|it| it.to.first());
             self.figures.is_empty() && parents.any(|it| tieout_types::names::split_column(it).0.as_ref() == Some(*table))
         };
-        let own = table.filter(|it| !is_looked_up(it) || self.rank.is_none()).and_then(|table| vocabulary.thing(table));
+        let own = table.filter(|it| !is_looked_up(it) || !self.says("extreme")).and_then(|table| vocabulary.thing(table));
         own.or(vocabulary.main_thing()).cloned().ok_or(Stuck::Empty)
     }
 
     fn check_all_placed(&self) -> Lowered<()> {
-        const NEED_NO_PLACE: [&str; 16] = [
+        const NEED_NO_PLACE: [&str; 17] = [
+            "dated",
             "which", "list", "show", "detail", "how_much", "overall", "breakdown", "separately", "all_time", "now",
             "adding", "situating", "follow_up", "distinct", "period_end", "worth",
         ];

@@ -105,6 +105,7 @@ impl<'a> Question<'a> {
             _ if node.is("every") => self.groups.push(Key { node, referent: None, marker: Some(node), is_asked: false }),
             "period" => self.gather_period(node, None)?,
             "test" | "value" | "flag" | "date" => self.gather_test(node, Some(head), true)?,
+            _ if node.is_any(&["on_average", "merged"]) => self.cues.push(node),
             _ if node.is("entity") => self.idle.push(node.tokens.clone()),
             _ if node.is("money") => {
                 let codes = [("dollar", ["USD", "CAD", "AUD", "NZD", "SGD", "HKD"].as_slice()), ("euro", &["EUR"]), ("pound", &["GBP"])];
@@ -135,6 +136,10 @@ impl<'a> Question<'a> {
     }
 
     fn gather_figures(&mut self, node: &'a Node, before: Option<&'a Node>) -> Lowered<()> {
+        // "What items do we sell" asks for no units sold.
+        if before.is_some_and(|it| it.is("which")) && node.lead.is_empty() && node.tokens.len() > 2 && self.written(node).contains(" do ") {
+            return stuck(node);
+        }
         let is_next_to = |it: &&Node| !node.follows(&["and", "comma"]) && it.is_any(&["extreme", "sorted"]);
         let ranks = before.filter(is_next_to).is_some() && self.rank.as_ref().is_some_and(|rank| rank.by.is_none());
         // In "average age and salary" the salary is an average too.
@@ -200,7 +205,7 @@ impl<'a> Question<'a> {
                 rank.descending = if node.is("direction") { descending } else { rank.descending };
             }
             // In "top 5 by lowest price" the second word says which end.
-            Some(rank) if rank.is_sort || rank.node.is("placed") && rank.by.is_none() || rank.descending == descending && rank.by.is_none() && rank.most.is_none() && !rank.node.is("often") => {
+            Some(rank) if rank.is_sort || rank.node.is("placed") && rank.by.is_none() || rank.descending == descending && rank.by.is_none() && rank.most.is_none() && rank.node.is_any(&["judging", "sizing", "selling"]) => {
                 if !node.is("placed") || rank.is_sort {
                     (rank.node, rank.descending) = (node, descending);
                 }
@@ -226,6 +231,8 @@ impl<'a> Question<'a> {
                 (rank.count, rank.is_nth, rank.is_sort) = (Some(number as u32), ordinal.is_some(), false);
                 Ok(())
             }
+            // "China and Japan, those two countries"
+            (None, Some(number)) if self.tests.iter().any(|it| crate::draft::picked(&it.condition).is_some_and(|it| it.1.len() as f64 == number && number > 1.0)) => Ok(()),
             _ => stuck(node),
         }
     }
@@ -246,7 +253,7 @@ impl<'a> Question<'a> {
             return Ok([value].into_iter().chain(id).collect());
         }
         if node.is("date") {
-            return Ok(vec![Expression::Bucket { of: value.into(), grain: Grain::Day, fiscal: false }]);
+            return Ok(vec![Expression::Bucket { of: self.date_of(&referent).into(), grain: Grain::Day, fiscal: false }]);
         }
         let figure = if node.rule == "bands" { &node.children[node.children.iter().position(|it| it.is("figure")).unwrap_or(0)] } else { node };
         if !figure.is("figure") {
@@ -275,7 +282,7 @@ impl<'a> Question<'a> {
 
     fn time_key(&mut self, node: &'a Node) -> Lowered<Expression> {
         let unit = node.child("unit").unwrap_or(node);
-        let date = node.child("date").and_then(|it| it.referent()?.value.clone()).unwrap_or_else(|| self.date());
+        let date = node.child("date").and_then(Node::referent).map_or_else(|| self.date(), |it| self.date_of(it));
         let clock = self.context.vocabulary.referents.iter().find(|it| it.role == ColumnRole::TimeOfDay);
         let part = |part| Expression::Part(part, date.clone().into());
         Ok(match grain_of(unit) {

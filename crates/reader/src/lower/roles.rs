@@ -24,6 +24,10 @@ impl<'a> Question<'a> {
 
     /// "Which is higher" and "high salary" put in order, and "who" and "when" name what.
     fn settle_comparatives(&mut self) {
+        let is_level = self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level && it.metric.is_some()));
+        if let Some(latest) = self.rank.take_if(|rank| is_level && rank.node.is("dated") && rank.descending) {
+            self.cues.push(latest.node);
+        }
         let is_of_periods = self.periods.len() > 1;
         if let Some(node) = self.take("more").or_else(|| self.take("less")).or_else(|| self.take("degree")) {
             if is_of_periods {
@@ -35,7 +39,8 @@ impl<'a> Question<'a> {
                 let descending = node.is_any(&["more", "high"]);
                 self.rank = Some(Rank { node, descending, count, is_nth: false, is_sort, by, most: None });
                 if node.is("degree") && count.is_none() {
-                    self.ask(1, message!("reader.no_bound_said", words = self.written(node)));
+                    let question = message!("reader.no_bound_said", words = self.written(node));
+                    self.fork(1, (!self.catalog.drafted || self.figures.len() > 1).then_some(question));
                 }
             } else {
                 self.cues.push(node);
@@ -160,14 +165,17 @@ impl<'a> Question<'a> {
         let is_listed = thing_first.is_some_and(|it| !it.node.is("event") && (self.says("owning") || !it.node.is("thing") && !self.figures.is_empty() && self.groups.is_empty() && !self.figures.iter().any(Figure::is_count) && self.figures[0].adds_up));
         let is_in_plural = self.thing.as_ref().is_some_and(|it| thing_first.is_some() || it.node.lead.is_empty() || self.rank.as_ref().is_some_and(|rank| rank.count.is_some() || rank.is_sort));
         let is_spread = self.thing.as_ref().is_some_and(|it| !it.node.is("event") && self.cue("separately").is_some());
-        if self.subjects.is_empty() && (is_ranked && is_in_plural || is_tested || is_listed || is_spread) {
+        let is_after_bound = !self.limits.is_empty() && self.figures.is_empty() && self.groups.is_empty() && self.cue("share").is_none() && self.thing.as_ref().is_some_and(|it| it.node.follows(&["mark"]));
+        let is_other = self.is_follow_up && self.figures.is_empty() && self.tests.is_empty() && self.thing.as_ref().is_some_and(|it| !it.node.is("event"));
+        if self.subjects.is_empty() && (is_ranked && is_in_plural || is_tested || is_listed || is_spread || is_after_bound || is_other) {
             self.subjects.extend(self.thing.take());
         } else if let Some(node) = owner.filter(|it| is_ranked && self.groups.is_empty() && (!it.is("event") || self.rank.as_ref().is_some_and(|rank| rank.count.is_some()))) {
             self.subjects.push(Key { node, referent: node.referent().cloned(), marker: None, is_asked: true });
         }
         if let Some(who) = self.cue("who").filter(|it| self.subjects.is_empty() && it.tokens.start == self.tree.parts[0].tokens.start && !self.is_follow_up) {
             let referents = &self.context.vocabulary.referents;
-            let Some(person) = referents.iter().find(|it| it.is_sort("person")).cloned() else { return stuck(who) };
+            let names = referents.iter().filter(|it| it.role == ColumnRole::Label && !it.is_unique && it.kind == ReferentKind::Label && self.catalog.drafted);
+            let Some(person) = referents.iter().find(|it| it.is_sort("person")).or(names.max_by_key(|it| it.distinct)).cloned() else { return stuck(who) };
             self.assume(1);
             self.subjects.push(Key { node: who, referent: Some(person), marker: None, is_asked: true });
         }
@@ -242,7 +250,7 @@ impl<'a> Question<'a> {
         });
         let limited = self.limits.iter().find_map(|it| it.figure.clone());
         let has_pieces = !vocabulary.figures_for("pieces").is_empty();
-        let is_flagged = self.tests.iter().position(|it| it.node.tokens.start == node.tokens.end && it.node.is_any(&["flag", "happened"]) || it.head.is_none() && it.node.tokens.start == node.tokens.end && !node.is("placed"));
+        let is_flagged = self.tests.iter().position(|it| !node.is("placed") && it.node.tokens.start == node.tokens.end && it.node.is_any(&["flag", "happened"]) || it.head.is_none() && it.node.tokens.start == node.tokens.end && !node.is("placed"));
         let by = if rank.by.is_some() && !node.is("dated") {
             rank.by.take()
         } else if let Some(figure) = self.figures.iter().find(|it| !is_implied && (self.figures.len() == 1 || it.node.tokens.start < node.tokens.start)) {
@@ -256,7 +264,7 @@ impl<'a> Question<'a> {
         } else if let Some(at) = is_flagged.filter(|_| !node.is_any(&["often", "many", "placed"]) && self.tests[is_flagged.unwrap_or(0)].node.is("flag")) {
             let test = self.tests.remove(at);
             let mut rate = self.rate(test.condition, test.referent.as_ref().ok_or(Stuck::Empty)?, test.node);
-            if self.assume(2) == 1 {
+            if (self.assume(2) == 1) != self.subjects.iter().any(Key::is_time) {
                 std::mem::swap(&mut rate.measure, &mut rate.beside[0]);
             }
             Some(rate)

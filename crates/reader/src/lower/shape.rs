@@ -25,7 +25,7 @@ impl<'a> Question<'a> {
         }
         self.place_keys()?;
         self.place_time()?;
-        let share = self.take("share").or_else(|| self.take("rate"));
+        let share = self.take("share");
         match counts_groups {
             Some(members) => self.count_groups(members, share.is_some())?,
             None if let Some(share) = share => self.place_share(share)?,
@@ -44,6 +44,9 @@ impl<'a> Question<'a> {
     fn settle_extreme(&mut self) -> Lowered<()> {
         let Some(rank) = self.rank.clone().filter(|_| self.subjects.is_empty() && !self.is_follow_up) else { return Ok(()) };
         let Some(by) = rank.by.clone() else { return Ok(()) };
+        if by.row.is_none() && by.node.is("figure") && !by.is_count() && by.adds_up && rank.count.is_none() && !rank.is_sort && rank.node.tokens.end == by.node.tokens.start && self.groups.iter().any(|it| it.is_marked("by")) {
+            self.ask(1, message!("reader.which_reading"));
+        }
         let place = self.groups.iter().position(|it| it.is_marked("every")).or(self.groups.len().checked_sub(1));
         let is_said_first = rank.node.tokens.start < by.node.tokens.start && !rank.node.is("placed");
         let is_plain = by.is_bare() && rank.count.is_none() && !rank.is_sort && (is_said_first || self.groups.is_empty()) && !self.groups.iter().any(|it| it.is_marked("every"));
@@ -92,13 +95,13 @@ impl<'a> Question<'a> {
         let is_grouped = !self.groups.is_empty() || self.cue("trend").or(self.cue("change")).or(self.cue("cumulative")).is_some() || self.periods.len() > 1;
         let thing = self.thing.clone();
         let has_metric = thing.as_ref().is_some_and(|it| it.node.is("event") && it.referent.as_ref().is_some_and(|it| it.metric.is_some()));
-        let is_shown = thing.as_ref().is_some_and(|it| self.cue("show").is_some_and(|show| show.tokens.start < it.node.tokens.start) || self.cue("detail").is_some() || self.says("detail"));
+        let is_shown = thing.as_ref().is_some_and(|it| self.cue("show").or(self.cue("list")).is_some_and(|show| show.tokens.start < it.node.tokens.start) || self.cue("detail").is_some() || self.says("detail"));
         let is_tallied = self.subjects.is_empty() && !is_shown && (has_metric && !self.catalog.drafted && self.limits.is_empty() || self.tests.is_empty() && self.limits.is_empty() && thing.is_some() && !self.periods.is_empty());
         let is_event_alone = thing.is_none() && self.subjects.is_empty() && self.limits.is_empty() && !self.is_follow_up && self.tests.iter().any(|it| it.node.is_any(&["flag", "happened"])) && self.cue("which").is_none_or(|it| self.tests.iter().all(|test| test.referent.as_ref().is_none_or(|it| !matches!(it.value, Some(Expression::NamedFilter(_))))) && !it.is("who")) && self.cue("list").is_none();
         if how_many.is_some() && is_sold && self.tests.iter().any(|it| it.node.is("value")) {
             let figure = self.main_figure("pieces", node)?;
             self.figures.push(figure);
-        } else if how_many.is_none() && (self.cue("how_much").is_some() && !has_metric || self.says("spend") && self.limits.is_empty() && thing.is_none() && (self.subjects.is_empty() || is_grouped)) {
+        } else if how_many.is_none() && (self.cue("how_much").is_some() && !has_metric && (self.catalog.drafted || !self.says("spend")) || self.catalog.drafted && self.says("spend") && self.limits.is_empty() && thing.is_none() && (self.subjects.is_empty() || is_grouped)) {
             let figure = self.main_figure("takings", node)?;
             self.figures.push(figure);
         } else if let Some(much) = self.cue("how_much") {
@@ -168,7 +171,7 @@ impl<'a> Question<'a> {
                 continue;
             }
             // A test that every group must pass is no threshold.
-            let is_universal = self.groups.iter().any(|it| it.is_marked("each") || it.is_marked("every")) && (!self.subjects.is_empty() || self.figures.is_empty()) || self.says("universal") || self.phrases.iter().any(|it| it.classes.contains(&"all")) && self.cue("which").or(self.cue("list")).or(self.cue("show")).is_none();
+            let is_universal = self.groups.iter().any(|it| it.is_marked("each") || it.is_marked("every")) && (!self.subjects.is_empty() || self.figures.is_empty()) || self.says("universal") || self.phrases.iter().any(|it| it.classes.contains(&"all") && !it.classes.contains(&"some")) && self.cue("which").or(self.cue("list")).or(self.cue("show")).is_none();
             let is_of_other = self.thing.as_ref().is_some_and(|it| limit.after.is_some_and(|after| after.tokens == it.node.tokens)) && self.subjects.is_empty();
             if is_universal || limit.node.follows(&["or"]) || !has_keys && members.is_none() || is_of_other && members.is_none() || self.cue("change").or(self.cue("share").filter(|_| members.is_none())).is_some() || self.says("only") && !self.tests.is_empty() {
                 return stuck(limit.node);
@@ -204,6 +207,9 @@ impl<'a> Question<'a> {
         let noun = limit.after.and_then(|it| it.all().into_iter().find(|it| it.is("entity"))).filter(|_| !node.follows(&["comma", "only"]));
         let age = vocabulary.referents.iter().find(|it| it.kind == ReferentKind::Figure && it.says("age"));
         let is_person = noun.is_some_and(|it| it.referent().is_some_and(|it| it.is_sort("person")) || tieout_language::DICTIONARY.is(&self.context.chart.key(&it.tokens), "person"));
+        if noun.is_some_and(|it| it.is("event")) && !self.catalog.drafted {
+            return stuck(node);
+        }
         if let Some(age) = age.filter(|_| node.has("age") || is_person && !self.says("spend") && !node.has("money") && node.number().is_some_and(|it| it < 120.0)) {
             return self.named(age, node).map(Some);
         }
@@ -260,12 +266,16 @@ impl<'a> Question<'a> {
         let figures = self.figures.clone();
         for (at, figure) in figures.iter().enumerate() {
             let mut measure = figure.measure.clone();
-            let is_unsaid = figure.is_bare() && !figure.adds_up && matches!(measure, Expression::Statistic(..));
+            let is_length = figure.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Measure { adds_up: true } || it.says("duration") || it.label().ends_with("times"));
+            let is_unsaid = figure.is_bare() && (!figure.adds_up || is_length && self.catalog.drafted && self.cue("how_much").is_none() && !self.says("how_many")) && (matches!(measure, Expression::Statistic(..)) || is_length);
             let is_never_summed = figure.referent.as_ref().is_none_or(|it| matches!(it.role, ColumnRole::Rate | ColumnRole::Score) || it.says("age") || it.says("average"));
             let is_lone = self.draft.keys.is_empty() && self.tests.is_empty() && self.periods.is_empty();
             if let Some(row) = figure.row.clone().filter(|_| is_unsaid && !is_never_summed) {
-                let options = [Statistic::Average, Statistic::Sum, Statistic::Max];
-                let chosen = if is_lone { self.ask(3, message!("reader.which_figure_do_want")) } else { self.assume(3) };
+                let mut options = [Statistic::Average, Statistic::Sum, Statistic::Max];
+                if figure.adds_up && !figure.referent.as_ref().is_some_and(|it| it.says("duration") || it.label().ends_with("times")) {
+                    options.swap(0, 1);
+                }
+                let chosen = if is_lone && !figure.adds_up { self.ask(3, message!("reader.which_figure_do_want")) } else { self.assume(3) };
                 measure = of(options[chosen], row);
             }
             // "Employees and female employees": a condition before the second figure is that figure's alone.
@@ -282,8 +292,8 @@ impl<'a> Question<'a> {
             add_new(&mut self.draft.measures, [measure].into_iter().chain(figure.beside.iter().filter(|_| self.draft.compare.is_none()).cloned()));
         }
         if let Some((key, statistic)) = self.per.take() {
-            let outer = self.draft.keys.clone();
             let inner = self.key_values(&key)?;
+            let outer: Vec<_> = self.draft.keys.iter().filter(|it| !inner.contains(it)).cloned().collect();
             add_new(&mut self.draft.keys, inner);
             let measure = of(statistic, self.draft.measures[0].clone());
             self.rank.iter_mut().flat_map(|rank| &mut rank.by).for_each(|by| by.measure = measure.clone());
@@ -444,6 +454,9 @@ impl<'a> Question<'a> {
         if self.draft.bucket().is_some_and(|it| matches!(it, Expression::Bucket { grain, .. } if self.draft.keys.len() == 1 && self.is_within_one(*grain))) {
             return stuck(rank.node);
         }
+        // Rows that have none are nobody's best.
+        let unnamed = self.subjects.iter().filter_map(|it| it.referent.as_ref()).filter(|it| it.has_empty_cells && it.kind == ReferentKind::Label && self.catalog.drafted);
+        add_new(&mut self.draft.filters, unnamed.filter_map(|it| Some(super::negated(Expression::Empty(it.value.clone()?.into())))));
         let ties = count == Some(1) && (self.catalog.drafted || !per.is_empty());
         self.draft.rank = Some(Ranking { by: OrderKey { by, descending }, count, per, ties, is_nth: rank.is_nth });
         Ok(())

@@ -1,6 +1,7 @@
 //! Periods, the date that they are on, and comparisons between them.
 
-use tieout_language::{Node, ReferentKind};
+use tieout_language::{Node, Referent, ReferentKind};
+use tieout_types::names::split_column;
 use tieout_types::period::{Part, Year};
 use tieout_types::plan::{Comparison, Expression, Movement, Statistic, WindowKind};
 use tieout_types::profile::ColumnRole;
@@ -15,9 +16,24 @@ impl<'a> Question<'a> {
     pub(super) fn date(&self) -> Expression {
         let named = self.tree.parts.iter().flat_map(Node::all).filter(|it| it.is("date"));
         let is_elapsed = |node: &Node| self.tree.parts.iter().flat_map(Node::all).any(|it| matches!(it.rule, "elapsed" | "not" | "on") && it.tokens.contains(&node.tokens.start));
-        let first = named.filter(|it| !is_elapsed(it)).find_map(|it| it.referent()?.value.clone());
+        let first = named.filter(|it| !is_elapsed(it)).find_map(|it| it.referent().map(|it| self.date_of(it)));
+        // Those who left are dated by their leaving.
+        let has_left = self.tree.parts.iter().flat_map(Node::all).any(|it| it.is("flag") && it.referent().is_some_and(|it| !it.is_derived && it.says("leaving")));
+        let left = self.context.vocabulary.referents.iter().find(|it| has_left && it.kind == ReferentKind::Date && it.says("leaving"));
+        let first = first.or(left.and_then(|it| it.value.clone()));
         let first_seen = self.says("first_time").then(|| Expression::Field("first".into()));
         first_seen.or(first).unwrap_or(Expression::Time)
+    }
+
+    /// The column itself, unless it is the one that the definitions date its table by.
+    pub(super) fn date_of(&self, date: &Referent) -> Expression {
+        let is_own = self.is_tables_time(date) && self.figures.iter().all(|it| it.table == date.table && !matches!(&it.measure, Expression::Metric(name) if self.catalog.definitions.metrics[name].time.is_some()));
+        date.value.clone().filter(|_| !is_own).unwrap_or(Expression::Time)
+    }
+
+    pub(super) fn is_tables_time(&self, date: &Referent) -> bool {
+        let time = self.catalog.definitions.table(&date.table).and_then(|it| it.time.as_deref());
+        time.is_some_and(|time| split_column(time).1 == split_column(&date.name).1)
     }
 
     fn days(&self, period: &Period) -> Option<DateRange> {
@@ -32,7 +48,7 @@ impl<'a> Question<'a> {
         self.place_first_times()?;
         let date = self.date();
         let is_level = self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level && it.metric.is_some()));
-        let is_now = self.cue("now").is_some() || matches!(self.periods.as_slice(), [(Period::This(Grain::Day), _)]);
+        let is_now = self.cue("now").or(self.cue("dated")).is_some() || matches!(self.periods.as_slice(), [(Period::This(Grain::Day), _)]);
         if is_level && is_now {
             self.periods.clear();
             self.draft.period = Some((date.clone(), Period::Through(Period::This(Grain::Day).into())));
@@ -45,8 +61,10 @@ impl<'a> Question<'a> {
             self.subjects.retain(|it| !it.referent.as_ref().is_some_and(|own| is_it(&own.value) && it.node.is("date")) || self.periods.is_empty());
             if !self.periods.is_empty() {
                 self.draft.keys.retain(|key| !matches!(key, Expression::Bucket { of, grain: Grain::Day, .. } if **of == date && date != Expression::Time) || self.groups.iter().any(|it| it.is_time() || it.node.is("date")));
-                self.tests.retain(|test| !(test.node.is("happened") && test.referent.as_ref().is_some_and(|it| is_it(&it.value))));
-            }
+                }
+            let tests = std::mem::take(&mut self.tests).into_iter();
+            let is_implied = |it: &std::rc::Rc<Referent>| self.date_of(it) == date && (!self.periods.is_empty() || !it.has_empty_cells || date == Expression::Time);
+            self.tests = tests.filter(|test| !(test.node.is("happened") && test.referent.as_ref().is_some_and(is_implied))).collect();
             self.check_date_of_stage()?;
         }
         if let Some(at_end) = self.take("at_end").filter(|_| !is_level) {
@@ -61,6 +79,10 @@ impl<'a> Question<'a> {
             let grain = said.unwrap_or(grains[0]);
             self.draft.keys.insert(0, Expression::Bucket { of: date.clone().into(), grain, fiscal: false });
             self.cues.retain(|cue| !cue.is("change") || cue.is("relative"));
+        }
+        // "Break revenue down"
+        if self.cue("breakdown").is_some() {
+            self.cues.retain(|cue| self.context.chart.key(&cue.tokens) != "down");
         }
         let mut period = self.place_periods(&date)?;
         let (why, change) = (self.take("why"), self.take("change").or_else(|| self.take("more")).or_else(|| self.take("less")));
@@ -143,7 +165,7 @@ impl<'a> Question<'a> {
             return if self.periods.is_empty() { Ok(Some(periods[chosen].clone())) } else { stuck(vague) };
         }
         let mut periods = self.periods.clone();
-        periods.dedup_by(|a, b| a.0 == b.0);
+        periods.dedup_by(|a, b| a.0 == b.0 && self.cue("compare").is_none());
         // In "March, April and May 2025" the year is that of them all.
         let year = periods.last().and_then(|(it, node)| if let Period::Part(_, year) = it { Some(*year).filter(|_| node.follows(&["and", "or"])) } else { None });
         for (period, node) in &mut periods {
@@ -230,7 +252,7 @@ impl<'a> Question<'a> {
             time.is_some_and(|time| tieout_headers::words(time).iter().any(|word| tieout_language::DICTIONARY.is(word, "starting")))
         };
         let counts_people = self.figures.iter().find(|it| it.counted.as_ref().is_some_and(|it| it.kind == ReferentKind::Thing && it.is_sort("person") && is_dated_by_start(&it.table)));
-        if counts_people.is_some() && self.date() == Expression::Time && !self.says("joining") && self.cue("at_end").is_none() && !self.phrases.iter().any(|it| self.context.chart.key(&it.tokens).split(' ').any(|word| tieout_language::DICTIONARY.is(word, "starting"))) {
+        if counts_people.is_some() && self.tests.iter().all(|it| !it.node.is("happened")) && self.tree.parts.iter().all(|it| !it.has("happened")) && self.date() == Expression::Time && !self.says("joining") && self.cue("at_end").is_none() && !self.phrases.iter().any(|it| self.context.chart.key(&it.tokens).split(' ').any(|word| tieout_language::DICTIONARY.is(word, "starting"))) {
             self.ask(1, message!("reader.period_is_on_other_date"));
         }
         Ok(())

@@ -93,6 +93,11 @@ fn english() {
 }
 
 #[test]
+fn steps() {
+    run(include_str!("cases/steps.txt"));
+}
+
+#[test]
 fn chinese() {
     run(include_str!("cases/chinese.txt"));
 }
