@@ -48,7 +48,9 @@ impl Answering<'_> {
                 self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader), plan, notes)
                     .await
             }
-            Reading::Sql => self.run(AuthoredQuery::new(question, PlanOrSql::Sql(question.into()), Author::Editor)).await,
+            Reading::Sql => {
+                self.run(AuthoredQuery::new(question, PlanOrSql::Sql(question.into()), Author::Editor)).await
+            }
             Reading::Saved { index, stale } => self.run_saved(question, index, stale).await,
             Reading::Overview => self.overview(question).await,
             Reading::How => Ok(self.how(question, conversation.last_work.as_ref())),

@@ -6,8 +6,8 @@ use tieout_reader::Reading;
 use tieout_semantic::{Compiled, PlanError, PlanErrorKind};
 use tieout_types::plan::{Comparison, Expression, Step};
 use tieout_types::{
-    Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding,
-    Pipeline, PlanOrSql, Query, Sentence, Stage, Status, message,
+    Answer, Ask, Audit, Author, AuthoredQuery, Check, CheckName, Choice, Failure, FailureKind, Finding, Pipeline,
+    PlanOrSql, Query, Sentence, Stage, Status, message,
 };
 
 use crate::analyst::Answering;
@@ -35,7 +35,8 @@ impl Answering<'_> {
                 _ => Err(plan_failure(error)),
             };
         }
-        let lists = plan.expressions().filter_map(|part| if let Expression::OneOf(_, all) = part { Some(all) } else { None });
+        let lists =
+            plan.expressions().filter_map(|part| if let Expression::OneOf(_, all) = part { Some(all) } else { None });
         let values: Vec<_> = lists.flatten().map(String::as_str).collect();
         if values.is_empty() {
             return self.run_plan(recipe, plan.clone(), Vec::new()).await;

@@ -65,22 +65,39 @@ impl<'a> Chart<'a> {
         (0..terms.len()).for_each(|start| chart.fill(start, &terms, vocabulary));
         chart.mend_slips(&terms, vocabulary);
         // "At least" is never "at" and "least".
-        let is_fixed = |it: &&Rc<Phrase>| ["bound", "or_more", "selling", "splitting", "beyond", "kind_of"].iter().any(|class| it.classes.contains(class));
+        let is_fixed = |it: &&Rc<Phrase>| {
+            ["bound", "or_more", "selling", "splitting", "beyond", "kind_of", "joining"]
+                .iter()
+                .any(|class| it.classes.contains(class))
+        };
         for tokens in chart.phrases.iter().flatten().filter(is_fixed).map(|it| it.tokens.clone()).collect::<Vec<_>>() {
             let is_inside = |it: &Phrase| it.tokens.start > tokens.start || it.tokens.end < tokens.end;
-            chart.phrases[tokens.clone()].iter_mut().for_each(|own| own.retain(|it| !is_inside(it) || it.tokens.end > tokens.end && it.cost < LACKS_NOTHING));
+            chart.phrases[tokens.clone()].iter_mut().for_each(|own| {
+                own.retain(|it| !is_inside(it) || it.tokens.end > tokens.end && it.cost < LACKS_NOTHING)
+            });
         }
         chart
     }
 
     /// Of the columns that hold a value, keeps the likeliest. One that `is_in_use` is the likeliest.
     pub fn settle_values(&mut self, is_in_use: impl Fn(&Referent) -> bool) {
-        let rank = |it: &Phrase| if let Sense::Values(referent, _) = &it.sense { Some((!is_in_use(referent), it.cost)) } else { None };
+        let rank = |it: &Phrase| {
+            if let Sense::Values(referent, _) = &it.sense { Some((!is_in_use(referent), it.cost)) } else { None }
+        };
         for own in &mut self.phrases {
             let all = own.clone();
-            let is_value = |tokens: &Range<usize>| all.iter().any(|it| it.tokens == *tokens && rank(it).is_some_and(|(_, cost)| cost < 12));
+            let is_value = |tokens: &Range<usize>| {
+                all.iter().any(|it| it.tokens == *tokens && rank(it).is_some_and(|(_, cost)| cost < 12))
+            };
             own.retain(|it| !(it.is_assumed && matches!(it.sense, Sense::Name(_)) && is_value(&it.tokens)));
-            own.retain(|it| rank(it).is_none_or(|own| all.iter().filter(|other| other.tokens == it.tokens).filter_map(|it| rank(it)).all(|other| own <= other)));
+            own.retain(|it| {
+                rank(it).is_none_or(|own| {
+                    all.iter()
+                        .filter(|other| other.tokens == it.tokens)
+                        .filter_map(|it| rank(it))
+                        .all(|other| own <= other)
+                })
+            });
         }
     }
 
@@ -106,7 +123,9 @@ impl<'a> Chart<'a> {
     pub fn paths(&self, most: usize) -> Vec<(u32, Vec<Rc<Phrase>>)> {
         let count = self.tokens.len();
         let mut phrases = self.phrases.clone();
-        for (start, own) in phrases.iter_mut().enumerate().filter(|(at, own)| own.iter().all(|it| it.tokens.end > at + 1)) {
+        for (start, own) in
+            phrases.iter_mut().enumerate().filter(|(at, own)| own.iter().all(|it| it.tokens.end > at + 1))
+        {
             let (tokens, classes) = (start..start + 1, vec!["unknown"]);
             own.push(Phrase { tokens, sense: Sense::Unknown, classes, cost: UNKNOWN, is_assumed: false }.into());
         }
@@ -146,7 +165,8 @@ impl<'a> Chart<'a> {
         let mut found: Vec<(Range<usize>, Paraphrase)> = Vec::new();
         for start in 0..self.tokens.len() {
             let paraphrase = |tokens: Range<usize>| {
-                let covers = |it: &&Rc<Phrase>| it.tokens.end >= tokens.end && it.cost < ASSUMED && it.sense != Sense::Word;
+                let covers =
+                    |it: &&Rc<Phrase>| it.tokens.end >= tokens.end && it.cost < ASSUMED && it.sense != Sense::Word;
                 let is_named = self.phrases[..=start].iter().flatten().any(|it| covers(&it));
                 let paraphrase = match vocabulary.words.get(&self.key(&tokens)) {
                     Some(words) if words.is_empty() || vocabulary.named(words).is_some() => return None,
@@ -192,7 +212,8 @@ impl<'a> Chart<'a> {
         periods.dedup();
         let is_minus = ahead[0].text == "-" && !self.text[..ahead[0].span.start].ends_with(char::is_alphanumeric);
         let touches = ahead.get(1).is_some_and(|next| next.span.start == ahead[0].span.end);
-        let negative = number_at(&ahead[1..]).filter(|_| is_minus && touches).map(|(number, length)| (-number, length + 1));
+        let negative =
+            number_at(&ahead[1..]).filter(|_| is_minus && touches).map(|(number, length)| (-number, length + 1));
         let is_quote = |token: &Token| matches!(token.text.as_str(), "\"" | "'" | "“" | "”" | "「" | "」");
         let quoted = ahead.iter().skip(2).position(is_quote).filter(|_| is_quote(&ahead[0]) && touches);
         let number = negative.or(number_at(ahead));
@@ -204,18 +225,45 @@ impl<'a> Chart<'a> {
         }
         if let Some(length) = quoted {
             let text = self.written(&(start + 1..start + length + 2)).trim_end_matches(',').to_owned();
-            self.add(start..start + length + 3, Sense::Text(text), vec!["text"], QUOTED + PHRASE * length as u32, false);
+            self.add(
+                start..start + length + 3,
+                Sense::Text(text),
+                vec!["text"],
+                QUOTED + PHRASE * length as u32,
+                false,
+            );
         }
     }
 
     fn add_word(&mut self, tokens: Range<usize>, key: &str, extra: u32) {
-        const OF_NAMES: [&str; 21] = [
-            "row_noun", "record", "person", "anybody", "event", "goods", "minor", "link", "identifying", "counting",
-            "dating", "takings", "pieces", "leaving", "staying", "starting", "birth", "tenure", "unwelcome", "male",
+        const OF_NAMES: [&str; 22] = [
+            "span",
+            "row_noun",
+            "record",
+            "person",
+            "anybody",
+            "event",
+            "goods",
+            "minor",
+            "link",
+            "identifying",
+            "counting",
+            "dating",
+            "takings",
+            "pieces",
+            "leaving",
+            "staying",
+            "starting",
+            "birth",
+            "tenure",
+            "unwelcome",
+            "male",
             "female",
         ];
         let classes: Vec<_> = DICTIONARY.classes(key).iter().copied().filter(|it| !OF_NAMES.contains(it)).collect();
-        let leans = |class: &&str| matches!(*class, "suffix" | "worth" | "band" | "classifying" | "age" | "duration" | "name_word");
+        let leans = |class: &&str| {
+            matches!(*class, "suffix" | "worth" | "band" | "classifying" | "age" | "duration" | "name_word")
+        };
         let cost = match classes.as_slice() {
             [] => return,
             all if all.iter().all(leans) => IDLE + 2,
@@ -230,7 +278,9 @@ impl<'a> Chart<'a> {
     fn add_names(&mut self, tokens: Range<usize>, key: &str, terms: &[Term], vocabulary: &Vocabulary, extra: u32) {
         let own = self.tokens[tokens.clone()].to_vec();
         let is_link = |token: &Token| DICTIONARY.is(&token.text, "link");
-        let is_inner = |token: &Token| is_content(token) || matches!(token.text.as_str(), "-" | "'s" | "(" | ")" | "/" | "." | "&");
+        let is_inner = |token: &Token| {
+            is_content(token) || matches!(token.text.as_str(), "-" | "'s" | "(" | ")" | "/" | "." | "&")
+        };
         let (first, last) = (&own[0], &own[own.len() - 1]);
         if !own.iter().all(is_inner) || !is_content(first) || !is_content(last) {
             return;
@@ -248,23 +298,39 @@ impl<'a> Chart<'a> {
         for (referent, cost) in vocabulary.fits(&asked, key, terms) {
             let is_spelled = referent.phrases.iter().any(|it| it.replace(' ', "").eq_ignore_ascii_case(&letters));
             let is_noun = matches!(referent.kind, ReferentKind::Label | ReferentKind::Thing);
-            let is_done = referent.phrases.iter().any(|it| it.split(' ').any(|word| word.ends_with("ed") || word == "sold"));
+            let is_done =
+                referent.phrases.iter().any(|it| it.split(' ').any(|word| word.ends_with("ed") || word == "sold"));
             let is_far = cost >= ASSUMED && (asked.len() > 1 && has_links || is_verb && is_noun);
             // "Sales per customer" is not the column "customer sales".
             let is_apart = has_links && own.iter().any(|it| ["per", "for", "in", "to"].contains(&it.text.as_str()));
-            let is_apart = is_apart && !referent.phrases.iter().any(|it| it.split(' ').any(|word| DICTIONARY.is(word, "link")));
-            let is_loose = is_loose || referent.kind == ReferentKind::Date && classes.contains(&"row_noun") && referent.says("dating") && !referent.has_empty_cells;
+            let is_apart =
+                is_apart && !referent.phrases.iter().any(|it| it.split(' ').any(|word| DICTIONARY.is(word, "link")));
+            let is_loose = is_loose
+                || referent.kind == ReferentKind::Date
+                    && classes.contains(&"row_noun")
+                    && referent.says("dating")
+                    && !referent.has_empty_cells;
             // The grammar counts things itself, and "average orders" is no average order value.
-            let counts_thing = referent.is_count && vocabulary.catalog.drafted && DICTIONARY.is(&first.text, "counting") && vocabulary.thing(&referent.table).is_some_and(|it| it.metric == referent.metric);
-            let is_of_several = cost > 3 && asked.len() > 1 && !referent.is_count && last.text.ends_with('s') && DICTIONARY.is(&last.text, "event") && !DICTIONARY.is(&last.text, "takings");
+            let counts_thing = referent.is_count
+                && vocabulary.catalog.drafted
+                && DICTIONARY.is(&first.text, "counting")
+                && vocabulary.thing(&referent.table).is_some_and(|it| it.metric == referent.metric);
+            let is_of_several = cost > 3
+                && asked.len() > 1
+                && !referent.is_count
+                && last.text.ends_with('s')
+                && DICTIONARY.is(&last.text, "event")
+                && !DICTIONARY.is(&last.text, "takings");
             if counts_thing || is_of_several {
                 continue;
             }
-            if !is_spelled && (is_loose || is_far || is_apart || is_deed && !is_done || is_verb && is_noun && cost > 0) {
+            if !is_spelled && (is_loose || is_far || is_apart || is_deed && !is_done || is_verb && is_noun && cost > 0)
+            {
                 continue;
             }
             let is_assumed = cost + extra >= ASSUMED;
-            let cost = if asked.len() > 1 && is_assumed && first.kind != TokenKind::Han { cost + PHRASE / 2 } else { cost };
+            let cost =
+                if asked.len() > 1 && is_assumed && first.kind != TokenKind::Han { cost + PHRASE / 2 } else { cost };
             self.add_name(tokens.clone(), referent, cost + extra + if shapes { 5 } else { 0 }, is_assumed);
         }
     }
@@ -273,7 +339,9 @@ impl<'a> Chart<'a> {
         let key = self.key(&tokens);
         let is_entity = referent.kind == ReferentKind::Thing
             || referent.kind == ReferentKind::Label
-                && (referent.is_id() || referent.key.is_some() || ["person", "event", "goods"].iter().any(|it| referent.is_sort(it)));
+                && (referent.is_id()
+                    || referent.key.is_some()
+                    || ["person", "event", "goods"].iter().any(|it| referent.is_sort(it)));
         let is_date = referent.kind == ReferentKind::Date;
         let says_date = key.split(' ').any(|word| DICTIONARY.is(word, "dating")) || key.ends_with(['期', '间']);
         let is_figure = referent.kind == ReferentKind::Figure;
@@ -288,7 +356,11 @@ impl<'a> Chart<'a> {
             (kind, true),
             ("entity", is_entity),
             ("id", referent.is_id() || referent.key.is_some()),
-            ("tallied", is_figure && referent.metric.is_none() && referent.role != ColumnRole::Amount && referent.adds_up() || is_figure && referent.says("counting") && referent.value.is_some()),
+            (
+                "tallied",
+                is_figure && referent.metric.is_none() && referent.role != ColumnRole::Amount && referent.adds_up()
+                    || is_figure && referent.says("counting") && referent.value.is_some(),
+            ),
             ("event", is_entity && (DICTIONARY.is(&key, "event") || referent.is_sort("event"))),
             ("plural", tieout_headers::singular(&key) != key || key == "children" || DICTIONARY.is(&key, "anybody")),
             ("happened", is_date && !says_date),
@@ -308,7 +380,12 @@ impl<'a> Chart<'a> {
     }
 
     /// Where several columns hold the value, one that the question names beside it comes first, and then the plainest.
-    pub fn add_values(&mut self, tokens: Range<usize>, found: Vec<(Rc<Referent>, Vec<String>)>, vocabulary: &Vocabulary) {
+    pub fn add_values(
+        &mut self,
+        tokens: Range<usize>,
+        found: Vec<(Rc<Referent>, Vec<String>)>,
+        vocabulary: &Vocabulary,
+    ) {
         if found.is_empty() {
             return;
         }
@@ -317,30 +394,47 @@ impl<'a> Chart<'a> {
         let is_word = self.senses(&tokens).any(|it| it.sense == Sense::Word);
         let is_idle = classes.contains(&"idle") && !classes.contains(&"preposition");
         let is_marked = tokens.start > 0 && written.starts_with(char::is_uppercase) && written != "I";
-        let is_small = is_word && !is_idle || written.len() == 1 || number_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len());
-        let stems = |range: Range<usize>| -> Vec<String> { self.tokens[range].iter().map(|it| Term::of(&it.text).stem).collect() };
-        let near = [stems(tokens.start.saturating_sub(3)..tokens.start), stems(tokens.end..self.tokens.len().min(tokens.end + 1))].concat();
+        let is_small = is_word && !is_idle
+            || written.len() == 1
+            || number_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len());
+        let stems = |range: Range<usize>| -> Vec<String> {
+            self.tokens[range].iter().map(|it| Term::of(&it.text).stem).collect()
+        };
+        let near = [
+            stems(tokens.start.saturating_sub(3)..tokens.start),
+            stems(tokens.end..self.tokens.len().min(tokens.end + 1)),
+        ]
+        .concat();
         let anywhere = stems(0..self.tokens.len());
         let is_among = |referent: &Referent, stems: &[String]| {
             let mut names = referent.phrases.clone();
             if let Some(Expression::Dimension(name)) = &referent.value {
                 let via = vocabulary.catalog.definitions.dimensions[name].via.iter();
-                let owners: Vec<_> = via.filter_map(|table| vocabulary.thing(table)).flat_map(|it| it.phrases.clone()).collect();
+                let owners: Vec<_> =
+                    via.filter_map(|table| vocabulary.thing(table)).flat_map(|it| it.phrases.clone()).collect();
                 names = if owners.is_empty() { names } else { owners };
             }
             names.iter().any(|name| value_key(&tokenize(name)).split(' ').all(|word| stems.iter().any(|it| it == word)))
         };
         let is_plainest = |referent: &Referent| {
-            let extends = |other: &Referent| referent.phrases.iter().any(|own| other.label().ends_with(&format!(" {own}")));
+            let extends =
+                |other: &Referent| referent.phrases.iter().any(|own| other.label().ends_with(&format!(" {own}")));
             found.iter().all(|(other, _)| other.name == referent.name || extends(other))
         };
         let mut phrases = Vec::new();
         for (referent, values) in &found {
             let is_beside = is_among(referent, &near);
-            let place = if is_beside { 0 } else { 4 - 2 * u32::from(is_plainest(referent) || is_among(referent, &anywhere)) };
-            let is_taken = self.senses(&tokens).any(|it| matches!(it.sense, Sense::Name(_)) && it.cost == 0 && !vocabulary.catalog.drafted && !is_marked);
-            let is_taken = is_taken || period_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len()) && vocabulary.referents.iter().any(|it| it.kind == ReferentKind::Date);
-            if !is_beside && (is_taken || is_small && !is_marked && (written.len() < 3 || classes.contains(&"preposition"))) {
+            let place =
+                if is_beside { 0 } else { 4 - 2 * u32::from(is_plainest(referent) || is_among(referent, &anywhere)) };
+            let is_taken = self.senses(&tokens).any(|it| {
+                matches!(it.sense, Sense::Name(_)) && it.cost == 0 && !vocabulary.catalog.drafted && !is_marked
+            });
+            let is_taken = is_taken
+                || period_at(&self.tokens[tokens.clone()]).is_some_and(|it| it.1 == tokens.len())
+                    && vocabulary.referents.iter().any(|it| it.kind == ReferentKind::Date);
+            if !is_beside
+                && (is_taken || is_small && !is_marked && (written.len() < 3 || classes.contains(&"preposition")))
+            {
                 continue;
             }
             let is_spelled = values.iter().any(|value| value.trim().eq_ignore_ascii_case(written));
@@ -358,9 +452,15 @@ impl<'a> Chart<'a> {
     fn mend_slips(&mut self, terms: &[Term], vocabulary: &Vocabulary) {
         for at in 0..terms.len() {
             let word = self.tokens[at].text.clone();
-            let is_covered = self.phrases[..=at].iter().flatten().any(|it| it.tokens.end > at && !matches!(it.sense, Sense::Text(_)));
+            let is_covered = self.phrases[..=at]
+                .iter()
+                .flatten()
+                .any(|it| it.tokens.end > at && !matches!(it.sense, Sense::Text(_)));
             let is_unnamed = DICTIONARY.is(&word, "pieces") && !vocabulary.knows(&terms[at]);
-            if word.len() < 5 || !word.is_ascii() || (is_covered || !DICTIONARY.classes(&word).is_empty()) && !is_unnamed {
+            if word.len() < 5
+                || !word.is_ascii()
+                || (is_covered || !DICTIONARY.classes(&word).is_empty()) && !is_unnamed
+            {
                 continue;
             }
             let slips = if word.len() < 9 { 1 } else { 2 };
@@ -370,7 +470,9 @@ impl<'a> Chart<'a> {
                     && [&word, &terms[at].text].iter().any(|own| strsim::osa_distance(other, own) <= slips)
             };
             let in_names = vocabulary.stems().filter(is_near).min();
-            let Some(near) = in_names.or(DICTIONARY.words().filter(is_near).min().filter(|_| !is_covered)) else { continue };
+            let Some(near) = in_names.or(DICTIONARY.words().filter(is_near).min().filter(|_| !is_covered)) else {
+                continue;
+            };
             if in_names.is_none() && near == terms[at].text {
                 continue;
             }
@@ -378,7 +480,9 @@ impl<'a> Chart<'a> {
             mended[at] = Term::of(near);
             let typed = std::mem::replace(&mut self.tokens[at].text, near.to_owned());
             let before: Vec<usize> = self.phrases.iter().map(Vec::len).collect();
-            for tokens in (at.saturating_sub(4)..=at).flat_map(|start| (at + 1..=terms.len().min(at + 3)).map(move |end| start..end)) {
+            for tokens in (at.saturating_sub(4)..=at)
+                .flat_map(|start| (at + 1..=terms.len().min(at + 3)).map(move |end| start..end))
+            {
                 let key = self.key(&tokens);
                 self.add_word(tokens.clone(), &key, SLIP);
                 self.add_names(tokens, &key, &mended, vocabulary, SLIP);

@@ -90,7 +90,8 @@ impl Referent {
         let label = self.label().to_lowercase();
         let letters: Vec<char> = label.chars().filter(|letter| !letter.is_ascii()).collect();
         let mut pairs = letters.windows(2).map(|pair| format!("{} {}", pair[0], pair[1]));
-        label.split(' ').any(|word| DICTIONARY.is(word, class) || DICTIONARY.is(&singular(word), class)) || pairs.any(|pair| DICTIONARY.is(&pair, class))
+        label.split(' ').any(|word| DICTIONARY.is(word, class) || DICTIONARY.is(&singular(word), class))
+            || pairs.any(|pair| DICTIONARY.is(&pair, class))
     }
 
     /// Whether it names each `person`, `event` or piece of `goods`.
@@ -139,10 +140,11 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
             place(&owner.unwrap_or(table.clone()), &column).and_then(|at| columns[at].value.clone())
         };
         // Its own condition is SQL, so a metric that has one has no value on a row.
-        let value = self::summed(metric).filter(|_| metric.condition.is_none()).and_then(|sql| match sql.split_once('*') {
-            Some((a, b)) => Some(Expression::Multiply(column(a)?.into(), column(b)?.into())),
-            None => column(sql),
-        });
+        let value =
+            self::summed(metric).filter(|_| metric.condition.is_none()).and_then(|sql| match sql.split_once('*') {
+                Some((a, b)) => Some(Expression::Multiply(column(a)?.into(), column(b)?.into())),
+                None => column(sql),
+            });
         let is_count = metric.per.is_some() || starts_with(metric, "count(");
         let role = match metric.format {
             _ if metric.over_time == Some(OverTime::Last) => ColumnRole::Level,
@@ -155,7 +157,8 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
             _ => ColumnRole::Measure { adds_up: true },
         };
         let blank = Referent::new(name.clone(), names_of(name, &metric.synonyms), &table, ReferentKind::Figure, role);
-        all.push(Referent { value, metric: Some(name.clone()), is_count, ..blank });
+        let distinct = summed.flatten().map_or(0, |column| column.distinct);
+        all.push(Referent { value, metric: Some(name.clone()), is_count, distinct, ..blank });
     }
     let mut hidden = vec![definitions.model_sql == Some(false); columns.len()];
     let mut dimensions = Vec::new();
@@ -255,7 +258,15 @@ fn guessed_profile(Column { name, data_type }: &Column) -> ColumnProfile {
         _ => ColumnRole::Measure { adds_up: true },
     };
     let phrase = tieout_headers::words(name).join(" ");
-    ColumnProfile { name: name.clone(), phrase, role, distinct: 0, has_empty_cells: true, values: Vec::new(), spellings: Vec::new() }
+    ColumnProfile {
+        name: name.clone(),
+        phrase,
+        role,
+        distinct: 0,
+        has_empty_cells: true,
+        values: Vec::new(),
+        spellings: Vec::new(),
+    }
 }
 
 fn starts_with(metric: &Metric, call: &str) -> bool {
@@ -289,7 +300,8 @@ fn table_of(metric: &Metric, catalog: &Catalog) -> String {
 /// Customers are counted by their id, and shown by their name.
 fn give_names_their_ids(columns: &mut [Referent]) {
     let subject_of = |it: &Referent| (it.table.clone(), subject(it.label()));
-    let ids: HashMap<_, _> = columns.iter().filter(|it| it.is_id()).map(|it| (subject_of(it), it.value.clone())).collect();
+    let ids: HashMap<_, _> =
+        columns.iter().filter(|it| it.is_id()).map(|it| (subject_of(it), it.value.clone())).collect();
     for column in columns.iter_mut().filter(|it| it.kind == ReferentKind::Label && !it.is_id()) {
         column.key = ids.get(&subject_of(column)).cloned().flatten();
     }
@@ -314,9 +326,16 @@ fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catal
         let first = it.label().split(' ').next().unwrap_or_default();
         it.says("name_word") && names_rows(it) && (is_noun(first) || ["name", "full"].contains(&first))
     };
-    let is_other_name = |it: &Referent| !it.is_id() && names_rows(it) && rows > 0 && (it.phrases.iter().any(|it| is_noun(it)) || it.label().ends_with(" name") && it.distinct * 10 > rows * 9);
-    let called_so = called_so.filter(|&at| !columns[at].is_id() || !own().any(|(_, it)| is_name(it) || is_other_name(it)));
-    let named = called_so.or(own().find(|(_, it)| is_name(it)).or(own().find(|(_, it)| is_other_name(it))).map(|(at, _)| at));
+    let is_other_name = |it: &Referent| {
+        !it.is_id()
+            && names_rows(it)
+            && rows > 0
+            && (it.phrases.iter().any(|it| is_noun(it)) || it.label().ends_with(" name") && it.distinct * 10 > rows * 9)
+    };
+    let called_so =
+        called_so.filter(|&at| !columns[at].is_id() || !own().any(|(_, it)| is_name(it) || is_other_name(it)));
+    let named =
+        called_so.or(own().find(|(_, it)| is_name(it)).or(own().find(|(_, it)| is_other_name(it))).map(|(at, _)| at));
     let value = named.and_then(|at| columns[at].value.clone()).or(key.clone());
     let mut thing = Referent::new(written(&table.name), phrases, &table.name, ReferentKind::Thing, ColumnRole::Label);
     if let Some(dimension) = called_so.map(|at| columns.remove(at)) {
@@ -361,5 +380,17 @@ fn derived(columns: &[Referent]) -> Vec<Referent> {
         Some(referent("takings", quantity, ReferentKind::Figure, ColumnRole::Amount, value))
     });
     let age = date("birth").and_then(|born| years("age", born, Expression::Today));
-    [age, date("starting").and_then(|start| years("tenure", start, end)), staying, takings].into_iter().flatten().collect()
+    let dates: Vec<_> = columns.iter().filter(|it| it.kind == ReferentKind::Date && !it.says("birth")).collect();
+    let span = dates.first().zip(dates.get(1)).filter(|(from, to)| from.table == to.table).and_then(|(from, to)| {
+        let days = Expression::Elapsed(TimeUnit::Days, from.value.clone()?.into(), to.value.clone()?.into());
+        let phrases = vec![format!("{} − {}", to.label(), from.label())];
+        Some(Referent {
+            phrases,
+            ..referent("span", from, ReferentKind::Figure, ColumnRole::Measure { adds_up: false }, days)
+        })
+    });
+    [age, span, date("starting").and_then(|start| years("tenure", start, end)), staying, takings]
+        .into_iter()
+        .flatten()
+        .collect()
 }

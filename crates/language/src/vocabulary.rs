@@ -108,7 +108,8 @@ impl<'a> Vocabulary<'a> {
             let is_gender = DICTIONARY.terms_of(referent.label()).contains("gender");
             for (words, value) in known {
                 let spelled_out = [("m", "male"), ("f", "female")].into_iter();
-                let spelled_out = spelled_out.filter(|(letter, _)| is_gender && words.trim().eq_ignore_ascii_case(letter));
+                let spelled_out =
+                    spelled_out.filter(|(letter, _)| is_gender && words.trim().eq_ignore_ascii_case(letter));
                 for words in spelled_out.map(|(_, word)| word).chain([words.as_str()]) {
                     let entry = values.entry(value_key(&tokenize(words))).or_default();
                     if !entry.contains(&(at, value.clone())) {
@@ -132,9 +133,10 @@ impl<'a> Vocabulary<'a> {
     /// The table that a question is about when it does not say.
     pub fn main_thing(&self) -> Option<&Rc<Referent>> {
         let things = self.referents.iter().filter(|it| it.kind == ReferentKind::Thing);
-        self.referents.first().and_then(|first| self.thing(&first.table).filter(|_| first.metric.is_some() && !self.catalog.drafted)).or_else(|| {
-            things.rev().max_by_key(|thing| thing.distinct)
-        })
+        self.referents
+            .first()
+            .and_then(|first| self.thing(&first.table).filter(|_| first.metric.is_some() && !self.catalog.drafted))
+            .or_else(|| things.rev().max_by_key(|thing| thing.distinct))
     }
 
     /// The figures that a class of words such as `takings` may mean, the likeliest first.
@@ -244,20 +246,27 @@ impl<'a> Vocabulary<'a> {
         let is_named = fits.iter().any(|(_, cost)| *cost < ASSUMED);
         let classes = DICTIONARY.classes(key);
         let mut more: Vec<Fit> = Vec::new();
-        for class in classes.iter().filter(|class| matches!(**class, "takings" | "pieces") && (self.catalog.drafted || !classes.contains(&"spend"))) {
+        for class in classes.iter().filter(|class| {
+            matches!(**class, "takings" | "pieces") && (self.catalog.drafted || !classes.contains(&"spend"))
+        }) {
             more.extend(self.figures_for(class).into_iter().take(3).zip(BY_ROLE..));
         }
         let derived = self.referents.iter().filter(|it| it.is_derived && it.name != "takings");
         for referent in derived.filter(|it| classes.contains(&it.name.as_str())) {
-            more.push((referent.clone(), if referent.name == "tenure" { BY_ROLE } else { 14 }));
+            more.push((
+                referent.clone(),
+                if matches!(referent.name.as_str(), "tenure" | "span") { ASSUMED } else { 14 },
+            ));
         }
         if classes.contains(&"leaving") {
-            let marks = |it: &&Rc<Referent>| matches!(it.kind, ReferentKind::Flag | ReferentKind::Date) && it.says("leaving");
+            let marks =
+                |it: &&Rc<Referent>| matches!(it.kind, ReferentKind::Flag | ReferentKind::Date) && it.says("leaving");
             let cost = |it: &Referent| if it.kind == ReferentKind::Flag { 8 } else { 9 };
             more.extend(self.referents.iter().filter(marks).map(|it| (it.clone(), cost(it))));
         }
         let is_thing = |it: &Referent| matches!(it.kind, ReferentKind::Thing | ReferentKind::Label);
-        if classes.contains(&"row_noun") && !(is_named && fits.iter().any(|(it, cost)| is_thing(it) && *cost < ASSUMED)) {
+        if classes.contains(&"row_noun") && !(is_named && fits.iter().any(|(it, cost)| is_thing(it) && *cost < ASSUMED))
+        {
             let sort = ["person", "event", "goods"].into_iter().find(|sort| classes.contains(sort));
             let alike = self.referents.iter().filter(|it| sort.is_some_and(|sort| it.is_sort(sort)));
             let cost = if classes.contains(&"anybody") { 12 } else { 26 };
@@ -291,7 +300,8 @@ impl<'a> Vocabulary<'a> {
             *cost = (*cost).min(*own);
             fits.retain(|(it, _)| it.kind != ReferentKind::Figure || it.name != count.name);
         }
-        let metrics: Vec<Fit> = fits.iter().filter(|(it, _)| it.kind == ReferentKind::Figure && it.metric.is_some()).cloned().collect();
+        let metrics: Vec<Fit> =
+            fits.iter().filter(|(it, _)| it.kind == ReferentKind::Figure && it.metric.is_some()).cloned().collect();
         for (referent, cost) in &mut fits {
             let is_column = referent.kind == ReferentKind::Figure && referent.metric.is_none();
             let ties = metrics.iter().any(|(_, own)| own == cost);
@@ -301,20 +311,46 @@ impl<'a> Vocabulary<'a> {
                 _ => *cost += u32::from(ties && (referent.metric.is_none() || referent.kind == ReferentKind::Thing)),
             }
         }
+        // Where each row has a count of patients, the rows are not the patients.
+        let has_count = fits.iter().any(|(it, cost)| {
+            it.kind == ReferentKind::Figure && !it.is_count && it.says("counting") && it.distinct > 1 && *cost < ASSUMED
+        });
+        let dimension = fits
+            .iter()
+            .find(|(it, _)| {
+                it.kind == ReferentKind::Label
+                    && !self.catalog.drafted
+                    && matches!(it.value, Some(Expression::Dimension(_)))
+            })
+            .map(|it| it.1);
+        for (_, cost) in fits.iter_mut().filter(|(it, _)| it.kind == ReferentKind::Thing) {
+            *cost = if has_count { (*cost).max(ASSUMED - 1) } else { *cost + u32::from(dimension == Some(*cost)) };
+        }
         fits.sort_by_key(|(it, cost)| (*cost, it.kind != ReferentKind::Thing, it.kind == ReferentKind::Date));
         // Where words have a sure meaning, a question that fails with it is not tried with a far-fetched one.
         if let Some((best, least)) = fits.first().cloned().filter(|(_, cost)| *cost < ASSUMED) {
             let thing = fits.iter().find(|(it, cost)| it.kind == ReferentKind::Thing && *cost < ASSUMED).cloned();
             fits.retain(|(it, cost)| match it.kind {
                 ReferentKind::Thing => *cost < ASSUMED || best.role == ColumnRole::Amount && self.catalog.drafted,
-                ReferentKind::Date => best.kind == ReferentKind::Date && *cost < ASSUMED || best.kind == ReferentKind::Label && least > 3,
-                ReferentKind::Label if thing.as_ref().is_some_and(|(own, _)| it.is_id() || it.value == own.value) => false,
-                ReferentKind::Figure if best.kind == ReferentKind::Thing => *cost < ASSUMED || self.catalog.drafted && it.role == ColumnRole::Amount,
+                ReferentKind::Date => {
+                    best.kind == ReferentKind::Date && *cost < ASSUMED || best.kind == ReferentKind::Label && least > 3
+                }
+                ReferentKind::Label if thing.as_ref().is_some_and(|(own, _)| it.is_id() || it.value == own.value) => {
+                    false
+                }
+                ReferentKind::Figure if best.kind == ReferentKind::Thing => {
+                    *cost < ASSUMED || self.catalog.drafted && it.role == ColumnRole::Amount
+                }
                 _ => *cost < ASSUMED,
             });
         }
         let mut seen = Vec::new();
-        fits.retain(|(it, _)| !seen.contains(&(it.name.clone(), it.kind)) && { seen.push((it.name.clone(), it.kind)); true });
+        fits.retain(|(it, _)| {
+            !seen.contains(&(it.name.clone(), it.kind)) && {
+                seen.push((it.name.clone(), it.kind));
+                true
+            }
+        });
         fits.truncate(6);
         fits
     }
@@ -322,7 +358,8 @@ impl<'a> Vocabulary<'a> {
 
 /// Chinese marks no word ends, so a part of a name is its start or its end.
 fn han_cost(name: &str, key: &str, context: &[Term]) -> Option<u32> {
-    let (rest, has_head) = name.strip_suffix(key).map(|it| (it, true)).or(name.strip_prefix(key).map(|it| (it, false)))?;
+    let (rest, has_head) =
+        name.strip_suffix(key).map(|it| (it, true)).or(name.strip_prefix(key).map(|it| (it, false)))?;
     let rest = rest.trim();
     let is_elsewhere = joined(context, |term| &term.text).contains(rest) && rest.contains(' ');
     Some(match rest {

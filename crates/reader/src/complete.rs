@@ -59,10 +59,7 @@ pub fn complete(text: &str, catalog: &Catalog) -> Vec<Completion> {
     }
     // After "by", a dimension is the likeliest.
     let follows_by = |start: usize| {
-        tokens
-            .iter()
-            .rfind(|token| token.span.end <= start)
-            .is_some_and(|token| DICTIONARY.is(&token.text, "by"))
+        tokens.iter().rfind(|token| token.span.end <= start).is_some_and(|token| DICTIONARY.is(&token.text, "by"))
     };
     completions.sort_by_key(|found| {
         !(matches!(found.meaning, Meaning::Dimension(_)) && follows_by(found.text.len() - found.label.len()))
@@ -76,7 +73,9 @@ pub async fn complete_values(text: &str, catalog: &Catalog, worker: &dyn Worker)
     let vocabulary = Vocabulary::of(catalog);
     let chart = Chart::new(text, &vocabulary);
     let path = chart.best_path();
-    let is_open = |phrase: &&std::rc::Rc<Phrase>| matches!(phrase.sense, Sense::Unknown | Sense::Number(_)) || phrase.classes.contains(&"slip");
+    let is_open = |phrase: &&std::rc::Rc<Phrase>| {
+        matches!(phrase.sense, Sense::Unknown | Sense::Number(_)) || phrase.classes.contains(&"slip")
+    };
     let Some(first) = path.iter().rev().take(MAX_TYPED_TOKENS).take_while(is_open).last() else {
         return Ok(Vec::new());
     };

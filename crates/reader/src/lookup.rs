@@ -31,7 +31,10 @@ pub(crate) fn searched<'a>(vocabulary: &'a Vocabulary, text: &str) -> Vec<&'a Rc
         let is_large = vocabulary.thing(&it.table).is_some_and(|thing| thing.distinct > FEW_ROWS);
         let is_wordy = matches!(it.role, ColumnRole::Label | ColumnRole::Status) && it.distinct <= FEW_ROWS;
         let is_named = it.kind == ReferentKind::Label || it.kind == ReferentKind::Thing && it.data_type.is_some();
-        is_named && it.role != ColumnRole::TimeOfDay && it.data_type.is_none_or(|it| !it.is_numeric()) && (!is_large || is_wordy || looks_like_id && it.role != ColumnRole::FreeText)
+        is_named
+            && it.role != ColumnRole::TimeOfDay
+            && it.data_type.is_none_or(|it| !it.is_numeric())
+            && (!is_large || is_wordy || looks_like_id && it.role != ColumnRole::FreeText)
     };
     let mut columns: Vec<_> = vocabulary.referents.iter().filter(is_searched).collect();
     columns.sort_by_key(|it| (it.role == ColumnRole::FreeText, it.is_id()));
@@ -40,13 +43,19 @@ pub(crate) fn searched<'a>(vocabulary: &'a Vocabulary, text: &str) -> Vec<&'a Rc
 }
 
 /// Adds the values that some words spell, and gives those that they come close to.
-pub async fn add_values(chart: &mut Chart<'_>, vocabulary: &Vocabulary<'_>, model: &Model<'_>, worker: &dyn Worker) -> Result<Vec<CloseValue>, Failure> {
+pub async fn add_values(
+    chart: &mut Chart<'_>,
+    vocabulary: &Vocabulary<'_>,
+    model: &Model<'_>,
+    worker: &dyn Worker,
+) -> Result<Vec<CloseValue>, Failure> {
     let stretches = stretches(chart);
     if stretches.is_empty() {
         return Ok(Vec::new());
     }
     let mut phrases: Vec<String> = stretches.iter().map(|(tokens, _)| chart.written(tokens).to_owned()).collect();
-    let odd: Vec<_> = phrases.iter().zip(&stretches).filter(|(_, it)| it.1).map(|(phrase, _)| phrase.as_str()).collect();
+    let odd: Vec<_> =
+        phrases.iter().zip(&stretches).filter(|(_, it)| it.1).map(|(phrase, _)| phrase.as_str()).collect();
     let mut columns = searched(vocabulary, &odd.join(" "));
     let has_odd = !odd.is_empty();
     columns.retain(|it| has_odd || it.values.is_empty());
@@ -59,14 +68,21 @@ pub async fn add_values(chart: &mut Chart<'_>, vocabulary: &Vocabulary<'_>, mode
         for (referent, matches) in columns.iter().zip(&found) {
             let (own, singular) = (&matches[at], &matches[at + stretches.len()]);
             let values = if own.same.is_empty() { &singular.same } else { &own.same };
-            let is_listed = chart.senses(tokens).any(|it| matches!(&it.sense, Sense::Values(other, _) if other.name == referent.name));
+            let is_listed = chart
+                .senses(tokens)
+                .any(|it| matches!(&it.sense, Sense::Values(other, _) if other.name == referent.name));
             if !values.is_empty() {
                 same.extend((!is_listed).then(|| ((*referent).clone(), values.clone())));
             } else if *is_odd {
                 let partial = if own.partial.is_empty() { &singular.partial } else { &own.partial };
                 let value = |values| CloseValue { tokens: tokens.clone(), referent: (*referent).clone(), values };
                 // The search lists only the first few, so more than that cannot be taken together.
-                close.extend((2..8).contains(&partial.len()).then(|| value(partial.clone())).filter(|_| vocabulary.catalog.drafted));
+                close.extend(
+                    (2..8)
+                        .contains(&partial.len())
+                        .then(|| value(partial.clone()))
+                        .filter(|_| vocabulary.catalog.drafted),
+                );
                 close.extend(partial.iter().chain(&own.near).map(|it| value(vec![it.clone()])));
             }
         }
@@ -83,28 +99,54 @@ pub async fn add_values(chart: &mut Chart<'_>, vocabulary: &Vocabulary<'_>, mode
 fn stretches(chart: &Chart) -> Vec<(Range<usize>, bool)> {
     let (path, count) = (chart.best_path(), chart.tokens.len());
     let phrase = |at: usize| path.iter().find(|it| it.tokens.contains(&at));
-    let is_unknown = |at: usize| phrase(at).is_some_and(|it| matches!(it.sense, Sense::Unknown | Sense::Text(_)) || it.classes.contains(&"slip"));
+    let is_unknown = |at: usize| {
+        phrase(at).is_some_and(|it| matches!(it.sense, Sense::Unknown | Sense::Text(_)) || it.classes.contains(&"slip"))
+    };
     let is_glue = |at: usize| {
-        let is_small = |it: &Rc<tieout_language::Phrase>| it.sense == Sense::Word && ["mark", "comma", "article", "preposition", "and", "be"].iter().any(|class| it.classes.contains(class));
+        let is_small = |it: &Rc<tieout_language::Phrase>| {
+            it.sense == Sense::Word
+                && ["mark", "comma", "article", "preposition", "and", "be"]
+                    .iter()
+                    .any(|class| it.classes.contains(class))
+        };
         chart.tokens[at].kind == TokenKind::Mark || phrase(at).is_some_and(is_small)
     };
     // A name may be made of ordinary words, and is then written with capitals or after a preposition.
     let is_marked = |at: usize| {
-        let is_word = phrase(at).is_some_and(|it| !matches!(it.sense, Sense::Values(..) | Sense::Number(_)) && !(matches!(it.sense, Sense::Name(_)) && it.tokens.len() > 1));
-        let is_capital = at > 0 && chart.written(&(at..at + 1)).starts_with(char::is_uppercase) && key_of(chart.written(&(at..at + 1))).len() > 1;
-        let is_governed = at > 0 && is_glue(at - 1) && !is_glue(at) && phrase(at).is_some_and(|it| it.sense == Sense::Word && it.classes.iter().any(|class| matches!(*class, "extreme" | "all" | "verb")));
-        is_word && (is_capital && phrase(at).is_some_and(|it| !matches!(it.sense, Sense::Period(_)) || it.tokens.len() == 1) || is_governed && chart.key(&(at - 1..at)) != "the")
+        let is_word = phrase(at).is_some_and(|it| {
+            !matches!(it.sense, Sense::Values(..) | Sense::Number(_))
+                && !(matches!(it.sense, Sense::Name(_)) && it.tokens.len() > 1)
+        });
+        let is_capital = at > 0
+            && chart.written(&(at..at + 1)).starts_with(char::is_uppercase)
+            && key_of(chart.written(&(at..at + 1))).len() > 1;
+        let is_governed = at > 0
+            && is_glue(at - 1)
+            && !is_glue(at)
+            && phrase(at).is_some_and(|it| {
+                it.sense == Sense::Word && it.classes.iter().any(|class| matches!(*class, "extreme" | "all" | "verb"))
+            });
+        is_word
+            && (is_capital
+                && phrase(at).is_some_and(|it| !matches!(it.sense, Sense::Period(_)) || it.tokens.len() == 1)
+                || is_governed && chart.key(&(at - 1..at)) != "the")
     };
-    let all = (1..=LONGEST_VALUE.min(count)).flat_map(|length| (0..=count - length).map(move |start| start..start + length));
+    let all =
+        (1..=LONGEST_VALUE.min(count)).flat_map(|length| (0..=count - length).map(move |start| start..start + length));
     let kept = all.filter_map(|tokens| {
         let ends = [tokens.start, tokens.end - 1];
         // A few characters out of an unknown Chinese word are close to all sorts of values.
-        let is_cut = |inside: usize, outside: Option<usize>| is_unknown(inside) && outside.is_some_and(|it| it < count && is_unknown(it) && chart.tokens[it].kind == TokenKind::Han);
+        let is_cut = |inside: usize, outside: Option<usize>| {
+            is_unknown(inside)
+                && outside.is_some_and(|it| it < count && is_unknown(it) && chart.tokens[it].kind == TokenKind::Han)
+        };
         let is_whole = !is_cut(ends[0], ends[0].checked_sub(1)) && !is_cut(ends[1], Some(tokens.end));
         let is_odd = tokens.clone().any(is_unknown);
         let is_mark = |at: usize| chart.tokens[at].kind == TokenKind::Mark;
-        let is_worth_it = is_odd && !(is_glue(ends[0]) && !is_marked(ends[0])) || tokens.len() <= 4 && is_marked(ends[0]);
-        (is_worth_it && !ends.into_iter().any(is_mark)).then_some((tokens, is_odd && is_whole && !ends.into_iter().any(is_glue)))
+        let is_worth_it =
+            is_odd && !(is_glue(ends[0]) && !is_marked(ends[0])) || tokens.len() <= 4 && is_marked(ends[0]);
+        (is_worth_it && !ends.into_iter().any(is_mark))
+            .then_some((tokens, is_odd && is_whole && !ends.into_iter().any(is_glue)))
     });
     kept.take(MOST_PHRASES).collect()
 }

@@ -46,6 +46,13 @@ pub(crate) fn plan_choice(label: String, plan: Pipeline) -> tieout_types::Choice
 
 /// Writes what each word means into the definitions, and asks again.
 pub(crate) fn word_choice(label: String, question: &str, words: &[(&str, &str)]) -> tieout_types::Choice {
-    let amendment = |(word, meaning): &(&str, &str)| Amendment { path: vec!["words".into(), word.to_lowercase()], value: (*meaning).into() };
-    tieout_types::Choice { label, request: Ask::Local(question.into()), amendments: words.iter().map(amendment).collect() }
+    let amendment = |(word, meaning): &(&str, &str)| Amendment {
+        path: vec!["words".into(), word.to_lowercase()],
+        value: (*meaning).into(),
+    };
+    tieout_types::Choice {
+        label,
+        request: Ask::Local(question.into()),
+        amendments: words.iter().map(amendment).collect(),
+    }
 }

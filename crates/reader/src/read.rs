@@ -14,14 +14,21 @@ use crate::{Reading, Reply, lookup, match_values, requests};
 const MAX_TOKENS: usize = 120;
 
 /// `last` is the plan of the answer before, which a follow-up changes.
-pub async fn read(text: &str, catalog: &Catalog, last: Option<&Pipeline>, worker: &dyn Worker) -> Result<Reading, Failure> {
+pub async fn read(
+    text: &str,
+    catalog: &Catalog,
+    last: Option<&Pipeline>,
+    worker: &dyn Worker,
+) -> Result<Reading, Failure> {
     let language = Language::of(text);
     if requests::is_sql(text, catalog) {
         return Ok(Reading::Sql);
     }
     let vocabulary = Vocabulary::of(catalog);
     let chart = Chart::new(text, &vocabulary);
-    let request = requests::saved(&chart, catalog).or_else(|| requests::about_itself(&chart)).or_else(|| requests::edit(&chart, catalog, language));
+    let request = requests::saved(&chart, catalog)
+        .or_else(|| requests::about_itself(&chart))
+        .or_else(|| requests::edit(&chart, catalog, language));
     if let Some(reading) = request {
         return Ok(reading);
     }
@@ -73,19 +80,32 @@ impl Reader<'_> {
                 let (words, meaning) = (chart.written(tokens), &wordings[place.min(wordings.len() - 1)]);
                 wording.replace_range(chart.span(tokens), &format!(" {meaning} "));
                 let shown = meaning.replace('_', " ");
-                let confirm = word_choice(say!(language, "reader.word_means", words, meaning = shown), text, &[(words, meaning)]);
-                assumptions.extend(is_assumed.then(|| Assumption { words: say!(language, "reader.took_as", words, meaning = shown), choices: vec![confirm] }));
+                let confirm =
+                    word_choice(say!(language, "reader.word_means", words, meaning = shown), text, &[(words, meaning)]);
+                assumptions.extend(is_assumed.then(|| Assumption {
+                    words: say!(language, "reader.took_as", words, meaning = shown),
+                    choices: vec![confirm],
+                }));
             }
             wordings.push((wording, assumptions));
         }
         wordings.push((text.to_owned(), Vec::new()));
         let (wording, assumptions) = wordings[0].clone();
-        if let Some((open, length)) = wording.find(['(', '（']).and_then(|open| Some((open, wording[open..].find([')', '）'])?))) {
+        if let Some((open, length)) =
+            wording.find(['(', '（']).and_then(|open| Some((open, wording[open..].find([')', '）'])?)))
+        {
             let (aside, after) = wording[open..].split_at(length);
             let rest = format!("{} {}", &wording[..open], after.trim_start_matches([')', '）']));
             let words = aside.trim_start_matches(['(', '（']);
-            let is_example = Chart::new(words, self.vocabulary).best_path().first().is_some_and(|it| it.classes.contains(&"aside"));
-            let confirm = Choice::new(say!(language, "reader.leave_out", words = say!(language, "reader.words", words)), Ask::Local(rest.clone()));
+            let path = Chart::new(words, self.vocabulary).best_path();
+            let narrows = path.iter().any(|it| {
+                ["number", "value", "period", "not", "only", "flag"].iter().any(|class| it.classes.contains(class))
+            });
+            let is_example = !narrows || path.first().is_some_and(|it| it.classes.contains(&"aside"));
+            let confirm = Choice::new(
+                say!(language, "reader.leave_out", words = say!(language, "reader.words", words)),
+                Ask::Local(rest.clone()),
+            );
             let assumption = Assumption { words: say!(language, "reader.left_out", words), choices: vec![confirm] };
             wordings.extend(is_example.then(|| (rest, [assumptions, vec![assumption]].concat())));
         }
@@ -95,14 +115,20 @@ impl Reader<'_> {
     async fn attempt(&self, text: &str) -> Result<Reading, Failure> {
         let (catalog, mut chart) = (self.vocabulary.catalog, Chart::new(text, self.vocabulary));
         let close = lookup::add_values(&mut chart, self.vocabulary, &self.model, self.worker).await?;
-        chart.settle_values(|it| self.last.is_some_and(|last| last.expressions().any(|part| Some(part) == it.value.as_ref())));
+        chart.settle_values(|it| {
+            self.last.is_some_and(|last| last.expressions().any(|part| Some(part) == it.value.as_ref()))
+        });
         let context = Context { chart: &chart, vocabulary: self.vocabulary, last: self.last };
         let judge = Judge { context, model: &self.model, question: self.question, language: self.language };
         Ok(match judge.decide(&close) {
-            Reading::Plan { plan, notes, assumptions } => match match_values(&plan, catalog, self.worker, self.language).await? {
-                Reading::Plan { plan, notes: more, .. } => Reading::Plan { plan, notes: [notes, more].concat(), assumptions },
-                reading => reading,
-            },
+            Reading::Plan { plan, notes, assumptions } => {
+                match match_values(&plan, catalog, self.worker, self.language).await? {
+                    Reading::Plan { plan, notes: more, .. } => {
+                        Reading::Plan { plan, notes: [notes, more].concat(), assumptions }
+                    }
+                    reading => reading,
+                }
+            }
             reading => reading,
         })
     }
@@ -111,14 +137,20 @@ impl Reader<'_> {
     async fn with_sentences(&self, chart: &Chart<'_>, reading: Reading) -> Result<Reading, Failure> {
         let (path, mut cuts) = (chart.best_path(), vec![0]);
         for (at, phrase) in path.iter().enumerate().skip(1) {
-            let is = |at: usize, class| path.get(at).is_some_and(|it| it.sense == Sense::Word && it.classes.contains(&class));
-            let asks_anew = is(at, "and") && ["which", "how_many", "how_much", "show", "filler"].iter().any(|class| is(at + 1, *class));
+            let is = |at: usize, class| {
+                path.get(at).is_some_and(|it| it.sense == Sense::Word && it.classes.contains(&class))
+            };
+            let asks_anew = is(at, "and")
+                && ["which", "how_many", "how_much", "show", "filler"].iter().any(|class| is(at + 1, *class));
             if is(at, "stop") || asks_anew || chart.key(&phrase.tokens) == "(" {
                 cuts.push(chart.span(&phrase.tokens).start);
             }
         }
         cuts.push(chart.text.len());
-        let mut parts: Vec<_> = cuts.windows(2).map(|ends| chart.text[ends[0]..ends[1]].trim_matches(|it: char| !it.is_alphanumeric())).collect();
+        let mut parts: Vec<_> = cuts
+            .windows(2)
+            .map(|ends| chart.text[ends[0]..ends[1]].trim_matches(|it: char| !it.is_alphanumeric()))
+            .collect();
         parts.retain(|part| part.len() > 8);
         let mut choices = Vec::new();
         for part in parts.iter().take(3).filter(|_| parts.len() > 1).map(|part| part.trim_start_matches("and ")) {
@@ -132,7 +164,9 @@ impl Reader<'_> {
                 reply.choices.splice(place..place, choices);
                 Reading::Open(reply)
             }
-            Reading::Unread(_) if !choices.is_empty() => Reading::Open(Reply { text: say!(self.language, "reader.one_at_a_time"), choices }),
+            Reading::Unread(_) if !choices.is_empty() => {
+                Reading::Open(Reply { text: say!(self.language, "reader.one_at_a_time"), choices })
+            }
             reading => reading,
         })
     }

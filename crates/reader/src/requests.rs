@@ -16,10 +16,17 @@ use crate::{Reading, Reply, suggestions};
 /// "Select the orders from March" is English, so a query has to name a table or be sound.
 pub fn is_sql(text: &str, catalog: &Catalog) -> bool {
     let tokens = tokenize(text);
-    let names_table = |pair: &[Token]| pair[0].text == "from" && catalog.schema.tables.iter().any(|it| text[pair[1].span.start..].trim_start_matches('"').to_lowercase().starts_with(&it.name.to_lowercase()));
+    let names_table = |pair: &[Token]| {
+        pair[0].text == "from"
+            && catalog.schema.tables.iter().any(|it| {
+                text[pair[1].span.start..].trim_start_matches('"').to_lowercase().starts_with(&it.name.to_lowercase())
+            })
+    };
     tokens.first().is_some_and(|first| ["select", "with"].contains(&first.text.as_str()))
         && tokens.iter().any(|token| token.text == "select")
-        && (tieout_sql::check(text, &catalog.schema, catalog.as_of).is_ok() || tokens.windows(2).any(names_table) && text.contains(['*', '(', '=', ',']) || text.starts_with("SELECT "))
+        && (tieout_sql::check(text, &catalog.schema, catalog.as_of).is_ok()
+            || tokens.windows(2).any(names_table) && text.contains(['*', '(', '=', ','])
+            || text.starts_with("SELECT "))
 }
 
 pub fn saved(chart: &Chart, catalog: &Catalog) -> Option<Reading> {
@@ -35,7 +42,9 @@ pub fn saved(chart: &Chart, catalog: &Catalog) -> Option<Reading> {
 
 /// How many tokens from the start are a phrase of one of the classes.
 fn length_of(tokens: &[Token], classes: &[&str]) -> Option<usize> {
-    (1..=tokens.len().min(8)).rev().find(|&length| classes.iter().any(|class| DICTIONARY.is(&key(&tokens[..length]), class)))
+    (1..=tokens.len().min(8))
+        .rev()
+        .find(|&length| classes.iter().any(|class| DICTIONARY.is(&key(&tokens[..length]), class)))
 }
 
 const MANNERS: [&str; 10] = ["filler", "show", "article", "mark", "comma", "be", "aux", "we", "list", "what"];
@@ -66,7 +75,10 @@ fn gist(tokens: &[Token]) -> Vec<String> {
 pub fn about_itself(chart: &Chart) -> Option<Reading> {
     let tokens = &chart.tokens;
     let is_only = |class| {
-        let is_it = |start: usize| length_of(&tokens[start..], &[class]).is_some_and(|length| gist(&tokens[..start]).is_empty() && gist(&tokens[start + length..]).is_empty());
+        let is_it = |start: usize| {
+            length_of(&tokens[start..], &[class])
+                .is_some_and(|length| gist(&tokens[..start]).is_empty() && gist(&tokens[start + length..]).is_empty())
+        };
         (0..tokens.len().min(6)).any(is_it)
     };
     is_only("overview").then_some(Reading::Overview).or_else(|| is_only("how").then_some(Reading::How))
@@ -100,11 +112,16 @@ pub fn edit(chart: &Chart, catalog: &Catalog, language: Language) -> Option<Read
     let ends = (start..tokens.len()).filter_map(|at| Some(at..at + length_of(&tokens[at..], classes)?));
     let to = ends.max_by_key(|it| (it.end, it.len()))?;
     let middle = start + verb.unwrap_or(0)..to.start;
-    let value = chart.text.get(chart.span(&to).end..)?.trim().trim_end_matches(['.', '!', '。']).trim_matches(['"', '“', '”']);
+    let value =
+        chart.text.get(chart.span(&to).end..)?.trim().trim_end_matches(['.', '!', '。']).trim_matches(['"', '“', '”']);
     // "Change in revenue from March to April" is a question.
-    let has_period = middle.clone().any(|at| period_at(&tokens[at..]).is_some_and(|(_, length)| at + length >= to.start));
+    let has_period =
+        middle.clone().any(|at| period_at(&tokens[at..]).is_some_and(|(_, length)| at + length >= to.start));
     let is_change = DICTIONARY.is(&tokens[start].text, "change");
-    if value.is_empty() || middle.is_empty() || is_change && (has_period || ["in", "from"].contains(&tokens[middle.start].text.as_str())) {
+    if value.is_empty()
+        || middle.is_empty()
+        || is_change && (has_period || ["in", "from"].contains(&tokens[middle.start].text.as_str()))
+    {
         return None;
     }
     let editable = editable_columns(catalog);
@@ -114,7 +131,12 @@ pub fn edit(chart: &Chart, catalog: &Catalog, language: Language) -> Option<Read
     });
     if let [(table, column, record)] = named.collect::<Vec<_>>().as_slice() {
         let (table, column) = ((*table).clone(), (*column).clone());
-        return Some(Reading::Edit(EditProposal { table, column, record: chart.written(record).into(), value: value.into() }));
+        return Some(Reading::Edit(EditProposal {
+            table,
+            column,
+            record: chart.written(record).into(),
+            value: value.into(),
+        }));
     }
     let names: Vec<_> = editable.iter().map(|(table, column, _)| format!("{table}.{column}")).collect();
     let text = match names.join(", ") {
@@ -148,10 +170,13 @@ fn editable_columns(catalog: &Catalog) -> Vec<(String, String, Vec<String>)> {
 fn record_around(chart: &Chart, middle: &Range<usize>, name: &str) -> Option<Range<usize>> {
     let is = |at: usize, class| DICTIONARY.is(&chart.tokens[at].text, class);
     let is_glue = |at: usize| {
-        let is_lower_case = chart.tokens[at].kind != TokenKind::Word || chart.written(&(at..at + 1)) == chart.tokens[at].text;
+        let is_lower_case =
+            chart.tokens[at].kind != TokenKind::Word || chart.written(&(at..at + 1)) == chart.tokens[at].text;
         is_lower_case && ["preposition", "article", "mark"].into_iter().any(|class| is(at, class))
     };
-    let trimmed = |range: Range<usize>| Some(range.clone().find(|&at| !is_glue(at))?..range.rev().find(|&at| !is(at, "mark"))? + 1);
+    let trimmed = |range: Range<usize>| {
+        Some(range.clone().find(|&at| !is_glue(at))?..range.rev().find(|&at| !is(at, "mark"))? + 1)
+    };
     let (middle, length) = (trimmed(middle.clone())?, tokenize(name).len());
     let is_name = |range: Range<usize>| singular(&key_of(name)) == singular(&chart.key(&range));
     let (start, end) = (middle.start + length, middle.end.checked_sub(length)?);

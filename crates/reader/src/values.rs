@@ -7,7 +7,9 @@ use tieout_semantic::compile::values_sql;
 use tieout_semantic::{Model, PlanError};
 use tieout_types::names::{phrase, split_column};
 use tieout_types::plan::{Expression, Step, ValueFilter};
-use tieout_types::{Catalog, Failure, FailureKind, Language, Matches, MetricPlan, Pipeline, Query, Value, ValueSearch, Worker};
+use tieout_types::{
+    Catalog, Failure, FailureKind, Language, Matches, MetricPlan, Pipeline, Query, Value, ValueSearch, Worker,
+};
 
 use crate::outcome::plan_choice;
 use crate::{Reading, Reply};
@@ -15,28 +17,46 @@ use crate::{Reading, Reply};
 const MAX_CHOICES: usize = 8;
 
 /// Gives `Reading::Plan` or `Reading::Clarify`.
-pub async fn match_values(plan: &Pipeline, catalog: &Catalog, worker: &dyn Worker, language: Language) -> Result<Reading, Failure> {
+pub async fn match_values(
+    plan: &Pipeline,
+    catalog: &Catalog,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Reading, Failure> {
     let (model, mut plan, mut notes) = (Model::of(catalog), plan.clone(), Vec::new());
     let mut lists: Vec<(Expression, Vec<String>)> = Vec::new();
     for part in plan.expressions() {
-        if let Expression::OneOf(of, values) = part && matches!(**of, Expression::Dimension(_) | Expression::Column(_)) {
-            lists.extend(Some(((**of).clone(), values.clone())).filter(|it| !lists.contains(it) && !is_listed(it, &model, catalog)));
+        if let Expression::OneOf(of, values) = part
+            && matches!(**of, Expression::Dimension(_) | Expression::Column(_))
+        {
+            lists.extend(
+                Some(((**of).clone(), values.clone()))
+                    .filter(|it| !lists.contains(it) && !is_listed(it, &model, catalog)),
+            );
         }
     }
     let declared = |of: &Expression, words: &String| {
         let Expression::Dimension(name) = of else { return None };
         let values = &catalog.definitions.dimension(name)?.1.values;
-        let is_it = |synonym: &String| tieout_headers::singular(&key_of(synonym)) == tieout_headers::singular(&key_of(words));
-        values.get_key_value(words).or_else(|| values.iter().find(|(_, synonyms)| synonyms.iter().any(is_it))).map(|it| it.0.clone())
+        let is_it =
+            |synonym: &String| tieout_headers::singular(&key_of(synonym)) == tieout_headers::singular(&key_of(words));
+        values
+            .get_key_value(words)
+            .or_else(|| values.iter().find(|(_, synonyms)| synonyms.iter().any(is_it)))
+            .map(|it| it.0.clone())
     };
-    let spelled = |(of, values): &(Expression, Vec<String>)| (of.clone(), values.iter().map(|it| declared(of, it).unwrap_or(it.clone())).collect::<Vec<_>>());
+    let spelled = |(of, values): &(Expression, Vec<String>)| {
+        (of.clone(), values.iter().map(|it| declared(of, it).unwrap_or(it.clone())).collect::<Vec<_>>())
+    };
     let found = search(&model, worker, lists.iter().map(spelled)).await?;
     for ((of, typed), found) in lists.iter().zip(found) {
         let mut values: Vec<String> = Vec::new();
         for (place, matches) in found.into_iter().enumerate() {
             let own = declared(of, &typed[place]);
             if matches.same.is_empty() && own.is_none() {
-                return ask_which(&plan, (of, typed, place), matches, &model, worker, language).await.map(Reading::Clarify);
+                return ask_which(&plan, (of, typed, place), matches, &model, worker, language)
+                    .await
+                    .map(Reading::Clarify);
             }
             if !matches.same.iter().all(|it| typed.contains(it)) {
                 notes.extend(correction(own.as_ref().unwrap_or(&typed[place]), &matches.same, language));
@@ -57,12 +77,16 @@ pub async fn match_values(plan: &Pipeline, catalog: &Catalog, worker: &dyn Worke
 /// Whether the profile shows these values to be spelled as in the data, so that no search is needed.
 fn is_listed((of, values): &(Expression, Vec<String>), model: &Model, catalog: &Catalog) -> bool {
     let (table, column) = match of {
-        Expression::Dimension(name) => model.attribute(name).map_or((None, String::new()), |it| (Some(it.table.name.clone()), it.column.map(|it| it.name.clone()).unwrap_or_default())),
+        Expression::Dimension(name) => model.attribute(name).map_or((None, String::new()), |it| {
+            (Some(it.table.name.clone()), it.column.map(|it| it.name.clone()).unwrap_or_default())
+        }),
         Expression::Column(name) => split_column(name),
         _ => return false,
     };
     let columns = catalog.profiles.iter().filter(|it| Some(&it.table) == table.as_ref()).flat_map(|it| &it.columns);
-    let is_whole = |all: &[String], value: &String| all.contains(value) && all.iter().all(|it| key_of(it) != key_of(value) || values.contains(it));
+    let is_whole = |all: &[String], value: &String| {
+        all.contains(value) && all.iter().all(|it| key_of(it) != key_of(value) || values.contains(it))
+    };
     columns.filter(|it| it.name == column).any(|it| values.iter().all(|value| is_whole(&it.values, value)))
 }
 
@@ -83,7 +107,11 @@ fn with_values(plan: &Pipeline, of: &Expression, old: &[String], new: &[String])
 }
 
 /// For each column or dimension, for each of its phrases.
-pub(crate) async fn search(model: &Model<'_>, worker: &dyn Worker, wanted: impl Iterator<Item = (Expression, Vec<String>)>) -> Result<Vec<Vec<Matches>>, Failure> {
+pub(crate) async fn search(
+    model: &Model<'_>,
+    worker: &dyn Worker,
+    wanted: impl Iterator<Item = (Expression, Vec<String>)>,
+) -> Result<Vec<Vec<Matches>>, Failure> {
     let searches = wanted.map(|(of, phrases)| Ok(ValueSearch { sql: values_sql(model, &of)?, phrases }));
     let searches = searches.collect::<Result<Vec<_>, _>>().map_err(failure)?;
     if searches.is_empty() { Ok(Vec::new()) } else { worker.search(searches).await }
@@ -94,11 +122,22 @@ fn failure(error: PlanError) -> Failure {
 }
 
 pub(crate) fn correction(typed: &str, found: &[String], language: Language) -> Option<String> {
-    let spelled = found.iter().map(|value| say!(language, "reader.value", value)).collect::<Vec<_>>().join(label!(language, "common.and"));
+    let spelled = found
+        .iter()
+        .map(|value| say!(language, "reader.value", value))
+        .collect::<Vec<_>>()
+        .join(label!(language, "common.and"));
     (!found.is_empty() && found != [typed]).then(|| say!(language, "reader.typed_matched_spelled", typed, spelled))
 }
 
-async fn ask_which(plan: &Pipeline, (of, all, place): (&Expression, &[String], usize), matches: Matches, model: &Model<'_>, worker: &dyn Worker, language: Language) -> Result<Reply, Failure> {
+async fn ask_which(
+    plan: &Pipeline,
+    (of, all, place): (&Expression, &[String], usize),
+    matches: Matches,
+    model: &Model<'_>,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Reply, Failure> {
     let (Expression::Dimension(name) | Expression::Column(name)) = of else { return Ok(Reply::default()) };
     let (typed, dimension) = (&all[place], phrase(&split_column(name).1));
     let mut values = [matches.partial, matches.near].concat();
@@ -118,25 +157,41 @@ async fn ask_which(plan: &Pipeline, (of, all, place): (&Expression, &[String], u
 }
 
 /// Two members with one label are not added up unless the user says so.
-async fn ask_which_namesake(plan: &Pipeline, step: usize, model: &Model<'_>, worker: &dyn Worker, language: Language) -> Result<Option<Reply>, Failure> {
+async fn ask_which_namesake(
+    plan: &Pipeline,
+    step: usize,
+    model: &Model<'_>,
+    worker: &dyn Worker,
+    language: Language,
+) -> Result<Option<Reply>, Failure> {
     let Step::Filter(condition) = &plan.steps[step] else { return Ok(None) };
     let Some(filter) = ValueFilter::of(condition).filter(|it| it.keys.is_empty()) else { return Ok(None) };
     let attribute = model.attribute(&filter.dimension).map_err(failure)?;
-    let is_shown_apart = plan.aggregate().is_none_or(|(by, _)| by.contains(&Expression::Dimension(filter.dimension.clone())));
+    let is_shown_apart =
+        plan.aggregate().is_none_or(|(by, _)| by.contains(&Expression::Dimension(filter.dimension.clone())));
     let Some(key) = attribute.key.filter(|_| !is_shown_apart) else { return Ok(None) };
-    let members = MetricPlan { by: vec![filter.dimension.clone()], filters: vec![ValueFilter { exclude: false, ..filter.clone() }], ..MetricPlan::default() };
+    let members = MetricPlan {
+        by: vec![filter.dimension.clone()],
+        filters: vec![ValueFilter { exclude: false, ..filter.clone() }],
+        ..MetricPlan::default()
+    };
     let members = rows(&members.steps(), model, worker).await?;
     let members: Vec<_> = members.iter().filter_map(|row| text(row.first()?).zip(text(row.get(1)?))).collect();
-    let Some(label) = members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| &pair[0].0) else { return Ok(None) };
+    let Some(label) = members.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| &pair[0].0) else {
+        return Ok(None);
+    };
     let choice = |words: String, chosen: Option<&String>| {
         let kept = members.iter().filter(|(own, key)| own != label || chosen.is_none_or(|chosen| chosen == key));
         let mut plan = plan.clone();
-        plan.steps[step] = Step::Filter(ValueFilter { keys: kept.map(|(_, key)| key.clone()).collect(), ..filter.clone() }.condition());
+        plan.steps[step] = Step::Filter(
+            ValueFilter { keys: kept.map(|(_, key)| key.clone()).collect(), ..filter.clone() }.condition(),
+        );
         plan_choice(words, plan)
     };
     let (column, dimension) = (phrase(&key.name), phrase(attribute.name));
     let namesakes = members.iter().filter(|(own, _)| own == label).take(MAX_CHOICES);
-    let mut choices: Vec<_> = namesakes.map(|(_, key)| choice(format!("{label} ({column} {key})"), Some(key))).collect();
+    let mut choices: Vec<_> =
+        namesakes.map(|(_, key)| choice(format!("{label} ({column} {key})"), Some(key))).collect();
     choices.push(choice(say!(language, "reader.all_them_together"), None));
     Ok(Some(Reply { text: say!(language, "reader.more_than_one_called", dimension, label), choices }))
 }

@@ -15,6 +15,7 @@ use crate::values::correction;
 use crate::{Reading, Reply, suggestions};
 
 const MOST_PATHS: usize = 48;
+const MOST_LEFT_OUT: usize = 3;
 const MOST_CHOICES: usize = 8;
 /// What each fork adds to the cost of a way, so that one which leaves nothing open is preferred.
 const FORK: u32 = 12;
@@ -47,12 +48,20 @@ impl Judge<'_> {
         let (mut ways, mut fault): (Vec<Way>, Option<(u32, Stuck)>) = (Vec::new(), None);
         for (cost, path) in paths {
             let is_refused = matches!(fault, Some((own, Stuck::Refused(_))) if cost > own + 20);
-            if ways.iter().any(|way| way.cost < cost) || is_refused || cost > least + if self.context.vocabulary.catalog.drafted { 150 } else { 50 } {
+            if ways.iter().any(|way| way.cost < cost)
+                || is_refused
+                || cost > least + if self.context.vocabulary.catalog.drafted { 150 } else { 50 }
+            {
                 break;
             }
             match self.way(path, cost) {
                 Ok(way) => ways.push(way),
-                Err(stuck @ Stuck::Refused(_)) if (cost <= least + 10 || ways.is_empty() && cost <= least + 45) && !matches!(fault, Some((_, Stuck::Refused(_)))) => fault = Some((cost, stuck)),
+                Err(stuck @ Stuck::Refused(_))
+                    if (cost <= least + 10 || ways.is_empty() && cost <= least + 45)
+                        && !matches!(fault, Some((_, Stuck::Refused(_)))) =>
+                {
+                    fault = Some((cost, stuck))
+                }
                 Err(stuck) => drop(fault.get_or_insert((cost, stuck))),
             }
         }
@@ -62,9 +71,9 @@ impl Judge<'_> {
             return self.ask_about_unknown(path, ways.first(), close);
         }
         let Some(best) = ways.first() else {
-            return match fault.map_or(Stuck::Empty, |(_, stuck)| stuck) {
-                Stuck::At(tokens) => self.ask_about_stuck(&first, tokens),
-                stuck => self.unread(&stuck),
+            return match (self.unread(&fault.map_or(Stuck::Empty, |(_, stuck)| stuck)), self.without_stuck(&first)) {
+                (Reading::Unread(reply), Some(choice)) => Reading::Open(Reply { choices: vec![choice], ..reply }),
+                (reading, _) => reading,
             };
         };
         let mut rivals: Vec<&Way> = Vec::new();
@@ -79,7 +88,11 @@ impl Judge<'_> {
             return Reading::Clarify(Reply { text, choices: self.choices(&self.plans_at(best, at)) });
         }
         let is_far_fetched = best.cost >= least + FAR_FETCHED && self.context.vocabulary.catalog.drafted;
-        Reading::Plan { plan: best.plan.clone(), notes: self.corrections(&best.path), assumptions: self.assumptions(best, is_far_fetched) }
+        Reading::Plan {
+            plan: best.plan.clone(),
+            notes: self.corrections(&best.path),
+            assumptions: self.assumptions(best, is_far_fetched),
+        }
     }
 
     fn way(&self, path: Path, cost: u32) -> Result<Way, Stuck> {
@@ -95,7 +108,13 @@ impl Judge<'_> {
                 None => Err(Stuck::Refused(error.message)),
             };
         }
-        Ok(Way { cost: cost + FORK * forks.iter().filter(|it| it.question.is_none()).count().min(1) as u32, path, plan, forks, idle })
+        Ok(Way {
+            cost: cost + FORK * forks.iter().filter(|it| it.question.is_none()).count().min(1) as u32,
+            path,
+            plan,
+            forks,
+            idle,
+        })
     }
 
     /// The plan for each option of a fork.
@@ -112,7 +131,10 @@ impl Judge<'_> {
 
     /// The way that these tokens give when they are taken otherwise.
     fn with(&self, path: &[Rc<Phrase>], phrase: Phrase) -> Option<Way> {
-        let (before, after) = (path.iter().filter(|it| it.tokens.end <= phrase.tokens.start), path.iter().filter(|it| it.tokens.start >= phrase.tokens.end));
+        let (before, after) = (
+            path.iter().filter(|it| it.tokens.end <= phrase.tokens.start),
+            path.iter().filter(|it| it.tokens.start >= phrase.tokens.end),
+        );
         self.way(before.cloned().chain([Rc::new(phrase.clone())]).chain(after.cloned()).collect(), 0).ok()
     }
 
@@ -131,7 +153,11 @@ impl Judge<'_> {
     fn assumptions(&self, way: &Way, is_far_fetched: bool) -> Vec<Assumption> {
         let (chart, language) = (self.context.chart, self.language);
         let mut assumptions = Vec::new();
-        let is_sure = |referent: &Referent| way.path.iter().any(|it| !it.is_assumed && matches!(&it.sense, Sense::Name(own) if own.name == referent.name));
+        let is_sure = |referent: &Referent| {
+            way.path
+                .iter()
+                .any(|it| !it.is_assumed && matches!(&it.sense, Sense::Name(own) if own.name == referent.name))
+        };
         for phrase in way.path.iter().filter(|it| it.is_assumed && !way.idle.contains(&it.tokens)) {
             let words = chart.written(&phrase.tokens);
             let confirm = || vec![plan_choice(say!(language, "reader.yes_that"), way.plan.clone())];
@@ -142,10 +168,21 @@ impl Judge<'_> {
                         Sense::Name(own) if self.with(&way.path, (**other).clone())?.plan != way.plan => Some(own),
                         _ => None,
                     });
-                    (self.name_of(referent), [referent].into_iter().chain(others.take(3)).map(|it| self.word_means(&phrase.tokens, it)).collect())
+                    (
+                        self.name_of(referent),
+                        [referent]
+                            .into_iter()
+                            .chain(others.take(3))
+                            .map(|it| self.word_means(&phrase.tokens, it))
+                            .collect(),
+                    )
                 }
                 Sense::Values(referent, values) => {
-                    let leave_out = word_choice(say!(language, "reader.leave_out", words = say!(language, "reader.words", words)), self.question, &[(words, "")]);
+                    let leave_out = word_choice(
+                        say!(language, "reader.leave_out", words = say!(language, "reader.words", words)),
+                        self.question,
+                        &[(words, "")],
+                    );
                     (format!("{}: {}", referent.label(), values.join(", ")), [confirm(), vec![leave_out]].concat())
                 }
                 _ => (self.model.describe(&way.plan, language).to_string(), confirm()),
@@ -192,23 +229,37 @@ impl Judge<'_> {
     fn ask_about_unknown(&self, path: &[Rc<Phrase>], without: Option<&Way>, close: &[CloseValue]) -> Reading {
         let (chart, language) = (self.context.chart, self.language);
         let runs = path.chunk_by(|a, b| (a.sense == Sense::Unknown) == (b.sense == Sense::Unknown));
-        let runs: Vec<_> = runs.filter(|run| run[0].sense == Sense::Unknown).map(|run| run[0].tokens.start..run[run.len() - 1].tokens.end).collect();
+        let runs: Vec<_> = runs
+            .filter(|run| run[0].sense == Sense::Unknown)
+            .map(|run| run[0].tokens.start..run[run.len() - 1].tokens.end)
+            .collect();
         let written: Vec<_> = runs.iter().map(|run| chart.written(run)).collect();
         let quoted: Vec<_> = written.iter().take(6).map(|words| say!(language, "reader.words", words)).collect();
         let unknown = quoted.join(label!(language, "common.comma"));
         let as_value = |it: &CloseValue| {
             let sense = Sense::Values(it.referent.clone(), it.values.clone());
-            let way = self.with(path, Phrase { tokens: it.tokens.clone(), sense, classes: vec!["value", "test"], cost: 0, is_assumed: false })?;
+            let way = self.with(
+                path,
+                Phrase { tokens: it.tokens.clone(), sense, classes: vec!["value", "test"], cost: 0, is_assumed: false },
+            )?;
             way.path.iter().all(|it| it.sense != Sense::Unknown).then_some(way.plan)
         };
         let mut plans: Vec<Pipeline> = Vec::new();
         for plan in close.iter().filter_map(as_value) {
             plans.extend(Some(plan).filter(|plan| !plans.contains(plan)));
         }
-        let leave_out = without.map(|_| word_choice(say!(language, "reader.leave_out", words = unknown), self.question, &written.iter().map(|it| (*it, "")).collect::<Vec<_>>()));
+        let leave_out = without.map(|_| {
+            word_choice(
+                say!(language, "reader.leave_out", words = unknown),
+                self.question,
+                &written.iter().map(|it| (*it, "")).collect::<Vec<_>>(),
+            )
+        });
+        let leave_out = leave_out.or_else(|| self.without_stuck(path));
         if !plans.is_empty() {
             let text = say!(language, "reader.nothing_data_called_just", written = chart.written(&close[0].tokens));
-            let is_lower_case = written.iter().all(|it| !it.contains(char::is_uppercase)) && self.context.vocabulary.catalog.drafted;
+            let is_lower_case =
+                written.iter().all(|it| !it.contains(char::is_uppercase)) && self.context.vocabulary.catalog.drafted;
             let mut choices = self.choices(&plans);
             let place = choices.len().min(2);
             choices.splice(place..place, leave_out.filter(|_| is_lower_case));
@@ -218,9 +269,14 @@ impl Judge<'_> {
         for run in runs.iter().take(2) {
             choices.extend(self.names_for(path, run, without).into_iter().map(|it| {
                 let mut choice = self.word_means(run, it);
-                let others: Vec<_> = runs.iter().filter(|other| *other != run).map(|other| (chart.written(other), "")).collect();
+                let others: Vec<_> =
+                    runs.iter().filter(|other| *other != run).map(|other| (chart.written(other), "")).collect();
                 if !others.is_empty() {
-                    let rest = others.iter().map(|(words, _)| say!(language, "reader.words", words)).collect::<Vec<_>>().join(label!(language, "common.comma"));
+                    let rest = others
+                        .iter()
+                        .map(|(words, _)| say!(language, "reader.words", words))
+                        .collect::<Vec<_>>()
+                        .join(label!(language, "common.comma"));
                     choice.label = say!(language, "reader.and_leave_out", first = choice.label, words = rest);
                     choice.amendments.extend(word_choice(String::new(), "", &others).amendments);
                 }
@@ -230,7 +286,12 @@ impl Judge<'_> {
         let is_sound = without.is_some_and(|way| way.forks.is_empty());
         let text = match (is_sound || choices.is_empty(), &leave_out) {
             (true, Some(_)) => say!(language, "reader.leave_out_question", unknown),
-            (true, None) => return Reading::Unread(Reply { text: say!(language, "reader.i_found_nothing_definitions", unknown), choices: suggestions(self.context.vocabulary.catalog, language) }),
+            (true, None) => {
+                return Reading::Unread(Reply {
+                    text: say!(language, "reader.i_found_nothing_definitions", unknown),
+                    choices: suggestions(self.context.vocabulary.catalog, language),
+                });
+            }
             (false, _) => say!(language, "reader.which_of_these", unknown),
         };
         choices.truncate(MOST_CHOICES - 1);
@@ -242,16 +303,28 @@ impl Judge<'_> {
     fn names_for(&self, path: &[Rc<Phrase>], run: &Range<usize>, without: Option<&Way>) -> Vec<&Rc<Referent>> {
         let (chart, vocabulary) = (self.context.chart, self.context.vocabulary);
         let key = chart.key(run);
-        let is_used = |it: &Referent| path.iter().any(|phrase| matches!(&phrase.sense, Sense::Name(own) | Sense::Values(own, _) if own.name == it.name));
+        let is_used = |it: &Referent| {
+            path.iter()
+                .any(|phrase| matches!(&phrase.sense, Sense::Name(own) | Sense::Values(own, _) if own.name == it.name))
+        };
         let before = path.iter().rfind(|it| it.tokens.end <= run.start && !it.classes.contains(&"article"));
-        let follows = |classes: &[&str]| before.is_some_and(|it| classes.iter().any(|class| it.classes.contains(class)));
+        let follows =
+            |classes: &[&str]| before.is_some_and(|it| classes.iter().any(|class| it.classes.contains(class)));
         let wanted = match () {
             () if follows(&["how_many", "distinct"]) => ReferentKind::Thing,
             () if follows(&["by", "each", "per", "which", "number"]) => ReferentKind::Label,
             () => ReferentKind::Figure,
         };
-        let likeness = |it: &Referent| it.phrases.iter().flat_map(|it| it.split(' ')).map(|word| (strsim::jaro_winkler(word, &key) * 100.0) as u32).max().filter(|it| *it > 78);
-        let mut candidates: Vec<_> = vocabulary.referents.iter().filter(|it| !is_used(it) && !it.is_derived && !it.is_count).collect();
+        let likeness = |it: &Referent| {
+            it.phrases
+                .iter()
+                .flat_map(|it| it.split(' '))
+                .map(|word| (strsim::jaro_winkler(word, &key) * 100.0) as u32)
+                .max()
+                .filter(|it| *it > 78)
+        };
+        let mut candidates: Vec<_> =
+            vocabulary.referents.iter().filter(|it| !is_used(it) && !it.is_derived && !it.is_count).collect();
         candidates.sort_by_cached_key(|it| (std::cmp::Reverse(likeness(it)), it.kind != wanted, it.is_id()));
         let gives_plan = |it: &&Rc<Referent>| {
             let way = self.with(path, chart.name(run.clone(), (*it).clone(), 0, false));
@@ -260,19 +333,31 @@ impl Judge<'_> {
         candidates.into_iter().take(16).filter(gives_plan).take(MOST_CHOICES).collect()
     }
 
-    /// Known words with no place may be left out too, but only for this question.
-    fn ask_about_stuck(&self, path: &[Rc<Phrase>], tokens: Range<usize>) -> Reading {
-        let (chart, language) = (self.context.chart, self.language);
-        let idle = Phrase { tokens: tokens.clone(), sense: Sense::Word, classes: vec!["idle", "filler"], cost: 0, is_assumed: false };
-        let unread = self.unread(&Stuck::At(tokens.clone()));
-        let (Some(_), Reading::Unread(reply)) = (self.with(path, idle), &unread) else { return unread };
-        if DICTIONARY.is(&chart.key(&tokens), "not") {
-            return unread;
+    /// Words with no place may be left out too, but only for this question.
+    fn without_stuck(&self, path: &[Rc<Phrase>]) -> Option<Choice> {
+        let (chart, language, mut path) = (self.context.chart, self.language, path.to_vec());
+        let mut left_out: Vec<_> =
+            path.iter().filter(|it| it.sense == Sense::Unknown).map(|it| it.tokens.clone()).collect();
+        for _ in 0..=MOST_LEFT_OUT {
+            let tokens = match self.way(path.clone(), 0) {
+                Err(Stuck::At(tokens)) if !DICTIONARY.is(&chart.key(&tokens), "not") => tokens,
+                Err(_) => return None,
+                Ok(_) => {
+                    left_out.sort_by_key(|tokens| tokens.start);
+                    let quoted: Vec<_> =
+                        left_out.iter().map(|it| say!(language, "reader.words", words = chart.written(it))).collect();
+                    let mut rest = chart.text.to_owned();
+                    left_out.iter().rev().for_each(|tokens| rest.replace_range(chart.span(tokens), ""));
+                    let words = quoted.join(label!(language, "common.comma"));
+                    return Some(Choice::new(say!(language, "reader.leave_out", words), Ask::Local(rest)));
+                }
+            };
+            path.retain(|it| !tokens.contains(&it.tokens.start));
+            left_out.retain(|it| it.end <= tokens.start || it.start >= tokens.end);
+            left_out.push(tokens);
+            path.first()?;
         }
-        let (mut rest, words) = (chart.text.to_owned(), say!(language, "reader.words", words = chart.written(&tokens)));
-        rest.replace_range(chart.span(&tokens), "");
-        let choice = Choice::new(say!(language, "reader.leave_out", words), Ask::Local(rest));
-        Reading::Open(Reply { text: reply.text.clone(), choices: vec![choice] })
+        None
     }
 
     fn unread(&self, stuck: &Stuck) -> Reading {
@@ -287,7 +372,8 @@ impl Judge<'_> {
 
     /// Each labelled with the words that set it apart from the others.
     fn choices(&self, plans: &[Pipeline]) -> Vec<Choice> {
-        let all: Vec<_> = plans.iter().take(MOST_CHOICES).map(|plan| self.model.describe(plan, self.language)).collect();
+        let all: Vec<_> =
+            plans.iter().take(MOST_CHOICES).map(|plan| self.model.describe(plan, self.language)).collect();
         let choice = |(plan, own): (&Pipeline, &PlanWords)| {
             let mut label = own.clone();
             label.parts.retain(|(_, part)| !all.iter().all(|other| other.parts.iter().any(|(_, it)| it == part)));

@@ -38,7 +38,8 @@ pub fn validate(definitions: &Definitions, schema: &Schema) -> Vec<DefinitionPro
     }
     for (name, dimension) in &definitions.dimensions {
         let field = if dimension.sql.is_some() { "sql" } else { "column" };
-        let checked = values_sql(&model, &tieout_types::plan::Expression::Dimension(name.clone())).and_then(|sql| review.guard(&sql));
+        let checked = values_sql(&model, &tieout_types::plan::Expression::Dimension(name.clone()))
+            .and_then(|sql| review.guard(&sql));
         review.note(&["dimensions", name, field], checked);
     }
     for (name, filter) in &definitions.filters {

@@ -63,26 +63,35 @@ impl<'a> Question<'a> {
         };
         let condition = match (node.classes[0], node.rule) {
             _ if node.is("days") => {
-                let is_meant = |(at, day): &(usize, &str)| node.has(&day.to_lowercase()) || node.has(if *at < 5 { "workweek" } else { "weekend" });
+                let is_meant = |(at, day): &(usize, &str)| {
+                    node.has(&day.to_lowercase()) || node.has(if *at < 5 { "workweek" } else { "weekend" })
+                };
                 let days = WEEKDAYS.into_iter().enumerate().filter(is_meant).map(|(_, day)| day.to_owned()).collect();
                 Expression::OneOf(Expression::Part(CalendarPart::Weekday, self.date().into()).into(), days)
             }
             ("value", _) => Expression::OneOf(value()?.into(), self.values_in(node)?),
             ("flag" | "date", _) => node.referent().and_then(|it| it.condition()).ok_or(Stuck::Empty)?,
             (_, "not") => {
-                let Some(inner) = node.children.iter().find(|it| it.is_any(&["test", "flag", "days"])) else { return stuck(node) };
+                let Some(inner) = node.children.iter().find(|it| it.is_any(&["test", "flag", "days"])) else {
+                    return stuck(node);
+                };
                 negated(self.condition(inner)?)
             }
             (_, "contains") => {
                 let places = [("starts", TextPlace::Start), ("ends", TextPlace::End)];
-                let place = places.into_iter().find(|(class, _)| node.has(class)).map_or(TextPlace::Anywhere, |it| it.1);
+                let place =
+                    places.into_iter().find(|(class, _)| node.has(class)).map_or(TextPlace::Anywhere, |it| it.1);
                 Expression::Contains(value()?.into(), place, text().ok_or(Stuck::Empty)?)
             }
             (_, "text") => Expression::OneOf(value()?.into(), Vec::from_iter(text())),
             (_, "some") => Expression::Is(value()?.into(), Bound::Above, Expression::Number(0.0).into()),
             (_, "empty") => Expression::Empty(value()?.into()),
             (_, "filled") => negated(Expression::Empty(value()?.into())),
-            (_, "equal") => Expression::Is(value()?.into(), Bound::Exactly, self.amount(&node.children[node.children.len() - 1], node.referent())?.into()),
+            (_, "equal") => Expression::Is(
+                value()?.into(),
+                Bound::Exactly,
+                self.amount(&node.children[node.children.len() - 1], node.referent())?.into(),
+            ),
             (_, "compare") => {
                 let mut rows = Vec::new();
                 for side in [&node.children[0], &node.children[node.children.len() - 1]] {
@@ -108,7 +117,10 @@ impl<'a> Question<'a> {
         for part in node.all() {
             let found = match part.sense() {
                 Some(Sense::Values(_, found)) => found.clone(),
-                Some(Sense::Number(_)) => vec![self.written(part).replace(',', "")].into_iter().map(|it| if it.parse::<f64>().is_ok() { it } else { part.number().unwrap_or(0.0).to_string() }).collect(),
+                Some(Sense::Number(_)) => vec![self.written(part).replace(',', "")]
+                    .into_iter()
+                    .map(|it| if it.parse::<f64>().is_ok() { it } else { part.number().unwrap_or(0.0).to_string() })
+                    .collect(),
                 Some(Sense::Period(Period::Year(year))) => vec![year.to_string()],
                 Some(Sense::Period(_)) => return stuck(part),
                 _ => continue,
@@ -121,12 +133,19 @@ impl<'a> Question<'a> {
     /// A percentage is a fraction, unless the column itself is in percent.
     fn amount(&mut self, node: &Node, referent: Option<&Rc<Referent>>) -> Lowered<Expression> {
         let Some(number) = node.number() else { return stuck(node) };
-        let is_column = referent.is_some_and(|it| it.metric.is_none() && it.kind == tieout_language::ReferentKind::Figure);
-        let is_rate = referent.is_none_or(|it| it.role == ColumnRole::Rate || is_column || it.condition().is_some() && it.metric.is_none());
+        let is_column =
+            referent.is_some_and(|it| it.metric.is_none() && it.kind == tieout_language::ReferentKind::Figure);
+        let is_rate = referent.is_none_or(|it| {
+            it.role == ColumnRole::Rate || is_column || it.condition().is_some() && it.metric.is_none()
+        });
         Ok(Expression::Number(match node.rule == "percent" {
             true if !is_rate => return stuck(node),
             true if is_column => {
-                let in_percent = referent.is_some_and(|it| it.says("percent") || it.label().contains("pct") || it.values.iter().any(|value| value.parse::<f64>().is_ok_and(|it| it > 1.0)));
+                let in_percent = referent.is_some_and(|it| {
+                    it.says("percent")
+                        || it.label().contains("pct")
+                        || it.values.iter().any(|value| value.parse::<f64>().is_ok_and(|it| it > 1.0))
+                });
                 if (self.assume(2) == 0) == in_percent { number } else { number / 100.0 }
             }
             true => number / 100.0,
@@ -135,29 +154,56 @@ impl<'a> Question<'a> {
     }
 
     /// The conditions that the node puts on a value, which is the figure's on a row or in a group.
-    pub(super) fn bounds(&mut self, node: &'a Node, figure: &Figure<'a>, value: Expression) -> Lowered<Vec<Expression>> {
+    pub(super) fn bounds(
+        &mut self,
+        node: &'a Node,
+        figure: &Figure<'a>,
+        value: Expression,
+    ) -> Lowered<Vec<Expression>> {
         let limit = node.child("limit").unwrap_or(node);
         let is = |bound, other: Expression| Expression::Is(value.clone().into(), bound, other.into());
         let numbers: Vec<_> = limit.children.iter().filter(|it| it.is("number")).collect();
         let referent = figure.referent.as_ref();
-        if let Some(unit) = limit.child("unit").filter(|_| figure.is_count() || referent.is_some_and(|it| it.role == ColumnRole::Amount)) {
+        if let Some(unit) = limit
+            .child("unit")
+            .filter(|_| figure.is_count() || referent.is_some_and(|it| it.role == ColumnRole::Amount))
+        {
             return stuck(unit);
         }
-        if let Some(unit) = limit.child("unit").filter(|_| !referent.is_some_and(|it| it.says("unit") || it.says("age"))) {
+        if let Some(unit) =
+            limit.child("unit").filter(|_| !referent.is_some_and(|it| it.says("unit") || it.says("age")))
+        {
             self.assume(usize::from(!unit.tokens.is_empty()));
         }
         Ok(match (limit.rule, numbers.as_slice(), bound_of(limit)) {
             ("none", ..) => vec![is(Bound::Exactly, Expression::Number(0.0))],
-            ("sign", ..) => vec![is(if limit.has("negative") { Bound::Below } else { Bound::Above }, Expression::Number(0.0))],
-            ("range", [from, to], _) => vec![is(Bound::AtLeast, self.amount(from, referent)?), is(Bound::AtMost, self.amount(to, referent)?)],
+            ("sign", ..) => {
+                vec![is(if limit.has("negative") { Bound::Below } else { Bound::Above }, Expression::Number(0.0))]
+            }
+            ("range", [from, to], _) => {
+                vec![is(Bound::AtLeast, self.amount(from, referent)?), is(Bound::AtMost, self.amount(to, referent)?)]
+            }
             ("mean", _, Some(bound)) => {
                 let statistic = if limit.has("median") { Statistic::Median } else { Statistic::Average };
-                let per = Vec::from_iter(limit.child("label").filter(|it| it.tokens.end < limit.tokens.end).and_then(|it| it.referent()?.value.clone()));
+                let per = Vec::from_iter(
+                    limit
+                        .child("label")
+                        .filter(|it| it.tokens.end < limit.tokens.end)
+                        .and_then(|it| it.referent()?.value.clone()),
+                );
                 let other = limit.child("figure").and_then(Node::referent);
                 if other.zip(referent).is_some_and(|(other, own)| other.value != own.value) {
                     return stuck(limit);
                 }
-                vec![is(bound, Expression::Window { kind: WindowKind::Whole(statistic), of: Some(value.clone().into()), per, order: Vec::new() })]
+                vec![is(
+                    bound,
+                    Expression::Window {
+                        kind: WindowKind::Whole(statistic),
+                        of: Some(value.clone().into()),
+                        per,
+                        order: Vec::new(),
+                    },
+                )]
             }
             (_, [number], Some(bound)) => vec![is(bound, self.amount(number, referent)?)],
             _ => return stuck(limit),
@@ -185,7 +231,8 @@ impl<'a> Question<'a> {
                 Some(other) if other.condition == test.condition => {}
                 Some(other) => match (other.condition.clone(), &test.condition) {
                     (Expression::OneOf(of, values), Expression::OneOf(_, more)) => {
-                        let is_listed = test.node.follows(&["and", "or", "comma"]) || test.head.is_some() || self.says("compare");
+                        let is_listed =
+                            test.node.follows(&["and", "or", "comma"]) || test.head.is_some() || self.says("compare");
                         if !is_listed {
                             return stuck(test.node);
                         }
@@ -194,11 +241,17 @@ impl<'a> Question<'a> {
                     }
                     (Expression::Not(_), Expression::Not(_)) if picked(&test.condition).is_some() => joined.push(test),
                     // "Subscribers and non-subscribers"
-                    _ if other.condition == negated(test.condition.clone()) && (self.says("compare") || self.says("and")) => {
-                        let key = Key { node: other.node, referent: other.referent.clone(), marker: None, is_asked: false };
+                    _ if other.condition == negated(test.condition.clone())
+                        && (self.says("compare") || self.says("and")) =>
+                    {
+                        let key =
+                            Key { node: other.node, referent: other.referent.clone(), marker: None, is_asked: false };
                         let condition = other.condition.clone();
                         joined.retain(|it| it.condition != condition);
-                        self.groups.push(Key { node: key.node.children.iter().find(|it| it.is_any(&["flag", "value"])).unwrap_or(key.node), ..key });
+                        self.groups.push(Key {
+                            node: key.node.children.iter().find(|it| it.is_any(&["flag", "value"])).unwrap_or(key.node),
+                            ..key
+                        });
                         self.take("compare");
                     }
                     _ => return stuck(test.node),
@@ -218,18 +271,32 @@ impl<'a> Question<'a> {
     }
 
     fn set_apart(&mut self, test: Test<'a>, is_sure: bool) -> Lowered<()> {
-        let is_chosen_among = self.cue("more").or(self.cue("less")).is_some() || self.rank.is_some() && self.nouns.iter().all(|it| !it.is_asked) && self.cue("which").is_some();
+        let is_chosen_among = self.cue("more").or(self.cue("less")).is_some()
+            || self.rank.is_some() && self.nouns.iter().all(|it| !it.is_asked) && self.cue("which").is_some();
         let is_compared = self.periods.len() < 2 && self.take("compare").is_some();
-        let is_each = self.take("each").or(self.cue("separately")).or(self.cue("breakdown").filter(|_| self.groups.is_empty())).is_some();
+        let is_each = self
+            .take("each")
+            .or(self.cue("separately"))
+            .or(self.cue("breakdown").filter(|_| self.groups.is_empty()))
+            .is_some();
         self.take("between");
-        let is_key = |key: &Key| key.referent.as_ref().map(|it| &it.value) == test.referent.as_ref().map(|it| &it.value);
-        if self.groups.iter().chain(self.nouns.iter().filter(|it| it.is_asked)).any(is_key) || test.node.is("days") && !test.node.has("compare") {
+        let is_key =
+            |key: &Key| key.referent.as_ref().map(|it| &it.value) == test.referent.as_ref().map(|it| &it.value);
+        if self.groups.iter().chain(self.nouns.iter().filter(|it| it.is_asked)).any(is_key)
+            || test.node.is("days") && !test.node.has("compare")
+        {
             return Ok(());
         }
         let is_and = test.node.has("and") && self.cue("merged").is_none();
         // An order can be both, so "by air and by rail" may not mean either.
-        let counts_other = self.figures.iter().filter_map(|it| it.counted.as_ref().or(it.referent.as_ref().filter(|it| it.is_count))).chain(self.nouns.iter().filter(|it| it.node.is("entity")).filter_map(|it| it.referent.as_ref()));
-        let is_many_sided = counts_other.into_iter().any(|it| test.referent.as_ref().is_some_and(|own| !it.is_unique && it.table == own.table && !it.is_count));
+        let counts_other = self
+            .figures
+            .iter()
+            .filter_map(|it| it.counted.as_ref().or(it.referent.as_ref().filter(|it| it.is_count)))
+            .chain(self.nouns.iter().filter(|it| it.node.is("entity")).filter_map(|it| it.referent.as_ref()));
+        let is_many_sided = counts_other
+            .into_iter()
+            .any(|it| test.referent.as_ref().is_some_and(|own| !it.is_unique && it.table == own.table && !it.is_count));
         let is_wanted = match is_sure || is_chosen_among || is_compared || is_each {
             true => true,
             false if !is_and => false,
@@ -237,7 +304,11 @@ impl<'a> Question<'a> {
                 true => self.assume(2) == 0,
                 false => self.ask(2, message!("reader.do_want_figure_each")) == 1,
             },
-            false => self.catalog.drafted && !(self.figures.is_empty() && self.cue("how_many").is_none()) && self.assume(2) == 0,
+            false => {
+                self.catalog.drafted
+                    && !(self.figures.is_empty() && self.cue("how_many").is_none())
+                    && self.assume(2) == 0
+            }
         };
         let key = Key { node: test.node, referent: test.referent, marker: None, is_asked: is_chosen_among };
         if is_wanted {
@@ -248,6 +319,12 @@ impl<'a> Question<'a> {
 }
 
 fn bound_of(node: &Node) -> Option<Bound> {
-    let all = [("above", Bound::Above), ("at_least", Bound::AtLeast), ("below", Bound::Below), ("at_most", Bound::AtMost), ("exactly", Bound::Exactly)];
+    let all = [
+        ("above", Bound::Above),
+        ("at_least", Bound::AtLeast),
+        ("below", Bound::Below),
+        ("at_most", Bound::AtMost),
+        ("exactly", Bound::Exactly),
+    ];
     all.into_iter().find(|(class, _)| node.child(class).is_some()).map(|(_, bound)| bound)
 }

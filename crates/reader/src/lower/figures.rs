@@ -47,7 +47,9 @@ impl<'a> Question<'a> {
         let figure = match (node.classes[0], node.rule) {
             (_, "") => match node.referent() {
                 Some(referent) if node.is("figure") => self.named(referent, node)?,
-                Some(referent) if node.is("flag") => self.rate(referent.condition().ok_or(Stuck::Empty)?, referent, node),
+                Some(referent) if node.is("flag") => {
+                    self.rate(referent.condition().ok_or(Stuck::Empty)?, referent, node)
+                }
                 Some(referent) => self.count(referent, node)?,
                 None => return stuck(node),
             },
@@ -69,7 +71,13 @@ impl<'a> Question<'a> {
                 self.assume(1);
                 let amount = self.main_figure("takings", node)?;
                 let size = Figure { referent: operands[0].referent().cloned(), ..amount };
-                Figure { row: size.row.clone().filter(|_| size.referent.as_ref().is_some_and(|it| it.is_unique && it.table == size.table)), ..size }
+                Figure {
+                    row: size
+                        .row
+                        .clone()
+                        .filter(|_| size.referent.as_ref().is_some_and(|it| it.is_unique && it.table == size.table)),
+                    ..size
+                }
             }
             (_, "elapsed") => self.elapsed(node)?,
             _ => {
@@ -82,7 +90,18 @@ impl<'a> Question<'a> {
 
     fn blank(node: &'a Node, measure: Expression, table: &str) -> Figure<'a> {
         let (row, referent, statistic, counted, base) = (None, None, None, None, None);
-        Figure { node, measure, row, table: table.into(), referent, statistic, adds_up: false, counted, base, beside: Vec::new() }
+        Figure {
+            node,
+            measure,
+            row,
+            table: table.into(),
+            referent,
+            statistic,
+            adds_up: false,
+            counted,
+            base,
+            beside: Vec::new(),
+        }
     }
 
     pub(super) fn named(&self, referent: &Rc<Referent>, node: &'a Node) -> Lowered<Figure<'a>> {
@@ -101,10 +120,17 @@ impl<'a> Question<'a> {
         let vocabulary = self.context.vocabulary;
         let mut found = vocabulary.figures_for(class);
         if class == "takings" && self.says("spend") {
-            found.sort_by_key(|it| !it.phrases.iter().any(|it| ["spend", "spent", "money out", "支出"].iter().any(|word| it.contains(word))));
+            found.sort_by_key(|it| {
+                !it.phrases
+                    .iter()
+                    .any(|it| ["spend", "spent", "money out", "支出"].iter().any(|word| it.contains(word)))
+            });
         }
         found.truncate(4);
-        let is_plain = found.first().is_some_and(|it| it.metric.is_some() && (class == "pieces" || self.says("spend") && it.says("takings") && it.label().starts_with("spen")));
+        let is_plain = found.first().is_some_and(|it| {
+            it.metric.is_some()
+                && (class == "pieces" || self.says("spend") && it.says("takings") && it.label().starts_with("spen"))
+        });
         let chosen = if is_plain || found.is_empty() { 0 } else { self.assume(found.len()) };
         found.get(chosen).map_or_else(|| stuck(node), |referent| self.named(referent, node))
     }
@@ -129,20 +155,30 @@ impl<'a> Question<'a> {
         if noun.is("figure") {
             let figure = self.figures_of(noun)?.remove(0);
             return match (&referent.role, figure.row.clone()) {
-                (_, Some(row)) if noun.has("distinct") => Ok(Figure { measure: of(Statistic::CountDistinct, row), row: None, ..figure }),
+                (_, Some(row)) if noun.has("distinct") => {
+                    Ok(Figure { measure: of(Statistic::CountDistinct, row), row: None, ..figure })
+                }
                 (ColumnRole::Amount | ColumnRole::UnitPrice | ColumnRole::Rate, _) => stuck(node),
                 // A column that is called "employee" holds who, and not how many.
-                _ if !referent.is_count && !referent.says("counting") && tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "person") => stuck(node),
+                _ if !referent.is_count
+                    && !referent.says("counting")
+                    && tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "person") =>
+                {
+                    stuck(node)
+                }
                 (ColumnRole::Score, Some(row)) => {
                     self.assume(1);
                     Ok(Figure { measure: of(Statistic::Count, row), row: None, adds_up: true, ..figure })
                 }
-                (_, Some(row)) if !figure.adds_up => Ok(Figure { measure: of(Statistic::Sum, row), adds_up: true, ..figure }),
+                (_, Some(row)) if !figure.adds_up => {
+                    Ok(Figure { measure: of(Statistic::Sum, row), adds_up: true, ..figure })
+                }
                 _ => Ok(figure),
             };
         }
         // Goods are sold by the piece, and come in kinds.
-        let is_goods = referent.is_sort("goods") || tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "goods");
+        let is_goods =
+            referent.is_sort("goods") || tieout_language::DICTIONARY.is(&self.context.chart.key(&noun.tokens), "goods");
         let is_sold = self.phrases.iter().any(|it| it.classes.contains(&"sell") && it.tokens.start >= noun.tokens.end);
         let is_kept_in_stock = noun.is("thing") && !noun.is_any(&["event"]) && !referent.is_sort("person");
         let has_pieces = !self.context.vocabulary.figures_for("pieces").is_empty();
@@ -153,16 +189,45 @@ impl<'a> Question<'a> {
         // Those who bought in a period are found among the orders, and dated by them.
         let is_event = |it: &&Node| it.is("event") && it.tokens.start >= node.tokens.end && it.follows(&["verb"]);
         let event = self.tree.parts.iter().find(is_event).and_then(Node::referent).map(|it| it.table.clone());
-        let mut links = self.catalog.definitions.relationships.iter().filter(|it| split_column(&it.to[0]).0.as_ref() == Some(&referent.table));
-        let is_meant = |table: &String| event.as_ref().map_or(is_sold && self.context.vocabulary.thing(table).is_some_and(|it| it.is_sort("event")), |own| own == table);
-        if let Some(link) = links.find(|it| split_column(&it.from[0]).0.as_ref().is_some_and(is_meant)).filter(|_| noun.is("thing") && !self.says("not") && !self.says("bound")) {
+        let mut links = self
+            .catalog
+            .definitions
+            .relationships
+            .iter()
+            .filter(|it| split_column(&it.to[0]).0.as_ref() == Some(&referent.table));
+        let is_meant = |table: &String| {
+            event
+                .as_ref()
+                .map_or(is_sold && self.context.vocabulary.thing(table).is_some_and(|it| it.is_sort("event")), |own| {
+                    own == table
+                })
+        };
+        if let Some(link) = links
+            .find(|it| split_column(&it.from[0]).0.as_ref().is_some_and(is_meant))
+            .filter(|_| noun.is("thing") && !self.says("not") && !self.says("bound"))
+        {
             let (table, column) = split_column(&link.from[0]);
-            let is_it = |sql: &String| sql.to_lowercase().replace([' ', '"'], "") == format!("count(distinct{})", column.to_lowercase().replace(' ', ""));
-            let defined = self.catalog.definitions.metrics.iter().find(|(_, it)| it.table == table && it.sql.as_ref().is_some_and(is_it));
-            figure.measure = defined.map_or(of(Statistic::CountDistinct, Expression::Column(link.from[0].clone())), |it| Expression::Metric(it.0.clone()));
-            figure.counted = Some(Referent { is_unique: false, kind: ReferentKind::Label, metric: None, ..(**referent).clone() }.into());
+            let is_it = |sql: &String| {
+                sql.to_lowercase().replace([' ', '"'], "")
+                    == format!("count(distinct{})", column.to_lowercase().replace(' ', ""))
+            };
+            let defined = self
+                .catalog
+                .definitions
+                .metrics
+                .iter()
+                .find(|(_, it)| it.table == table && it.sql.as_ref().is_some_and(is_it));
+            figure.measure = defined
+                .map_or(of(Statistic::CountDistinct, Expression::Column(link.from[0].clone())), |it| {
+                    Expression::Metric(it.0.clone())
+                });
+            figure.counted = Some(
+                Referent { is_unique: false, kind: ReferentKind::Label, metric: None, ..(**referent).clone() }.into(),
+            );
         }
-        if let Some(value) = referent.value.clone().filter(|_| noun.has("distinct") && noun.is("thing") && referent.key.is_none()) {
+        if let Some(value) =
+            referent.value.clone().filter(|_| noun.has("distinct") && noun.is("thing") && referent.key.is_none())
+        {
             figure.measure = of(Statistic::CountDistinct, value);
         }
         Ok(figure)
@@ -191,7 +256,13 @@ impl<'a> Question<'a> {
             // What it is a statistic of is said elsewhere: "average orders per day".
             (_, None) if figure.adds_up => figure.measure.clone(),
             (Statistic::Average, None) => {
-                let is_mean = |it: &Rc<Referent>| self.catalog.definitions.metric(&it.name).and_then(|it| it.1.sql.as_ref()).is_some_and(|sql| sql.to_lowercase().starts_with("avg("));
+                let is_mean = |it: &Rc<Referent>| {
+                    self.catalog
+                        .definitions
+                        .metric(&it.name)
+                        .and_then(|it| it.1.sql.as_ref())
+                        .is_some_and(|sql| sql.to_lowercase().starts_with("avg("))
+                };
                 if is_defined && !figure.referent.as_ref().is_some_and(|it| is_mean(it) || it.says("average")) {
                     self.assume(1);
                 }
@@ -208,13 +279,18 @@ impl<'a> Question<'a> {
         type Operator = fn(Box<Expression>, Box<Expression>) -> Expression;
         let both = |operator: Operator| a.row.clone().zip(b.row.clone()).map(|(a, b)| operator(a.into(), b.into()));
         let whole = |operator: Operator| operator(a.measure.clone().into(), b.measure.clone().into());
+        if a.measure == b.measure {
+            return stuck(node);
+        }
         let adds_up = a.adds_up && b.adds_up;
         let (measure, row, adds_up) = match (node.rule, both(Expression::Multiply)) {
             ("plus", _) => (whole(Expression::Add), both(Expression::Add), adds_up),
             ("minus", _) => (whole(Expression::Subtract), both(Expression::Subtract), adds_up),
             ("divided" | "percent", _) => (self.quotient(&a.measure, &b.measure), both(Expression::Divide), false),
             ("times", Some(product)) => (of(Statistic::Sum, product.clone()), Some(product), true),
-            ("weighted", Some(Expression::Multiply(value, weight))) => (Expression::WeightedAverage(value, weight), None, false),
+            ("weighted", Some(Expression::Multiply(value, weight))) => {
+                (Expression::WeightedAverage(value, weight), None, false)
+            }
             _ => return stuck(node),
         };
         Ok(Figure { row, adds_up, ..Self::blank(node, measure, &a.table) })
@@ -234,16 +310,26 @@ impl<'a> Question<'a> {
 
     fn elapsed(&mut self, node: &'a Node) -> Lowered<Figure<'a>> {
         let dates: Vec<_> = node.children.iter().filter(|it| it.is("date")).filter_map(Node::referent).collect();
-        let units = [("day", TimeUnit::Days), ("week", TimeUnit::Weeks), ("month", TimeUnit::Months), ("year", TimeUnit::Years), ("hour", TimeUnit::Hours), ("minute", TimeUnit::Minutes)];
+        let units = [
+            ("day", TimeUnit::Days),
+            ("week", TimeUnit::Weeks),
+            ("month", TimeUnit::Months),
+            ("year", TimeUnit::Years),
+            ("hour", TimeUnit::Hours),
+            ("minute", TimeUnit::Minutes),
+        ];
         let unit = units.into_iter().find(|(class, _)| node.child(class).is_some()).map(|(_, unit)| unit);
         let (Some(end), start) = (dates.last(), dates.first().filter(|_| dates.len() > 1)) else { return stuck(node) };
         if unit.is_none() || start.is_none() && node.child("event").is_none() {
             self.assume(1);
         }
         let time = self.catalog.definitions.table(&end.table).and_then(|table| table.time.as_ref());
-        let own = time.map(|time| if time.contains('.') { time.clone() } else { format!("{}.{time}", written(&end.table)) });
+        let own =
+            time.map(|time| if time.contains('.') { time.clone() } else { format!("{}.{time}", written(&end.table)) });
         let start = start.and_then(|it| it.value.clone()).or(own.map(Expression::Column));
-        let Some((start, stop)) = start.zip(end.value.clone()).filter(|(start, stop)| start != stop) else { return stuck(node) };
+        let Some((start, stop)) = start.zip(end.value.clone()).filter(|(start, stop)| start != stop) else {
+            return stuck(node);
+        };
         let row = Expression::Elapsed(unit.unwrap_or(TimeUnit::Days), start.into(), stop.into());
         Ok(Figure { row: Some(row.clone()), ..Self::blank(node, of(Statistic::Average, row), &end.table) })
     }

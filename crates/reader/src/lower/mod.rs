@@ -165,7 +165,12 @@ impl<'a> Question<'a> {
     /// The rows that are counted when the question does not say which.
     fn rows(&self) -> Lowered<Rc<Referent>> {
         let vocabulary = self.context.vocabulary;
-        if let Some(thing) = self.thing.as_ref().and_then(|thing| thing.referent.clone()).filter(|it| !self.says("sell") || it.is_sort("event") || !self.says("extreme")) {
+        if let Some(thing) = self
+            .thing
+            .as_ref()
+            .and_then(|thing| thing.referent.clone())
+            .filter(|it| !self.says("sell") || it.is_sort("event") || !self.says("extreme"))
+        {
             return Ok(thing);
         }
         let tested = self.tests.iter().filter_map(|test| test.referent.as_ref());
@@ -173,22 +178,37 @@ impl<'a> Question<'a> {
         let table = self.figures.first().map(|figure| &figure.table).or(named.next().map(|it| &it.table));
         let is_looked_up = |table: &&String| {
             let mut parents = self.catalog.definitions.relationships.iter().flat_map(|it| it.to.first());
-            self.figures.is_empty() && parents.any(|it| tieout_types::names::split_column(it).0.as_ref() == Some(*table))
+            self.figures.is_empty()
+                && parents.any(|it| tieout_types::names::split_column(it).0.as_ref() == Some(*table))
         };
-        let own = table.filter(|it| !is_looked_up(it) || !self.says("extreme")).and_then(|table| vocabulary.thing(table));
+        let own =
+            table.filter(|it| !is_looked_up(it) || !self.says("extreme")).and_then(|table| vocabulary.thing(table));
         own.or(vocabulary.main_thing()).cloned().ok_or(Stuck::Empty)
     }
 
     fn check_all_placed(&self) -> Lowered<()> {
         const NEED_NO_PLACE: [&str; 17] = [
             "dated",
-            "which", "list", "show", "detail", "how_much", "overall", "breakdown", "separately", "all_time", "now",
-            "adding", "situating", "follow_up", "distinct", "period_end", "worth",
+            "which",
+            "list",
+            "show",
+            "detail",
+            "how_much",
+            "overall",
+            "breakdown",
+            "separately",
+            "all_time",
+            "now",
+            "adding",
+            "situating",
+            "follow_up",
+            "distinct",
+            "period_end",
+            "worth",
         ];
         let points_nowhere = |cue: &Node| !self.is_follow_up && !cue.follows(&["preposition", "by"]);
-        let is_placed = |cue: &Node| {
-            cue.is_any(&NEED_NO_PLACE) || cue.is("pointing") && (self.is_follow_up || points_nowhere(cue))
-        };
+        let is_placed =
+            |cue: &Node| cue.is_any(&NEED_NO_PLACE) || cue.is("pointing") && (self.is_follow_up || points_nowhere(cue));
         self.cues.iter().find(|cue| !is_placed(cue)).map_or(Ok(()), |cue| stuck(cue))
     }
 }

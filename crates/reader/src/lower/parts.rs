@@ -59,8 +59,11 @@ pub fn grain_of(node: &Node) -> Option<Grain> {
 impl<'a> Question<'a> {
     pub(super) fn gather(&mut self) -> Lowered<()> {
         let parts = &self.tree.parts;
-        if let Some(last) = self.phrases.last().filter(|_| self.tree.tail.iter().any(|it| matches!(*it, "and" | "article"))) {
-            let is_cut_short = self.tree.tail.iter().rfind(|it| matches!(**it, "and" | "article" | "idle" | "have" | "be"));
+        if let Some(last) =
+            self.phrases.last().filter(|_| self.tree.tail.iter().any(|it| matches!(*it, "and" | "article")))
+        {
+            let is_cut_short =
+                self.tree.tail.iter().rfind(|it| matches!(**it, "and" | "article" | "idle" | "have" | "be"));
             if is_cut_short.is_some_and(|it| matches!(*it, "and" | "article")) && !self.says("unknown") {
                 return Err(Stuck::At(last.tokens.clone()));
             }
@@ -74,15 +77,20 @@ impl<'a> Question<'a> {
             let before = parts[..at].iter().rfind(|it| !is_between(it));
             let next = parts.get(at + 1);
             match node.classes[0] {
-                "number" if count.is_none() && next.is_some_and(|it| it.is_any(&["noun", "extreme", "label", "thing", "unit"]))
-                    || count.is_none() && at > 0 && parts[at - 1].is_any(&["extreme", "first"]) =>
+                "number"
+                    if count.is_none()
+                        && next.is_some_and(|it| it.is_any(&["noun", "extreme", "label", "thing", "unit"]))
+                        || count.is_none() && at > 0 && parts[at - 1].is_any(&["extreme", "first"]) =>
                 {
                     count = Some(node);
                 }
                 "figure" | "measure" | "count" => self.gather_figures(node, parts[..at].last())?,
                 "label" | "thing" | "key" => self.gather_noun(node, before, parts[..at].last())?,
                 "date" if !node.is("happened") => self.gather_noun(node, before, parts[..at].last())?,
-                "flag" if before.is_some_and(|it| it.is("which") && node.lead.is_empty()) && next.is_none_or(|it| !it.is("entity")) => {
+                "flag"
+                    if before.is_some_and(|it| it.is("which") && node.lead.is_empty())
+                        && next.is_none_or(|it| !it.is("entity")) =>
+                {
                     self.gather_noun(node, before, None)?;
                 }
                 "group" => self.gather_group(node)?,
@@ -93,7 +101,9 @@ impl<'a> Question<'a> {
                 _ if node.is_any(&["extreme", "sorted"]) => self.gather_rank(node, next)?,
                 // "By truck" and "by 5%" group nothing.
                 _ if node.is("by") && next.is_some_and(|it| it.is_any(&["value", "share"])) => {}
-                _ if node.is("each") && next.is_none_or(|it| it.is_any(&["share", "value"]) || !it.lead.is_empty()) => self.cues.push(node),
+                _ if node.is("each") && next.is_none_or(|it| it.is_any(&["share", "value"]) || !it.lead.is_empty()) => {
+                    self.cues.push(node)
+                }
                 _ => self.cues.push(node),
             }
         }
@@ -102,15 +112,22 @@ impl<'a> Question<'a> {
 
     fn modifier(&mut self, node: &'a Node, head: &'a Node) -> Lowered<()> {
         match node.classes[0] {
-            _ if node.is("every") => self.groups.push(Key { node, referent: None, marker: Some(node), is_asked: false }),
+            _ if node.is("every") => {
+                self.groups.push(Key { node, referent: None, marker: Some(node), is_asked: false })
+            }
             "period" => self.gather_period(node, None)?,
             "test" | "value" | "flag" | "date" => self.gather_test(node, Some(head), true)?,
             _ if node.is_any(&["on_average", "merged"]) => self.cues.push(node),
             _ if node.is("entity") => self.idle.push(node.tokens.clone()),
             _ if node.is("money") => {
-                let codes = [("dollar", ["USD", "CAD", "AUD", "NZD", "SGD", "HKD"].as_slice()), ("euro", &["EUR"]), ("pound", &["GBP"])];
+                let codes = [
+                    ("dollar", ["USD", "CAD", "AUD", "NZD", "SGD", "HKD"].as_slice()),
+                    ("euro", &["EUR"]),
+                    ("pound", &["GBP"]),
+                ];
                 let currency = self.catalog.definitions.currency.as_deref();
-                if codes.iter().any(|(class, codes)| node.is(class) && currency.is_some_and(|it| !codes.contains(&it))) {
+                if codes.iter().any(|(class, codes)| node.is(class) && currency.is_some_and(|it| !codes.contains(&it)))
+                {
                     return stuck(node);
                 }
             }
@@ -128,7 +145,9 @@ impl<'a> Question<'a> {
             return Ok(());
         }
         let is_compared = self.says("compare") || !self.periods.is_empty();
-        if node.follows(&["to"]) && !is_compared || before.is_some_and(|it| it.is("group") && it.has("yearly") && node.lead.is_empty()) {
+        if node.follows(&["to"]) && !is_compared
+            || before.is_some_and(|it| it.is("group") && it.has("yearly") && node.lead.is_empty())
+        {
             return stuck(node);
         }
         self.periods.push((period.clone(), node));
@@ -137,18 +156,28 @@ impl<'a> Question<'a> {
 
     fn gather_figures(&mut self, node: &'a Node, before: Option<&'a Node>) -> Lowered<()> {
         // "What items do we sell" asks for no units sold.
-        if before.is_some_and(|it| it.is("which")) && node.lead.is_empty() && node.tokens.len() > 2 && self.written(node).contains(" do ") {
+        if before.is_some_and(|it| it.is("which"))
+            && node.lead.is_empty()
+            && node.tokens.len() > 2
+            && self.written(node).contains(" do ")
+        {
             return stuck(node);
         }
         let is_next_to = |it: &&Node| !node.follows(&["and", "comma"]) && it.is_any(&["extreme", "sorted"]);
         let ranks = before.filter(is_next_to).is_some() && self.rank.as_ref().is_some_and(|rank| rank.by.is_none());
         // In "average age and salary" the salary is an average too.
         let shared = self.figures.last().filter(|last| {
-            before.is_some_and(|it| it.tokens == last.node.tokens) && node.follows(&["and", "comma"]) && node.is("figure")
+            before.is_some_and(|it| it.tokens == last.node.tokens)
+                && node.follows(&["and", "comma"])
+                && node.is("figure")
         });
-        let shared = shared.and_then(|last| last.statistic).filter(|_| node.referent().is_some_and(|it| it.metric.is_none() || self.catalog.drafted));
+        let shared = shared
+            .and_then(|last| last.statistic)
+            .filter(|_| node.referent().is_some_and(|it| it.metric.is_none() || self.catalog.drafted));
         for mut figure in self.figures_of(node)? {
-            if let Some(statistic) = shared.filter(|it| figure.row.is_some() && (figure.adds_up || *it != tieout_types::plan::Statistic::Sum)) {
+            if let Some(statistic) = shared
+                .filter(|it| figure.row.is_some() && (figure.adds_up || *it != tieout_types::plan::Statistic::Sum))
+            {
                 figure = self.with_statistic(figure, statistic)?;
             }
             if ranks && let Some(rank) = self.rank.as_mut() {
@@ -160,14 +189,27 @@ impl<'a> Question<'a> {
     }
 
     fn gather_noun(&mut self, node: &'a Node, before: Option<&'a Node>, just_before: Option<&'a Node>) -> Lowered<()> {
-        let is_near = !node.follows(&["with", "from", "to"]) && (!node.follows(&["preposition"]) || node.follows(&["of"]));
-        let is_asked = node.is("asking") || is_near && before.is_some_and(|it| it.is_any(&["which", "list", "extreme", "sorted", "first"]))
-            && !(before.is_some_and(|it| it.is("which")) && node.follows(&["verb", "have", "aux"]));
+        let is_near =
+            !node.follows(&["with", "from", "to"]) && (!node.follows(&["preposition"]) || node.follows(&["of"]));
+        let is_asked = node.is("asking")
+            || is_near
+                && before.is_some_and(|it| it.is_any(&["which", "list", "extreme", "sorted", "first"]))
+                && !(before.is_some_and(|it| it.is("which")) && node.follows(&["verb", "have", "aux"]));
         let key = Key { node, referent: node.referent().cloned(), marker: None, is_asked };
-        let counts = |it: &Node| it.is("extreme") && (it.is("many") || it.classes.len() == 2 || it.is("sizing") && node.is("event"));
+        let counts = |it: &Node| {
+            it.is("extreme") && (it.is("many") || it.classes.len() == 2 || it.is("sizing") && node.is("event"))
+        };
         let is_counted = node.is("entity") || node.is("plural") && node.is("label");
         match &mut self.rank {
-            Some(rank) if just_before.is_some_and(counts) && is_counted && is_near && rank.by.is_none() && !rank.node.is("sizing") => rank.most = Some(key),
+            Some(rank)
+                if just_before.is_some_and(counts)
+                    && is_counted
+                    && is_near
+                    && rank.by.is_none()
+                    && !rank.node.is("sizing") =>
+            {
+                rank.most = Some(key)
+            }
             _ => self.nouns.push(key),
         }
         Ok(())
@@ -185,7 +227,9 @@ impl<'a> Question<'a> {
                 if child.is("sorted") && self.rank.is_none() {
                     self.gather_rank(child, None)?;
                 }
-            } else if child.is_any(&["label", "thing", "figure", "measure", "count", "date", "flag", "unit", "key", "every"]) {
+            } else if child
+                .is_any(&["label", "thing", "figure", "measure", "count", "date", "flag", "unit", "key", "every"])
+            {
                 let marker = marker.or(Some(child).filter(|it| it.is("every"))).or(node.child("wise"));
                 self.groups.push(Key { node: child, referent: child.referent().cloned(), marker, is_asked: false });
             }
@@ -197,7 +241,9 @@ impl<'a> Question<'a> {
         let is_sort = node.is("sorted");
         let descending = !node.is("low");
         match &mut self.rank {
-            None => self.rank = Some(Rank { node, descending, count: None, is_nth: false, is_sort, by: None, most: None }),
+            None => {
+                self.rank = Some(Rank { node, descending, count: None, is_nth: false, is_sort, by: None, most: None })
+            }
             Some(rank) if is_sort => {
                 if node.is("direction") && !rank.is_sort && rank.descending != descending {
                     return stuck(node);
@@ -205,7 +251,14 @@ impl<'a> Question<'a> {
                 rank.descending = if node.is("direction") { descending } else { rank.descending };
             }
             // In "top 5 by lowest price" the second word says which end.
-            Some(rank) if rank.is_sort || rank.node.is("placed") && rank.by.is_none() || rank.descending == descending && rank.by.is_none() && rank.most.is_none() && rank.node.is_any(&["judging", "sizing", "selling"]) => {
+            Some(rank)
+                if rank.is_sort
+                    || rank.node.is("placed") && rank.by.is_none()
+                    || rank.descending == descending
+                        && rank.by.is_none()
+                        && rank.most.is_none()
+                        && rank.node.is_any(&["judging", "sizing", "selling"]) =>
+            {
                 if !node.is("placed") || rank.is_sort {
                     (rank.node, rank.descending) = (node, descending);
                 }
@@ -232,7 +285,13 @@ impl<'a> Question<'a> {
                 Ok(())
             }
             // "China and Japan, those two countries"
-            (None, Some(number)) if self.tests.iter().any(|it| crate::draft::picked(&it.condition).is_some_and(|it| it.1.len() as f64 == number && number > 1.0)) => Ok(()),
+            (None, Some(number))
+                if self.tests.iter().any(|it| {
+                    crate::draft::picked(&it.condition).is_some_and(|it| it.1.len() as f64 == number && number > 1.0)
+                }) =>
+            {
+                Ok(())
+            }
             _ => stuck(node),
         }
     }
@@ -244,7 +303,9 @@ impl<'a> Question<'a> {
             return Ok(vec![self.time_key(node)?]);
         }
         let Some(referent) = key.referent.clone() else { return stuck(node) };
-        let Some(value) = referent.value.clone().filter(|it| !matches!(it, Expression::Metric(_))) else { return stuck(node) };
+        let Some(value) = referent.value.clone().filter(|it| !matches!(it, Expression::Metric(_))) else {
+            return stuck(node);
+        };
         if node.is("thing") {
             if node.is("event") && self.subjects.iter().all(|it| !it.is_like(key)) {
                 return stuck(node);
@@ -253,9 +314,17 @@ impl<'a> Question<'a> {
             return Ok([value].into_iter().chain(id).collect());
         }
         if node.is("date") {
-            return Ok(vec![Expression::Bucket { of: self.date_of(&referent).into(), grain: Grain::Day, fiscal: false }]);
+            return Ok(vec![Expression::Bucket {
+                of: self.date_of(&referent).into(),
+                grain: Grain::Day,
+                fiscal: false,
+            }]);
         }
-        let figure = if node.rule == "bands" { &node.children[node.children.iter().position(|it| it.is("figure")).unwrap_or(0)] } else { node };
+        let figure = if node.rule == "bands" {
+            &node.children[node.children.iter().position(|it| it.is("figure")).unwrap_or(0)]
+        } else {
+            node
+        };
         if !figure.is("figure") {
             return if node.is_any(&["measure", "count"]) { stuck(node) } else { Ok(vec![value]) };
         }
@@ -267,14 +336,17 @@ impl<'a> Question<'a> {
             return Ok(vec![Expression::Bins(value.into(), width)]);
         }
         let is_whole = referent.data_type != Some(DataType::Number);
-        let is_few = referent.role == ColumnRole::Score || (1..=24).contains(&referent.distinct) || is_whole && (1..=100).contains(&referent.distinct) && node.rule != "bands";
+        let is_few = referent.role == ColumnRole::Score
+            || (1..=24).contains(&referent.distinct)
+            || is_whole && (1..=100).contains(&referent.distinct) && node.rule != "bands";
         if is_few || referent.distinct == 0 && node.rule != "bands" {
             if node.rule == "bands" {
                 self.assume(1);
             }
             return Ok(vec![value]);
         }
-        let widths: &[f64] = if referent.role == ColumnRole::Amount { &[1e2, 1e3, 1e4, 5e4] } else { &[10.0, 5.0, 1e2, 1e4] };
+        let widths: &[f64] =
+            if referent.role == ColumnRole::Amount { &[1e2, 1e3, 1e4, 5e4] } else { &[10.0, 5.0, 1e2, 1e4] };
         let mut options: Vec<_> = widths.iter().map(|width| Expression::Bins(value.clone().into(), *width)).collect();
         options.insert(1, value);
         Ok(vec![options.swap_remove(self.ask(options.len(), message!("reader.which_bands", of = referent.label())))])

@@ -16,9 +16,13 @@ impl<'a> Question<'a> {
     /// The table whose rows would be listed.
     fn listed(&self) -> Option<Rc<Referent>> {
         let mut named = self.subjects.iter().chain(&self.thing).filter_map(|it| it.referent.as_ref());
-        let is_asked_whole = self.says("detail") || self.cue("show").or(self.cue("list")).or(self.cue("which")).is_some() && !(self.tests.is_empty() && self.limits.is_empty());
+        let is_asked_whole = self.says("detail")
+            || self.cue("show").or(self.cue("list")).or(self.cue("which")).is_some()
+                && !(self.tests.is_empty() && self.limits.is_empty());
         let own = named.clone().find(|it| it.is_unique).map(|it| it.table.clone());
-        let is_events = self.subjects.iter().chain(&self.thing).any(|it| it.node.is("event")) && self.rank.is_none() && self.limits.iter().all(|it| it.figure.as_ref().is_some_and(Figure::is_bare));
+        let is_events = self.subjects.iter().chain(&self.thing).any(|it| it.node.is("event"))
+            && self.rank.is_none()
+            && self.limits.iter().all(|it| it.figure.as_ref().is_some_and(Figure::is_bare));
         let table = own.or_else(|| match named.next() {
             Some(first) if is_events || self.says("detail") => Some(first.table.clone()),
             None if is_asked_whole => self.rows().ok().map(|it| it.table.clone()),
@@ -30,32 +34,77 @@ impl<'a> Question<'a> {
     pub(super) fn lists_records(&self) -> bool {
         let Some(thing) = self.listed().filter(|_| self.per.is_none() && !self.is_follow_up) else { return false };
         let is_own = |figure: &Figure| {
-            let is_plain = figure.is_bare() || figure.statistic == Some(tieout_types::plan::Statistic::Sum) || figure.statistic.is_some() && self.subjects.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.is_unique)) && self.rank.is_some();
-            is_plain && figure.table == thing.table && figure.row.as_ref().is_some_and(|it| !matches!(it, Expression::Metric(_)))
+            let is_plain = figure.is_bare()
+                || figure.statistic == Some(tieout_types::plan::Statistic::Sum)
+                || figure.statistic.is_some()
+                    && self.subjects.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.is_unique))
+                    && self.rank.is_some();
+            is_plain
+                && figure.table == thing.table
+                && figure.row.as_ref().is_some_and(|it| !matches!(it, Expression::Metric(_)))
         };
         let is_member = |it: &super::parts::Key| it.referent.as_ref().is_some_and(|it| it.is_unique);
         let has_dimension = matches!(thing.value, Some(Expression::Dimension(_))) && !self.catalog.drafted;
-        let is_ranked = self.rank.as_ref().is_some_and(|rank| self.subjects.iter().any(is_member) || rank.node.is("dated") || rank.is_sort && self.subjects.is_empty());
+        let is_ranked = self.rank.as_ref().is_some_and(|rank| {
+            self.subjects.iter().any(is_member) || rank.node.is("dated") || rank.is_sort && self.subjects.is_empty()
+        });
         // "Show the revenue of online orders" sums, and "show the salaries of all employees" does not.
-        let is_shown = self.says("detail") || self.cue("list").is_some() || self.cue("show").is_some() && self.says("all") || self.subjects.iter().any(is_member) || !self.subjects.is_empty() && self.thing.as_ref().is_some_and(|it| it.node.is("thing")) && self.figures.iter().all(|it| !it.adds_up || it.referent.as_ref().is_some_and(|it| it.metric.is_none())) && self.subjects.len() + self.figures.len() > 2;
-        let lists_values = self.subjects.len() == 1 && !is_member(&self.subjects[0]) && !self.subjects[0].node.is("event") && !self.says("detail");
+        let is_shown = self.says("detail")
+            || self.cue("list").is_some()
+            || self.cue("show").is_some() && self.says("all")
+            || self.subjects.iter().any(is_member)
+            || !self.subjects.is_empty()
+                && self.thing.as_ref().is_some_and(|it| it.node.is("thing"))
+                && self
+                    .figures
+                    .iter()
+                    .all(|it| !it.adds_up || it.referent.as_ref().is_some_and(|it| it.metric.is_none()))
+                && self.subjects.len() + self.figures.len() > 2;
+        let lists_values = self.subjects.len() == 1
+            && !is_member(&self.subjects[0])
+            && !self.subjects[0].node.is("event")
+            && !self.says("detail");
         let is_figured = self.figures.iter().any(|it| !it.is_bare()) && !is_ranked && !self.says("detail");
         self.figures.iter().all(is_own)
             && self.limits.iter().all(|it| it.figure.as_ref().map_or(it.node.rule != "none", is_own))
-            && !(has_dimension && self.subjects.iter().any(|it| it.node.is("thing")) && self.figures.iter().chain(self.limits.iter().flat_map(|it| &it.figure)).all(|it| matches!(it.measure, Expression::Metric(_))) && !self.says("detail"))
+            && !(has_dimension
+                && self.subjects.iter().any(|it| it.node.is("thing"))
+                && self
+                    .figures
+                    .iter()
+                    .chain(self.limits.iter().flat_map(|it| &it.figure))
+                    .all(|it| matches!(it.measure, Expression::Metric(_)))
+                && !self.says("detail"))
             && ["share", "breakdown", "how_much", "trend"].iter().all(|class| self.cue(class).is_none())
-            && (is_ranked || self.rank.is_none() && self.groups.is_empty() && !lists_values && !is_figured && (self.figures.is_empty() || is_shown))
+            && (is_ranked
+                || self.rank.is_none()
+                    && self.groups.is_empty()
+                    && !lists_values
+                    && !is_figured
+                    && (self.figures.is_empty() || is_shown))
     }
 
     pub(super) fn list_records(&mut self) -> Lowered<()> {
         let thing = self.listed().ok_or(Stuck::Empty)?;
         let vocabulary = self.context.vocabulary;
-        if self.tests.is_empty() && self.periods.is_empty() && self.rank.is_none() && self.figures.is_empty() && self.subjects.is_empty() && self.cue("show").or(self.cue("list")).is_none() && !self.says("detail") {
+        if self.tests.is_empty()
+            && self.periods.is_empty()
+            && self.rank.is_none()
+            && self.figures.is_empty()
+            && self.subjects.is_empty()
+            && self.cue("show").or(self.cue("list")).is_none()
+            && !self.says("detail")
+        {
             return Err(Stuck::Empty);
         }
         let mut columns = Vec::from_iter(thing.value.clone());
         add_new(&mut columns, self.figures.iter().filter_map(|it| it.row.clone()));
-        let named: Vec<_> = self.subjects.iter().filter(|it| !it.node.is("thing") && it.referent.as_ref().is_some_and(|it| it.kind != ReferentKind::Thing)).cloned().collect();
+        let named: Vec<_> = self
+            .subjects
+            .iter()
+            .filter(|it| !it.node.is("thing") && it.referent.as_ref().is_some_and(|it| it.kind != ReferentKind::Thing))
+            .cloned()
+            .collect();
         let mut per = Vec::new();
         for key in &named {
             add_new(&mut columns, self.key_values(key)?);
@@ -72,17 +121,34 @@ impl<'a> Question<'a> {
             };
             self.draft.filters.push(super::negated(Expression::Empty(by.clone().into())));
             let is_plural = self.subjects.iter().chain(&self.thing).any(|it| it.node.is("plural"));
-            let count = rank.count.or((!rank.is_sort && (!is_plural || !per.is_empty())).then_some(1));
+            // "The employees with the lowest pay" may be all in order, or just those on the lowest.
+            let is_open = rank.count.is_none() && !rank.is_sort && is_plural && per.is_empty();
+            let is_at_end = is_open
+                && (self.assume(2) == 0) == (rank.node.is("many") && rank.node.follows(&["with", "have", "verb"]));
+            let count = rank.count.or((!rank.is_sort && !is_open || is_at_end).then_some(1));
             let ties = count == Some(1);
-            self.draft.rank = Some(Ranking { by: OrderKey { by, descending: rank.descending }, count, per, ties, is_nth: rank.is_nth });
+            self.draft.rank = Some(Ranking {
+                by: OrderKey { by, descending: rank.descending },
+                count,
+                per,
+                ties,
+                is_nth: rank.is_nth,
+            });
         }
         // A row with no name of its own is known by its parent's.
-        let links = self.catalog.definitions.relationships.iter().filter(|it| split_column(&it.from[0]).0.as_ref() == Some(&thing.table) && it.name.is_none());
+        let links = self
+            .catalog
+            .definitions
+            .relationships
+            .iter()
+            .filter(|it| split_column(&it.from[0]).0.as_ref() == Some(&thing.table) && it.name.is_none());
         let parents = links.filter_map(|it| vocabulary.thing(&split_column(&it.to[0]).0?));
         add_new(&mut columns, parents.filter(|it| it.value != it.key).filter_map(|it| it.value.clone()));
         let table = self.catalog.schema.table(&thing.table).ok_or(Stuck::Empty)?;
         let column_of = |value: &Expression| match value {
-            Expression::Dimension(name) => self.catalog.definitions.dimensions[name].column.as_deref().map(split_column),
+            Expression::Dimension(name) => {
+                self.catalog.definitions.dimensions[name].column.as_deref().map(split_column)
+            }
             Expression::Column(name) => Some(split_column(name)),
             _ => None,
         };
@@ -91,7 +157,9 @@ impl<'a> Question<'a> {
         let rest = rest.map(|it| Expression::Column(format!("{}.{}", written(&table.name), written(&it.name))));
         let is_chosen = named.len() + self.figures.len() > 1 && thing.key.is_some();
         columns.extend(rest.take(if is_chosen { 0 } else { MOST_COLUMNS }));
-        self.idle.extend(self.subjects.iter().chain(&self.thing).filter(|it| it.node.is("event")).map(|it| it.node.tokens.clone()));
+        self.idle.extend(
+            self.subjects.iter().chain(&self.thing).filter(|it| it.node.is("event")).map(|it| it.node.tokens.clone()),
+        );
         (self.draft.from, self.draft.columns) = (Some(written(&thing.table)), columns);
         Ok(())
     }

@@ -15,11 +15,27 @@ impl<'a> Question<'a> {
     /// The date of what the question says has happened, or else the one that the definitions give.
     pub(super) fn date(&self) -> Expression {
         let named = self.tree.parts.iter().flat_map(Node::all).filter(|it| it.is("date"));
-        let is_elapsed = |node: &Node| self.tree.parts.iter().flat_map(Node::all).any(|it| matches!(it.rule, "elapsed" | "not" | "on") && it.tokens.contains(&node.tokens.start));
+        let is_elapsed = |node: &Node| {
+            self.tree
+                .parts
+                .iter()
+                .flat_map(Node::all)
+                .any(|it| matches!(it.rule, "elapsed" | "not" | "on") && it.tokens.contains(&node.tokens.start))
+        };
         let first = named.filter(|it| !is_elapsed(it)).find_map(|it| it.referent().map(|it| self.date_of(it)));
         // Those who left are dated by their leaving.
-        let has_left = self.tree.parts.iter().flat_map(Node::all).any(|it| it.is("flag") && it.referent().is_some_and(|it| !it.is_derived && it.says("leaving")));
-        let left = self.context.vocabulary.referents.iter().find(|it| has_left && it.kind == ReferentKind::Date && it.says("leaving"));
+        let has_left = self
+            .tree
+            .parts
+            .iter()
+            .flat_map(Node::all)
+            .any(|it| it.is("flag") && it.referent().is_some_and(|it| !it.is_derived && it.says("leaving")));
+        let left = self
+            .context
+            .vocabulary
+            .referents
+            .iter()
+            .find(|it| has_left && it.kind == ReferentKind::Date && it.says("leaving"));
         let first = first.or(left.and_then(|it| it.value.clone()));
         let first_seen = self.says("first_time").then(|| Expression::Field("first".into()));
         first_seen.or(first).unwrap_or(Expression::Time)
@@ -47,30 +63,53 @@ impl<'a> Question<'a> {
     pub(super) fn place_time(&mut self) -> Lowered<()> {
         self.place_first_times()?;
         let date = self.date();
-        let is_level = self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level && it.metric.is_some()));
-        let is_now = self.cue("now").or(self.cue("dated")).is_some() || matches!(self.periods.as_slice(), [(Period::This(Grain::Day), _)]);
+        let is_level = self
+            .figures
+            .iter()
+            .any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level && it.metric.is_some()));
+        let is_now = self.cue("now").or(self.cue("dated")).is_some()
+            || matches!(self.periods.as_slice(), [(Period::This(Grain::Day), _)]);
         if is_level && is_now {
             self.periods.clear();
             self.draft.period = Some((date.clone(), Period::Through(Period::This(Grain::Day).into())));
-        } else if let Some(now) = self.cue("now").filter(|_| self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Amount && it.says("takings"))) && self.periods.is_empty() && !self.is_follow_up) {
+        } else if let Some(now) = self.cue("now").filter(|_| {
+            self.figures
+                .iter()
+                .any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Amount && it.says("takings")))
+                && self.periods.is_empty()
+                && !self.is_follow_up
+        }) {
             return stuck(now);
         }
         if !self.periods.is_empty() || self.draft.bucket().is_some() {
             // A date that is named only says which the period is on.
             let is_it = |value: &Option<Expression>| value.as_ref() == Some(&date);
-            self.subjects.retain(|it| !it.referent.as_ref().is_some_and(|own| is_it(&own.value) && it.node.is("date")) || self.periods.is_empty());
+            self.subjects.retain(|it| {
+                !it.referent.as_ref().is_some_and(|own| is_it(&own.value) && it.node.is("date"))
+                    || self.periods.is_empty()
+            });
             if !self.periods.is_empty() {
                 self.draft.keys.retain(|key| !matches!(key, Expression::Bucket { of, grain: Grain::Day, .. } if **of == date && date != Expression::Time) || self.groups.iter().any(|it| it.is_time() || it.node.is("date")));
-                }
+            }
             let tests = std::mem::take(&mut self.tests).into_iter();
-            let is_implied = |it: &std::rc::Rc<Referent>| self.date_of(it) == date && (!self.periods.is_empty() || !it.has_empty_cells || date == Expression::Time);
-            self.tests = tests.filter(|test| !(test.node.is("happened") && test.referent.as_ref().is_some_and(is_implied))).collect();
+            let is_implied = |it: &std::rc::Rc<Referent>| {
+                self.date_of(it) == date
+                    && (!self.periods.is_empty() || !it.has_empty_cells || date == Expression::Time)
+            };
+            self.tests = tests
+                .filter(|test| !(test.node.is("happened") && test.referent.as_ref().is_some_and(is_implied)))
+                .collect();
             self.check_date_of_stage()?;
         }
         if let Some(at_end) = self.take("at_end").filter(|_| !is_level) {
             return self.place_headcount(at_end);
         }
-        if let Some(trend) = self.take("trend").or(self.cue("window")).or(self.cue("cumulative").filter(|_| self.periods.is_empty() && self.catalog.drafted)).filter(|_| self.draft.bucket().is_none()) {
+        if let Some(trend) = self
+            .take("trend")
+            .or(self.cue("window"))
+            .or(self.cue("cumulative").filter(|_| self.periods.is_empty() && self.catalog.drafted))
+            .filter(|_| self.draft.bucket().is_none())
+        {
             let said = trend.child("unit").and_then(grain_of);
             let mut grains = [Grain::Month, Grain::Day, Grain::Year, Grain::Week];
             if self.cue("cumulative").is_some() {
@@ -85,14 +124,17 @@ impl<'a> Question<'a> {
             self.cues.retain(|cue| self.context.chart.key(&cue.tokens) != "down");
         }
         let mut period = self.place_periods(&date)?;
-        let (why, change) = (self.take("why"), self.take("change").or_else(|| self.take("more")).or_else(|| self.take("less")));
+        let (why, change) =
+            (self.take("why"), self.take("change").or_else(|| self.take("more")).or_else(|| self.take("less")));
         let stepwise = self.take("over_previous");
         let is_said = self.take("compare").is_some() || change.is_some() || why.is_some();
         if let Some(preceding) = self.take("preceding") {
             let grain = grain_of(preceding).ok_or(Stuck::Empty)?;
             match &period {
                 Some(_) if grain == Grain::Year => self.draft.compare = Some(Comparison::PreviousYear),
-                Some(own) if self.days(own).is_some_and(|days| fits_one(days, grain)) => self.draft.compare = Some(Comparison::PreviousPeriod),
+                Some(own) if self.days(own).is_some_and(|days| fits_one(days, grain)) => {
+                    self.draft.compare = Some(Comparison::PreviousPeriod)
+                }
                 None if self.draft.bucket().is_some() => self.draft.compare = Some(Comparison::PreviousPeriod),
                 None if let Some(last) = self.last_draft().filter(|_| self.is_follow_up) => {
                     let days = last.period.and_then(|(_, it)| self.days(&it)).filter(|days| fits_one(*days, grain));
@@ -102,31 +144,61 @@ impl<'a> Question<'a> {
                 _ => return stuck(preceding),
             }
         }
-        if self.take("previous_year").is_some() || stepwise.is_some_and(|it| it.is("year")) && (period.is_some() || self.draft.bucket().is_some()) {
+        if self.take("previous_year").is_some()
+            || stepwise.is_some_and(|it| it.is("year")) && (period.is_some() || self.draft.bucket().is_some())
+        {
             self.draft.compare = Some(Comparison::PreviousYear);
         } else if let Some(stepwise) = stepwise {
-            let is_one = period.as_ref().and_then(|it| self.days(it)).is_some_and(|days| grain_of(stepwise).is_none_or(|grain| fits_one(days, grain)));
+            let is_one = period
+                .as_ref()
+                .and_then(|it| self.days(it))
+                .is_some_and(|days| grain_of(stepwise).is_none_or(|grain| fits_one(days, grain)));
             if let Some(grain) = grain_of(stepwise).filter(|_| !is_one && self.draft.bucket().is_none()) {
                 self.draft.keys.insert(0, Expression::Bucket { of: date.clone().into(), grain, fiscal: false });
             }
             self.draft.compare.get_or_insert(Comparison::PreviousPeriod);
         } else if self.take("previous_period").is_some() {
             self.draft.compare = Some(Comparison::PreviousPeriod);
-        } else if let Some((_, node)) = self.periods.first().filter(|_| is_said && self.draft.compare.is_none() && self.is_follow_up && change.is_none() && why.is_none()) {
+        } else if let Some((_, node)) = self.periods.first().filter(|_| {
+            is_said && self.draft.compare.is_none() && self.is_follow_up && change.is_none() && why.is_none()
+        }) {
             let other = period.take().ok_or(Stuck::At(node.tokens.clone()))?;
-            self.draft.compare = Some(if other == Period::Last(1, Grain::Year) { Comparison::PreviousYear } else { Comparison::With(other) });
+            self.draft.compare = Some(if other == Period::Last(1, Grain::Year) {
+                Comparison::PreviousYear
+            } else {
+                Comparison::With(other)
+            });
         } else if is_said && self.draft.compare.is_none() {
             // "Up on last month" and "since March" measure from the period.
-            let is_baseline = |(period, node): &(Period, &Node)| matches!(period, Period::Since(_)) || node.follows(&["from"]) || ["on", "over"].contains(&self.context.chart.key(&(node.tokens.start.max(1) - 1..node.tokens.start)).as_str());
+            let is_baseline = |(period, node): &(Period, &Node)| {
+                matches!(period, Period::Since(_))
+                    || node.follows(&["from"])
+                    || ["on", "over"]
+                        .contains(&self.context.chart.key(&(node.tokens.start.max(1) - 1..node.tokens.start)).as_str())
+            };
             let cue = change.or(why).ok_or(Stuck::Empty)?;
-            if self.periods.iter().any(is_baseline) || is_level && why.is_none() || self.says("share") && !self.tests.is_empty() {
+            if self.periods.iter().any(is_baseline)
+                || is_level && why.is_none()
+                || self.says("share") && !self.tests.is_empty()
+            {
                 return stuck(cue);
             }
-            let is_only_trend = self.draft.bucket().is_some() && !cue.is_any(&["rise", "drop", "relative"]) && !self.says("share") && self.catalog.drafted;
+            let is_only_trend = self.draft.bucket().is_some()
+                && !cue.is_any(&["rise", "drop", "relative"])
+                && !self.says("share")
+                && self.catalog.drafted;
             self.draft.compare = (!is_only_trend).then_some(Comparison::PreviousPeriod);
         }
         self.take("than");
-        let movement = |it: &Node| if it.is_any(&["drop", "less"]) { Movement::Drop } else if it.is_any(&["rise", "more"]) { Movement::Rise } else { Movement::Change };
+        let movement = |it: &Node| {
+            if it.is_any(&["drop", "less"]) {
+                Movement::Drop
+            } else if it.is_any(&["rise", "more"]) {
+                Movement::Rise
+            } else {
+                Movement::Change
+            }
+        };
         self.draft.explain = why.map(|_| change.map_or(Movement::Change, movement));
         if self.draft.compare.is_some() && period.is_none() && self.draft.bucket().is_none() && !self.is_follow_up {
             let grains = [Grain::Week, Grain::Month, Grain::Quarter, Grain::Year];
@@ -144,14 +216,27 @@ impl<'a> Question<'a> {
     /// A table with no date may still have a column of years.
     fn put_period(&mut self, date: Expression, period: Period) {
         let referents = &self.context.vocabulary.referents;
-        let year = referents.iter().find(|it| it.role == ColumnRole::CalendarPart && it.says("year")).and_then(|it| it.value.clone());
-        let days = self.days(&period).filter(|days| [days.first, days.last.and_then(|it| it.succ_opt())].into_iter().flatten().all(|day| Grain::Year.start(day, 1) == Some(day)));
-        match year.zip(days).filter(|_| referents.iter().all(|it| it.kind != ReferentKind::Date)) {
+        let year = referents.iter().find(|it| it.role == ColumnRole::CalendarPart && it.says("year"));
+        let is_undated = |it: &&Referent| {
+            self.catalog.definitions.table(&it.table).is_none_or(|it| it.time.is_none())
+                && self.rows().is_ok_and(|rows| rows.table == it.table)
+                && date == Expression::Time
+        };
+        let year = year.map(|it| &**it).filter(is_undated).and_then(|it| it.value.clone());
+        let days = self.days(&period).filter(|days| {
+            [days.first, days.last.and_then(|it| it.succ_opt())]
+                .into_iter()
+                .flatten()
+                .all(|day| Grain::Year.start(day, 1) == Some(day))
+        });
+        match year.zip(days) {
             Some((year, days)) => {
                 use chrono::Datelike;
                 use tieout_types::plan::Bound::{AtLeast, AtMost};
                 let ends = [(days.first, AtLeast), (days.last, AtMost)].into_iter();
-                let is = |(day, bound): (Option<chrono::NaiveDate>, _)| Some(Expression::Is(year.clone().into(), bound, Expression::Number(day?.year().into()).into()));
+                let is = |(day, bound): (Option<chrono::NaiveDate>, _)| {
+                    Some(Expression::Is(year.clone().into(), bound, Expression::Number(day?.year().into()).into()))
+                };
                 self.draft.filters.extend(ends.filter_map(is));
             }
             None => self.draft.period = Some((date, period)),
@@ -160,14 +245,23 @@ impl<'a> Question<'a> {
 
     fn place_periods(&mut self, date: &Expression) -> Lowered<Option<Period>> {
         if let Some(vague) = self.take("vague") {
-            let periods = [Period::Last(7, Grain::Day), Period::Last(30, Grain::Day), Period::Last(1, Grain::Month), Period::Last(90, Grain::Day), Period::This(Grain::Year), Period::Last(12, Grain::Month)];
+            let periods = [
+                Period::Last(7, Grain::Day),
+                Period::Last(30, Grain::Day),
+                Period::Last(1, Grain::Month),
+                Period::Last(90, Grain::Day),
+                Period::This(Grain::Year),
+                Period::Last(12, Grain::Month),
+            ];
             let chosen = self.ask(periods.len(), message!("reader.which_period_do_mean", words = self.written(vague)));
             return if self.periods.is_empty() { Ok(Some(periods[chosen].clone())) } else { stuck(vague) };
         }
         let mut periods = self.periods.clone();
         periods.dedup_by(|a, b| a.0 == b.0 && self.cue("compare").is_none());
         // In "March, April and May 2025" the year is that of them all.
-        let year = periods.last().and_then(|(it, node)| if let Period::Part(_, year) = it { Some(*year).filter(|_| node.follows(&["and", "or"])) } else { None });
+        let year = periods.last().and_then(|(it, node)| {
+            if let Period::Part(_, year) = it { Some(*year).filter(|_| node.follows(&["and", "or"])) } else { None }
+        });
         for (period, node) in &mut periods {
             if let (Period::Part(_, own @ Year::Unsaid), Some(year)) = (&mut *period, year) {
                 *own = year;
@@ -177,18 +271,24 @@ impl<'a> Question<'a> {
                 return stuck(node);
             }
             let later = renumbered(period, false);
-            if later != *period && self.catalog.calendar().fiscal_year_start != 1 && self.ask(2, message!("reader.fiscal_year_may_numbered")) == 1 {
+            if later != *period
+                && self.catalog.calendar().fiscal_year_start != 1
+                && self.ask(2, message!("reader.fiscal_year_may_numbered")) == 1
+            {
                 *period = later;
             }
         }
-        if self.cue("each").is_some() && periods.len() == 1 && self.draft.bucket().is_none()
+        if self.cue("each").is_some()
+            && periods.len() == 1
+            && self.draft.bucket().is_none()
             && let Period::Last(_, grain) = periods[0].0
         {
             self.take("each");
             self.draft.keys.insert(0, Expression::Bucket { of: date.clone().into(), grain, fiscal: false });
         }
         if let [(Period::Between(from, to), node)] = periods.as_slice()
-            && self.cue("change").or(self.cue("compare")).is_some() && self.draft.bucket().is_none()
+            && self.cue("change").or(self.cue("compare")).is_some()
+            && self.draft.bucket().is_none()
         {
             periods = vec![((**from).clone(), *node), ((**to).clone(), *node)];
         }
@@ -196,13 +296,15 @@ impl<'a> Question<'a> {
         if let Some(not) = self.cue("not") {
             return stuck(not);
         }
-        let is_compared = ["compare", "change", "more", "less", "why"].iter().any(|it| self.cue(it).is_some()) || self.cue("above").is_some();
+        let is_compared = ["compare", "change", "more", "less", "why"].iter().any(|it| self.cue(it).is_some())
+            || self.cue("above").is_some();
         if periods.len() == 2 && is_compared {
             self.take("above");
             let (first, second) = (periods[0].0.clone(), periods[1].0.clone());
             let is_year_before = second == Period::Last(1, Grain::Year) && !matches!(first, Period::Year(_));
             if first == second || is_year_before || self.context.chart.key(&node.tokens).starts_with("previous") {
-                self.draft.compare = Some(if is_year_before { Comparison::PreviousYear } else { Comparison::PreviousPeriod });
+                self.draft.compare =
+                    Some(if is_year_before { Comparison::PreviousYear } else { Comparison::PreviousPeriod });
                 return Ok(Some(first));
             }
             let is_unsaid = |it: &Period| matches!(it, Period::Part(_, Year::Unsaid));
@@ -216,10 +318,14 @@ impl<'a> Question<'a> {
             return Ok(Some(later));
         }
         let days: Vec<_> = periods.iter().filter_map(|(it, _)| self.days(it)).collect();
-        let is_run = days.len() == periods.len() && days.windows(2).all(|pair| pair[0].last.and_then(|it| it.succ_opt()) == pair[1].first && pair[1].first.is_some());
+        let is_run = days.len() == periods.len()
+            && days
+                .windows(2)
+                .all(|pair| pair[0].last.and_then(|it| it.succ_opt()) == pair[1].first && pair[1].first.is_some());
         let whole = Period::Between(periods[0].0.clone().into(), periods[periods.len() - 1].0.clone().into());
         let grain = Grain::ALL.into_iter().find(|grain| days.iter().all(|days| fits_one(*days, *grain)));
-        let is_level = self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level));
+        let is_level =
+            self.figures.iter().any(|it| it.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level));
         if !node.follows(&["and", "or", "comma"]) || is_level && self.cue("merged").is_some() {
             return stuck(node);
         }
@@ -243,16 +349,43 @@ impl<'a> Question<'a> {
 
     /// "Orders delivered last month" is not dated by when they were placed, nor "employees in March" by their start.
     fn check_date_of_stage(&mut self) -> Lowered<()> {
-        let is_deed = |node: &Node| self.context.chart.key(&node.tokens).ends_with("ed") && node.follows(&["be", "have"]) || node.follows(&["aux", "we"]);
-        if self.tests.iter().any(|test| test.node.is_any(&["value", "flag"]) && test.head.is_none() && is_deed(test.node) && self.context.chart.key(&test.node.tokens).ends_with("ed")) {
+        let is_deed = |node: &Node| {
+            self.context.chart.key(&node.tokens).ends_with("ed") && node.follows(&["be", "have"])
+                || node.follows(&["aux", "we"])
+        };
+        if self.tests.iter().any(|test| {
+            test.node.is_any(&["value", "flag"])
+                && test.head.is_none()
+                && is_deed(test.node)
+                && self.context.chart.key(&test.node.tokens).ends_with("ed")
+        }) {
             self.ask(1, message!("reader.period_is_on_other_date"));
         }
         let is_dated_by_start = |table: &str| {
             let time = self.catalog.definitions.table(table).and_then(|it| it.time.as_ref());
-            time.is_some_and(|time| tieout_headers::words(time).iter().any(|word| tieout_language::DICTIONARY.is(word, "starting")))
+            time.is_some_and(|time| {
+                tieout_headers::words(time).iter().any(|word| tieout_language::DICTIONARY.is(word, "starting"))
+            })
         };
-        let counts_people = self.figures.iter().find(|it| it.counted.as_ref().is_some_and(|it| it.kind == ReferentKind::Thing && it.is_sort("person") && is_dated_by_start(&it.table)));
-        if counts_people.is_some() && self.tests.iter().all(|it| !it.node.is("happened")) && self.tree.parts.iter().all(|it| !it.has("happened")) && self.date() == Expression::Time && !self.says("joining") && self.cue("at_end").is_none() && !self.phrases.iter().any(|it| self.context.chart.key(&it.tokens).split(' ').any(|word| tieout_language::DICTIONARY.is(word, "starting"))) {
+        let counts_people = self.figures.iter().find(|it| {
+            it.counted.as_ref().is_some_and(|it| {
+                it.kind == ReferentKind::Thing && it.is_sort("person") && is_dated_by_start(&it.table)
+            })
+        });
+        if counts_people.is_some()
+            && self.tests.iter().all(|it| !it.node.is("happened"))
+            && self.tree.parts.iter().all(|it| !it.has("happened"))
+            && self.date() == Expression::Time
+            && !self.says("joining")
+            && self.cue("at_end").is_none()
+            && !self.phrases.iter().any(|it| {
+                self.context
+                    .chart
+                    .key(&it.tokens)
+                    .split(' ')
+                    .any(|word| tieout_language::DICTIONARY.is(word, "starting"))
+            })
+        {
             self.ask(1, message!("reader.period_is_on_other_date"));
         }
         Ok(())
@@ -262,7 +395,11 @@ impl<'a> Question<'a> {
     fn place_headcount(&mut self, cue: &'a Node) -> Lowered<()> {
         let referents = &self.context.vocabulary.referents;
         let date = |class| referents.iter().find(|it| it.kind == ReferentKind::Date && it.says(class));
-        let (Some(start), Some(end), [(period, _)], [figure]) = (date("starting"), date("leaving"), self.periods.as_slice(), self.figures.as_mut_slice()) else { return stuck(cue) };
+        let (Some(start), Some(end), [(period, _)], [figure]) =
+            (date("starting"), date("leaving"), self.periods.as_slice(), self.figures.as_mut_slice())
+        else {
+            return stuck(cue);
+        };
         let (Some(started), Some(left)) = (start.value.clone(), end.value.clone()) else { return stuck(cue) };
         if figure.counted.is_none() && !figure.referent.as_ref().is_some_and(|it| it.is_count) {
             return stuck(cue);
@@ -277,12 +414,25 @@ impl<'a> Question<'a> {
     /// New customers are dated by their first row.
     fn place_first_times(&mut self) -> Lowered<()> {
         let Some(cue) = self.take("first_time") else { return Ok(()) };
-        let counted = self.figures.first().and_then(|it| it.counted.clone()).filter(|it| !it.is_unique && self.figures.len() == 1);
-        let Some((member, table)) = counted.and_then(|it| Some((it.key.clone().or(it.value.clone())?, it.table.clone()))) else { return stuck(cue) };
+        let counted = self
+            .figures
+            .first()
+            .and_then(|it| it.counted.clone())
+            .filter(|it| !it.is_unique && self.figures.len() == 1);
+        let Some((member, table)) =
+            counted.and_then(|it| Some((it.key.clone().or(it.value.clone())?, it.table.clone())))
+        else {
+            return stuck(cue);
+        };
         if self.periods.is_empty() && self.draft.bucket().is_none() {
             return stuck(cue);
         }
-        let first = Expression::Window { kind: WindowKind::Whole(Statistic::Min), of: Some(Expression::Time.into()), per: vec![member], order: Vec::new() };
+        let first = Expression::Window {
+            kind: WindowKind::Whole(Statistic::Min),
+            of: Some(Expression::Time.into()),
+            per: vec![member],
+            order: Vec::new(),
+        };
         self.draft.from = Some(tieout_types::names::written(&table));
         add_new(&mut self.draft.prepared, [Expression::Named("first".into(), first.into())]);
         Ok(())
@@ -298,7 +448,9 @@ pub fn said_year(period: &Period) -> Option<Year> {
     match period {
         Period::Year(year) => Some(Year::Numbered(*year)),
         Period::Last(1, Grain::Year) => Some(Year::Ago(1)),
-        Period::Part(Part::Day { .. } | Part::Month(_) | Part::Quarter(_) | Part::Half(_), year) => Some(*year).filter(|it| *it != Year::Unsaid),
+        Period::Part(Part::Day { .. } | Part::Month(_) | Part::Quarter(_) | Part::Half(_), year) => {
+            Some(*year).filter(|it| *it != Year::Unsaid)
+        }
         Period::Between(_, end) => said_year(end),
         _ => None,
     }

@@ -24,7 +24,9 @@ fn brief(plan: &Pipeline, catalog: &Catalog) -> String {
     let compiled = compile(plan, catalog, Language::English).unwrap();
     tieout_sql::check(&compiled.sql, &catalog.schema, catalog.as_of)
         .unwrap_or_else(|error| panic!("{error:?}\n{}", compiled.sql));
-    let Some(plan) = plan.flat() else { return tieout_semantic::describe(plan, catalog, Language::English).to_string() };
+    let Some(plan) = plan.flat() else {
+        return tieout_semantic::describe(plan, catalog, Language::English).to_string();
+    };
     let days = |range: tieout_types::DateRange| range.label(Language::English);
     let mut parts = vec![plan.metrics.join("+")];
     parts.extend(plan.grain.map(|grain| format!("by {}{}", if plan.fiscal { "fiscal " } else { "" }, grain.name())));
@@ -122,8 +124,10 @@ fn an_unknown_word_anywhere_stops_the_answer() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..100 {
         let mut words: Vec<_> = wordings[random.usize(..wordings.len())].split(' ').collect();
-        words
-            .insert(random.usize(..=words.len()), ["damaged", "overseas", "unpaid", "seldom", "破损"][random.usize(..5)]);
+        words.insert(
+            random.usize(..=words.len()),
+            ["damaged", "overseas", "unpaid", "seldom", "破损"][random.usize(..5)],
+        );
         assert!(!matches!(ask(&words.join(" "), &catalog), Reading::Plan { .. }), "{words:?}");
     }
 }
@@ -164,7 +168,9 @@ fn whatever_a_jumble_of_words_comes_to_passes_the_guard() {
 
 #[test]
 fn a_slip_in_a_name_is_an_assumption() {
-    let Reading::Plan { plan, assumptions, .. } = ask("Revnue by chanel", &catalog()) else { panic!("it was not read") };
+    let Reading::Plan { plan, assumptions, .. } = ask("Revnue by chanel", &catalog()) else {
+        panic!("it was not read")
+    };
     assert_eq!((brief(&plan, &catalog()).as_str(), assumptions.len()), ("net_revenue, by channel", 2));
 }
 
@@ -226,8 +232,7 @@ fn what_we_spend_is_read_only_where_spend_is_a_metric() {
 fn what_was_done_is_not_a_state_of_the_same_name() {
     let catalog =
         catalog_with(&[("saved:", "  open_tickets: {table: tickets, sql: count(*), where: closed_on IS NULL}")]);
-    let is_open =
-        |question| is_metric(ask(question, &catalog), "open_tickets");
+    let is_open = |question| is_metric(ask(question, &catalog), "open_tickets");
     assert!(is_open("How many tickets are open?") && is_open("How many tickets do we have open?"));
     assert!(!is_open("How many tickets did we open in March?"));
 }

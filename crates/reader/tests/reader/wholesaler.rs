@@ -67,11 +67,21 @@ pub fn catalog() -> Catalog {
 
 /// Only of the columns that list their values. Dealers and products are left to be searched for.
 fn profile(table: &str) -> TableProfile {
-    let listed = VALUES.iter().filter(|(column, _)| !["dealers.name", "products.name", "products.model_year"].contains(column));
+    let listed =
+        VALUES.iter().filter(|(column, _)| !["dealers.name", "products.name", "products.model_year"].contains(column));
     let column = |(name, values): &(&str, &str)| {
-        let (name, values) = (name.strip_prefix(table)?.strip_prefix('.')?, values.split('|').map(String::from).collect::<Vec<_>>());
+        let (name, values) =
+            (name.strip_prefix(table)?.strip_prefix('.')?, values.split('|').map(String::from).collect::<Vec<_>>());
         let (role, distinct) = (ColumnRole::Label, values.len());
-        Some(ColumnProfile { name: name.into(), phrase: name.into(), role, distinct, has_empty_cells: false, values, spellings: Vec::new() })
+        Some(ColumnProfile {
+            name: name.into(),
+            phrase: name.into(),
+            role,
+            distinct,
+            has_empty_cells: false,
+            values,
+            spellings: Vec::new(),
+        })
     };
     TableProfile { table: table.into(), columns: listed.filter_map(column).collect(), ..TableProfile::default() }
 }
@@ -81,8 +91,9 @@ pub struct Values;
 #[async_trait::async_trait(?Send)]
 impl Worker for Values {
     async fn send(&self, request: Request) -> Result<Response, Failure> {
-        let values =
-            |sql: &str| VALUES.iter().find(|(column, _)| sql.replace('"', "").contains(column)).map_or("", |it| it.1).split('|');
+        let values = |sql: &str| {
+            VALUES.iter().find(|(column, _)| sql.replace('"', "").contains(column)).map_or("", |it| it.1).split('|')
+        };
         Ok(match request {
             Request::Search(searches) => Response::Found(
                 searches

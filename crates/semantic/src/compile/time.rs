@@ -60,8 +60,13 @@ pub fn part(time: &Scalar, part: CalendarPart) -> Scalar {
 /// Of a time of day that the file keeps as text, on either clock.
 pub fn hour_of_clock(time: &Scalar) -> Scalar {
     let hour = "CAST(split_part($1, ':', 1) AS INTEGER)";
-    let halves = format!("WHEN $1 ILIKE '%pm' THEN {hour} % 12 + 12 WHEN $1 ILIKE '%am' THEN {hour} % 12");
-    Scalar { scale: Scale::Nominal, ..Scalar::of(sql!(format!("CASE {halves} ELSE {hour} END"), time.sql), DataType::Integer) }
+    let halves = format!(
+        "WHEN strpos(lower($1), 'p') > 0 THEN {hour} % 12 + 12 WHEN strpos(lower($1), 'a') > 0 THEN {hour} % 12"
+    );
+    Scalar {
+        scale: Scale::Nominal,
+        ..Scalar::of(sql!(format!("CASE {halves} ELSE {hour} END"), time.sql), DataType::Integer)
+    }
 }
 
 pub fn elapsed(unit: TimeUnit, ends: &[Expr]) -> Expr {
