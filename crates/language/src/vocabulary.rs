@@ -224,6 +224,7 @@ impl<'a> Vocabulary<'a> {
         let is_minor = |term: &Term| match referent.kind {
             ReferentKind::Label if is(term, "identifying") || is(term, "name_word") => true,
             ReferentKind::Figure if is(term, "counting") => true,
+            ReferentKind::Label if is(term, "minor") && term.text.ends_with("ed") => true,
             _ if is_row_noun => false,
             _ if context.iter().any(|other| other.stem == term.stem) => true,
             ReferentKind::Label if is(term, "classifying") => true,

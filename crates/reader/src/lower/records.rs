@@ -97,6 +97,14 @@ impl<'a> Question<'a> {
         {
             return Err(Stuck::Empty);
         }
+        let is_total = |it: &&tieout_language::Node| it.is("measure") && it.follows(&["and", "comma"]);
+        if let Some(total) = self.tree.parts.iter().find(is_total).filter(|_| self.figures.len() == 1) {
+            return stuck(total);
+        }
+        // "Churned customers" may want them counted.
+        if self.rank.is_none() && self.tree.parts.len() < 3 && self.cues.is_empty() && self.limits.is_empty() {
+            self.assume(1);
+        }
         let mut columns = Vec::from_iter(thing.value.clone());
         add_new(&mut columns, self.figures.iter().filter_map(|it| it.row.clone()));
         let named: Vec<_> = self

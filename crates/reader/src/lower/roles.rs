@@ -15,6 +15,7 @@ impl<'a> Question<'a> {
         self.join_values()?;
         self.settle_comparatives();
         self.settle_groups()?;
+        self.settle_versus()?;
         self.settle_most()?;
         self.settle_nouns()?;
         self.settle_figures()?;
@@ -123,6 +124,20 @@ impl<'a> Question<'a> {
             } else {
                 self.groups.push(key);
             }
+        }
+        Ok(())
+    }
+
+    /// "Children vs charges" sets the second against each value of the first.
+    fn settle_versus(&mut self) -> Lowered<()> {
+        let [first, second] = self.figures.as_slice() else { return Ok(()) };
+        let is_alone =
+            self.groups.is_empty() && self.nouns.is_empty() && self.periods.is_empty() && self.rank.is_none();
+        if is_alone && first.node.is("score") && second.is_bare() && self.cue("compare").is_some() {
+            self.assume(1);
+            let first = self.figures.remove(0);
+            self.groups.push(Key { node: first.node, referent: first.referent, marker: None, is_asked: false });
+            self.figures[0] = self.with_statistic(self.figures[0].clone(), Statistic::Average)?;
         }
         Ok(())
     }
@@ -514,6 +529,14 @@ impl<'a> Question<'a> {
             let is_counted = node.is("many") && !self.says("spend") && !self.says("vague_noun")
                 || node.is("sizing") && self.subjects.iter().all(|it| !it.node.is("entity"));
             let has_money = !vocabulary.figures_for("takings").is_empty();
+            // "The top 10 rows" names no order.
+            if self
+                .subjects
+                .iter()
+                .any(|it| tieout_language::DICTIONARY.is(&self.context.chart.key(&it.node.tokens), "record"))
+            {
+                return stuck(node);
+            }
             let by_rows = (self.assume(1 + usize::from(has_money)) == 0) == (is_counted || !has_money);
             Some(if by_rows { self.count(&rows, node)? } else { self.main_figure("takings", node)? })
         } else {

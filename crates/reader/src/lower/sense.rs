@@ -212,6 +212,20 @@ impl Question<'_> {
     }
 
     fn check_figures(&mut self) -> Lowered<()> {
+        // Two counts under different conditions are not one, and columns are not counted at all.
+        let counts = self.phrases.iter().filter(|it| it.classes.contains(&"how_many") && it.tokens.len() > 1);
+        let is_counted_twice = counts.count() > self.figures.len() && !self.tests.is_empty() && self.groups.is_empty();
+        let has_columns = self.cue("detail").is_some_and(|it| it.follows(&["and"]));
+        if let [only] = self.figures.as_slice()
+            && only.counted.is_some()
+            && (is_counted_twice || has_columns)
+        {
+            return stuck(only.node);
+        }
+        // The average may be of all rows, or of those that the other conditions keep.
+        if self.limits.iter().any(|it| it.node.has("average") && it.node.has("bound")) && !self.tests.is_empty() {
+            self.assume(1);
+        }
         for figure in &self.figures {
             let is_level =
                 figure.referent.as_ref().is_some_and(|it| it.role == ColumnRole::Level && it.metric.is_some());
