@@ -23,15 +23,16 @@ tips: {format: currency, words: "tip, gratuities, 小费"}
 fees: {format: currency, words: "fee, total fees, processing fees, transaction fees, 手续费, 服务费"}
 fee_rate: {format: percent, words: "effective fee rate, 费率"}
 net_earnings: {format: currency, words: "earnings, net proceeds, net income, take home, after fees, after fees and refunds, 净收入, 到手金额"}
-payouts: {format: currency, words: "payout, paid out, withdrawals, withdrawn, 提现, 结算金额"}
+payouts: {format: currency, words: "payout, paid out, paid out to bank, withdrawals, withdrawn, 提现, 结算金额"}
 chargebacks: {format: currency, words: "disputed amount, chargeback amount, 拒付金额"}
 number_of_chargebacks: {format: integer, words: "number of disputes, how many chargebacks, how many disputes, 拒付笔数"}
 failure_rate: {format: percent, words: "decline rate, failed payment rate, 失败率"}
-spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 支出金额"}
+spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 花销, 花钱, 花, 支出金额"}
 income: {format: currency, words: "money in, inflow, incomings, total income, 收入, 进账, 收入金额"}
 largest_expense: {format: currency, words: "biggest expense, largest payment, biggest payment, 最大单笔支出"}
 net_cash_flow: {format: currency, words: "cash flow, net flow, 结余, 收支差额, 净现金流"}
 number_of_purchases: {format: integer, words: "purchase count, 消费笔数, 支出笔数"}
+total_amount: {format: currency, words: "net amount, 净额"}
 bank_fees: {format: currency, words: "fees, bank charges, 银行手续费"}
 savings: {format: currency, words: "transfers to savings, 转入储蓄"}
 balance: {format: currency, words: "closing balance, current balance, ending balance, bank balance, account balance, 余额, 期末余额"}

@@ -1,6 +1,7 @@
 about:
   - [This is an Alipay merchant's bill., 这是支付宝的商户账单。]
   - ["Sales are what you received for trades, before refunds and fees.", 销售额是交易的商家实收，未扣退款和服务费。]
+names: [alipay, 支付宝]
 recognise: ["${支付宝交易号}", "${业务类型}", "${#商家实收|订单金额}"]
 nouns: [交易, 笔, transaction]
 time: ${完成时间|创建时间}

@@ -2,6 +2,7 @@ about:
   - [This is an Alipay bill., 这是支付宝的交易明细。]
   - ["Spending and income leave out closed transactions, and moves between your own accounts. Refunds are a figure of their own.", 支出和收入不含交易关闭的记录，也不含不计收支的记录。退款单独计算。]
   - ["A partial refund is not taken off the purchase that it belongs to.", 部分退款不会从对应的那笔支出中扣除。]
+names: [alipay, 支付宝]
 recognise: ["${收/支}", "${#金额}", "${交易状态}", "${交易对方}"]
 nouns: [交易, 笔, transaction, payment]
 time: ${交易时间|交易创建时间|付款时间}

@@ -2,6 +2,7 @@ about:
   - ["This is Amazon's report of all orders, with a row for each item.", 这是亚马逊的全部订单报告，每件商品一行。]
   - ["Sales are item prices, each of which is for its whole line, before promotions. Cancelled orders are left out.", 销售额是商品价格（已是整行的金额），未扣促销。已取消的订单不计入。]
   - ["It has no fees or refunds.", 其中没有费用和退款。]
+names: [amazon]
 recognise: ["${amazon-order-id}", "${purchase-date}", "${#item-price}"]
 nouns: [item, line, 明细]
 time: ${purchase-date}

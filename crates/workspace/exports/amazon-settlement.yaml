@@ -2,6 +2,7 @@ about:
   - ["This is an Amazon settlement report, with a row for each part of an item's money.", 这是亚马逊的结算报告，商品的每项金额各占一行。]
   - ["Sales are the principal of orders, without tax or shipping. Net earnings are all the rows together, reserves aside.", 销售额是订单的商品本金，不含税和运费。净收入是除预留金外所有行的合计。]
   - ["It dates an order by when its money was posted, and does not say who bought.", 它按入账时间记录订单，也不含买家信息。]
+names: [amazon]
 recognise: ["${transaction-type}", "${amount-type}", "${amount-description}", "${#amount}"]
 nouns: [line, 明细]
 time: ${posted-date|posted-date-time}

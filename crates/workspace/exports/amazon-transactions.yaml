@@ -2,6 +2,7 @@ about:
   - [This is Amazon's date range report of transactions., 这是亚马逊的日期范围交易报告。]
   - ["Sales are the product sales of orders, without tax or shipping. Transfers to your bank are neither income nor cost.", 销售额是订单的商品销售额，不含税和运费。转账到银行既不算收入也不算成本。]
   - ["It does not say who bought, nor what the products cost you.", 其中不含买家信息，也没有商品成本。]
+names: [amazon]
 recognise: ["${type}", "${#product sales}", "${#selling fees}", "${#total}"]
 nouns: [transaction, 交易]
 time: ${date/time}

@@ -44,6 +44,9 @@ metrics:
     where: ${@goes_out}
   net_cash_flow:
     formula: ${@income} - ${@spending}
+  total_amount:
+    description: money in less money out
+    sql: SUM(${@unsigned})
   bank_fees:
     description: payments whose description says fee or service charge
     sql: SUM(${@paid})

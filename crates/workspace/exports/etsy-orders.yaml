@@ -2,6 +2,7 @@ about:
   - [This is Etsy's export of sold orders., 这是 Etsy 的已售订单导出。]
   - ["Sales are order values less discounts, without shipping, tax or fees, as revenue is in Shop Stats.", 销售额是订单金额减去优惠，不含运费、税和手续费，与 Shop Stats 的收入一致。]
   - ["Its only fees are those for card processing: listing, transaction and advertising fees are in the monthly statement.", 其中只有支付手续费：上架费、交易费和广告费在月结单中。]
+names: [etsy]
 recognise: ["${Sale Date}", "${Order ID}", "${#Order Value}", "${Number of Items|Order Net|Card Processing Fees|Buyer User ID}"]
 nouns: [order, sale, 订单]
 time: ${Sale Date}

@@ -2,6 +2,7 @@ about:
   - ["This is PayPal's activity download, with a row for each event.", 这是 PayPal 的交易记录，每个事件一行。]
   - ["Sales are completed payments to you, before refunds and fees. Spending is completed payments by you. Withdrawals, deposits, holds and conversions are neither.", 销售额是别人付给你且已完成的款项，未扣退款和手续费。支出是你付出且已完成的款项。提现、充值、冻结和币种兑换两者都不算。]
   - ["It cannot tell a sale from money that a friend sent, and it does not convert currencies.", 它无法区分销售和朋友的转账，也不换算币种。]
+names: [paypal]
 recognise: ["${Date|Datum}", "${TimeZone|Zeitzone|Fuseau horaire}", "${Type|Typ|Description}", "${Currency|Währung|Devise}", "${#Gross|Brutto|Brut|Amount}", "${Name|Nom}"]
 nouns: [transaction, 交易]
 time: ${Date|Datum}

@@ -2,6 +2,7 @@ about:
   - [This is Shopify's export of orders., 这是 Shopify 的订单导出。]
   - ["Sales are order totals with tax and shipping, before refunds. Gross sales are price × quantity. Net sales are subtotals after discounts and refunds. Cancelled and voided orders are left out.", 销售额是订单总额，含税和运费，未扣退款。销售总额是单价 × 数量。净销售额是扣除优惠和退款后的小计。已取消和作废的订单不计入。]
   - ["It has no fees, and no date or product for a refund, so a refund counts in the month of its order. Shopify's own reports count it on the day that it was made.", 其中没有手续费，退款也没有日期和商品，因此退款计入下单的月份。Shopify 自己的报表按退款当天计算。]
+names: [shopify]
 recognise: ["${Name}", "${#Lineitem quantity}", "${Lineitem name|Lineitem sku}", "${#Total|Lineitem price}"]
 nouns: [line item, line, 明细]
 time: ${Created at|Paid at}

@@ -3,6 +3,7 @@ about:
   - [This is a Square report of items or transactions., 这是 Square 的商品或交易报表。]
   - ["Sales are net sales: gross sales less discounts and refunds, without tax or tips. Gross sales are not reduced by refunds.", 销售额即净销售额：销售总额减去优惠和退款，不含税和小费。销售总额不扣退款。]
   - ["The report of items has no fees or tips. In Australia, Square's gross sales include GST.", 商品报表没有手续费和小费。在澳大利亚，Square 的销售总额含 GST。]
+names: [square]
 recognise: ["${#Gross Sales}", "${#Net Sales}", "${Transaction ID}", "${Event Type|Payment ID|Device Name}"]
 nouns: [line, 明细]
 time: ${Date}

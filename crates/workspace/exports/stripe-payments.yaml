@@ -2,6 +2,7 @@ about:
   - ["This is Stripe's export of payments, with a row for each attempt.", 这是 Stripe 的付款导出，每次付款尝试一行。]
   - ["Sales are the payments that went through, before refunds and fees, in the currency that you are paid in. Net earnings are what is left after both.", 销售额是成功的付款，未扣退款和手续费，以结算币种计。净收入是扣除两者后的金额。]
   - ["It has no payouts, dispute fees or Stripe's own bills, and a refund counts in the month of its payment.", 其中没有提现、争议费用和 Stripe 自己的账单，退款计入付款的月份。]
+names: [stripe]
 recognise: ["${#Amount}", "${#Amount Refunded|Converted Amount}", "${Created date|Created|Created utc}", "${Status|Captured}", "${Captured|Fee|Seller Message|Card ID}"]
 nouns: [payment, charge, transaction, sale, 付款]
 time: ${Created date|Created|Created utc}

@@ -1,6 +1,7 @@
 about:
   - [This is a WeChat Pay merchant's trade bill., 这是微信支付的商户交易账单。]
   - ["Sales are the amounts due for successful orders, before refunds and fees.", 销售额是成功订单的应结金额，未扣退款和手续费。]
+names: [wechat, 微信]
 recognise: ["${微信订单号}", "${交易状态}", "${#应结订单金额|订单金额|总金额}", "${#手续费}"]
 nouns: [交易, 笔, transaction]
 time: ${交易时间}

@@ -2,6 +2,7 @@ about:
   - [This is a WeChat Pay bill., 这是微信支付账单。]
   - ["Spending is after refunds, and income leaves them out. Top-ups, withdrawals and card repayments are neither.", 支出已扣除退款，收入不含退款。充值、提现和信用卡还款等中性交易两者都不算。]
   - ["It has no categories, and a fee is only there if a remark names it.", 其中没有消费分类，手续费也只有备注中写明的部分。]
+names: [wechat, 微信]
 recognise: ["${收/支}", "${#金额}", "${当前状态}", "${交易对方}"]
 nouns: [交易, 笔, transaction, payment]
 time: ${交易时间}

@@ -2,6 +2,7 @@ about:
   - [This is the report of orders from WooCommerce Analytics., 这是 WooCommerce 分析中的订单报表。]
   - ["Sales are net sales: after coupons and returns, without tax or shipping. Pending, failed and cancelled orders are left out.", 销售额即净销售额：扣除优惠券和退货，不含税和运费。待付款、失败和已取消的订单不计入。]
   - ["An order's products are in one cell, so it cannot tell the sales of each. It has no fees.", 一个订单的商品写在同一格里，因此无法得出各商品的销售额。其中没有手续费。]
+names: [woocommerce]
 recognise: ["${Order}", "${Status}", "${#Items sold}", "${#Net Sales|N. Revenue}"]
 nouns: [order, sale, 订单]
 time: ${Date}

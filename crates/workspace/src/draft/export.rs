@@ -27,6 +27,8 @@ pub struct Export {
     about: Vec<[String; 2]>,
     /// A kind of table that is told by its columns' roles, where no vendor's headers fit.
     general: bool,
+    /// The vendor's own names, which say nothing more in a question about its export.
+    names: Vec<String>,
     recognise: Vec<String>,
     /// Pieces of SQL, each the first of its list that the table has the columns for.
     #[serde(rename = "let")]
@@ -117,6 +119,9 @@ impl Export {
             (own.time, own.time_assumed) = (Some(written(time.name)), false);
         }
         own.leave_out.extend(self.leave_out.iter().filter_map(|(name, rule)| Some((name.clone(), blanks.read(rule)?))));
+        let is_a_value = |name: &String| table.columns.iter().any(|it| it.counts.folded().any(|value| value == *name));
+        let names = self.names.iter().filter(|name| !is_a_value(name));
+        definitions.words.extend(names.map(|name| (name.clone(), String::new())));
         let count = terms::phrases("number_of_orders", table)[0].replace(' ', "_");
         if definitions.metrics.contains_key(&count) {
             blanks.pieces.insert("number_of_orders".into(), quote_name(&count));

@@ -19,7 +19,7 @@ const MOST_SUMS: usize = 4;
 const MOST_SEARCHED: usize = 10;
 const ROWS_COMPARED: usize = 200;
 
-fn metric(table: &TableFacts, sql: String, format: Format) -> Metric {
+pub fn metric(table: &TableFacts, sql: String, format: Format) -> Metric {
     Metric { table: Some(written(table.name())), sql: Some(sql), format: Some(format), ..Metric::default() }
 }
 

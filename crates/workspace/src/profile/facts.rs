@@ -121,13 +121,6 @@ impl<'a> TableFacts<'a> {
             && self.columns.iter().any(|own| own.phrase == column.phrase)
     }
 
-    /// What a key of one column identifies, if its name says.
-    pub fn key_subject(&self) -> Option<&str> {
-        let &[key] = self.key.as_slice() else { return None };
-        let key = &self.columns[key];
-        Some(key.subject()).filter(|subject| key.is_identifier && subject.len() > 2)
-    }
-
     pub fn is_unique(&self, columns: &[usize]) -> bool {
         let values: Vec<Vector> = columns.iter().map(|&column| self.columns[column].values.clone()).collect();
         let are_distinct = |values: &[Vector]| distinct(values, values[0].len()) == values[0].len();

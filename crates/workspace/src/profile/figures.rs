@@ -46,15 +46,6 @@ pub fn is_label(profile: &TableFacts, column: &ColumnFacts) -> bool {
         && !column.sample.values().any(is_long)
 }
 
-/// Whether the measure's bare name asks for its sum, which "price" and "balance" do not.
-pub fn is_added_up(column: &ColumnFacts) -> bool {
-    let is_share = || column.sample.values().filter_map(|value| value.as_f64()).all(|value| value.abs() <= 1.0);
-    column.has_word("total")
-        || !(column.has(Sense::NotAdditive)
-            || column.has(Sense::Balance)
-            || (column.has(Sense::MaybeRate) && is_share()))
-}
-
 /// A balance that moves from row to row by another column's amount, as on a statement. Its sum is never wanted.
 pub fn is_running_balance(profile: &TableFacts, column: &ColumnFacts) -> bool {
     running_share(profile, column) >= 2.0 / 3.0
