@@ -80,6 +80,16 @@ impl Export {
         !self.general
     }
 
+    /// Those that no other table has as a value, as a shop's orders have "PayPal".
+    pub(super) fn idle_names<'s>(
+        &'s self,
+        table: &'s TableFacts,
+        all: &'s [TableFacts],
+    ) -> impl Iterator<Item = &'s String> {
+        let columns = || all.iter().filter(|other| other.name() != table.name()).flat_map(|other| &other.columns);
+        self.names.iter().filter(move |name| !columns().any(|it| it.counts.folded().any(|value| value.contains(*name))))
+    }
+
     pub(super) fn remarks(&self) -> impl Iterator<Item = Message> {
         self.about.iter().map(|[english, chinese]| bilingual(english, chinese))
     }
@@ -119,9 +129,6 @@ impl Export {
             (own.time, own.time_assumed) = (Some(written(time.name)), false);
         }
         own.leave_out.extend(self.leave_out.iter().filter_map(|(name, rule)| Some((name.clone(), blanks.read(rule)?))));
-        let is_a_value = |name: &String| table.columns.iter().any(|it| it.counts.folded().any(|value| value == *name));
-        let names = self.names.iter().filter(|name| !is_a_value(name));
-        definitions.words.extend(names.map(|name| (name.clone(), String::new())));
         let count = terms::phrases("number_of_orders", table)[0].replace(' ', "_");
         if definitions.metrics.contains_key(&count) {
             blanks.pieces.insert("number_of_orders".into(), quote_name(&count));

@@ -74,6 +74,7 @@ pub fn draft(tables: &mut [TableFacts], choices: &[ColumnChoice]) -> Draft {
         if let Some(export) = export {
             export.define(&mut definitions, table, &slots);
             remarks.extend(export.remarks().map(|remark| (table.name().to_owned(), remark)));
+            definitions.words.extend(export.idle_names(table, tables).map(|name| (name.clone(), String::new())));
             selling.push(place);
         }
         row_rules::add(&mut definitions, tables, &links, place, export.is_some_and(Export::is_a_vendors));
