@@ -98,3 +98,10 @@ fn what_the_rows_mean_changes_no_byte_that_a_model_gets() {
     assert_eq!((is_tricky_clear, is_plain_clear), (json!(false), json!(true)));
     assert_eq!(one, other);
 }
+
+#[test]
+fn a_count_of_what_was_spent_leaves_out_what_came_in() {
+    let rows = "交易时间,交易对方,收/支,金额,交易状态\n2026-01-05 10:00:00,面馆,支出,12,交易成功\n2026-01-08 10:00:00,朋友,收入,50,交易成功\n";
+    let answer = Folder::with(&[("账单.csv", rows)]).run("ask", &["我消费了多少笔？"]);
+    assert_eq!(answer["rows"], json!([[1]]), "{answer}");
+}

@@ -136,7 +136,18 @@ impl<'a> Question<'a> {
     }
 
     pub(super) fn count(&self, referent: &Rc<Referent>, node: &'a Node) -> Lowered<Figure<'a>> {
-        let measure = match (&referent.metric, referent.key.as_ref().or(referent.value.as_ref())) {
+        // Of a statement's rows, only some are money spent.
+        let is_spending = |it: &&Rc<Referent>| {
+            it.table == referent.table && it.phrases.iter().any(|name| name == "number of purchases")
+        };
+        let purchases = self
+            .context
+            .vocabulary
+            .referents
+            .iter()
+            .find(is_spending)
+            .filter(|_| referent.kind == ReferentKind::Thing && self.says("spend"));
+        let measure = match (&purchases.unwrap_or(referent).metric, referent.key.as_ref().or(referent.value.as_ref())) {
             (Some(metric), _) => Expression::Metric(metric.clone()),
             _ if referent.kind == ReferentKind::Thing => Expression::Count(written(&referent.table)),
             (_, Some(value)) => of(Statistic::CountDistinct, value.clone()),
