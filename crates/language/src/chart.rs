@@ -268,6 +268,7 @@ impl<'a> Chart<'a> {
             [] => return,
             all if all.iter().all(leans) => IDLE + 2,
             all if all.contains(&"idle") && !all.contains(&"preposition") => IDLE - u32::from(tokens.len() > 1),
+            all if all.contains(&"degree") => IDLE,
             all => u32::from(all.contains(&"every")),
         };
         // "Show US sales"
@@ -302,12 +303,13 @@ impl<'a> Chart<'a> {
                 referent.phrases.iter().any(|it| it.split(' ').any(|word| word.ends_with("ed") || word == "sold"));
             let is_far = cost >= ASSUMED && (asked.len() > 1 && has_links || is_verb && is_noun);
             // "Sales per customer" is not the column "customer sales".
-            let is_apart = has_links && own.iter().any(|it| ["per", "for", "in", "to"].contains(&it.text.as_str()));
+            let is_apart =
+                has_links && own.iter().any(|it| ["per", "for", "in", "to", "a", "an"].contains(&it.text.as_str()));
             let is_apart =
                 is_apart && !referent.phrases.iter().any(|it| it.split(' ').any(|word| DICTIONARY.is(word, "link")));
             let is_loose = is_loose
                 || referent.kind == ReferentKind::Date
-                    && classes.contains(&"row_noun")
+                    && (classes.contains(&"row_noun") || classes.contains(&"sell"))
                     && referent.says("dating")
                     && !referent.has_empty_cells;
             // The grammar counts things itself, and "average orders" is no average order value.

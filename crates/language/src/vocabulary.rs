@@ -191,6 +191,16 @@ impl<'a> Vocabulary<'a> {
         found.dedup_by_key(|(at, _)| *at);
         let mut fits: Vec<Fit> = found.into_iter().map(|(at, cost)| (self.referents[at].clone(), cost)).collect();
         self.add_fits_by_class(key, &mut fits);
+        // Whoever names the column needs no metric that is only assumed to be its sum.
+        let is_assumed =
+            |it: &Referent| self.catalog.definitions.metrics.get(&it.name).is_some_and(|it| it.assumed.is_some());
+        for (metric, _) in fits.iter_mut().filter(|(it, _)| it.value.is_some() && is_assumed(it)) {
+            let is_it =
+                |it: &&Rc<Referent>| it.metric.is_none() && it.value == metric.value && key.ends_with(it.label());
+            if let Some(column) = self.referents.iter().find(is_it) {
+                *metric = column.clone();
+            }
+        }
         self.merged(fits)
     }
 

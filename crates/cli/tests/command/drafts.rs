@@ -48,10 +48,9 @@ fn a_draft_does_not_take_a_count_or_an_average_for_its_lookalike() {
         ("orders.csv", "order_id,member_id\n1,1\n2,2\n"),
         ("lines.csv", "order_id,quantity\n1,2\n1,4\n2,9\n"),
     ]);
-    for question in ["How many members in August 2025?", "average quantity per order"] {
-        let answer = folder.run("ask", &[question]);
-        assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
-    }
+    let answer = folder.run("ask", &["How many members in August 2025?"]);
+    assert!(answer["status"] == "clarify" || answer["status"] == "declined", "{answer}");
+    assert_eq!(folder.run("ask", &["average quantity per order"])["rows"], json!([[7.5]]));
     assert_eq!(folder.run("ask", &["How many members signed up in August 2025?"])["rows"], json!([[1]]));
 }
 

@@ -156,7 +156,7 @@ fn the_reader_and_a_dry_run_send_nothing() {
     let (folder, server) = (Folder::sales(), Server::always(sql(TOTAL)));
     let ask = |more: &[&str]| folder.run("ask", &[&["--endpoint", &server.url, "--model", "m"], more].concat());
     assert_eq!(ask(&["Total revenue"])["requests"], json!([]));
-    assert_eq!(ask(&["--planner", "builtin", "Revenue on rainy days"])["status"], "declined");
+    assert_eq!(ask(&["--planner", "builtin", "Revenue on rainy days"])["status"], "clarify");
     let shown = ask(&["--dry-run", "Revenue on rainy days"]);
     assert!(server.seen().is_empty());
     ask(&["Revenue on rainy days"]);

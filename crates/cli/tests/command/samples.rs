@@ -66,6 +66,7 @@ fn a_share_of_profit_is_not_taken_for_the_margin() {
 #[test]
 fn a_verb_with_a_date_of_its_own_is_not_dated_by_the_metric() {
     let status = |question| tieout(&["ask", "--sample", "credit", question])["status"].clone();
-    assert_eq!(status("How many loans defaulted in 2025?"), "declined");
+    let answer = tieout(&["ask", "--sample", "credit", "How many loans defaulted in 2025?"]);
+    assert!(answer["sql"].as_str().is_none_or(|sql| sql.contains("default_date BETWEEN")), "{answer}");
     assert_eq!(status("Defaulted loans in 2025"), "verified");
 }

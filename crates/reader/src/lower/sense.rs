@@ -188,7 +188,7 @@ impl Question<'_> {
                 || limit.node.lead.is_empty()
                     && !self.written(limit.node).is_ascii()
                     && limit.node.children[0].is("limit"))
-                && limit.after.is_some_and(|it| it.is("label") && !it.is("entity"))
+                && limit.after.is_some_and(|it| it.is("label") && !it.is("entity") && !it.is("plural"))
                 && !limit.node.follows(&["with", "have", "verb", "be", "that", "comma"]);
             let is_of_each_row = !self.catalog.drafted
                 && (limit.node.follows(&["from"])
@@ -212,6 +212,39 @@ impl Question<'_> {
     }
 
     fn check_figures(&mut self) -> Lowered<()> {
+        let chart = self.context.chart;
+        let past = |phrase: &Phrase| chart.key(&phrase.tokens).rsplit(' ').next()?.strip_suffix("ed").map(String::from);
+        for figure in self.figures.iter().filter(|_| !self.periods.is_empty()) {
+            // "Loans defaulted in 2025" has a date of its own, which "defaulted loans" has not.
+            let leaf = figure.node.all().into_iter().find_map(|it| it.phrase.as_ref().filter(|_| it.is("figure")));
+            let verb = leaf.filter(|_| figure.is_count()).and_then(|it| past(it));
+            let mut dates =
+                self.context.vocabulary.referents.iter().filter(|it| matches!(it.role, ColumnRole::Date { .. }));
+            if verb.is_some_and(|verb| dates.any(|it| it.label().starts_with(&verb) && !self.is_tables_time(it))) {
+                return stuck(figure.node);
+            }
+        }
+        // In "units shipped from 2025 orders" the verb and the period are of different events.
+        let dates_thing = |(_, node): &(Period, &Node)| {
+            node.follows(&["from"]) && self.thing.as_ref().is_some_and(|it| it.node.tokens.start == node.tokens.end)
+        };
+        if let Some((_, node)) = self.periods.iter().find(|it| dates_thing(it))
+            && self.phrases.iter().any(|it| it.tokens.end < node.tokens.start && past(it).is_some())
+        {
+            return stuck(node);
+        }
+        // A defined count of members cannot be narrowed by what each of them did.
+        let is_defined_count =
+            |it: &&super::figures::Figure| it.node.is("count") && it.is_count() && it.counted.is_none();
+        if let Some(figure) = self.figures.iter().find(is_defined_count)
+            && self.subjects.is_empty()
+            && self
+                .limits
+                .iter()
+                .any(|it| it.node.follows(&["verb", "have"]) && it.figure.as_ref().is_some_and(|it| it.is_count()))
+        {
+            return stuck(figure.node);
+        }
         // Two counts under different conditions are not one, and columns are not counted at all.
         let counts = self.phrases.iter().filter(|it| it.classes.contains(&"how_many") && it.tokens.len() > 1);
         let is_counted_twice = counts.count() > self.figures.len() && !self.tests.is_empty() && self.groups.is_empty();
