@@ -346,6 +346,7 @@ impl<'a> Vocabulary<'a> {
                 ReferentKind::Date => {
                     best.kind == ReferentKind::Date && *cost < ASSUMED || best.kind == ReferentKind::Label && least > 3
                 }
+                ReferentKind::Label if dimension == Some(*cost) => *cost < ASSUMED,
                 ReferentKind::Label if thing.as_ref().is_some_and(|(own, _)| it.is_id() || it.value == own.value) => {
                     false
                 }

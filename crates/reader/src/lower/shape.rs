@@ -435,11 +435,8 @@ impl<'a> Question<'a> {
         let figures = self.figures.clone();
         for (at, figure) in figures.iter().enumerate() {
             let mut measure = figure.measure.clone();
-            let is_length = figure.referent.as_ref().is_some_and(|it| {
-                it.role == ColumnRole::Measure { adds_up: true } && it.metric.is_none()
-                    || it.says("duration")
-                    || it.label().ends_with("times")
-            });
+            let is_length =
+                figure.referent.as_ref().is_some_and(|it| it.says("duration") || it.label().ends_with("times"));
             let is_unsaid = figure.is_bare()
                 && (!figure.adds_up
                     || is_length && self.catalog.drafted && self.cue("how_much").is_none() && !self.says("how_many"))
