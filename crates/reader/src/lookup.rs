@@ -15,7 +15,9 @@ const LONGEST_VALUE: usize = 10;
 const MOST_PHRASES: usize = 80;
 const MOST_COLUMNS: usize = 24;
 /// In a table with more rows, ids and free text are searched only for what looks like an id.
-const FEW_ROWS: usize = 20_000;
+const FEW_ROWS: usize = 5_000;
+/// A label with more values than this is searched as an id is.
+const MOST_VALUES: usize = 10_000;
 
 /// Values that hold some words, or are a slip away from them. Only the user may choose them.
 pub struct CloseValue {
@@ -29,7 +31,7 @@ pub(crate) fn searched<'a>(vocabulary: &'a Vocabulary, text: &str) -> Vec<&'a Rc
     let looks_like_id = text.contains(|it: char| it.is_ascii_digit() || it == '@');
     let is_searched = |it: &&Rc<Referent>| {
         let is_large = vocabulary.thing(&it.table).is_some_and(|thing| thing.distinct > FEW_ROWS);
-        let is_wordy = matches!(it.role, ColumnRole::Label | ColumnRole::Status) && it.distinct <= FEW_ROWS;
+        let is_wordy = matches!(it.role, ColumnRole::Label | ColumnRole::Status) && it.distinct <= MOST_VALUES;
         let is_named = it.kind == ReferentKind::Label || it.kind == ReferentKind::Thing && it.data_type.is_some();
         is_named
             && it.role != ColumnRole::TimeOfDay
