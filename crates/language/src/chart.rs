@@ -471,8 +471,12 @@ impl<'a> Chart<'a> {
                     && other.as_bytes().first() == word.as_bytes().first()
                     && [&word, &terms[at].text].iter().any(|own| strsim::osa_distance(other, own) <= slips)
             };
+            // A slip that made a word idle would leave out what may be a value.
+            let is_idle = |word: &&str| ["vague_noun", "verb"].iter().any(|class| DICTIONARY.is(word, class));
             let in_names = vocabulary.stems().filter(is_near).min();
-            let Some(near) = in_names.or(DICTIONARY.words().filter(is_near).min().filter(|_| !is_covered)) else {
+            let Some(near) =
+                in_names.or(DICTIONARY.words().filter(|it| is_near(it) && !is_idle(it)).min().filter(|_| !is_covered))
+            else {
                 continue;
             };
             if in_names.is_none() && near == terms[at].text {
