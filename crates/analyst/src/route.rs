@@ -3,8 +3,8 @@
 use tieout_messages::{say, words};
 use tieout_reader::{Reading, Reply};
 use tieout_types::{
-    Answer, Ask, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind, PlanOrSql,
-    Planner, Stage, Status, message,
+    Answer, Ask, Assumption, Author, AuthoredQuery, Check, CheckName, Choice, EditProposal, Failure, FailureKind,
+    Pipeline, PlanOrSql, Planner, Stage, Status, message,
 };
 
 use crate::Conversation;
@@ -24,7 +24,24 @@ impl Answering<'_> {
             Ask::Sql { sql, .. } => AuthoredQuery::new(question, PlanOrSql::Sql(sql.clone()), Author::Editor),
             Ask::Recipe(recipe) => (**recipe).clone(),
         };
+        if let (Author::ReaderAssuming(assumed), PlanOrSql::Plan(plan)) = (&recipe.author, &recipe.query) {
+            let assumptions = self.still_assumed(question, plan, assumed).await?;
+            self.assumptions.borrow_mut().extend(assumptions);
+        }
         self.run(recipe).await
+    }
+
+    /// They may have been confirmed since, which shows only if the question still reads as this plan.
+    async fn still_assumed(
+        &self,
+        question: &str,
+        earlier: &Pipeline,
+        assumed: &[String],
+    ) -> Result<Vec<Assumption>, Failure> {
+        Ok(match tieout_reader::read(question, self.catalog, None, self.worker).await? {
+            Reading::Plan { plan, assumptions, .. } if plan == *earlier => assumptions,
+            _ => assumed.iter().map(|words| Assumption { words: words.clone(), choices: Vec::new() }).collect(),
+        })
     }
 
     fn check_length(&self, question: &str) -> Result<(), Failure> {
@@ -44,9 +61,10 @@ impl Answering<'_> {
         let reading = tieout_reader::read(question, self.catalog, conversation.last_plan.as_ref(), self.worker);
         match self.step(Stage::Reading, question, reading).await? {
             Reading::Plan { plan, notes, assumptions } => {
+                let assumed: Vec<_> = assumptions.iter().map(|assumption| assumption.words.clone()).collect();
+                let author = if assumed.is_empty() { Author::Reader } else { Author::ReaderAssuming(assumed) };
                 self.assumptions.borrow_mut().extend(assumptions);
-                self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), Author::Reader), plan, notes)
-                    .await
+                self.run_plan(AuthoredQuery::new(question, PlanOrSql::Plan(plan.clone()), author), plan, notes).await
             }
             Reading::Sql => {
                 self.run(AuthoredQuery::new(question, PlanOrSql::Sql(question.into()), Author::Editor)).await

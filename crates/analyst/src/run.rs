@@ -186,7 +186,7 @@ impl Answering<'_> {
     pub fn conclude(&self, mut finding: Finding, sentence: Sentence) -> Result<Answer, Failure> {
         let question = finding.recipe.question.clone();
         let against_question = match &finding.recipe.author {
-            Author::Owner | Author::Reader => Vec::new(),
+            Author::Owner | Author::Reader | Author::ReaderAssuming(_) => Vec::new(),
             Author::Model(work) => {
                 self.hold_against(&work.written, TypedQuestion { text: &question, earlier: &work.earlier })?
             }

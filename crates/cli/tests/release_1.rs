@@ -52,6 +52,20 @@ fn every_pin_gives_its_figures_and_shows_no_change() {
 }
 
 #[test]
+fn a_new_pin_keeps_what_the_reader_assumed() {
+    let tables = Tables::default();
+    tables.define(None);
+    let bytes = b"crew,wage\nNorth,30\nSouth,50\n".to_vec();
+    tables.handle(Request::Load(tieout_types::SourceFile { name: "pickers.csv".into(), bytes }));
+    let ask = |ask| tables.ask(ask, &mut Conversation::default());
+    let first = ask(Ask::Typed("average earnings".into()));
+    let Some(Ask::Recipe(pinned)) = first.again() else { panic!("{}", first.sentence) };
+    assert!(matches!(pinned.author, tieout_types::Author::ReaderAssuming(_)), "{}", first.sentence);
+    let again = ask(Ask::Recipe(pinned));
+    assert_eq!((again.status, rows(&again)), (Status::Unverified, "40".to_owned()));
+}
+
+#[test]
 fn a_written_draft_gives_the_same_figures() {
     let archive = Archive::read("drafted");
     let definitions = String::from_utf8(fixture("draft.yaml")).ok();

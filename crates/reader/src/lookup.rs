@@ -115,9 +115,10 @@ fn stretches(chart: &Chart) -> Vec<(Range<usize>, bool)> {
     };
     // A name may be made of ordinary words, and is then written with capitals or after a preposition.
     let is_marked = |at: usize| {
-        let is_word = phrase(at).is_some_and(|it| {
-            !matches!(it.sense, Sense::Values(..) | Sense::Number(_))
-                && !(matches!(it.sense, Sense::Name(_)) && it.tokens.len() > 1)
+        let is_word = phrase(at).is_some_and(|it| match it.sense {
+            Sense::Values(..) | Sense::Number(_) => false,
+            Sense::Name(_) => it.tokens.len() <= 1,
+            _ => true,
         });
         let is_capital = at > 0
             && chart.written(&(at..at + 1)).starts_with(char::is_uppercase)
@@ -146,7 +147,7 @@ fn stretches(chart: &Chart) -> Vec<(Range<usize>, bool)> {
         let is_odd = tokens.clone().any(is_unknown);
         let is_mark = |at: usize| chart.tokens[at].kind == TokenKind::Mark;
         let is_worth_it =
-            is_odd && !(is_glue(ends[0]) && !is_marked(ends[0])) || tokens.len() <= 4 && is_marked(ends[0]);
+            is_odd && (!is_glue(ends[0]) || is_marked(ends[0])) || tokens.len() <= 4 && is_marked(ends[0]);
         (is_worth_it && !ends.into_iter().any(is_mark))
             .then_some((tokens, is_odd && is_whole && !ends.into_iter().any(is_glue)))
     });

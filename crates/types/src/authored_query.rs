@@ -23,6 +23,8 @@ pub enum Author {
     Owner,
     /// Code that accounted for every word, or the user's own picks.
     Reader,
+    /// The reader, on assumptions that these sentences name. A pin must not lose them.
+    ReaderAssuming(Vec<String>),
     /// Someone who typed or edited SQL.
     Editor,
     Model(Box<ModelWork>),

@@ -28,7 +28,7 @@ impl Answering<'_> {
         let mut remarks = match (&finding.plan, &finding.recipe.author) {
             (Some(plan), _) => self.remarks_on_plan(plan, finding, &again).await?,
             (None, Author::Model(_) | Author::Editor) => self.remarks_on_sql(finding, &again).await?,
-            (None, Author::Owner | Author::Reader) => Remarks::default(),
+            (None, Author::Owner | Author::Reader | Author::ReaderAssuming(_)) => Remarks::default(),
         };
         // The checks without rows have said what is the model's own reading.
         for check in finding.checks.extract_if(.., |check| check.name == CheckName::Meaning) {

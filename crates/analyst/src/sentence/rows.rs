@@ -32,7 +32,10 @@ impl Writer<'_> {
                 true => self.say(message!("sentence.the_first_rows")),
                 false => self.computed(count as f64, COUNT).say(message!("sentence.found")),
             };
-            return if names.is_empty() { () } else { self.listed(&in_order, names, None) };
+            if !names.is_empty() {
+                self.listed(&in_order, names, None);
+            }
+            return;
         };
         let is_whole = !finding.rows.truncated;
         let is_told = match names {

@@ -32,6 +32,10 @@ impl Picks {
         &self.rows
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len()
     }

@@ -217,7 +217,7 @@ impl<'a> Question<'a> {
                 self.figures.insert(place, self.count(&referent, node)?);
             } else if key.is_asked
                 && !(node.is("entity") && self.subjects.iter().any(|it| !it.node.is("entity")))
-                && !(node.is("thing") && !self.subjects.is_empty())
+                && (!node.is("thing") || self.subjects.is_empty())
                 || is_after_subject
             {
                 self.subjects.push(key);

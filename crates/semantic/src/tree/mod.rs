@@ -13,7 +13,7 @@ use crate::model::expression::{parse, rewrite};
 /// `sql!("coalesce($1, 0)", total)`: the tree of that SQL, with other trees at its placeholders.
 macro_rules! sql {
     ($template:expr $(, $operand:expr)* $(,)?) => {
-        $crate::tree::fill(&$template, &[$($operand.clone()),*])
+        $crate::tree::fill(&$template, &[$($operand.to_owned()),*])
     };
 }
 pub(crate) use sql;
@@ -141,7 +141,7 @@ pub fn bracket_operands(node: &mut Expr) {
         Expr::BinaryOp { left, right, .. } => {
             let (on_left, on_right) = match own {
                 0 => (ATOM, ATOM),
-                ..=AND => (own, own),
+                1..=AND => (own, own),
                 COMPARISON => (own + 1, own + 1),
                 _ => (own, own + 1),
             };

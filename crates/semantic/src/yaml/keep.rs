@@ -5,7 +5,7 @@ use tieout_types::Definitions;
 
 /// Like `to_yaml`, but each part that `earlier` already says is written as it is there.
 pub fn rewrite_definitions(definitions: &Definitions, earlier: &str) -> String {
-    let tidy = crate::write_definitions(&definitions);
+    let tidy = crate::write_definitions(definitions);
     let Ok(before) = crate::read_definitions(earlier) else { return tidy };
     let merged = merge(&format!("{}\n", earlier.trim_end()), &crate::write_definitions(&before), &tidy);
     // YAML has layouts that cannot be cut by their indentation.

@@ -183,7 +183,7 @@ impl Binder<'_> {
     ) -> Result<Rows> {
         if let Some(alias) = alias {
             // The parser takes the word for an alias, which would turn the join into an ordinary one.
-            refuse_present(&[(!alias.explicit && same_name(&alias.name.value, &"positional"), &"POSITIONAL JOIN")])?;
+            refuse_present(&[(!alias.explicit && same_name(&alias.name.value, "positional"), &"POSITIONAL JOIN")])?;
             relation = relation.renamed(alias)?;
         }
         let scope = self.scope_of(&relation, alias.map(|alias| alias.name.value.as_str()).or(own_name));

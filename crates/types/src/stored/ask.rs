@@ -21,7 +21,7 @@ twin! {
 }
 
 twin! {
-    enum StoredAuthor for Author { Owner, Reader, Editor, Model(work: Box<StoredModelWork>) }
+    enum StoredAuthor for Author { Owner, Reader, ReaderAssuming(words: Vec<String>), Editor, Model(work: Box<StoredModelWork>) }
 }
 
 twin! {

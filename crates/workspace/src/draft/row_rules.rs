@@ -169,7 +169,7 @@ fn other_currencies(table: &TableFacts) -> Option<(String, RowRule)> {
         .with_role(ColumnRole::Amount)
         .chain(table.with_role(ColumnRole::UnitPrice))
         .chain(table.with_role(ColumnRole::Level));
-    let own = amounts.filter(|column| !is_converted(column) && !(is_settled_apart && column.says_word("fee fees")));
+    let own = amounts.filter(|column| !(is_converted(column) || is_settled_apart && column.says_word("fee fees")));
     let all: usize = currency.counts.listed.iter().map(|(_, rows)| rows).sum();
     let rule = RowRule {
         condition: format!("upper({}) <> {}", currency.sql(), quote_text(&usual.to_uppercase())),

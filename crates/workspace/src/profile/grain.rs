@@ -124,7 +124,7 @@ fn parent_by(table: &TableFacts, key: &ColumnFacts) -> Option<Parent> {
     // Instalments and seats share an order and an amount too, but no other figure sets them apart.
     let has_own_figures =
         of_lines().any(|it| matches!(it.role, ColumnRole::Amount | ColumnRole::UnitPrice | ColumnRole::Quantity));
-    if !is_blanked && !(has_own_figures || is_certain && of_lines().any(|it| !it.data_type().is_temporal())) {
+    if !(is_blanked || has_own_figures || is_certain && of_lines().any(|it| !it.data_type().is_temporal())) {
         return None;
     }
     let (mut repeated, mut first_line) = (Vec::new(), Vec::new());

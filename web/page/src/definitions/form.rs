@@ -12,6 +12,8 @@ use crate::preferences::worded;
 use crate::widgets::{button, dialog, field};
 use crate::workers::call;
 
+type Revision = dyn FnOnce(&Definitions) -> Result<Definitions, String>;
+
 pub fn form_dialog(entry: Entry) -> AnyView {
     let title = entry.section.add_label().filter(|_| entry.place.is_none()).unwrap_or_else(|| entry.title());
     let open = RwSignal::new(true);
@@ -23,7 +25,7 @@ fn form(original: Entry, catalog: Catalog, open: RwSignal<bool>) -> AnyView {
     let schema = StoredValue::new(if section == Section::Tables { whole_schema() } else { catalog.schema.clone() });
     let (entry, catalog) = (RwSignal::new(original.clone()), StoredValue::new(catalog));
     let (refusal, has_unadded_test) = (RwSignal::new(None), StoredValue::new(false));
-    let finish = move |change: Box<dyn FnOnce(&Definitions) -> Result<Definitions, String>>| {
+    let finish = move |change: Box<Revision>| {
         let catalog = catalog.get_value();
         attempt(async move {
             match checked(catalog, change).await {

@@ -116,13 +116,10 @@ pub fn checkbox(control: Option<Control>, label: String, is_on: Signal<bool>, se
     .into_any()
 }
 
+type SetTicked = dyn Fn(&str, bool) + Send + Sync;
+
 /// What is ticked is always listed, so that it can be unticked.
-pub fn ticks(
-    label: String,
-    all: Signal<Vec<String>>,
-    ticked: Memo<Vec<String>>,
-    set: Arc<dyn Fn(&str, bool) + Send + Sync>,
-) -> AnyView {
+pub fn ticks(label: String, all: Signal<Vec<String>>, ticked: Memo<Vec<String>>, set: Arc<SetTicked>) -> AnyView {
     let sought = RwSignal::new(String::new());
     let shown = Memo::new(move |_| {
         let (sought, all) = (sought.get().to_lowercase(), all.read());
