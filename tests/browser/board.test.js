@@ -23,7 +23,7 @@ test("the board is worked out again with no model, shows the change, and exports
   await visitor.replace({ "rides.csv": NEXT_WEEK });
   await page.getByText("have changed since this answer").first().waitFor();
   await visitor.button("Board").click();
-  const changes = [/Harbour\s+21\.75 → 29\s+\+7\.25 \(\+33\.3%\)/, /144 → 174\s+\+30 \(\+20\.8%\)/];
+  const changes = [/Harbour\s+21\.75 → 29\.00\s+\+7\.25 \(\+33\.3%\)/, /144 → 174\s+\+30 \(\+20\.8%\)/];
   for (const [index, change] of changes.entries()) assert.match(await page.locator(".since").nth(index).innerText(), change);
   assert.equal(await page.locator('.pin [data-status="verified"]').count(), 2);
   assert.equal(model.received.length, requests);

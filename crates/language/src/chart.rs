@@ -330,7 +330,12 @@ impl<'a> Chart<'a> {
             {
                 continue;
             }
-            let is_assumed = cost + extra >= ASSUMED;
+            // "Money" is not yet "money in".
+            let lacks_ending = |name: &String| {
+                name.rsplit_once(' ').is_some_and(|(start, end)| start == key && DICTIONARY.is(end, "link"))
+            };
+            let is_cut_short = !is_spelled && referent.metric.is_some() && referent.phrases.iter().any(lacks_ending);
+            let is_assumed = cost + extra >= ASSUMED || is_cut_short;
             let cost =
                 if asked.len() > 1 && is_assumed && first.kind != TokenKind::Han { cost + PHRASE / 2 } else { cost };
             self.add_name(tokens.clone(), referent, cost + extra + if shapes { 5 } else { 0 }, is_assumed);

@@ -156,7 +156,7 @@ export class Visitor {
   /** @returns {Promise<Answer>} The last turn's, once it has one. Its text includes what is folded away. */
   async answer() {
     const card = this.lastTurn.locator("[data-status]");
-    return { status: await card.getAttribute("data-status"), text: (await card.textContent()) ?? "", card };
+    return { status: await card.getAttribute("data-status"), text: await card.evaluate(spacedText), card };
   }
 
   /**
@@ -224,4 +224,15 @@ export class Visitor {
     await this.saved();
     await this.page.reload();
   }
+}
+
+/**
+ * Runs in the page. Blocks stay apart, as a person sees them.
+ * @param {Node} node
+ * @returns {string}
+ */
+function spacedText(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  const text = [...node.childNodes].map(spacedText).join("");
+  return getComputedStyle(node).display.startsWith("inline") ? text : ` ${text} `;
 }

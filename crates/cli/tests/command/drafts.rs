@@ -99,3 +99,13 @@ fn balances_that_are_listed_on_each_date_are_not_added_over_the_dates() {
     let invoices = "Ash,2026-01-05,10\nBay,2026-01-09,20\nAsh,2026-02-11,300\nBay,2026-02-28,400\n";
     assert_eq!(total(invoices, "total balance"), json!([[730]]));
 }
+
+#[test]
+fn money_alone_is_not_verified_as_money_in() {
+    let statement =
+        "Date,Description,Category,Debit,Credit\n2025-08-01,Grocer,Food,30.00,\n2025-08-02,Employer,Pay,,900.00\n";
+    let folder = Folder::with(&[("account.csv", statement)]);
+    assert_ne!(folder.run("ask", &["money by category"])["status"], "verified");
+    let answer = folder.run("ask", &["money in"]);
+    assert_eq!((&answer["status"], &answer["rows"]), (&json!("verified"), &json!([[900.0]])), "{answer}");
+}
