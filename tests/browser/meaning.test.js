@@ -130,9 +130,9 @@ test("the receipt takes another encoding and another header row", async (t) => {
   await visitor.button("Data").click();
   const receipt = visitor.page.getByRole("region", { name: "towns" });
   await receipt.getByLabel("Header row").selectOption({ label: "Line 1: name · count" });
-  await receipt.getByLabel("Type of count", { exact: true }).waitFor();
+  await receipt.getByLabel("Type of count").waitFor();
   await receipt.getByLabel("Header row").selectOption({ label: "Line 2: town · visits" });
-  await receipt.getByLabel("Type of visits", { exact: true }).waitFor();
+  await receipt.getByLabel("Type of visits").waitFor();
   await receipt.getByLabel("Encoding").selectOption({ label: "windows-1250" });
   await receipt.locator(".examples", { hasText: "Łeba" }).waitFor();
   await visitor.reload();

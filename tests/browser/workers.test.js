@@ -91,8 +91,8 @@ test("a hanging model holds up no question or file, and its answer is of the dat
 
 test("an answer keeps its language through a chip and the picker", async (t) => {
   const visitor = await withParcels(t);
-  await visitor.ask("weight 是多少");
-  await visitor.lastTurn.locator(".chip").first().click();
+  await visitor.ask("各 depot 的 weight 总和是多少");
+  await visitor.lastTurn.locator(".reading .chip").first().click();
   await visitor.page.locator(".picker [type=submit]").click();
   assert.equal(await visitor.page.locator(".turn").nth(2).locator(".sentence").getAttribute("lang"), "zh-Hans");
 });
