@@ -9,6 +9,7 @@ mod draft;
 mod lookup;
 mod lower;
 mod outcome;
+mod oversights;
 mod read;
 mod requests;
 mod suggestions;

@@ -11,6 +11,7 @@ use tieout_types::{Ask, Assumption, Choice, Language, Period, Pipeline, PlanPart
 use crate::lookup::CloseValue;
 use crate::lower::{Context, Fork, Stuck, lower};
 use crate::outcome::{plan_choice, word_choice};
+use crate::oversights::has_oversight;
 use crate::values::correction;
 use crate::{Reading, Reply, suggestions};
 
@@ -87,7 +88,8 @@ impl Judge<'_> {
             let text = fork.question.as_ref().map(|it| words(it, self.language)).unwrap_or_default();
             return Reading::Clarify(Reply { text, choices: self.choices(&self.plans_at(best, at)) });
         }
-        let is_far_fetched = best.cost >= least + FAR_FETCHED && self.context.vocabulary.catalog.drafted;
+        let is_far_fetched = self.context.vocabulary.catalog.drafted
+            && (best.cost >= least + FAR_FETCHED || has_oversight(&best.path, &best.plan, self.context));
         Reading::Plan {
             plan: best.plan.clone(),
             notes: self.corrections(&best.path),

@@ -15,7 +15,7 @@ let:
   is_payment: ["NOT (${@is_move} OR ${@is_refund} OR ${@is_dispute})"]
   # A business gives refunds, and a personal account, whose export has no Gross, gets them.
   refunded: ["-${#Gross|Brutto|Brut}", "${#Amount}"]
-  is_sale: ["${#Gross|Brutto|Brut} > 0 AND ${@is_payment}"]
+  is_sale: ["${#Gross|Brutto|Brut} > 0 AND ${@is_payment} AND NOT regexp_matches(${@kind}, 'cash ?back|bonus|reward|interest|card transaction|credit payment')"]
 leave_out:
   not_completed:
     where: lower(${Status|État|=''}) IN ('denied', 'pending', 'reversed', 'canceled', 'cancelled', 'failed', 'expired', 'voided', 'removed', 'unclaimed', 'ausstehend', 'abgelehnt', 'en attente', 'refusé') OR lower(${Balance Impact|=''}) = 'memo'

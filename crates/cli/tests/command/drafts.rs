@@ -109,3 +109,14 @@ fn money_alone_is_not_verified_as_money_in() {
     let answer = folder.run("ask", &["money in"]);
     assert_eq!((&answer["status"], &answer["rows"]), (&json!("verified"), &json!([[900.0]])), "{answer}");
 }
+
+#[test]
+fn a_plan_that_loses_what_was_asked_for_is_not_verified() {
+    let parcels = "depot,state,weight\nElm,Lost,1\nFir,Sent,2\n";
+    let folder = Folder::with(&[("parcels.csv", parcels)]);
+    for question in ["各 depot 的 weight 总和是多少", "What is the value of lost parcels?"] {
+        let answer = folder.run("ask", &[question]);
+        let has_weights = answer["rows"] == json!([["Fir", 2], ["Elm", 1]]);
+        assert!(answer["status"] != "verified" || has_weights, "{answer}");
+    }
+}

@@ -60,7 +60,9 @@ impl Slots {
 }
 
 fn id_of<'t, 'a>(table: &'t TableFacts<'a>, sense: Sense) -> Option<&'t ColumnFacts<'a>> {
-    table.columns.iter().find(|column| column.identifies(sense) && column.counts.distinct > 0)
+    // A sense's plainest word comes first, so "Order ID" goes before a line's "Transaction ID".
+    let ids = table.columns.iter().filter(|column| column.identifies(sense) && column.counts.distinct > 0);
+    ids.min_by_key(|column| sense.words().position(|word| column.says_word(word)).unwrap_or(usize::MAX))
 }
 
 fn id_or_name_of<'t, 'a>(table: &'t TableFacts<'a>, sense: Sense) -> Option<&'t ColumnFacts<'a>> {
