@@ -5,19 +5,22 @@ use std::rc::Rc;
 use tieout_language::{DICTIONARY, Phrase, Referent, ReferentKind, Sense};
 use tieout_types::Pipeline;
 use tieout_types::plan::{Expression, Statistic};
+use tieout_types::words::Token;
 
 use crate::lower::Context;
 
 /// Whether the plan may answer another question, and so needs a look.
 pub fn has_oversight(path: &[Rc<Phrase>], plan: &Pipeline, context: Context) -> bool {
     let look = Look { path, context };
-    match plan.aggregate() {
-        Some((_, [])) => look.loses_a_figure(plan),
-        Some((keys, measures)) => {
-            look.gives_no_amount(measures) || look.names_no_one(keys) || look.counts_each_alone(keys, measures)
+    look.takes_a_figure_for_a_value()
+        || match plan.aggregate() {
+            Some((keys, [])) => look.loses_a_figure(plan) || look.lists_a_flag(keys),
+            Some(([], [only])) if look.counts_unasked(only) => true,
+            Some((keys, measures)) => {
+                look.gives_no_amount(measures) || look.names_no_one(keys) || look.counts_each_alone(keys, measures)
+            }
+            None => look.asks_for_a_value(),
         }
-        None => look.asks_for_a_value(),
-    }
 }
 
 struct Look<'a> {
@@ -26,6 +29,35 @@ struct Look<'a> {
 }
 
 impl Look<'_> {
+    /// "Price" is somebody's surname, and also the name of a column of figures.
+    fn takes_a_figure_for_a_value(&self) -> bool {
+        let chart = self.context.chart;
+        self.path.iter().filter(|phrase| matches!(phrase.sense, Sense::Values(..))).any(|phrase| {
+            let is_named_so = |it: &Rc<Referent>| {
+                it.kind == ReferentKind::Figure && it.label().eq_ignore_ascii_case(chart.written(&phrase.tokens))
+            };
+            self.context.vocabulary.referents.iter().any(is_named_so)
+        })
+    }
+
+    /// Nobody asks to be told that a flag can be true or false.
+    fn lists_a_flag(&self, keys: &[Expression]) -> bool {
+        let mut flags = self.path.iter().filter_map(|it| named(it)).filter(|it| it.kind == ReferentKind::Flag);
+        keys.len() == 1 && flags.any(|flag| flag.value.iter().flat_map(Expression::parts).any(|it| *it == keys[0]))
+    }
+
+    /// One count of different values, where nothing asks for a count or two separate phrases went into it.
+    fn counts_unasked(&self, measure: &Expression) -> bool {
+        let Expression::Statistic(Statistic::CountDistinct, of) = measure.unnamed() else { return false };
+        let names = self.path.iter().filter_map(|it| named(it)).filter(|it| it.value.as_ref() == Some(&**of));
+        let is_counting = |token: &Token| DICTIONARY.is(&token.text, "counting");
+        let is_asked = self.says("how_many")
+            || self.says("distinct")
+            || self.says("count_after")
+            || self.context.chart.tokens.iter().any(is_counting);
+        !is_asked || names.count() > 1
+    }
+
     /// The plan lists values, and a figure that the question names is nowhere in it.
     fn loses_a_figure(&self, plan: &Pipeline) -> bool {
         let is_lost = |value: &Expression| plan.expressions().all(|used| used != value);

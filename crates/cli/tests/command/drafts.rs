@@ -120,3 +120,10 @@ fn a_plan_that_loses_what_was_asked_for_is_not_verified() {
         assert!(answer["status"] != "verified" || has_weights, "{answer}");
     }
 }
+
+#[test]
+fn a_surname_does_not_pass_for_the_column_of_that_name() {
+    let tickets = "last name,quantity,price\nPrice,1,10\nStone,3,30\n";
+    let answer = Folder::with(&[("tickets.csv", tickets)]).run("ask", &["Average Selling Price"]);
+    assert!(answer["status"] != "verified" || answer["rows"] == json!([[20.0]]), "{answer}");
+}
