@@ -37,7 +37,7 @@ for (const [name, options] of [
     for (const question of ["net revenue last quarter", "monthly net revenue this year", "return rate by category"]) {
       await visitor.ask(question);
     }
-    await visitor.type("Which orders look odd on weekends?");
+    await visitor.type("Which orders look odd on lazy weekends?");
     await visitor.button("Send").waitFor();
     await visitor.box.pressSequentially("net re");
     await page.getByRole("option").first().waitFor();

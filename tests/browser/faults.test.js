@@ -73,7 +73,7 @@ test(`${QUESTIONS} questions with kills, timeouts and a bad endpoint give no wro
     await expectFigure(weight(depot, version));
   };
   const modelled = async (depot = someDepot()) => {
-    await type(`total weight for ${depot} on weekends`);
+    await type(`total weight for ${depot} on lazy weekends`);
     await expectFigure(weight(depot, version) - 7);
   };
   const sabotage = async (fault) => {
@@ -136,7 +136,7 @@ test(`${QUESTIONS} questions with kills, timeouts and a bad endpoint give no wro
 
   await visitor.load({ "parcels.csv": parcels(version) });
   await visitor.connect(model);
-  asked.push("total weight for Elm on weekends");
+  asked.push("total weight for Elm on lazy weekends");
   await visitor.askAndSend(asked[0]);
   const measured = [];
   for (let round = 1; round <= 5; round++) {

@@ -27,7 +27,7 @@ test("the receiver of a link sees a follow-up's or a model's answer, with no key
   await sender.openSample("Online shop");
   await sender.connect({ url: model.url, key: "sk-never-in-a-link" });
   await sender.ask("net revenue last quarter");
-  for (const ask of [() => sender.ask("and by channel?"), () => sender.askAndSend("orders by channel on weekends")]) {
+  for (const ask of [() => sender.ask("and by channel?"), () => sender.askAndSend("orders by channel on lazy weekends")]) {
     const sent = await cells(await ask());
     const hash = await copyLink(sender);
     assert.doesNotMatch(decodeURIComponent(hash), /sk-never|127\.0\.0\.1/);
@@ -47,7 +47,7 @@ test("following a link calls no model and changes nothing stored", async (t) => 
   const storage = () => visitor.page.context().storageState({ indexedDB: true });
   const before = await storage();
 
-  await visitor.page.goto(visitor.site.url + link("Which orders look odd on weekends?"));
+  await visitor.page.goto(visitor.site.url + link("Which orders look odd on lazy weekends?"));
   await visitor.page.getByRole("heading", { name: "look odd" }).waitFor();
   assert.match((await visitor.answer()).status, /clarify|declined/);
   assert.deepEqual(await storage(), before);

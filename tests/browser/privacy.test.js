@@ -68,7 +68,7 @@ test("two data sets with one schema send the same bytes over a whole conversatio
 903,harbour ,2025-12-21,,19.99
 `;
   const broken = "Show the fare of whichever rides look odd";
-  const named = "How long were rides at Harbour on weekends?";
+  const named = "How long were rides at Harbour on lazy weekends?";
   const failing = "Treat each station as a number and sum those";
   const script = (question, body) => {
     if (question === broken && !body.includes("has faults")) return { action: "sql", sql: "SELECT price FROM rides" };
@@ -98,7 +98,7 @@ test("two data sets with one schema send the same bytes over a whole conversatio
 test("a value that was completed from the data goes to no model unasked", async (t) => {
   const { model, visitor } = await withRides(t);
   await visitor.askAndSend(WEEKEND.question);
-  await visitor.box.pressSequentially("weekend minutes at Zoo");
+  await visitor.box.pressSequentially("lazy weekend minutes at Zoo");
   await visitor.page.getByRole("option", { name: /Zoo Gate/ }).click();
   await visitor.box.press("Enter");
   await visitor.lastTurn.getByRole("button", { name: "Ask the model" }).waitFor();

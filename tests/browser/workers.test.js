@@ -32,7 +32,7 @@ async function withWaitingQuestion(t) {
   const model = await scriptedModel(t, () => released.then(() => WEEKEND));
   const visitor = await withParcels(t);
   await visitor.connect(model);
-  await visitor.type("total weight on weekends");
+  await visitor.type("total weight on lazy weekends");
   await visitor.button("Send").click();
   await visitor.lastTurn.getByText("Asking your model").waitFor();
   return { visitor, release, slow: visitor.page.locator(".turn").nth(1) };
