@@ -69,7 +69,7 @@ test("two data sets with one schema send the same bytes over a whole conversatio
 `;
   const broken = "Show the fare of whichever rides look odd";
   const named = "How long were rides at Harbour on lazy weekends?";
-  const failing = "Treat each station as a number and sum those";
+  const failing = "Coerce each station to a bigint and sum those";
   const script = (question, body) => {
     if (question === broken && !body.includes("has faults")) return { action: "sql", sql: "SELECT price FROM rides" };
     if (question === failing) return { action: "sql", sql: "SELECT SUM(CAST(station AS BIGINT)) FROM rides" };
