@@ -1,4 +1,5 @@
 // The built tables worker on its own, in a page that has nothing else to do.
+import { words } from "./words.js";
 
 /**
  * @typedef {{Ok?: any, Err?: {kind: string, message: string}}} Reply A Rust `Result`, as serde writes it.
@@ -14,7 +15,8 @@
 export async function startWorker(page, siteUrl) {
   await page.goto(`${siteUrl}config.json`);
   const worker = await spawnWorker(page);
-  return (request, contents = "") =>
+  /** @type {(request: unknown, contents: string) => Promise<any>} */
+  const post = (request, contents) =>
     worker.evaluate(
       (worker, { request, contents }) =>
         new Promise((resolve) => {
@@ -27,6 +29,10 @@ export async function startWorker(page, siteUrl) {
         }),
       { request, contents },
     );
+  return async (request, contents = "") => {
+    const reply = await post(request, contents);
+    return reply.Err?.message.code ? { Err: { ...reply.Err, message: words(reply.Err.message) } } : reply;
+  };
 }
 
 /**
