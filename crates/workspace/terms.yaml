@@ -19,7 +19,7 @@ repeat_rate: {format: percent, words: "repeat customer rate, repeat purchase rat
 refunds: {format: currency, words: "refund, refunded amount, amount refunded, total refunds, returns, 退款, 退款金额", wordings: "get back in refunds, got back in refunds, gotten back in refunds, 收到退款, 收到的退款, 收到多少退款, 收到了多少退款"}
 number_of_refunds: {format: integer, words: "refund count, how many refunds, 退款笔数"}
 refund_rate: {format: percent, words: "return rate, 退款率"}
-discounts: {format: currency, words: "discount, total discounts, 优惠, 折扣金额"}
+discounts: {format: currency, words: "discount, total discounts, 优惠, 折扣金额", wordings: "coupons cost, codes cost"}
 tax: {format: currency, words: "taxes, sales tax, tax collected, vat, 税额"}
 shipping: {format: currency, words: "shipping charged, shipping charges, shipping revenue, postage, 运费"}
 tips: {format: currency, words: "tip, gratuities, 小费"}
@@ -45,7 +45,7 @@ top_ups: {format: currency, words: "deposits, added funds, money added, 充值",
 cash_withdrawals: {format: currency, words: "atm withdrawals, atm, cash machine, cash withdrawn, cash taken out, 取现"}
 spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 花销, 花钱, 花, 支出金额, 支出总额, 总支出", wordings: "I sent, I send"}
 income: {format: currency, words: "money in, inflow, incomings, total income, money received, 收入, 进账, 收到, 收到的钱, 收入金额, 收入总额, 总收入", wordings: "spent with me, spend with me, spent with us, spend with us, money did I get, I receive, I received, we receive, we received, came in, come in, I take in, we take in, sent me, send me, sent to me, paid me, pay me, pays me, paid to me, paid us, pay us, pays us, paid to us, sent us, send us, was I paid, were we paid, I get paid, I got paid, we get paid, we got paid, I been paid, we been paid"}
-largest_expense: {format: currency, words: "biggest expense, largest payment, biggest payment, largest purchase, biggest purchase, most expensive purchase, 最大单笔支出, 最大一笔支出"}
+largest_expense: {format: currency, words: "biggest expense, largest payment, biggest payment, largest purchase, biggest purchase, most expensive purchase, 最大单笔支出, 最大一笔支出", wordings: "最贵的一笔, 最贵的一笔消费, 最贵的一单, 最大的一笔消费"}
 average_purchase: {format: currency, words: "average expense, average charge, typical purchase, 平均每笔支出"}
 card_payments: {format: currency, words: "card repayments, 信用卡还款", wordings: "paid off, pay off, payments to the card, 还信用卡"}
 cash_back: {format: currency, words: "cashback, 返现"}

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use chrono::Datelike;
 use tieout_headers::{HeaderSense, singular};
 use tieout_types::definitions::{Format, Metric, OverTime};
 use tieout_types::names::{phrase, split_column, unquote, written};
@@ -225,7 +226,7 @@ pub fn referents(catalog: &Catalog) -> Vec<Referent> {
         let blank = Referent::new(name.clone(), phrases, &unquote(&filter.table), ReferentKind::Flag, role);
         all.push(Referent { value: Some(Expression::NamedFilter(name.clone())), ..blank });
     }
-    let derived = derived(&dimensions);
+    let derived = derived(&dimensions, catalog.as_of.year());
     all.into_iter().chain(things).chain(dimensions).chain(derived).collect()
 }
 
@@ -397,7 +398,7 @@ fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catal
 }
 
 /// Ages, lengths of stay and takings, from the columns that they follow from. Each has its class for a name.
-fn derived(columns: &[Referent]) -> Vec<Referent> {
+fn derived(columns: &[Referent], this_year: i32) -> Vec<Referent> {
     let date = |class| columns.iter().find(|it| it.kind == ReferentKind::Date && it.says(class));
     let of_role = |role| columns.iter().find(|it| it.role == role);
     let referent = |name: &str, from: &Referent, kind, role, value| Referent {
@@ -437,7 +438,12 @@ fn derived(columns: &[Referent]) -> Vec<Referent> {
         let sum = parts.iter().filter_map(|it| it.value.clone()).reduce(|a, b| Expression::Add(a.into(), b.into()))?;
         (parts.len() > 2).then(|| referent("takings", parts[0], ReferentKind::Figure, ColumnRole::Amount, sum))
     });
-    let age = date("birth").and_then(|born| years("age", born, Expression::Today));
+    let born_in = columns.iter().find(|it| it.kind != ReferentKind::Date && it.says("birth") && it.says("year"));
+    let age = date("birth").and_then(|born| years("age", born, Expression::Today)).or_else(|| {
+        let years = Expression::Subtract(Expression::Number(this_year.into()).into(), born_in?.value.clone()?.into());
+        let role = ColumnRole::Measure { adds_up: false };
+        Some(referent("age", born_in?, ReferentKind::Figure, role, Expression::Named("age".into(), years.into())))
+    });
     let dates: Vec<_> = columns.iter().filter(|it| it.kind == ReferentKind::Date && !it.says("birth")).collect();
     let pairs =
         [(0, 1), (0, 2), (1, 2), (0, 3)].into_iter().filter_map(|(from, to)| dates.get(from).zip(dates.get(to)));

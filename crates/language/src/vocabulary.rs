@@ -425,6 +425,17 @@ impl<'a> Vocabulary<'a> {
         if (classes.contains(&"outcome") || classes.contains(&"leaving")) && !is_named {
             let is_verdict = |it: &&Rc<Referent>| it.kind == ReferentKind::Flag && it.says("verdict");
             more.extend(self.referents.iter().filter(is_verdict).map(|it| (it.clone(), ASSUMED + 1)));
+            // Or has it in its last column.
+            let last = self
+                .catalog
+                .profiles
+                .first()
+                .and_then(|it| it.columns.last())
+                .filter(|_| more.is_empty() && self.catalog.drafted && classes.contains(&"outcome"));
+            let is_last = |it: &&Rc<Referent>| {
+                it.kind == ReferentKind::Flag && last.is_some_and(|last| it.phrases.contains(&last.phrase))
+            };
+            more.extend(self.referents.iter().find(is_last).map(|it| (it.clone(), ASSUMED + 2)));
         }
         // Where several headers start with "sneaker", the rows are sneakers.
         let start = format!("{} ", tieout_headers::singular(key));

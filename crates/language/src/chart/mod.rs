@@ -110,6 +110,14 @@ impl<'a> ParseChart<'a> {
             {
                 Rc::make_mut(phrase).classes.retain(|class| *class != "breakdown");
             }
+            // Dishes "ordered by customers" are not sorted.
+            if DICTIONARY.is(&chart.tokens[at].text, "person")
+                && chart.tokens[at].text.ends_with('s')
+                && at > 1
+                && chart.tokens[at - 2].text == "ordered"
+            {
+                chart.phrases[at - 2].retain(|it| !it.classes.contains(&"sorted"));
+            }
             // In "age group", the second word is no guess at some column.
             let is_score = |it: &Rc<Phrase>| it.tokens.end == at && it.classes.contains(&"score") && !it.is_assumed;
             if DICTIONARY.is(&chart.tokens[at].text, "band") && chart.phrases[..at].iter().flatten().any(is_score) {

@@ -94,6 +94,7 @@ impl ParseChart<'_> {
                 && asked.len() > 1
                 && !referent.is_count
                 && referent.label().contains(' ')
+                && !referent.label().contains(key)
                 && last.text.ends_with('s')
                 && DICTIONARY.is(&last.text, "event")
                 && !DICTIONARY.is(&last.text, "takings");
@@ -115,7 +116,15 @@ impl ParseChart<'_> {
                 && tokens.start > 1
                 && ["and", "comma"].iter().any(|it| DICTIONARY.is(&before, it))
                 && ["stat", "many"].iter().any(|it| DICTIONARY.is(&self.tokens[tokens.start - 2].text, it));
-            if is_preposition
+            // "Subscription rate" is no other rate.
+            let is_other_rate = classes.contains(&"rate")
+                && cost >= ASSUMED
+                && referent.metric.is_some()
+                && !is_governed
+                && DICTIONARY.classes(&before).iter().all(|it| DICTIONARY.is_in_set(it, "of_names"))
+                && !before.is_empty();
+            if is_other_rate
+                || is_preposition
                 || is_listed
                 || is_clause
                 || counts_thing
@@ -289,10 +298,15 @@ impl ParseChart<'_> {
             // "Price" is somebody's surname, and "personal" has only its stem in common with "person".
             let is_name = self.senses(&tokens).any(|it| matches!(it.sense, Sense::Name(_)) && it.cost <= 2);
             let is_stem_only = !values.iter().any(|value| DICTIONARY.terms_of(value) == DICTIONARY.terms_of(&key));
-            let is_unlikely = !is_beside
-                && vocabulary.catalog.drafted
-                && (is_name && referent.values.is_empty()
-                    || is_stem_only && (classes.contains(&"row_noun") || classes.contains(&"unit")));
+            // Goods that are "shipped by" some mode did not all go by "Ship".
+            let is_deed = key.ends_with("ed")
+                && !values.iter().any(|it| it.to_lowercase().ends_with("ed"))
+                && self.tokens.get(tokens.end).is_some_and(|it| it.text == "by");
+            let is_unlikely = is_deed
+                || !is_beside
+                    && vocabulary.catalog.drafted
+                    && (is_name && referent.values.is_empty()
+                        || is_stem_only && (classes.contains(&"row_noun") || classes.contains(&"unit")));
             let cost = cost + if is_unlikely { LOOSE } else { PHRASE * u32::from(is_stem_only && tokens.len() > 1) };
             let is_in_lists = values.len() > 1 && values.iter().any(|it| it.contains(LIST_MARKS));
             let is_assumed = is_unlikely

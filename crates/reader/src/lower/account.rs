@@ -11,7 +11,7 @@ use tieout_types::words::{Token, TokenKind};
 use super::figures::Figure;
 use super::parts::Key;
 use super::{Lowered, Question, stuck};
-use crate::draft::PlanDraft;
+use crate::draft::{PlanDraft, picked};
 
 const MOST_SURE_PARTS: usize = 8;
 const MOST_SURE_KEYS: usize = 3;
@@ -110,7 +110,11 @@ impl Question<'_> {
                 && pair[1].follows(&["and", "comma"])
                 && !pair[1].follows(&["preposition", "only"])
         };
+        // Nobody splits by a column to see one of its values.
+        let is_one_group =
+            |it: &Expression| matches!(picked(it), Some((column, [_], false)) if draft.keys.contains(column));
         let is_unsure = is_one_sided
+            || draft.filters.iter().any(is_one_group)
             || tree.parts.windows(2).any(is_listed_value)
             || is_unlike && self.says("compare") && draft.keys.is_empty()
             || self.tree.parts.iter().any(|it| it.rule == "sides")
@@ -160,7 +164,8 @@ impl Question<'_> {
             let is_own = |figure: &Figure| {
                 figure.counted.as_ref().zip(key.referent.as_ref()).is_some_and(|(counted, own)| {
                     own.is_unique && (own.table == counted.table || self.is_below(&own.table, &counted.table))
-                        || own.value.is_some() && (own.value == counted.value || own.value == counted.key)
+                        || own.value.is_some()
+                            && (own.value == counted.value && !counted.is_sort("event") || own.value == counted.key)
                 })
             };
             !self.figures.is_empty() && draft.regrouped.is_none() && self.figures.iter().all(is_own)

@@ -1,7 +1,5 @@
 //! What is ranked, by what, and how many are kept.
 
-use std::rc::Rc;
-
 use tieout_language::{DICTIONARY, Node, Referent, ReferentKind};
 use tieout_types::plan::{Bound, Expression, OrderKey, Statistic};
 use tieout_types::profile::ColumnRole;
@@ -230,9 +228,8 @@ impl<'a> Question<'a> {
         {
             // An hour is busy with sales, and not with their lines.
             let rows = self.rows()?;
-            let counts_events = |it: &&Rc<Referent>| it.table == rows.table && it.is_count && it.says("event");
-            let is_of_time = self.thing.is_none() && !rows.is_sort("event") && self.subjects.iter().all(Key::is_time);
-            let rows = vocabulary.referents.iter().find(counts_events).filter(|_| is_of_time).cloned().unwrap_or(rows);
+            let is_of_time = self.thing.is_none() && self.subjects.iter().all(Key::is_time);
+            let rows = self.events_of(&rows).filter(|_| is_of_time).unwrap_or(rows);
             if self.thing.is_none() && self.catalog.schema.tables.len() > 1 && !self.says("sell") {
                 self.assume(1);
             }

@@ -199,7 +199,12 @@ impl<'a> Question<'a> {
                     || self.thing.is_some()
                     || self.tests.iter().any(|it| it.node.is("happened")) =>
                 {
-                    self.count(&rows, node)?
+                    // A coupon is used by an order, and not by each of its lines.
+                    let events = self
+                        .events_of(&rows)
+                        .filter(|_| self.thing.is_none() && how_many.is_some() && self.catalog.drafted);
+                    let counted = events.filter(|_| self.assume(2) == 0).unwrap_or(rows);
+                    self.count(&counted, node)?
                 }
                 None if !self.catalog.drafted => return Err(Stuck::Empty),
                 None if self.tests.iter().any(|it| it.node.is("value")) && self.groups.iter().all(Key::is_time) => {
@@ -212,6 +217,12 @@ impl<'a> Question<'a> {
             self.figures.push(figure);
         }
         Ok(())
+    }
+
+    /// The metric that counts the orders or the like, where the rows are only their lines.
+    pub(super) fn events_of(&self, rows: &Referent) -> Option<Rc<Referent>> {
+        let counts_events = |it: &&Rc<Referent>| it.table == rows.table && it.is_count && it.says("event");
+        self.context.vocabulary.referents.iter().find(counts_events).filter(|_| rows.is_sort("record")).cloned()
     }
 
     /// "How many rows and columns are there?"

@@ -105,7 +105,10 @@ impl Judge<'_> {
                     && !it.classes.contains(&"figure")
                     && words.is_ascii()
             });
-            value.values.iter().all(is_inside)
+            // "Texas" where one state is written TX.
+            let is_only_code = matches!(close, [only] if only.values[0].len() < 4)
+                && chart.written(&value.tokens).starts_with(char::is_uppercase);
+            (value.values.iter().all(is_inside) || is_only_code)
                 && (value.is_part || !matches!(value.referent.role, ColumnRole::Id { .. }))
                 && chart.written(&value.tokens).chars().count() > usize::from(words.is_ascii()) + 1
                 && path.iter().any(|it| it.tokens.end == value.tokens.end)
