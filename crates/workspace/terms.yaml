@@ -32,7 +32,7 @@ shipping_labels: {format: currency, words: "postage labels, shipping costs, 运�
 collected: {format: currency, words: "amount collected, total collected, 已收款"}
 unpaid: {format: currency, words: "still unpaid, outstanding, owed, receivables, 未收款"}
 fee_rate: {format: percent, words: "effective fee rate, fee percentage, 费率", wordings: "percentage of my sales goes to, share of my sales goes to, percent of my sales goes to"}
-net_earnings: {format: currency, words: "earnings, net proceeds, net income, take home, 净收入, 到手金额", wordings: "after fees, after all fees, after the fees, after processing fees, after the processing fees, after fees and refunds, after refunds and fees, did I clear, did we clear, did I keep, did we keep, left after fees"}
+net_earnings: {format: currency, words: "earnings, net proceeds, net income, take home, 净收入, 到手金额", wordings: "net after fees, net after fees and refunds, net after refunds and fees, after fees, after all fees, after the fees, after processing fees, after the processing fees, after fees and refunds, after refunds and fees, did I clear, did we clear, did I keep, did we keep, left after fees"}
 payouts: {format: currency, words: "payout, paid out, paid out to bank, withdrawals, withdrawn, 提现, 提了, 结算金额", wordings: "to my bank, I send to my bank, I sent to my bank, transfer to my bank, transferred to my bank, transfers to my bank, transfer to the bank, transferred to the bank, transfers to the bank"}
 bank_withdrawals: {format: currency, words: "withdrawals, cashed out, 提现", wordings: "to my bank, I send to my bank, I sent to my bank, transfer to my bank, transferred to my bank, transfers to my bank, transfer to the bank, transferred to the bank, transfers to the bank"}
 chargebacks: {format: currency, words: "disputed amount, chargeback amount, 拒付金额", wordings: "charged back"}
@@ -41,7 +41,7 @@ chargeback_rate: {format: percent, words: "dispute rate, 拒付率"}
 failure_rate: {format: percent, words: "decline rate, failed payment rate, 失败率"}
 success_rate: {format: percent, words: "acceptance rate, approval rate, payment success rate, 成功率"}
 number_of_attempts: {format: integer, words: "attempts, payment attempts, 付款尝试次数"}
-top_ups: {format: currency, words: "deposits, added funds, money added, 充值", wordings: "from my bank, from the bank"}
+top_ups: {format: currency, words: "deposits, added funds, money added, 充值", wordings: "from my bank, from the bank, 零钱充值, 余额充值"}
 cash_withdrawals: {format: currency, words: "atm withdrawals, atm, cash machine, cash withdrawn, cash taken out, 取现"}
 spending: {format: currency, words: "spend, spent, money out, outgoings, expenses, outflow, total spending, 支出, 消费, 花费, 开销, 花销, 花钱, 花, 支出金额, 支出总额, 总支出", wordings: "I sent, I send"}
 income: {format: currency, words: "money in, inflow, incomings, total income, money received, 收入, 进账, 收到, 收到的钱, 收入金额, 收入总额, 总收入", wordings: "spent with me, spend with me, spent with us, spend with us, money did I get, I receive, I received, we receive, we received, came in, come in, I take in, we take in, sent me, send me, sent to me, paid me, pay me, pays me, paid to me, paid us, pay us, pays us, paid to us, sent us, send us, was I paid, were we paid, I get paid, I got paid, we get paid, we got paid, I been paid, we been paid"}

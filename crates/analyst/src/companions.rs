@@ -20,7 +20,7 @@ impl Answering<'_> {
     }
 
     async fn totals(&self, finding: &Finding, plan: &Pipeline) -> Result<Option<PivotTotals>, Failure> {
-        let Some(subtotals) = self.semantic.subtotals(plan).filter(|_| finding.pivot_columns().is_some()) else {
+        let Some(((_, figure), subtotals)) = finding.pivot_columns().zip(self.semantic.subtotals(plan)) else {
             return Ok(None);
         };
         let mut results = Vec::new();
@@ -32,8 +32,9 @@ impl Answering<'_> {
             results.push(result.rows);
         }
         let sum = |rows: &[Vec<Value>]| rows.iter().filter_map(|row| row.last()?.as_f64()).sum::<f64>();
-        let size: f64 = finding.rows.rows.iter().filter_map(|row| row.last()?.as_f64()).map(f64::abs).sum();
-        let ties_out = |rows: &Vec<Vec<Value>>| (sum(rows) - sum(&finding.rows.rows)).abs() <= NOISE * size.max(1.0);
+        let cells = || finding.rows.rows.iter().filter_map(|row| row[figure].as_f64());
+        let (all, size) = (cells().sum::<f64>(), cells().map(f64::abs).sum::<f64>());
+        let ties_out = |rows: &Vec<Vec<Value>>| (sum(rows) - all).abs() <= NOISE * size.max(1.0);
         if subtotals.adds_up && !results.iter().all(ties_out) {
             return Ok(None);
         }

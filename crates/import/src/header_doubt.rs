@@ -60,7 +60,9 @@ impl Heading<'_> {
     /// `client_id` over cells that are not written so.
     fn is_from_database(&self) -> bool {
         let is_joined = |text: &str| text.contains('_') && !text.contains(' ');
-        (self.name.eq_ignore_ascii_case("id") || (is_joined(self.name) && is_usual_header(self.name)))
-            && !self.below().any(|cell| is_joined(cell) || cell == self.name)
+        let is_id = |text: &str| text.to_lowercase().ends_with("_id");
+        is_id(self.name) && !self.below().any(is_id)
+            || (self.name.eq_ignore_ascii_case("id") || (is_joined(self.name) && is_usual_header(self.name)))
+                && !self.below().any(|cell| is_joined(cell) || cell == self.name)
     }
 }

@@ -33,6 +33,7 @@ use std::path::Path;
 use tieout_formats::FileKind;
 use tieout_types::{MAX_FILE_BYTES, Progress, SourceFile, TableReading};
 
+pub use cell::date::month_named;
 pub use cell::number::distinct_currencies;
 pub use columns::{ImportOptions, read_value};
 pub use delimited::decode;

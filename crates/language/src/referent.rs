@@ -92,6 +92,13 @@ impl Referent {
         matches!(self.role, Amount | Quantity | Level | Measure { adds_up: true })
     }
 
+    /// The value that says yes, in a column that has more answers than yes and no.
+    pub fn yes(&self) -> Option<&String> {
+        self.values
+            .iter()
+            .find(|it| self.kind == ReferentKind::Label && it.len() > 1 && DICTIONARY.is(&it.to_lowercase(), "yes"))
+    }
+
     pub fn is_id(&self) -> bool {
         matches!(self.role, ColumnRole::Id { .. })
     }
@@ -361,7 +368,9 @@ fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catal
     let nouns: Vec<_> = phrases.iter().map(|it| DICTIONARY.terms_of(it)).collect();
     let is_noun = |words: &str| nouns.contains(&DICTIONARY.terms_of(words));
     let own = || columns.iter().enumerate().filter(|(_, it)| it.table == table.name && it.kind == ReferentKind::Label);
-    let key = own().find(|(_, it)| it.is_unique && it.is_id()).and_then(|(_, it)| it.value.clone());
+    let ids = own().map(|(_, it)| it).filter(|it| it.is_unique && it.is_id());
+    let is_declared = |id: &Referent| definition.is_some_and(|it| it.key.iter().any(|key| phrase(key) == id.label()));
+    let key = ids.min_by_key(|it| !is_declared(it)).and_then(|it| it.value.clone());
     let is_dimension = |it: &Referent| matches!(it.value, Some(Expression::Dimension(_)));
     let rows = profile.map_or(0, |profile| profile.rows);
     let names_rows = |it: &Referent| it.distinct == 0 || it.distinct * 2 > rows;
@@ -371,11 +380,17 @@ fn thing(table: &Table, columns: &mut Vec<Referent>, metrics: &[Referent], catal
         let is_title = it.label().ends_with("title") && (is_noun(first) || first == "title");
         names_rows(it) && (is_title || it.says("name_word") && (is_noun(first) || ["name", "full"].contains(&first)))
     };
+    // A warehouse does not go by its manager's name.
+    let is_of_people =
+        phrases.is_empty() || phrases.iter().any(|it| DICTIONARY.is(it, "person") || DICTIONARY.is(it, "record"));
     let is_other_name = |it: &Referent| {
         !it.is_id()
             && names_rows(it)
             && rows > 0
-            && (it.phrases.iter().any(|it| is_noun(it)) || it.label().ends_with(" name") && it.distinct * 10 > rows * 9)
+            && (it.phrases.iter().any(|it| is_noun(it))
+                || it.label().ends_with(" name")
+                    && it.distinct * 10 > rows * 9
+                    && (is_of_people || !it.is_sort("person")))
     };
     let called_so =
         called_so.filter(|&at| !columns[at].is_id() || !own().any(|(_, it)| is_name(it) || is_other_name(it)));

@@ -42,7 +42,8 @@ pub fn details<'a>(table: &'a ImportedTable, rules: &MatchRules, side: Side) -> 
     let mut details: Vec<_> = usable(table).filter(|column| is_used(column) || column.is_label()).collect();
     let is_kind = |column: &TableColumn| matches!(&column.cells.values, Values::Text(texts) if texts.entries().len() * 4 < column.rows.min(40));
     details.sort_by_cached_key(|column| {
-        (!is_used(column), is_kind(column), !has(column.name, &[HeaderSense::Memo, HeaderSense::Payee]))
+        let tells = has(column.name, &[HeaderSense::Memo, HeaderSense::Payee, HeaderSense::Status]);
+        (!is_used(column), is_kind(column), !tells)
     });
     details
         .into_iter()

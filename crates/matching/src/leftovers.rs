@@ -11,6 +11,8 @@ use crate::{MatchRules, MatchedRows, NearMiss, NearMissKind, RowGroup, Side, Sid
 
 const SAME_AMOUNT_DAYS: i32 = 45;
 const CLOSE_AMOUNT_DAYS: i32 = 7;
+/// Within so few days, amounts a twentieth apart may be one payment less a fee.
+const FEE_DAYS: i32 = 2;
 /// Among more rows than this, a close amount is chance.
 const MOST_NEIGHBOURS: usize = 200;
 
@@ -62,7 +64,11 @@ pub fn near_misses(matcher: &Matcher) -> Vec<NearMiss> {
         let from = |day: i32| dated.partition_point(|&(own, _)| own < day);
         let near = Some(&dated[from(day - CLOSE_AMOUNT_DAYS)..from(day + CLOSE_AMOUNT_DAYS + 1)]);
         let near = near.filter(|near| near.len() <= MOST_NEIGHBOURS)?;
-        let mut close = near.iter().filter(|&&(_, right)| is_close(amounts.left[left], amounts.right[right]));
+        let mut close = near.iter().filter(|&&(own, right)| {
+            let (one, other) = (amounts.left[left], amounts.right[right]);
+            is_close(one, other)
+                || one != other && (own - day).abs() <= FEE_DAYS && (one - other).abs() <= one.abs() / 20
+        });
         let (&(_, right), None) = (close.next()?, close.next()) else { return None };
         Some(NearMiss { rows: Sides::new(left, right), kind: NearMissKind::CloseAmount })
     };

@@ -101,6 +101,14 @@ pub async fn add_values(
                     referent.values.iter().filter(|code| code.len() < 4 && code.chars().all(char::is_uppercase));
                 let codes = codes
                     .filter(|code| tokens.len() == 1 && tieout_language::abbreviates(&code.to_lowercase(), &words));
+                // "Math" for Mathematics.
+                let is_cut_short = |value: &&String| {
+                    words.len() > 3
+                        && key_of(value).starts_with(&words)
+                        && !partial.contains(value)
+                        && !own.near.contains(value)
+                };
+                let codes = codes.chain(referent.values.iter().filter(is_cut_short));
                 close.extend(partial.iter().chain(&own.near).chain(codes).map(|it| value(vec![it.clone()], false)));
             }
         }

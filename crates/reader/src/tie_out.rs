@@ -48,6 +48,7 @@ pub fn offer(question: &str, catalog: &Catalog, otherwise: &Reading) -> Option<R
             }
             _ if is_pair => false,
             (Some(_), None) => is_outright || (says("unpaid") && moved(right).is_some()),
+            (None, None) if says("unpaid") && moved(left).is_none() && moved(right).is_some() => true,
             (first, second) => is_outright && first == second && left.name < right.name,
         })
         .collect();

@@ -6,8 +6,7 @@ use tieout_types::{Answer, Check, DisplayRole, Finding, Language};
 
 use crate::markup::{amount, list, section, tag, wrap, wrap_always};
 use crate::{
-    CellWriter, Chart, ChartForm, Pivot, PivotShare, check_outcome, check_title, figures, route_title, status_title,
-    title_of,
+    CellWriter, Chart, ChartForm, Pivot, check_outcome, check_title, figures, route_title, status_title, title_of,
 };
 
 const STYLE: &str = concat!(include_str!("report.css"), include_str!("chart.css"), include_str!("tile.css"));
@@ -124,7 +123,7 @@ pub(crate) fn big_numbers(finding: &Finding, language: Language) -> String {
 
 pub(crate) fn result_table(finding: &Finding, language: Language) -> String {
     let pivot = Pivot::of(finding, language);
-    pivot.map_or_else(|| table(finding, language, MOST_ROWS), |pivot| pivot.html(PivotShare::None, false))
+    pivot.map_or_else(|| table(finding, language, MOST_ROWS), |pivot| pivot.html(pivot.usual_share(), false))
 }
 
 pub(crate) fn table(finding: &Finding, language: Language, most: usize) -> String {

@@ -94,6 +94,12 @@ impl<'a> Pivot<'a> {
             .collect()
     }
 
+    /// The one that the question asks for.
+    pub fn usual_share(&self) -> PivotShare {
+        let is_asked = self.finding.is_retention() && self.shares().contains(&PivotShare::OfRow);
+        if is_asked { PivotShare::OfRow } else { PivotShare::None }
+    }
+
     /// Whether the cells of each member of the key in this column come to the member's total.
     pub(crate) fn adds_up_within(&self, column: usize) -> bool {
         let is_down = column == self.down.column;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definitions::Format;
 use crate::endpoint::{Exchange, Usage};
+use crate::plan::{Expression, WindowKind};
 use crate::{AuthoredQuery, Check, EditPreview, FailureKind, Grain, Language, Pipeline, Rows, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -142,8 +143,16 @@ impl Finding {
 
     /// The two keys and the figure, if that is all there is.
     pub fn pivot_columns(&self) -> Option<([usize; 2], usize)> {
-        let keys = self.naming_columns().try_into().ok().filter(|_| self.columns.len() == 3 && !self.rows.truncated)?;
+        let has_one_figure = self.columns.len() == 3 || self.is_retention();
+        let keys = self.naming_columns().try_into().ok().filter(|_| has_one_figure && !self.rows.truncated)?;
         Some((keys, self.measures().next()?.0))
+    }
+
+    /// Two keys, a count, and that as a share of the first count of its cohort.
+    pub fn is_retention(&self) -> bool {
+        let is_first = |it: &Expression| matches!(it, Expression::Window { kind: WindowKind::First, .. });
+        matches!(&self.columns[..], [_, _, _, share] if share.role == DisplayRole::Measure(Format::Percent))
+            && self.plan.as_ref().is_some_and(|plan| plan.expressions().any(is_first))
     }
 
     /// No rows, or the one row of NULLs that a total of no rows gives.

@@ -45,6 +45,7 @@ impl Writer<'_> {
                     && ((derived.is_some_and(looks_back) || change.is_some()) && self.latest(time, figure, change)
                         || count > ROWS_NAMED && self.peak(time, grain, figure))
             }
+            &[_, age] if finding.is_retention() => self.next_period(names, age, figure),
             [] => false,
             _ => is_whole && is_grouped && count > FEW_ROWS && self.extremes(names, figure),
         };
@@ -79,6 +80,16 @@ impl Writer<'_> {
         self.say(message!("sentence.came_to")).cell(last, figure);
         change.into_iter().for_each(|change| self.change(last, change, message!("sentence.a_change_of")));
         true
+    }
+
+    /// Every cohort starts whole, so what tells is how much of it is left one period on.
+    fn next_period(&mut self, names: &[usize], age: usize, figure: usize) -> bool {
+        let rows: Vec<_> =
+            (0..self.finding.rows.rows.len()).filter(|&row| self.number(row, age) == Some(1.0)).collect();
+        if !rows.is_empty() {
+            self.label(figure).say(message!("sentence.a_month_on")).listed(&rows, &names[..1], Some(figure));
+        }
+        !rows.is_empty()
     }
 
     fn peak(&mut self, time: usize, grain: Grain, figure: usize) -> bool {

@@ -61,6 +61,8 @@ impl<'a> Review<'a> {
             && !filter.negated
             && (!self.say.is_partial(filter) || !self.hints("share rate"));
         let is_open = self.loose().next().is_some()
+            // Income and spending are each one side of a ledger.
+            || filter.texts().iter().any(|it| tieout_headers::has(it, &[HeaderSense::MoneyIn, HeaderSense::MoneyOut]))
             // It has to guess how a column that is named writes what was asked for.
             || self.places(&filter.subject).iter().any(|(it, _)| !self.question.follows(it, "by each per stat"))
                 && self.question.demands().all(|it| it.number.is_none() && (it.is_claimed() || !it.stands_out))

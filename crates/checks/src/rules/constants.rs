@@ -3,7 +3,7 @@
 use chrono::Datelike;
 use tieout_headers::{HeaderSense, spell_out};
 use tieout_messages::say;
-use tieout_sql::function::AggregateFunction::Quantile;
+use tieout_sql::function::AggregateFunction::{Count, Quantile};
 use tieout_sql::function::ScalarFunction::*;
 use tieout_sql::function::WindowFunction::{Lag, Lead};
 use tieout_types::Value;
@@ -36,12 +36,14 @@ impl Review<'_> {
             for parent in root.parts() {
                 let numbers = parent.operands().iter().enumerate().filter_map(|(at, it)| Some((at, it.as_number()?)));
                 let numbers = numbers.filter(|(at, it)| !self.is_identity(parent, *at, *it)).map(|(_, it)| it);
+                let numbers = numbers.filter(|it| *it != 100.0 || !self.is_share(root));
+                // A column of numbers may be in seconds, whatever it is called, and a time has to be given in some unit.
+                let is_time = self.hints("minute hour") || parent.fields().any(|it| it.data_type.is_temporal());
                 for number in numbers.chain(self.percentile(parent)).filter(|it| !self.is_supplied(*it)) {
                     match is_band {
                         true => self.doubt(say!(self.language, "checks.chosen_bands", number)),
-                        // A column of numbers may be in seconds, whatever it is called.
                         false => self.added(
-                            !(self.hints("minute hour") && [60.0, 3600.0].contains(&number)),
+                            !(is_time && [60.0, 3600.0, 86_400.0].contains(&number)),
                             say!(self.language, "checks.invented_number", number),
                         ),
                     }
@@ -56,7 +58,7 @@ impl Review<'_> {
         for label in headings.chain(self.query.outputs.iter().flat_map(|(_, term)| labels(term))) {
             if !self.query.columns().any(|it| it == label) && figures(label).any(|it| !self.may_print(it, label)) {
                 // The edges of bands are doubted as such.
-                let is_band = self.query.splits.iter().any(|it| labels(it).contains(&label)) && self.hints("band");
+                let is_band = self.query.splits.iter().any(|it| labels(it).contains(&label));
                 self.added(!is_band, say!(self.language, "checks.invented_label", label));
             }
         }
@@ -103,6 +105,14 @@ impl Review<'_> {
             // Conditions are judged as such, and the other functions take places in a text, a date or a window.
             _ => true,
         }
+    }
+
+    /// Some rows out of all, or any quotient of totals in a question that has "rate" in one of its names.
+    fn is_share(&self, term: &Term) -> bool {
+        let is_asked =
+            self.question.segments.iter().any(|it| it.written.split(' ').any(|word| has_class(word, "rate")));
+        term.parts().any(|it| it.is_ratio() && it.operands().iter().all(Term::is_measured))
+            && (is_asked || term.measures().all(|it| it.function == Count && !it.distinct))
     }
 
     fn is_percentage(&self, term: &Term) -> bool {
@@ -155,9 +165,14 @@ impl Review<'_> {
         let terms = terms.chain(self.defined.filters.iter().flat_map(|(_, own)| own).flat_map(Filter::terms));
         let in_prose = prose.flat_map(|text| figures(text)).flat_map(|it| [it, it / 100.0]);
         let defined: Vec<f64> = in_prose.chain(terms.flat_map(Term::parts).filter_map(Term::as_number)).collect();
-        [number, 1.0 - number, number - 1.0].into_iter().take(if number.fract() == 0.0 { 1 } else { 3 }).any(|form| {
-            self.gives(form) && !(is_limit && mentions == 1) || defined.iter().any(|it| (it - form).abs() <= 1e-9 * it)
-        })
+        // An age is worked out from the year that it is.
+        number == f64::from(self.defined.catalog.as_of.year()) && self.hints("age tenure")
+            || [number, 1.0 - number, number - 1.0].into_iter().take(if number.fract() == 0.0 { 1 } else { 3 }).any(
+                |form| {
+                    self.gives(form) && !(is_limit && mentions == 1)
+                        || defined.iter().any(|it| (it - form).abs() <= 1e-9 * it)
+                },
+            )
     }
 
     fn may_print(&self, figure: f64, text: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use tieout_headers::singular;
 use tieout_types::period::period_at;
 use tieout_types::plan::Expression;
 use tieout_types::profile::ColumnRole;
@@ -100,7 +101,8 @@ impl ParseChart<'_> {
                 && !DICTIONARY.is(&last.text, "takings");
             let is_money =
                 referent.kind == ReferentKind::Thing && classes.contains(&"takings") && !classes.contains(&"row_noun");
-            let is_bare_statistic = referent.metric.is_some() && classes.contains(&"average");
+            let is_bare_statistic = referent.metric.is_some()
+                && (classes.contains(&"average") || classes.contains(&"worth") && referent.says("average"));
             // A column may be called "From".
             let is_preposition = DICTIONARY.is(&last.text, "from") && !is_governed;
             // "Which product sells best" asks for a product, and not for the products sold.
@@ -123,7 +125,17 @@ impl ParseChart<'_> {
                 && !is_governed
                 && DICTIONARY.classes(&before).iter().all(|it| DICTIONARY.is_in_set(it, "of_names"))
                 && !before.is_empty();
+            // Beside a table of payouts, "payouts" is not what a bank account has paid out.
+            let is_other_table = referent.kind == ReferentKind::Figure
+                && referent.phrases.iter().all(|it| singular(it) != singular(key))
+                && vocabulary.referents.iter().any(|it| {
+                    it.kind == ReferentKind::Thing
+                        && it.table != referent.table
+                        && singular(it.label()) == singular(key)
+                })
+                && !classes.contains(&"takings");
             if is_other_rate
+                || is_other_table
                 || is_preposition
                 || is_listed
                 || is_clause
@@ -155,6 +167,12 @@ impl ParseChart<'_> {
             let is_assumed = cost + extra >= ASSUMED || is_cut_short;
             let cost =
                 if asked.len() > 1 && is_assumed && first.kind != TokenKind::Han { cost + PHRASE / 2 } else { cost };
+            // Those who "have multiple lines" said yes to it.
+            if let Some(yes) = referent.yes().filter(|_| !is_assumed && !is_governed && vocabulary.catalog.drafted) {
+                let is_had = ["have", "with", "verb"].iter().any(|class| DICTIONARY.is(&before, class));
+                let sense = Sense::Values(referent.clone(), vec![yes.clone()]);
+                self.add(tokens.clone(), sense, vec!["value", "test"], if is_had { 0 } else { cost + ASSUMED }, true);
+            }
             self.add_name(tokens.clone(), referent, cost + extra + if shapes { 5 } else { 0 }, is_assumed);
         }
     }
@@ -191,7 +209,8 @@ impl ParseChart<'_> {
                     || holds_tallies(&referent),
             ),
             ("event", is_entity && (DICTIONARY.is(&key, "event") || referent.is_sort("event"))),
-            ("plural", tieout_headers::singular(&key) != key || key == "children" || DICTIONARY.is(&key, "anybody")),
+            ("plural", singular(&key) != key || key == "children" || DICTIONARY.is(&key, "anybody")),
+            ("sum", is_entity && DICTIONARY.is(&key, "sum")),
             ("happened", is_date && !says_date),
             ("test", is_date && !says_date),
             ("score", is_figure && referent.metric.is_none() && !referent.adds_up()),
@@ -307,6 +326,8 @@ impl ParseChart<'_> {
                     && vocabulary.catalog.drafted
                     && (is_name && referent.values.is_empty()
                         || is_stem_only && (classes.contains(&"row_noun") || classes.contains(&"unit")));
+            // "Furnishing" is what "Furnished" is one kind of.
+            let is_unlikely = is_unlikely || is_stem_only && referent.label().split(' ').any(|word| word == key);
             let cost = cost + if is_unlikely { LOOSE } else { PHRASE * u32::from(is_stem_only && tokens.len() > 1) };
             let is_in_lists = values.len() > 1 && values.iter().any(|it| it.contains(LIST_MARKS));
             let is_assumed = is_unlikely
@@ -322,7 +343,7 @@ impl ParseChart<'_> {
 /// A column such as "bathrooms" or "dependents", whose few values say how many each row has.
 fn holds_tallies(column: &Referent) -> bool {
     let is_numbered = !column.values.is_empty() && column.values.iter().all(|it| it.starts_with(char::is_numeric));
-    let is_plural = tieout_headers::singular(column.label()) != column.label();
+    let is_plural = singular(column.label()) != column.label();
     is_plural
         && !column.says("scoring")
         && (column.role == ColumnRole::Score || column.role == ColumnRole::Label && is_numbered)

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use tieout_language::{DICTIONARY, Node, Phrase, Referent, ReferentKind, Sense};
 use tieout_types::Pipeline;
+use tieout_types::names::split_column;
 use tieout_types::plan::{Expression, Statistic, Step};
 use tieout_types::profile::ColumnRole;
 use tieout_types::words::{Token, TokenKind};
 
+use super::conditions::Test;
 use super::figures::Figure;
 use super::parts::Key;
-use super::{Lowered, Question, stuck};
+use super::{Lowered, Question, negated, stuck};
 use crate::draft::{PlanDraft, picked};
 
 const MOST_SURE_PARTS: usize = 8;
@@ -52,6 +54,7 @@ impl Question<'_> {
         {
             self.assume(1);
         }
+        self.check_rates_are_open(draft)?;
         self.check_keys_are_asked_for(draft)?;
         self.check_kind_of_answer(draft)
     }
@@ -83,6 +86,16 @@ impl Question<'_> {
         };
         let tree = self.tree;
         let lost: Vec<_> = tree.parts.iter().flat_map(Node::all).filter(is_lost).collect();
+        // Rows that are named, and that nothing links to those which are measured, are not what the figure is of.
+        let is_linked = |table: &String| {
+            let sides = self.catalog.definitions.relationships.iter().flat_map(|it| [&it.from[0], &it.to[0]]);
+            sides.filter_map(|it| split_column(it).0).any(|it| it == *table)
+        };
+        let is_apart = |rows: &Rc<Referent>| {
+            let is_other = |it: &Figure| it.table != rows.table && !(is_linked(&it.table) && is_linked(&rows.table));
+            rows.kind == ReferentKind::Thing && !self.figures.is_empty() && self.figures.iter().all(is_other)
+        };
+        let apart = self.thing.as_ref().filter(|it| it.referent.as_ref().is_some_and(is_apart)).map(|it| it.node);
         // "Spend" is a verb that needs no place only where the plan has an amount that it could name.
         let is_lost_amount = |phrase: &Rc<Phrase>| {
             let amounts = self.context.chart.senses(&phrase.tokens).filter_map(|it| match &it.sense {
@@ -113,7 +126,20 @@ impl Question<'_> {
         // Nobody splits by a column to see one of its values.
         let is_one_group =
             |it: &Expression| matches!(picked(it), Some((column, [_], false)) if draft.keys.contains(column));
+        // In "usage and average cost", a word that says nothing by itself is one of the things asked for.
+        let is_lost_item = |pair: &[Rc<Phrase>]| {
+            pair[0].classes.contains(&"vague_noun") && pair[1].classes.contains(&"and") && {
+                self.figures.iter().any(|it| it.node.tokens.start == pair[1].tokens.end)
+                    && self.figures.iter().all(|it| it.node.tokens.start > pair[0].tokens.start)
+            }
+        };
+        let is_side = |test: &Test| {
+            let mut both_sides = tree.parts.iter().filter(|it| it.rule == "either");
+            both_sides.any(|it| it.referent() == test.referent.as_ref())
+        };
         let is_unsure = is_one_sided
+            || self.phrases.windows(2).any(is_lost_item)
+            || self.tests.iter().any(is_side)
             || draft.filters.iter().any(is_one_group)
             || tree.parts.windows(2).any(is_listed_value)
             || is_unlike && self.says("compare") && draft.keys.is_empty()
@@ -121,7 +147,7 @@ impl Question<'_> {
             || self.phrases.iter().any(is_lost_amount)
             || self.lacks_ratio(&plan)
             || is_of_rows && self.phrases.windows(2).any(is_lost_stage) && has_stages();
-        lost.into_iter().for_each(|node| self.doubt(node));
+        lost.into_iter().chain(apart).for_each(|node| self.doubt(node));
         if self.forks.is_empty() && is_unsure {
             self.assume(1);
         }
@@ -145,6 +171,19 @@ impl Question<'_> {
             && !self.context.vocabulary.referents.iter().any(is_ratio)
     }
 
+    /// The rate of leaving among those who stayed is 0 in any file.
+    fn check_rates_are_open(&self, draft: &PlanDraft) -> Lowered<()> {
+        let is_settled = |test: &&Test| {
+            let sides = [test.condition.clone(), negated(test.condition.clone())];
+            draft.filters.contains(&test.condition)
+                && draft
+                    .measures
+                    .iter()
+                    .any(|it| matches!(it, Expression::Statistic(Statistic::Rate, of) if sides.contains(of)))
+        };
+        self.tests.iter().find(is_settled).map_or(Ok(()), |test| stuck(test.node))
+    }
+
     /// A question has one subject, and any other is joined to it by a word.
     fn check_keys_are_asked_for(&mut self, draft: &PlanDraft) -> Lowered<()> {
         let mut subjects: Vec<_> = self.subjects.iter().map(|it| it.node).collect();
@@ -158,6 +197,16 @@ impl Question<'_> {
             } {
                 self.doubt(node);
             }
+        }
+        // "Customer segmentation" does not make each customer a segment, and in "the highest amount and its date" the
+        // date is that of one row.
+        let is_unasked = |key: &&Key| {
+            key.marker.is_none()
+                && (key.node.is("entity") && self.says("band") && self.rank.is_none()
+                    || key.is_time() && key.node.follows(&["and"]) && self.rank.is_some() && self.subjects.len() == 1)
+        };
+        if let Some(key) = self.subjects.iter().chain(&self.groups).find(is_unasked).map(|it| it.node) {
+            self.doubt(key);
         }
         // Every group would be one row.
         let counts_itself = |key: &&Key| {
@@ -224,7 +273,9 @@ impl Question<'_> {
                 |it: &Rc<Phrase>| it.cost == 0 && it.classes.contains(&"figure") && !it.classes.contains(&"counted");
             it.counted.is_some() && (DICTIONARY.is(&chart.key(&noun), "takings") || chart.senses(&noun).any(is_column))
         };
-        if wants_amount && is_all_tallies
+        let wants_rows =
+            first.is_any(&["show", "list"]) && self.says("all") && self.groups.is_empty() && !is_count_asked;
+        if (wants_amount || wants_rows && has_keys) && is_all_tallies
             || !self.says_any(&["how_many", "count_after"]) && self.figures.iter().any(is_money)
             || (wants_member || shows_members) && !has_keys && !lists_records
             || lists_records

@@ -229,6 +229,9 @@ impl<'a> Question<'a> {
         {
             return stuck(unit);
         }
+        if figure.is_count() && numbers.iter().any(|it| it.rule == "percent") {
+            return stuck(limit);
+        }
         if let Some(unit) =
             limit.child("unit").filter(|_| !referent.is_some_and(|it| it.says("unit") || it.says("age")))
         {
@@ -375,6 +378,10 @@ impl<'a> Question<'a> {
             .or(self.cue("breakdown").filter(|it| self.groups.is_empty() || it.tokens.end == test.node.tokens.start))
             .is_some();
         let is_each = self.take("between").is_some() && self.catalog.drafted || is_each;
+        // To name all the values of a column narrows nothing.
+        let names_all = picked(&test.condition)
+            .zip(test.referent.as_ref())
+            .is_some_and(|((_, values, _), column)| self.catalog.drafted && values.len() == column.distinct);
         let is_whole_week = test.node.has("weekend") && (test.node.has("workweek") || test.node.has("weekday"));
         let is_key =
             |key: &Key| key.referent.as_ref().map(|it| &it.value) == test.referent.as_ref().map(|it| &it.value);
@@ -400,6 +407,7 @@ impl<'a> Question<'a> {
             .any(|it| test.referent.as_ref().is_some_and(|own| !it.is_unique && it.table == own.table && !it.is_count));
         let is_wanted = match is_sure
             || is_whole_week
+            || names_all && is_and && self.rank.is_some()
             || is_chosen_among
             || is_compared
             || is_each

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use tieout_language::{Node, Referent, ReferentKind};
+use tieout_types::definitions::Metric;
 use tieout_types::names::{split_column, written};
 use tieout_types::plan::{Bound, Expression, Statistic, TimeUnit};
 use tieout_types::profile::ColumnRole;
@@ -100,11 +101,13 @@ impl<'a> Question<'a> {
 
     /// "The average claim" is an amount, unless the question says what claims are counted over.
     fn is_sized(&self, measure: &Node, operand: &Node) -> bool {
+        let amounts = self.amounts("takings");
+        let is_one_sum = operand.is("thing")
+            && !operand.is("plural")
+            && operand.referent().is_some_and(|own| amounts.iter().any(|it| it.table == own.table));
         self.catalog.drafted
-            && operand.is("event")
             && measure.child("total").is_none()
-            && !self.says_any(&["per", "every", "unit"])
-            && !self.amounts("takings").is_empty()
+            && (is_one_sum || operand.is("event") && !self.says_any(&["per", "every", "unit"]) && !amounts.is_empty())
     }
 
     fn size(&mut self, event: &'a Node, node: &'a Node) -> Lowered<Figure<'a>> {
@@ -179,10 +182,27 @@ impl<'a> Question<'a> {
         let measure = match (&purchases.unwrap_or(referent).metric, referent.key.as_ref().or(referent.value.as_ref())) {
             (Some(metric), _) => Expression::Metric(metric.clone()),
             _ if referent.kind == ReferentKind::Thing => Expression::Count(written(&referent.table)),
-            (_, Some(value)) => of(Statistic::CountDistinct, value.clone()),
+            (_, Some(value)) => self.count_distinct(value.clone()),
             _ => return stuck(node),
         };
         Ok(Figure { adds_up: true, counted: Some(referent.clone()), ..Self::blank(node, measure, &referent.table) })
+    }
+
+    /// By the name of the metric that is just that, if there is one.
+    fn count_distinct(&self, value: Expression) -> Expression {
+        let definitions = &self.catalog.definitions;
+        let column = match &value {
+            Expression::Column(name) => Some(name),
+            Expression::Dimension(name) if self.catalog.drafted => definitions.dimensions[name].column.as_ref(),
+            _ => None,
+        };
+        let plain = |sql: &str| sql.to_lowercase().replace([' ', '"'], "");
+        let defined = column.map(|it| split_column(it)).and_then(|(table, column)| {
+            let sql = Some(plain(&format!("count(distinct {column})")));
+            let is_it = |it: &Metric| it.table == table && it.sql.as_deref().map(plain) == sql;
+            definitions.metrics.iter().find(|(_, it)| is_it(it) && (it.condition.is_none() || !self.catalog.drafted))
+        });
+        defined.map_or(of(Statistic::CountDistinct, value), |(name, _)| Expression::Metric(name.clone()))
     }
 
     pub(super) fn count_or_lines(&mut self, referent: &Rc<Referent>, node: &'a Node) -> Lowered<Figure<'a>> {
@@ -250,6 +270,10 @@ impl<'a> Question<'a> {
                 _ => Ok(figure),
             };
         }
+        // Nobody counts the different answers to a question of yes or no.
+        if referent.yes().is_some() && !noun.has("distinct") {
+            self.doubt(noun);
+        }
         // "Properties" are rows, and not the values of "property type".
         if self.is_only_row_noun(noun) {
             return stuck(noun);
@@ -297,21 +321,7 @@ impl<'a> Question<'a> {
             .find(|it| split_column(&it.from[0]).0.as_ref().is_some_and(is_meant))
             .filter(|_| noun.is("thing") && !self.says("not") && !self.says("bound"))
         {
-            let (table, column) = split_column(&link.from[0]);
-            let is_it = |sql: &String| {
-                sql.to_lowercase().replace([' ', '"'], "")
-                    == format!("count(distinct{})", column.to_lowercase().replace(' ', ""))
-            };
-            let defined = self
-                .catalog
-                .definitions
-                .metrics
-                .iter()
-                .find(|(_, it)| it.table == table && it.sql.as_ref().is_some_and(is_it));
-            figure.measure = defined
-                .map_or(of(Statistic::CountDistinct, Expression::Column(link.from[0].clone())), |it| {
-                    Expression::Metric(it.0.clone())
-                });
+            figure.measure = self.count_distinct(Expression::Column(link.from[0].clone()));
             figure.counted = Some(
                 Referent { is_unique: false, kind: ReferentKind::Label, metric: None, ..(**referent).clone() }.into(),
             );
@@ -337,8 +347,14 @@ impl<'a> Question<'a> {
             && !noun.has("distinct")
     }
 
+    /// By the name of the metric that counts them, if there is one.
+    pub(super) fn all_rows(&self, table: &str) -> Expression {
+        let metric = self.context.vocabulary.thing(table).and_then(|it| it.metric.clone());
+        metric.map_or(Expression::Count(written(table)), Expression::Metric)
+    }
+
     pub(super) fn rate(&self, condition: Expression, referent: &Referent, node: &'a Node) -> Figure<'a> {
-        let all = Expression::Count(written(&referent.table));
+        let all = self.all_rows(&referent.table);
         let beside = vec![Expression::Where(all.clone().into(), condition.clone().into()), all];
         Figure { beside, ..Self::blank(node, of(Statistic::Rate, condition), &referent.table) }
     }
@@ -487,6 +503,7 @@ impl<'a> Question<'a> {
 fn statistics_of(node: &Node) -> Vec<Statistic> {
     match node.number().filter(|_| node.rule == "percentile") {
         Some(place) => vec![Statistic::Percentile(place / 100.0)],
+        None if node.is("summary") => vec![Statistic::Min, Statistic::Max, Statistic::Average, Statistic::Median],
         None if node.is_any(&["range_of", "range_after"]) => vec![Statistic::Min, Statistic::Max],
         None => {
             let all = [

@@ -88,7 +88,10 @@ impl<'a> Question<'a> {
         let is_few = referent.role == ColumnRole::Score
             || node.has("distinct")
             || (1..=24).contains(&referent.distinct)
-            || is_whole && (1..=100).contains(&referent.distinct) && node.rule != "bands";
+            || is_whole
+                && (1..=100).contains(&referent.distinct)
+                && node.rule != "bands"
+                && referent.role != ColumnRole::Amount;
         if is_few && !(node.rule == "bands" && referent.says("age")) || referent.distinct == 0 && node.rule != "bands" {
             if node.rule == "bands" {
                 self.assume(1);

@@ -17,7 +17,7 @@ impl<'a> Question<'a> {
     /// The table whose rows would be listed.
     fn listed(&self) -> Option<Rc<Referent>> {
         let mut named = self.subjects.iter().chain(&self.thing).filter_map(|it| it.referent.as_ref());
-        let is_asked_whole = self.says("detail")
+        let is_asked_whole = self.says_any(&["detail", "pairs"])
             || self.cue("show").or(self.cue("list")).or(self.cue("which")).is_some()
                 && !(self.tests.is_empty() && self.limits.is_empty());
         let own = named.clone().find(|it| it.is_unique).map(|it| it.table.clone());
@@ -197,7 +197,9 @@ impl<'a> Question<'a> {
         };
         let shown: Vec<_> = columns.iter().filter_map(column_of).collect();
         let rest = table.columns.iter().filter(|it| !shown.contains(&(Some(table.name.clone()), it.name.clone())));
-        let rest = rest.map(|it| Expression::Column(format!("{}.{}", written(&table.name), written(&it.name))));
+        let rest = rest
+            .filter(|_| !self.says("pairs"))
+            .map(|it| Expression::Column(format!("{}.{}", written(&table.name), written(&it.name))));
         let is_chosen = named.len() + self.figures.len() > 1 && thing.key.is_some();
         columns.extend(rest.take(if is_chosen { 0 } else { MOST_COLUMNS }));
         self.idle.extend(

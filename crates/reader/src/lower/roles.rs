@@ -141,9 +141,10 @@ impl<'a> Question<'a> {
             }
             let by = self.figures.iter().find(|it| it.node.tokens.start == node.tokens.end).cloned();
             if self.rank.as_ref().is_none_or(|rank| rank.node.is("placed")) {
-                let (count, is_sort) = self.rank.as_ref().map_or((None, true), |rank| (rank.count, false));
                 let descending = node.is_any(&["more", "high"]);
-                self.rank = Some(AskedRank { count, by, ..AskedRank::new(node, descending, is_sort) });
+                let asked = AskedRank::new(node, descending, self.rank.is_none());
+                let (count, cut) = self.rank.as_ref().map_or((None, asked.cut), |rank| (rank.count, rank.cut));
+                self.rank = Some(AskedRank { count, cut, by, ..asked });
                 // "Which city has more customers" counts them.
                 let counted =
                     self.nouns.iter().position(|it| it.node.tokens.start == node.tokens.end && it.node.is("plural"));

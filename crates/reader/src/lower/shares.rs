@@ -1,7 +1,6 @@
 //! Shares of a whole.
 
 use tieout_messages::say;
-use tieout_types::names::written;
 use tieout_types::plan::{Expression, ShareBase};
 
 use super::conditions::Test;
@@ -23,6 +22,12 @@ impl<'a> Question<'a> {
         if self.is_follow_up && self.figures.is_empty() {
             self.draft.share = Some(ShareBase::Total);
             return Ok(());
+        }
+        // A share "of orders" counts them.
+        if self.thing.as_ref().is_some_and(|it| it.node.follows(&["of"]) && it.node.tokens.start <= cue.tokens.end + 1)
+            && let Some(amount) = self.figures.first().filter(|it| !it.is_count())
+        {
+            self.doubt(amount.node);
         }
         let is_grouped_by = |test: &Test| picked(&test.condition).is_some_and(|(of, ..)| self.draft.keys.contains(of));
         let mut candidates: Vec<usize> = (0..self.tests.len()).filter(|&at| !is_grouped_by(&self.tests[at])).collect();
@@ -129,7 +134,7 @@ impl<'a> Question<'a> {
             .map(|(_, test)| test)
             .collect();
         let is_all_rows = figure.counted.as_ref().is_some_and(|it| it.is_unique) && self.catalog.drafted;
-        let whole = if is_all_rows { Expression::Count(written(&figure.table)) } else { figure.measure.clone() };
+        let whole = if is_all_rows { self.all_rows(&figure.table) } else { figure.measure.clone() };
         let some = Expression::Where(whole.clone().into(), condition.into());
         let share = Expression::Divide(some.clone().into(), whole.clone().into());
         self.rank.iter_mut().flat_map(|rank| &mut rank.by).for_each(|by| by.measure = share.clone());

@@ -221,7 +221,7 @@ impl<'a> Question<'a> {
                 return stuck(cue);
             }
             let is_only_trend = self.draft.bucket().is_some()
-                && !cue.is_any(&["rise", "drop", "relative"])
+                && !cue.is_any(&["rise", "drop", "relative", "gap"])
                 && !self.says("share")
                 && self.catalog.drafted;
             self.draft.compare = (!is_only_trend).then_some(Comparison::PreviousPeriod);
@@ -288,7 +288,8 @@ impl<'a> Question<'a> {
     /// The conditions on a column of years, if the period is made of whole ones.
     pub(super) fn year_bounds(&self, year: &Expression, period: &Period) -> Option<Vec<Expression>> {
         let days = self.days(period)?;
-        let mut starts = [days.first, days.last.and_then(|it| it.succ_opt())].into_iter().flatten();
+        let end = days.last.filter(|last| *last != self.catalog.as_of);
+        let mut starts = [days.first, end.and_then(|it| it.succ_opt())].into_iter().flatten();
         let is = |(day, bound): (Option<NaiveDate>, _)| {
             Some(Expression::Is(year.clone().into(), bound, Expression::Number(day?.year().into()).into()))
         };

@@ -328,6 +328,11 @@ impl<'a> Question<'a> {
         } else if class == "takings" && self.says("earn") {
             found.sort_by_key(|it| is_outgoing(it));
         }
+        // An amount of the rows that the question names comes before another table's.
+        let things = self.tree.parts.iter().flat_map(Node::all).filter(|it| it.is("thing")).filter_map(Node::referent);
+        let tables: Vec<_> =
+            things.filter(|it| !it.is_sort("person") && !it.is_sort("goods")).map(|it| &it.table).collect();
+        found.sort_by_key(|it| !tables.iter().any(|own| **own == it.table || self.is_below(&it.table, own)));
         found
     }
 

@@ -129,7 +129,14 @@ impl Judge<'_> {
                 && !way.doubts.is_empty()
                 && way.path.iter().zip(&first).all(|(a, b)| Rc::ptr_eq(a, b))
         });
-        self.answer(best, is_drafted && (has_plainer || best.cost >= least + FAR_FETCHED))
+        // What the words name could not be given, so they were taken for something else.
+        let is_renamed = |own: &Rc<Phrase>| {
+            let is_plainer =
+                |it: &Rc<Phrase>| matches!(it.sense, Sense::Name(_)) && it.tokens == own.tokens && it.cost < own.cost;
+            own.sense != Sense::Word && first.iter().any(is_plainer)
+        };
+        let is_way_round = matches!(fault, Some((_, Stuck::Refused(_)))) && best.path.iter().any(is_renamed);
+        self.answer(best, is_drafted && (has_plainer || is_way_round || best.cost >= least + FAR_FETCHED))
     }
 
     fn answer(&self, way: &Way, is_far_fetched: bool) -> Reading {
@@ -256,9 +263,17 @@ impl Judge<'_> {
     fn ask_which_sense(&self, rivals: &[&Way]) -> Reading {
         let tokens = first_difference(rivals);
         let mut choices = self.choices(&rivals.iter().map(|way| way.plan.clone()).collect::<Vec<_>>());
+        let named = |way: &&Way| match &way.path.iter().find(|it| it.tokens == tokens)?.sense {
+            Sense::Name(referent) => Some(referent.clone()),
+            _ => None,
+        };
         for (choice, way) in choices.iter_mut().zip(rivals) {
-            if let Some(Sense::Name(referent)) = way.path.iter().find(|it| it.tokens == tokens).map(|it| &it.sense) {
-                *choice = Choice { label: choice.label.clone(), ..self.word_means(&tokens, referent) };
+            if let Some(referent) = &named(way) {
+                let label = match rivals.iter().filter_map(named).all(|it| it.table == referent.table) {
+                    true => choice.label.clone(),
+                    false => format!("{} ({})", choice.label, referent.table),
+                };
+                *choice = Choice { label, ..self.word_means(&tokens, referent) };
             }
         }
         let words = self.context.chart.written(&tokens);

@@ -9,7 +9,7 @@ use tieout_types::{Answer, BoardScope, DisplayRole, Finding, ScopedAsk, Status};
 use super::{Since, TileLook};
 use crate::html::{big_numbers, table};
 use crate::markup::{amount, tag, wrap, wrap_always};
-use crate::{CellWriter, Chart, ChartForm, Pivot, PivotShare, figures, status_title, title_of};
+use crate::{CellWriter, Chart, ChartForm, Pivot, figures, status_title, title_of};
 
 pub(super) const ROWS_SHOWN: usize = 10;
 /// A table with more columns takes a whole row of the board.
@@ -103,7 +103,7 @@ impl Tile {
             (Some(comparison), ..) => comparison,
             _ if !figures(finding, language).is_empty() => self.figures(finding),
             (_, Some(chart), _) => draw(&chart.untitled()),
-            (_, _, Some(pivot)) => pivot.html(PivotShare::None, false),
+            (_, _, Some(pivot)) => pivot.html(pivot.usual_share(), false),
             _ => table(finding, language, ROWS_SHOWN),
         };
         // Where the period has moved on, a comparison or a trend has said already how it went.

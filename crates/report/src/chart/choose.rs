@@ -63,8 +63,8 @@ impl Chart {
                 .filter(|_| !is_plain_list && lines.as_ref().is_none_or(|it| it.categories.len() <= MOST_CATEGORIES))
         });
         // Many groups of two keys are read in their pivot table.
-        let is_crowded =
-            Pivot::of(finding, language).is_some_and(|pivot| pivot.height().min(pivot.width() - 2) > MOST_SERIES);
+        let is_crowded = Pivot::of(finding, language)
+            .is_some_and(|pivot| finding.is_retention() || pivot.height().min(pivot.width() - 2) > MOST_SERIES);
         let stacked = shape.stacked();
         let stacks_first = stacked.as_ref().is_some_and(|stacked| match &lines {
             Some(_) => stacked.categories.len() <= MOST_STACKS_AT_FIRST,
@@ -77,7 +77,7 @@ impl Chart {
         let all = [
             bands.or_else(values),
             shape.scatter().map(|chart| (chart, is_cloud)),
-            stacked.map(|chart| (chart, stacks_first)),
+            stacked.map(|chart| (chart, stacks_first && !finding.is_retention())),
             lines.map(|chart| (chart, !is_crowded)),
             bars.map(|chart| (chart, !is_crowded)),
         ];

@@ -22,7 +22,7 @@ impl Model<'_> {
     pub fn subtotals(&self, plan: &Pipeline) -> Option<Subtotals> {
         let stages = Stages::new(self, plan, Language::English).ok()?;
         let ([_, _], [(_, measure)]) = (stages.keys.as_slice(), stages.measures.as_slice()) else { return None };
-        let keeps_groups = stages.later.iter().all(|step| matches!(step, Step::Sort(_)));
+        let keeps_groups = stages.later.iter().all(|step| matches!(step, Step::Sort(_) | Step::Derive(_)));
         if !keeps_groups || stages.share.is_some() || stages.earlier.is_some() {
             return None;
         }

@@ -58,7 +58,7 @@ pub struct Aggregations<'a> {
     model: &'a Model<'a>,
     language: Language,
     from: Option<&'a Table>,
-    /// What the plan splits and filters by.
+    /// What the plan splits and filters by, and takes a share of a figure by.
     restrictions: Vec<Expression>,
     within: Vec<Expression>,
     /// The columns that the measure at hand adds up. Orders that its sales leave out are not in its divisor either.

@@ -96,6 +96,7 @@ pub fn bind(names: &mut dyn Namespace, expression: &Expression) -> Result<Scalar
             let adds_up = if names.is_grouped() { all_add_up && is_constant(divisor) } else { one_adds_up };
             let format = match &**part {
                 E::Where(whole, _) if whole == divisor => Format::Percent,
+                _ if matches!(&**divisor, E::Window { of: Some(of), .. } if of == part) => Format::Percent,
                 _ if scaled() == Format::Currency => Format::Currency,
                 _ => Format::Number,
             };

@@ -223,7 +223,17 @@ impl<'a> Stages<'a> {
             self.later.remove(0);
         }
         let conditions = self.row_steps.iter().map(RowStep::expression);
-        let restrictions = self.keys.iter().map(|key| &key.value).chain(conditions).cloned().collect();
+        // A part and its whole are of the same metric, so what the part is picked by bears on both.
+        let picks = measures.iter().flat_map(Expression::parts).filter_map(|it| match it {
+            Expression::Divide(part, whole)
+                if let Expression::Where(of, picked) = &**part
+                    && of == whole =>
+            {
+                Some(&**picked)
+            }
+            _ => None,
+        });
+        let restrictions = self.keys.iter().map(|key| &key.value).chain(conditions).chain(picks).cloned().collect();
         self.aggregations = Aggregations::new(self.model, self.language, self.from, restrictions);
         self.aggregations.is_explained = self.explain.is_some();
         let numeric = self.row_steps.iter().filter_map(|step| match step {

@@ -73,7 +73,7 @@ impl<'a> Model<'a> {
             definitions,
             schema,
             calendar,
-            links: definitions.relationships.iter().filter_map(ForeignKey::of).collect(),
+            links: ForeignKey::all(definitions),
             profiles: &[],
             unlisted: None,
             unlisted_names: NameIndex::default(),

@@ -2,7 +2,7 @@
 
 use tieout_types::definitions::Relationship;
 use tieout_types::names::{split_column, unquote};
-use tieout_types::{message, same_name};
+use tieout_types::{Definitions, message, same_name};
 
 use super::Model;
 use crate::error::{PlanErrorKind, Result};
@@ -17,9 +17,30 @@ pub struct ForeignKey {
     pub parent: String,
     pub child_columns: Vec<String>,
     pub parent_columns: Vec<String>,
+    /// It is a declared one, turned round.
+    is_reversed: bool,
 }
 
 impl ForeignKey {
+    /// Where a child's own key is what points at the parent, each has one of the other, so either leads to the other.
+    pub fn all(definitions: &Definitions) -> Vec<Self> {
+        let declared = || definitions.relationships.iter().filter_map(Self::of);
+        let is_one_to_one = |link: &Self| {
+            let key =
+                definitions.table(&link.child).iter().flat_map(|it| &it.key).map(|it| unquote(it)).collect::<Vec<_>>();
+            link.name.is_none() && key == link.child_columns
+        };
+        let reversed = declared().filter(is_one_to_one).map(|link| Self {
+            name: None,
+            child: link.parent,
+            parent: link.child,
+            child_columns: link.parent_columns,
+            parent_columns: link.child_columns,
+            is_reversed: true,
+        });
+        declared().chain(reversed).collect()
+    }
+
     pub fn of(relationship: &Relationship) -> Option<Self> {
         let table = |side: &[String]| split_column(side.first()?).0;
         let columns = |side: &[String]| side.iter().map(|column| split_column(column).1).collect();
@@ -29,6 +50,7 @@ impl ForeignKey {
             parent: table(&relationship.to)?,
             child_columns: columns(&relationship.from),
             parent_columns: columns(&relationship.to),
+            is_reversed: false,
         })
     }
 
@@ -79,6 +101,10 @@ impl Model<'_> {
         if routes.iter().any(|route| !goes_down(route)) {
             routes.retain(|route| !goes_down(route));
         }
+        let is_declared = |route: &JoinPath| route.iter().all(|&step| !self.link(step).is_reversed);
+        if routes.iter().any(is_declared) {
+            routes.retain(is_declared);
+        }
         let Some(shortest) = routes.iter().min_by_key(|route| route.len()) else { return Ok(None) };
         let is_detour = |route: &JoinPath| {
             route.len() > shortest.len() && shortest.iter().all(|&step| self.touches(from, route, self.arrival(step)))
@@ -105,7 +131,8 @@ impl Model<'_> {
                     let fresh = || {
                         !self.touches(from, &route, self.arrival(step)) || via.iter().any(|stop| link.is_named(stop))
                     };
-                    if same_name(start, here) && (!down || route.last().is_none_or(|last| last.down)) && fresh() {
+                    let may_go_down = !link.is_reversed && route.last().is_none_or(|last| last.down);
+                    if same_name(start, here) && (!down || may_go_down) && fresh() {
                         routes.push([route.as_slice(), &[step]].concat());
                     }
                 }

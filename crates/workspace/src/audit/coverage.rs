@@ -15,6 +15,10 @@ use super::periods::{DateUse, Stretch};
 
 /// How many of the data's days near an end show what a usual gap is.
 const DAYS_COMPARED: usize = 60;
+/// A working week, which is the least that a missing export leaves out.
+const SHORTEST_HOLE: usize = 5;
+/// With fewer, no gap is known to be unusual.
+const FEWEST_DAYS: usize = 20;
 
 impl Auditor<'_> {
     pub(super) fn check_coverage(&self) {
@@ -29,6 +33,14 @@ impl Auditor<'_> {
             date_use.periods.sort();
             date_use.periods.dedup();
             date_use.periods.iter().for_each(|&period| self.check_period(period, &data));
+            let kept = date_use.kept.map(|it| Stretch { first: it.first.max(first), last: it.last.min(last) });
+            let series = kept.or(date_use.grain.map(|_| Stretch { first, last }));
+            if let Some(hole) = date_use.periods.iter().chain(&series).find_map(|&period| data.hole_in(period)) {
+                self.fail(
+                    CheckName::Coverage,
+                    message!("workspace.period_has_hole", table = source.table, hole = in_words(hole)),
+                );
+            }
             self.check_comparison(&date_use.periods);
             self.check_series(&date_use, &data);
         }
@@ -182,22 +194,49 @@ impl Data<'_> {
         let near = &self.days[self.days.len().saturating_sub(DAYS_COMPARED)..];
         period.last.succ_opt().is_some_and(|after| is_plain_gap(near, self.last, after, period))
     }
+
+    /// The first run of days without rows, between days with them, that is far longer than nearly all others near it.
+    fn hole_in(&self, period: Stretch) -> Option<Stretch> {
+        let is_hole = |&at: &usize| {
+            let (before, after) = (self.days[at - 1], self.days[at]);
+            if (after - before).num_days() <= SHORTEST_HOLE as i64 || before >= period.last || after <= period.first {
+                return false;
+            }
+            let near = &self.days[at.saturating_sub(DAYS_COMPARED)..self.days.len().min(at + DAYS_COMPARED)];
+            let missing = days_missing(near);
+            let mut gaps: Vec<usize> = near.windows(2).map(|pair| missing(pair[0], pair[1])).collect();
+            gaps.sort_unstable();
+            let usual = gaps[(gaps.len() - 1) * 19 / 20];
+            near.len() >= FEWEST_DAYS
+                && missing(before, after) >= SHORTEST_HOLE.max(4 * usual + 1).max(slight(period) + 1)
+        };
+        let at = (1..self.days.len()).find(is_hole)?;
+        Some(Stretch { first: self.days[at - 1].succ_opt()?, last: self.days[at].pred_opt()? })
+    }
 }
 
-/// Whether the days missing between two days are over a hundredth of the period, and over twice as many as are ever
-/// missing between those `near` them. Weekends do not count where they never have rows, and a date that stands for its
-/// month covers all of it.
-fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate, period: Stretch) -> bool {
+/// Counts the days between two. Weekends do not count where none of the days `near` them is one.
+fn days_missing(near: &[NaiveDate]) -> impl Fn(NaiveDate, NaiveDate) -> usize + use<> {
     let is_weekend = |day: &NaiveDate| matches!(day.weekday(), Weekday::Sat | Weekday::Sun);
     let works_weekends = near.iter().any(is_weekend);
-    let missing = |from: NaiveDate, to: NaiveDate| {
+    move |from, to| {
         let between = from.iter_days().skip(1).take_while(|&day| day < to).take(10_000);
         between.filter(|day| works_weekends || !is_weekend(day)).count()
-    };
+    }
+}
+
+/// A hundredth of its days.
+fn slight(period: Stretch) -> usize {
+    (period.last - period.first).num_days().max(0) as usize / 100
+}
+
+/// Whether the days missing between two days are more than slight, and over twice as many as are ever missing between
+/// those `near` them. A date that stands for its month covers all of it.
+fn is_plain_gap(near: &[NaiveDate], from: NaiveDate, to: NaiveDate, period: Stretch) -> bool {
+    let missing = days_missing(near);
     let is_monthly =
         near.iter().all(|day| day.day() == 1) || near.iter().all(|day| day.day() == u32::from(day.num_days_in_month()));
     let longest = near.windows(2).map(|pair| missing(pair[0], pair[1])).max().unwrap_or(0);
     let usual = if is_monthly { longest } else { 2 * longest };
-    let slight = (period.last - period.first).num_days().max(0) as usize / 100;
-    missing(from, to) > usual.max(slight) && !(is_monthly && (to - from).num_days() <= 31)
+    missing(from, to) > usual.max(slight(period)) && !(is_monthly && (to - from).num_days() <= 31)
 }

@@ -117,8 +117,8 @@ fn of_number(table: &TableFacts, column: &ColumnFacts, has_quantities: bool) -> 
         && !says_any(&[HeaderSense::Price])
         && !column.says_word("amount value cost revenue");
     let is_money = names_money(column, is_whole) && !is_counted;
-    let is_row_number =
-        column.says_word("unnamed index column row") && column.counts.is_unique && is_whole && low <= 1.0;
+    let numbers_rows = column.says_word("unnamed index column row") || listed("s sl sr srl serial", column.subject());
+    let is_row_number = numbers_rows && column.counts.is_unique && is_whole && low <= 1.0;
     let is_question = column.says_word("is has had flag") || column.spelled.starts_with("是否");
     let is_binary = is_whole && low >= 0.0 && high <= 1.0;
     let is_per_period = column.says_word("hourly daily monthly weekly nightly night day hour room pay");

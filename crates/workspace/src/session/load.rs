@@ -1,5 +1,7 @@
 //! Which table a file's rows belong to, and how its columns are to be read.
 
+use std::collections::HashMap;
+
 use chrono::Datelike;
 use tieout_import::{Extent, ImportError, ImportOptions, Sheet, TimeZone};
 use tieout_types::definitions::ReadChoice;
@@ -33,15 +35,24 @@ impl Session {
         let readings = if was_accepted && readings.is_empty() { &first_release } else { readings };
         let sheets = tieout_import::open(file, Extent::Everything, &self.locale, readings, progress)
             .map_err(|error| error.in_file(&file_name))?;
-        let is_alone = sheets.len() == 1;
+        let (is_alone, is_archive) = (sheets.len() == 1, tieout_import::extension(&file_name) == "zip");
         let (mut loaded, mut receipts, mut unread) = (self.loaded.clone(), Vec::new(), Vec::new());
         let mut decided = Vec::new();
+        // An archive's files with the same columns, whose names differ only in a number or a month, are one table.
+        let mut series_starts: HashMap<_, String> = HashMap::new();
         for sheet in sheets {
             let given = placements.iter().find(|placement| placement.incoming == sheet.name);
             let mut placement = match given {
                 Some(placement) => placement.clone(),
                 None => self.placement(&file_name, &sheet, is_alone, was_accepted)?,
             };
+            if given.is_none() && !was_accepted && is_archive && placement.merge == Merge::Replace {
+                let series = (without_numbering(&sheet.name), sheet.column_names());
+                if let Some(first) = series_starts.get(&series).filter(|table| loaded.get(table).is_some()) {
+                    (placement.table, placement.merge) = (first.clone(), Merge::Combine(MergeRule::default()));
+                }
+                series_starts.entry(series).or_insert(placement.table.clone());
+            }
             let earlier = loaded.get(&placement.table).filter(|_| placement.merge != Merge::Replace);
             let options = ImportOptions { was_accepted, ..self.options(&placement.table, earlier)? };
             let mut table = match sheet.into_table(&placement.table, &options) {
@@ -179,6 +190,11 @@ impl Session {
         };
         Ok(sheets.iter().filter_map(recognise).collect())
     }
+}
+
+fn without_numbering(name: &str) -> String {
+    let words = name.split(|it: char| !it.is_alphabetic()).map(str::to_lowercase);
+    words.filter(|word| tieout_import::month_named(word).is_none()).collect()
 }
 
 /// The percentage of their columns that both have.

@@ -14,7 +14,8 @@ pub(super) fn pivot_or_table(card: &Card) -> AnyView {
     let shares = pivot.shares();
     let mut labels: Vec<_> = shares.iter().map(|share| share.title(language())).collect();
     labels.push(tieout_messages::label!(language(), "board.list"));
-    let (place, card) = (RwSignal::new(0), card.clone());
+    let (place, card) =
+        (RwSignal::new(shares.iter().position(|it| *it == pivot.usual_share()).unwrap_or(0)), card.clone());
     let body = move || {
         let Some(&share) = shares.get(place.get()) else { return untrack(|| table::table(&card)) };
         let is_live = card.finding().plan.is_some();

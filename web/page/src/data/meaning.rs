@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use tieout_types::definitions::{Format, Metric};
 use tieout_types::names::{phrase, unquote};
 use tieout_types::profile::ColumnRole;
-use tieout_types::{Amendment, Catalog, Conclusion, Message, same_name};
+use tieout_types::{Amendment, Catalog, Conclusion, Language, Message, same_name};
 
 use super::attempt;
 use crate::app::{Screen, app};
 use crate::definitions;
-use crate::preferences::worded;
+use crate::preferences::{language, worded};
 use crate::widgets::{button, select};
 
 /// Any other can be typed among the definitions.
@@ -76,7 +76,8 @@ fn main_amount(table: &str) -> Option<AnyView> {
     let is_own = |metric: &Metric| metric.table.as_ref().is_some_and(|own| same_name(&unquote(own), table));
     let mut metrics = description.catalog.definitions.metrics.iter();
     let (name, metric) = metrics.find(|(_, metric)| metric.format == Some(Format::Currency) && is_own(metric))?;
-    let what = metric.description.as_ref().or(metric.sql.as_ref()).filter(|_| metric.assumed.is_none())?;
+    let words = metric.description.as_ref().filter(|it| !description.catalog.drafted || Language::of(it) == language());
+    let what = words.or(metric.sql.as_ref()).filter(|_| metric.assumed.is_none())?;
     Some(view! { <p>{t!("review.main_amount", name = phrase(name), what)}</p> }.into_any())
 }
 

@@ -2,6 +2,7 @@
 
 use sqlparser::ast::{Expr, FunctionArg, FunctionArgExpr, FunctionArguments};
 use tieout_types::definitions::Standing;
+use tieout_types::names::unquote;
 use tieout_types::plan::WindowKind::{Moving, Running, Whole};
 use tieout_types::plan::{Expression, Statistic};
 use tieout_types::{Table, message};
@@ -53,7 +54,10 @@ impl<'a> Stages<'a> {
             uses.iter().any(|&(expression, is_filter)| {
                 let mut own =
                     columns_named(self.model, expression).into_iter().filter(|it| it.0.name == rule.table.name);
-                own.any(|(_, column)| self.model.lifts(rule, column, is_filter))
+                let time = self.model.definitions.table(&rule.table.name).and_then(|it| it.time.as_deref());
+                let is_dated = time.is_some_and(|time| self.model.lifts(rule, &unquote(time), false));
+                is_dated && expression.parts().contains(&&Expression::Time)
+                    || own.any(|(_, column)| self.model.lifts(rule, column, is_filter))
             })
         };
         rules.iter().filter(|rule| rule.rule.standing != Standing::Declined && !is_lifted(rule)).cloned().collect()
