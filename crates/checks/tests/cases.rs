@@ -155,20 +155,23 @@ fn a_case_with_one_part_changed_does_not_pass() {
         ("LIMIT ", "LIMIT 1"),
         ("2025", "2022"),
         ("(quantity)", "(discount)"),
-        ("(DISTINCT ", "("),
+        ("(DISTINCT c", "(c"),
         ("IS NULL", "IS NOT NULL"),
         ("FROM orders WHERE ", "FROM orders WHERE postage > 3 AND "),
     ];
-    let (mut rng, mut passed) = (fastrand::Rng::with_seed(3), Vec::new());
+    // These name no statistic, so a total answers them as fairly as an average does.
+    const OPEN: [&str; 3] = ["Which plan has the highest churn?", "Churn by plan", "How does the fee vary by plan?"];
+    let mut passed = Vec::new();
     for (file, catalog) in [(DEFINED, catalog(true)), (UNDEFINED, catalog(false))] {
         for case in read(file).into_iter().filter(|case| ["ok", "read"].contains(&case.outcome.as_str())) {
-            let possible = CHANGES.iter().filter(|(from, _)| case.written.contains(from));
-            let Some((from, to)) = rng.choice(possible.collect::<Vec<_>>()) else { continue };
-            let changed = Case { written: case.written.replacen(from, to, 1), ..case };
-            let runs = changed.written.starts_with('{')
-                || tieout_sql::check(&changed.written, &catalog.schema, catalog.as_of).is_ok();
-            if runs && judge(&changed, &catalog).iter().all(|check| check.passed == Some(true)) {
-                passed.push(format!("{}: {}", changed.question, changed.written));
+            let is_fair = |to: &str| to == "sum(" && OPEN.contains(&case.question.as_str());
+            for (from, to) in CHANGES.iter().filter(|(from, to)| case.written.contains(from) && !is_fair(to)) {
+                let changed = Case { written: case.written.replacen(from, to, 1), ..case.clone() };
+                let runs = changed.written.starts_with('{')
+                    || tieout_sql::check(&changed.written, &catalog.schema, catalog.as_of).is_ok();
+                if runs && judge(&changed, &catalog).iter().all(|check| check.passed == Some(true)) {
+                    passed.push(format!("{}: {}", changed.question, changed.written));
+                }
             }
         }
     }

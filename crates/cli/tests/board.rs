@@ -290,3 +290,39 @@ fn a_link_to_a_why_answer_keeps_its_side_findings_and_is_titled_by_its_reading()
     assert!(finding(&sent).notes.iter().any(|note| note.contains("contributed most")));
     assert_eq!((&finding(&received).notes, &received.question), (&finding(&sent).notes, &finding(&sent).reading));
 }
+
+#[test]
+fn retention_in_words_is_a_pivot_table_of_shares() {
+    let visits = "customer_id,day\nA,2026-01-02\nB,2026-01-09\nC,2026-01-20\nD,2026-01-21\nA,2026-02-02\nE,2026-02-11\n\
+                  F,2026-02-12\nB,2026-03-04\nC,2026-03-05\nE,2026-03-31\n";
+    let answer = loaded("visits.csv", visits).ask(Ask::Typed("cohort retention".into()), &mut Conversation::default());
+    assert_eq!(answer.sentence.to_string(), "Retention a month on: Jan 2026 (25%) and Feb 2026 (50%).");
+    let pivot = Pivot::of(finding(&answer), Language::English).unwrap();
+    assert_eq!(pivot.usual_share(), PivotShare::OfRow);
+}
+
+#[test]
+fn a_products_share_is_of_all_lines_and_not_of_totals_with_shipping() {
+    let lines = lines(day("2026-01-01"), day("2026-01-31"), &mut fastrand::Rng::with_seed(7));
+    let sum = |product: Option<&str>| {
+        let kept = lines.iter().filter(|it| !it.is_voided && product.is_none_or(|own| own == it.product));
+        kept.map(|it| it.amount as f64).sum::<f64>()
+    };
+    let question = Ask::Typed("What percent of sales came from Spoon?".into());
+    let answer = shop(&lines).ask(question, &mut Conversation::default());
+    let row: Vec<_> = finding(&answer).rows.rows[0].iter().filter_map(|cell| cell.as_f64()).collect();
+    assert_eq!(row, [sum(Some("Spoon")) / sum(None), sum(Some("Spoon")), sum(None)]);
+}
+
+#[test]
+fn a_figure_that_is_also_a_status_starts_a_new_question() {
+    let orders = "Name,Financial Status,Total,Refunded Amount,Created at,Lineitem quantity,Lineitem name,Lineitem price\n\
+                  #1,refunded,9,9,2026-01-05,1,Mug,9\n#2,paid,7,0,2026-02-05,1,Spoon,7\n#3,refunded,8,8,2026-02-06,1,Mug,8\n";
+    let (tables, mut conversation) = (loaded("orders.csv", orders), Conversation::default());
+    let mut ask = |question: &str| tables.ask(Ask::Typed(question.into()), &mut conversation);
+    let alone = ask("refunds by product");
+    ask("sales in February");
+    let after = ask("refunds by product");
+    assert_ne!(after.status, Status::Verified);
+    assert_eq!(after.finding.map(|it| it.rows), alone.finding.map(|it| it.rows));
+}

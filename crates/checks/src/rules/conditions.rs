@@ -88,9 +88,23 @@ impl<'a> Review<'a> {
 
     /// Whether the question's "not", or the lack of one, fits a condition that is or is not `negated`.
     pub(super) fn agrees(&self, place: &Segment, filter: &Filter, negated: bool) -> bool {
-        let is_twin = |other: &Filter| {
-            other.subject.is_like(&filter.subject) && !other.is_like(filter) && self.say.is_partial(other)
+        let measured = |own: &Filter| {
+            let mut measures = self.query.measures.iter();
+            measures
+                .find(|it| it.filters.iter().any(|it| it.is_like(own)))
+                .map(|it| it.arguments.first().and_then(Term::as_field))
         };
+        let is_twin = |other: &Filter| {
+            other.subject.is_like(&filter.subject)
+                && !other.is_like(filter)
+                && self.say.is_partial(other)
+                && measured(other) == measured(filter)
+        };
+        // The one "no" of "no phone orders" cannot both exclude rows and turn their condition round.
+        let denials = self.question.segments.iter().filter(|it| it.has("not only all universal sql_none")).count();
+        if self.query.has_exclusion && negated && !filter.texts().is_empty() && denials < 2 && !self.hints("only all") {
+            return false;
+        }
         // Both sides of a share or a comparison are needed, and rows kept for what they lack turn a condition round.
         let is_two_sided = self.query.has_exclusion
             || filter.force == Force::Label
@@ -277,8 +291,7 @@ impl<'a> Review<'a> {
         let has_choice =
             self.hints("or") || self.as_at().is_some() || defined().any(|it| it.force == Force::Alternative);
         let is_alone = |own: &&Filter| options().filter(|it| it.subject.is_like(&own.subject)).count() == 1;
-        for filter in options().filter(is_alone).filter(|it| !(has_choice || self.is_curated() && self.is_defined(it)))
-        {
+        for filter in options().filter(is_alone).filter(|it| !has_choice && !self.is_house_rule(it)) {
             self.doubt(say!(self.language, "checks.joined_otherwise", condition = self.say.filter(filter)));
         }
         for (filter, place) in placed {

@@ -225,6 +225,11 @@ impl<'a> Review<'a> {
             && (measure.keys.iter().any(|it| it.grain().is_none()) || self.hints("scoring"));
         let is_divided = self.query.parts().any(|it| it.is_ratio() && it.measures().any(|it| it == measure));
         let is_id = |it: &Field| it.data_type.is_numeric() && is_identity(&it.column);
+        let is_extreme =
+            |it: &&Segment| it.has("extreme") && !it.has("direction") && !self.question.follows(it, "ordinal");
+        let extremes = self.question.segments.iter().filter(is_extreme).count();
+        let is_inner =
+            self.query.measures.iter().flat_map(|it| &it.arguments).any(|it| it.as_measure() == Some(measure));
         let is_alone = !self.query.aggregates(|it| matches!(it, Sum | Count));
         match measure.function {
             Sum | Average if argument.and_then(Term::as_field).is_some_and(|it| is_identity(&it.column)) => {
@@ -233,6 +238,7 @@ impl<'a> Review<'a> {
             Min | Max if argument.and_then(Term::as_field).is_some_and(is_id) => self.hints("identifying first dated"),
             // An average of averages is seldom what is meant.
             Average if argument.and_then(Term::as_measure).is_some_and(|it| it.function == Average) => false,
+            Average if adds_up && is_inner && !self.hints("average on_average") => false,
             Sum if measure.distinct => self.hints("distinct"),
             Sum => adds_up || is_divided || self.hints("total total_after how_many"),
             Average if !self.hints("average on_average share rate") && self.hints("total") && is_alone => false,
@@ -243,8 +249,12 @@ impl<'a> Review<'a> {
                 !adds_up || is_flag && self.hints(RELATING) || self.hints("average on_average per moving ratio pricey")
             }
             // "The top region by revenue" ranks totals.
-            Min | Max if adds_up && is_ranked && !self.hints("pricey") => {
-                self.question.demands().filter(|it| it.has("extreme")).count() > 1
+            Min | Max if adds_up && is_ranked && !self.hints("pricey") => extremes > 1,
+            Min | Max
+                if matches!(role, Some(Amount | Quantity))
+                    || adds_up && self.is_curated() && argument.is_some_and(|it| !it.is_temporal()) =>
+            {
+                extremes > 0 || self.hints("range_of range_after last")
             }
             Quantile { fraction: 0.5, .. } => self.hints("median percentile"),
             Quantile { .. } => self.claims("percentile sql_quantile percent"),

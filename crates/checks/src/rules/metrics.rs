@@ -249,7 +249,7 @@ impl<'a> Review<'a> {
     }
 
     /// A note such as "Always leave out orders with status test" stands behind the filter.
-    fn is_house_rule(&self, filter: &Filter) -> bool {
+    pub(super) fn is_house_rule(&self, filter: &Filter) -> bool {
         let notes = self.defined.catalog.definitions.notes.as_deref().unwrap_or_default();
         let (texts, columns) =
             (filter.texts(), filter.subject.fields().map(|it| it.column.as_str()).collect::<Vec<_>>());

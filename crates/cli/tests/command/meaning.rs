@@ -173,3 +173,41 @@ fn an_exports_own_phrase_goes_before_a_cell_that_it_matches() {
     let answer = Folder::with(&[("t.csv", rows)]).run("ask", &["total Stripe fees"]);
     assert_eq!(outcome(&answer), ("verified", &json!(8)));
 }
+
+#[test]
+fn those_who_have_since_left_are_among_a_years_hires() {
+    let rows = "id,Hired,Left\n1,2025-01-01,\n2,2025-12-31,2026-02-01\n3,2025-06-01,\n";
+    let yaml = "version: 1\ntables:\n  crew:\n    time: Hired\n    leave_out:\n      \
+        leavers: {where: '\"Left\" IS NOT NULL', unless_by: [Hired]}\nmetrics:\n  heads: {table: crew, sql: count(*)}\n";
+    let folder = Folder::with(&[("crew.csv", rows), ("semantic.yaml", yaml)]);
+    assert_eq!(folder.run("metric", &["heads"])["rows"], json!([[2]]));
+    assert_eq!(folder.run("metric", &["heads", "--period", "2025"])["rows"], json!([[3]]));
+}
+
+#[test]
+fn beside_a_table_of_payouts_the_word_is_not_what_the_bank_paid_out() {
+    let bank = "Date,Description,Debit,Credit,Balance\n2026-01-02,RENT,900,,100\n2026-01-03,STRIPE,,70,170\n";
+    let payouts = "id,Amount,Created\npo_1,70,2026-01-02\npo_2,20,2026-01-09\n";
+    let folder = Folder::with(&[("bank.csv", bank), ("payouts.csv", payouts)]);
+    assert_eq!(folder.run("ask", &["How much were my payouts?"])["rows"], json!([[90]]));
+    assert_eq!(folder.run("ask", &["How much did I pay out?"])["rows"], json!([[900]]));
+}
+
+#[test]
+fn an_archives_numbered_exports_are_one_table_and_its_other_files_stay_apart() {
+    let folder = Folder::with(&[]);
+    let path = folder.0.join("exports.zip");
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
+    for (name, rows) in [
+        ("orders_1.csv", "A1,2026-01-01,1\nA2,2026-01-02,2\n"),
+        ("orders_2.csv", "A2,2026-01-02,2\nA3,2026-01-03,4\n"),
+        ("orders March.csv", "A4,2026-03-01,8\n"),
+        ("returns.csv", "A1,2026-01-09,100\n"),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, format!("order_id,day,amount\n{rows}").as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+    let sum = |table: &str| folder.run("sql", &[&format!("SELECT sum(amount) FROM {table}")])["rows"].clone();
+    assert_eq!((sum("\"orders March\""), sum("returns")), (json!([[15]]), json!([[100]])));
+}

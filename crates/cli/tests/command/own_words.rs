@@ -47,6 +47,11 @@ fn so_it_does_where_words_and_columns_are_alike() {
 }
 
 #[test]
+fn so_it_does_over_tables_that_are_linked_loosely_or_not_at_all() {
+    check(include_str!("office.yaml"));
+}
+
+#[test]
 fn a_month_with_no_year_is_the_last_in_a_file_that_ends_before_it() {
     let folder =
         Folder::with(&[("sales.csv", "date,amount\n2018-03-09,1\n2019-03-02,5\n2019-04-01,7\n2018-11-30,9\n")]);

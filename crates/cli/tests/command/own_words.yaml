@@ -79,3 +79,6 @@ cases:
   - {ask: list the unique ages, status: verified, rows: [[24], [35], [38], [47]]}
   - {ask: Are rentals insured?, status: unverified, rows: [["No", 4], ["Yes", 3]]}
   - {ask: total amount and amount per rental, status: verified, rows: [[580, 82.857]]}
+  - {ask: current insured rate, status: verified, rows: [[0.429]]}
+  - {ask: monthly amount difference, status: verified, rows: [["2026-01-01", 140, null], ["2026-02-01", 260, 140], ["2026-03-01", 180, 260]]}
+  - {ask: depot usage and average amount, status: unverified, rows: [[Harbour, 97.5], [Park, 90], [Hill, 50]]}

@@ -99,6 +99,7 @@ fn names_that_may_be_data_are_in_doubt_until_confirmed() {
         ("Ann,Ely,off|Bo,Ely,5|Cy,Ayr,6", true),
         ("Full name,Town|Bo Ray,Ayr", false),
         ("state_name,border|ohio,indiana", false),
+        ("dish_id,name|veg_pie,Green pie", false),
         ("Genus,Wingspan|Apis,5", false),
     ];
     for (file, is_in_doubt) in cases {

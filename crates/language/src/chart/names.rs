@@ -216,6 +216,7 @@ impl ParseChart<'_> {
             ("score", is_figure && referent.metric.is_none() && !referent.adds_up()),
             ("continuous", is_figure && referent.distinct > 24),
             ("counted", referent.is_count || referent.role == ColumnRole::Quantity),
+            ("priced", matches!(referent.role, ColumnRole::Amount | ColumnRole::UnitPrice)),
             ("ratio_like", referent.role == ColumnRole::Rate),
             ("optional", referent.kind == ReferentKind::Label && referent.has_empty_cells && referent.distinct > 0),
             ("yearly", referent.role == ColumnRole::CalendarPart),

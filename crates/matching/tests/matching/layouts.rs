@@ -218,3 +218,12 @@ fn a_second_payment_is_seen_wherever_its_text_has_the_reference() {
 ";
     assert_eq!(outline(&tie(INVOICES, receipts)), "1=1 2=2 5=5 3?3+4");
 }
+
+#[test]
+fn a_payment_less_a_fee_is_offered_on_its_own_day_and_not_a_week_later() {
+    let payouts = "Day,Amount\n2026-03-02,10.10\n2026-03-03,20.20\n2026-03-13,400.00\n";
+    for (day, offered) in [("13", 1), ("19", 0)] {
+        let result = tie(payouts, &format!("Day,Amount\n2026-03-02,10.10\n2026-03-03,20.20\n2026-03-{day},385.00\n"));
+        assert_eq!((outline(&result).as_str(), result.near_misses.len()), ("1=1 2=2", offered));
+    }
+}

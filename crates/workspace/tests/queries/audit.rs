@@ -190,6 +190,25 @@ fn a_finished_period_that_the_data_covers_in_part_fails() {
 }
 
 #[test]
+fn a_week_missing_between_two_exports_fails_whatever_covers_it() {
+    let mut data = visits("2026-06-01", "2026-08-31", |day| day.month() != 7 || !(6..13).contains(&day.day()));
+    let in_month =
+        |month: u32| format!("SELECT sum(guests) FROM visits WHERE year(day) = 2026 AND month(day) = {month}");
+    assert_fails(&mut data, &in_month(7), Coverage, "no rows for 6 Jul to 12 Jul 2026");
+    assert_fails(&mut data, "SELECT month(day), sum(guests) FROM visits GROUP BY 1", Coverage, "no rows for 6 Jul");
+    assert_passes(&mut data, &in_month(8));
+    // A long weekend, and a table whose rows come seldom.
+    assert_passes(
+        &mut visits("2026-06-01", "2026-08-31", |day| day.month() != 7 || !(3..7).contains(&day.day())),
+        &in_month(7),
+    );
+    assert_passes(
+        &mut visits("2026-01-01", "2026-08-31", |day| [0, 1, 3, 9].contains(&(day.ordinal() % 17))),
+        &in_month(7),
+    );
+}
+
+#[test]
 fn gaps_that_are_usual_in_the_data_pass() {
     // August 2026 starts on a Saturday, and May ends on a Sunday.
     let sql = |month: u32| format!("SELECT sum(guests) FROM visits WHERE year(day) = 2026 AND month(day) = {month}");
