@@ -205,6 +205,12 @@ impl Segment {
         self.names.first().is_some_and(|it| it.classes.iter().any(|it| ["flag", "test"].contains(it)))
     }
 
+    /// "Churned" is true of only some of the customers, even in a table called `customer_churn`.
+    pub fn is_state(&self) -> bool {
+        self.written.ends_with("ed")
+            && (!self.values.is_empty() || self.referents().any(|it| it.kind == ReferentKind::Flag))
+    }
+
     pub fn is_thing(&self) -> bool {
         self.is_kind(ReferentKind::Thing)
     }

@@ -3,7 +3,7 @@
 use chrono::Datelike;
 use tieout_headers::{HeaderSense, spell_out};
 use tieout_messages::say;
-use tieout_sql::function::AggregateFunction::{Count, Quantile};
+use tieout_sql::function::AggregateFunction::{Average, Count, Quantile};
 use tieout_sql::function::ScalarFunction::*;
 use tieout_sql::function::WindowFunction::{Lag, Lead};
 use tieout_types::Value;
@@ -11,8 +11,8 @@ use tieout_types::Value;
 use super::Review;
 use super::names::is_called;
 use super::periods::COMPARING;
-use crate::query::{Filter, Op, Term};
-use crate::question::has_class;
+use crate::query::{Field, Filter, Op, Term};
+use crate::question::{Segment, has_class};
 
 /// Each unit of time in days, with the class of its words.
 const UNITS: [(f64, &str); 8] = [
@@ -36,7 +36,7 @@ impl Review<'_> {
             for parent in root.parts() {
                 let numbers = parent.operands().iter().enumerate().filter_map(|(at, it)| Some((at, it.as_number()?)));
                 let numbers = numbers.filter(|(at, it)| !self.is_identity(parent, *at, *it)).map(|(_, it)| it);
-                let numbers = numbers.filter(|it| *it != 100.0 || !self.is_share(root));
+                let numbers = numbers.filter(|it| *it != 100.0 || !self.is_percentage(root));
                 // A column of numbers may be in seconds, whatever it is called, and a time has to be given in some unit.
                 let is_time = self.hints("minute hour") || parent.fields().any(|it| it.data_type.is_temporal());
                 for number in numbers.chain(self.percentile(parent)).filter(|it| !self.is_supplied(*it)) {
@@ -66,7 +66,7 @@ impl Review<'_> {
 
     /// Whether the number, as this operand, says nothing about the business.
     fn is_identity(&self, parent: &Term, at: usize, number: f64) -> bool {
-        let is_indicator = [0.0, 1.0].contains(&number.abs()) || number == 100.0 && self.is_percentage(parent);
+        let is_indicator = [0.0, 1.0].contains(&number.abs());
         let Term::Call(op, operands) = parent else { return is_indicator };
         let other = &operands[if at == 0 { operands.len() - 1 } else { 0 }];
         let is_summed =
@@ -107,22 +107,24 @@ impl Review<'_> {
         }
     }
 
-    /// Some rows out of all, or any quotient of totals in a question that has "rate" in one of its names.
-    fn is_share(&self, term: &Term) -> bool {
-        let is_asked =
-            self.question.segments.iter().any(|it| it.written.split(' ').any(|word| has_class(word, "rate")));
-        term.parts().any(|it| it.is_ratio() && it.operands().iter().all(Term::is_measured))
-            && (is_asked || term.measures().all(|it| it.function == Count && !it.distinct))
-    }
-
+    /// Whether 100 can turn the term from a fraction into a percentage, or a column of percentages into a fraction.
     fn is_percentage(&self, term: &Term) -> bool {
-        self.hints("share rate percent")
-            || self.hints(COMPARING) && self.query.averages()
-            || term
-                .fields()
-                .any(|field| tieout_headers::has(&field.column, &[HeaderSense::Rate, HeaderSense::MaybeRate]))
-                && term.as_measure().is_none()
-                && !self.query.results().any(|output| output == term)
+        let says_rate = |it: &Segment| it.written.split(' ').any(|word| has_class(word, "rate"));
+        let is_asked =
+            self.hints("share rate percent") || self.hints(COMPARING) || self.question.segments.iter().any(says_rate);
+        let is_quotient = term.parts().any(Term::is_ratio);
+        let counts_rows = term.is_measured() && term.measures().all(|it| it.function == Count && !it.distinct);
+        let range = |field: &Field| self.profile(field).and_then(|(_, it)| it.range);
+        let is_fraction =
+            |it: &Term| it.as_field().is_none_or(|field| range(field).is_none_or(|(_, high)| high <= 1.0));
+        let is_rate = |field: &Field| tieout_headers::has(&field.column, &[HeaderSense::Rate, HeaderSense::MaybeRate]);
+        let mut averaged = term.measures().filter(|it| it.function == Average).flat_map(|it| &it.arguments);
+        is_quotient && (is_asked || counts_rows)
+            || is_asked && averaged.any(is_fraction)
+            || term.fields().any(is_rate)
+                && term
+                    .parts()
+                    .any(|it| !it.is_measured() && it.operands().iter().any(|it| it.as_number() == Some(100.0)))
     }
 
     /// From one unit that the question or the term has to another, give or take the lengths of months.

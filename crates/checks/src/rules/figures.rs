@@ -49,6 +49,11 @@ impl<'a> Review<'a> {
         for term in worked_out.chain(keys).filter(|it| !it.is_temporal() && !self.query.groups.contains(it)) {
             self.match_figure(term, term);
         }
+        // "The first and the last" are not one figure twice.
+        let figures: Vec<_> = self.query.results().filter(|it| it.is_measured()).collect();
+        if let Some((_, twice)) = figures.iter().enumerate().find(|(at, it)| figures[..*at].contains(it)) {
+            self.doubt(say!(self.language, "checks.chosen_figure", meaning = self.say.term(twice)));
+        }
         for word in self.question.demands() {
             self.match_statistic(word);
             self.match_count(word);
@@ -172,9 +177,13 @@ impl<'a> Review<'a> {
         let is_tested = measure.filters.iter().any(|it| it.subject.as_field() == Some(field));
         let rows =
             self.question.demands().find(|it| it.has("row_noun") && !it.is_kind(ReferentKind::Label) || it.is("often"));
-        let repeats = self
-            .profile(field)
-            .is_some_and(|(rows, it)| matches!(it.role, ColumnRole::Id { .. }) && it.distinct < rows);
+        let are_kinds_asked = self.hints("distinct")
+            && self.names(counted)
+            && self.query.measures.iter().all(|it| !it.distinct)
+            && !self.query.splits.contains(counted);
+        let repeats = self.profile(field).is_some_and(|(rows, it)| {
+            it.distinct < rows && (matches!(it.role, ColumnRole::Id { .. }) || are_kinds_asked)
+        });
         match (measure.distinct, rows.or(self.only_loose())) {
             (false, _) if repeats && self.query.scans.len() == 1 && !measure.keys.contains(counted) => {
                 self.doubt(say!(
@@ -213,7 +222,8 @@ impl<'a> Review<'a> {
             && !argument.is_some_and(|it| is_called(it, "scoring average"));
         let is_flag = !matches!(role, Some(Amount | Quantity))
             && argument.is_some_and(|it| !matches!(it, Term::Call(Op::Scalar(ScalarFunction::Multiply), _)));
-        let mut keys = self.query.cuts.iter().filter_map(|cut| cut.order.as_ref()?.key.as_measure());
+        let orders = self.query.cuts.iter().filter_map(|cut| cut.order.as_ref()).chain(&self.query.orders);
+        let mut keys = orders.filter_map(|it| it.key.as_measure());
         let is_ranked = keys.any(|it| it == measure) && argument.is_some_and(|it| !it.is_temporal());
         let varies =
             self.question.segments.iter().flat_map(|it| &it.words).any(|(word, _)| has_class(&word.text, "varying"))
@@ -228,6 +238,16 @@ impl<'a> Review<'a> {
         let is_extreme =
             |it: &&Segment| it.has("extreme") && !it.has("direction") && !self.question.follows(it, "ordinal");
         let extremes = self.question.segments.iter().filter(is_extreme).count();
+        // "Spending per month" is each month's total.
+        let is_key = |it: &Segment| {
+            self.names_group(it) || it.is("unit") && self.query.groups.iter().any(|it| it.grain().is_some())
+        };
+        let is_per_row = self
+            .question
+            .segments
+            .iter()
+            .any(|it| it.has("per") && !it.is("every") && !self.question.after(it).next().is_some_and(is_key));
+        let is_priced = self.hints("pricey") && argument.and_then(Term::as_field).is_some();
         let is_inner =
             self.query.measures.iter().flat_map(|it| &it.arguments).any(|it| it.as_measure() == Some(measure));
         let is_alone = !self.query.aggregates(|it| matches!(it, Sum | Count));
@@ -240,16 +260,29 @@ impl<'a> Review<'a> {
             Average if argument.and_then(Term::as_measure).is_some_and(|it| it.function == Average) => false,
             Average if adds_up && is_inner && !self.hints("average on_average") => false,
             Sum if measure.distinct => self.hints("distinct"),
+            Sum if is_effect && self.hints("affects effect_of") && !is_divided && role != Some(&Amount) => false,
             Sum => adds_up || is_divided || self.hints("total total_after how_many"),
             Average if !self.hints("average on_average share rate") && self.hints("total") && is_alone => false,
+            Average if is_alone && argument.is_some_and(|it| self.is_asked_in_total(it)) => false,
             // Groups differ in size, so what affects a figure shows in its average.
             Average if is_effect && (varies || role != Some(&Amount) || self.hints("outdoes more less")) => true,
             Average if matches!(role, Some(Flag { .. })) && self.asks_for_rates() => true,
             Average => {
-                !adds_up || is_flag && self.hints(RELATING) || self.hints("average on_average per moving ratio pricey")
+                !adds_up
+                    || is_flag && self.hints(RELATING) && (is_per_row || !self.hints("per") || self.hints("share rate"))
+                    || self.hints("average on_average moving ratio")
+                    || is_priced
+                    || is_per_row
             }
             // "The top region by revenue" ranks totals.
-            Min | Max if adds_up && is_ranked && !self.hints("pricey") => extremes > 1,
+            Min | Max if adds_up && is_ranked && !is_priced => {
+                extremes > 1
+                    && self
+                        .question
+                        .segments
+                        .iter()
+                        .any(|it| ["max", "min"].iter().any(|own| it.written.to_lowercase().starts_with(own)))
+            }
             Min | Max
                 if matches!(role, Some(Amount | Quantity))
                     || adds_up && self.is_curated() && argument.is_some_and(|it| !it.is_temporal()) =>
@@ -267,6 +300,13 @@ impl<'a> Review<'a> {
             // The ranking rules hold an extreme against its word.
             Count | Min | Max | ArgMin | ArgMax | Mode | First | Last | Join => true,
         }
+    }
+
+    /// "Total" may be the first word of a drafted metric's name.
+    fn is_asked_in_total(&self, term: &Term) -> bool {
+        let is_total = |it: &Segment| it.words.len() > 1 && has_class(&it.words[0].0.text, "total");
+        !is_called(term, "total")
+            && self.places(term).iter().any(|(it, _)| is_total(it) && !self.question.follows(it, "stat of"))
     }
 
     /// "Average price" is an average, and of the price.
@@ -320,6 +360,17 @@ impl<'a> Review<'a> {
                 || self.names_table(noun, &it.counted.thing)
         };
         let is_metric = self.metrics.iter().any(|it| it.segment.at == noun.at);
+        // A share is no count.
+        let is_only_averaged =
+            !self.query.measures.is_empty() && self.query.measures.iter().all(|it| it.function == Average);
+        if word.is("how_many")
+            && noun.is_thing()
+            && !is_metric
+            && is_only_averaged
+            && !self.question.follows(word, "stat")
+        {
+            self.dropped(word, false, say!(self.language, "checks.said_but_query_does", written = word.written));
+        }
         if let Some(first) = counts()
             .next()
             .filter(|_| is_noun && !is_metric && !self.query.has_exclusion && !counts().any(|it| counts_it(it)))

@@ -82,6 +82,7 @@ impl Review<'_> {
             Some(it) if it.kind == ReferentKind::Figure => {
                 is_rows && (is_counted || it.is_count) && self.metrics.is_empty() || it.is_count && self.is_curated()
             }
+            Some(it) if it.kind == ReferentKind::Flag && segment.words.len() > 1 => false,
             Some(_) if segment.has("goods") && !self.query.groups.is_empty() => {
                 says_whose || self.question.follows(segment, "of") && !self.hints("extreme which list")
             }
@@ -92,7 +93,7 @@ impl Review<'_> {
     /// Another column is called so, but so is a table that is read, or in part a column that is used.
     fn is_echo(&self, segment: &Segment) -> bool {
         let is_read = |scan: &Scan| {
-            self.is_in_name(segment, &scan.table)
+            self.is_in_name(segment, &scan.table) && !segment.is_state()
                 || !segment.is_test() && scan.columns.iter().any(|it| !is_identity(it) && self.is_in_name(segment, it))
         };
         !self.is_curated() && segment.words.len() == 1 && self.query.scans.iter().any(is_read)

@@ -166,6 +166,9 @@ impl<'a> Review<'a> {
     }
 
     pub(super) fn names_table(&self, segment: &Segment, table: &str) -> bool {
+        if segment.is_state() {
+            return false;
+        }
         segment.referents().any(|it| it.kind == ReferentKind::Thing && same_name(&it.table, table))
             || !segment.is_word()
                 && (segment.referent().is_none() || segment.is_thing() || segment.written.ends_with("ed"))

@@ -211,3 +211,29 @@ fn an_archives_numbered_exports_are_one_table_and_its_other_files_stay_apart() {
     let sum = |table: &str| folder.run("sql", &[&format!("SELECT sum(amount) FROM {table}")])["rows"].clone();
     assert_eq!((sum("\"orders March\""), sum("returns")), (json!([[15]]), json!([[100]])));
 }
+
+#[test]
+fn a_models_query_cannot_take_a_state_from_the_tables_name_or_scale_an_average() {
+    let rows = "customer_id,plan,churn,fee\nA,Gold,Yes,20\nB,Gold,No,30\nC,Basic,No,10\n";
+    let folder = Folder::with(&[("customer_churn.csv", rows)]);
+    for (question, right, wrong) in [
+        (
+            "How many customers have churned?",
+            "count(*) FROM customer_churn WHERE churn = 'Yes'",
+            "count(*) FROM customer_churn",
+        ),
+        (
+            "How many unique plans are there?",
+            "count(DISTINCT plan) FROM customer_churn",
+            "count(plan) FROM customer_churn",
+        ),
+        (
+            "Average fee for Gold vs Basic",
+            "plan, avg(fee) FROM customer_churn GROUP BY 1",
+            "plan, avg(fee) * 100 FROM customer_churn GROUP BY 1",
+        ),
+    ] {
+        let ask = |query: &str| folder.ask_model(&Server::always(sql(&format!("SELECT {query}"))), question);
+        assert_eq!((outcome(&ask(right)).0, outcome(&ask(wrong)).0), ("verified", "unverified"), "{question}");
+    }
+}
