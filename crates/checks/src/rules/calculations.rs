@@ -103,7 +103,7 @@ impl Review<'_> {
         let Term::Call(Op::Scalar(Divide), sides) = term.bare() else { return false };
         let is_flag =
             |it: &Filter| truth(it) == Some(true) && self.places(&it.subject).iter().any(|(it, _)| !it.is_plural());
-        sides.iter().all(|it| is(it, Count))
+        sides.iter().all(|it| it.measures().count() == 1 && it.measures().all(|it| it.function == Count))
             && sides[0].measures().flat_map(|it| &it.filters).any(is_flag)
             && sides[1].measures().flat_map(|it| &it.filters).all(|it| !is_flag(it))
             && self.asks_for_rates()

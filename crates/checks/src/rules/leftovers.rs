@@ -4,13 +4,14 @@ use tieout_language::{ReferentKind, Sense};
 use tieout_messages::say;
 use tieout_sql::function::AggregateFunction::{Correlation, Count, Quantile, StandardDeviation, Sum};
 use tieout_sql::function::{ScalarFunction, WindowFunction};
+use tieout_types::profile::ColumnRole;
 use tieout_types::{Amendment, DataType, Value};
 
 use super::Review;
 use super::names::is_called;
 use super::periods::COMPARING;
 use crate::Interpretation;
-use crate::query::{Force, Op, Predicate, Scan, Term};
+use crate::query::{Field, Force, Op, Predicate, Scan, Term};
 use crate::question::Segment;
 use crate::relations::is_identity;
 
@@ -65,6 +66,11 @@ impl Review<'_> {
         match segment.referent() {
             _ if segment.is_verb() => true,
             // "Left the company" says nothing of the number of companies.
+            _ if segment.has("vague_noun")
+                && self.question.before(segment).next().is_some_and(|it| it.has("leaving")) =>
+            {
+                true
+            }
             _ if segment.has("vague_noun")
                 && segment.words.len() == 1
                 && segment.names[..].iter().all(|it| it.cost > 0)
@@ -170,6 +176,10 @@ impl Review<'_> {
             .windows
             .iter()
             .any(|(function, order)| matches!(function, WindowFunction::Aggregate(_)) && !order.descending);
+        let is_rate = |field: &Field| {
+            self.profile(field).is_some_and(|(_, it)| it.role == ColumnRole::Rate)
+                && self.question.before(word).next().is_some_and(|it| self.naming(it, field).is_some())
+        };
         let is_met = match () {
             _ if word.is("vague") => self.question.segments.iter().any(|it| it.period().is_some()),
             _ if word.is("forecast future beyond") => false,
@@ -201,6 +211,8 @@ impl Review<'_> {
             _ if word.is("percentile") => query.averages() || query.aggregates(|it| matches!(it, Quantile { .. })),
             _ if word.is("deviation") => query.aggregates(|it| matches!(it, StandardDeviation { .. })),
             _ if word.is("percent") && self.question.before(word).next().is_some_and(|it| it.number.is_some()) => true,
+            // "Attendance rate" for a column of percentages.
+            _ if word.is("share rate") && query.parts().filter_map(Term::as_field).any(is_rate) => true,
             _ if word.is("average on_average share rate ratio ratio_of divided weighted relative") => {
                 query.averages() || query.is_metric_plan && !word.is("average share")
             }

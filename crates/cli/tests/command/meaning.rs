@@ -237,3 +237,11 @@ fn a_models_query_cannot_take_a_state_from_the_tables_name_or_scale_an_average()
         assert_eq!((outcome(&ask(right)).0, outcome(&ask(wrong)).0), ("verified", "unverified"), "{question}");
     }
 }
+
+#[test]
+fn an_orders_payments_are_not_taken_for_its_sales() {
+    let sales = "order_id,order_date,quantity,price_per_unit\n1,2026-01-05,2,10\n2,2026-01-06,3,100\n";
+    let payments = "payment_id,order_id,payment_date\n7,1,2026-01-07\n";
+    let folder = Folder::with(&[("sales.csv", sales), ("payments.csv", payments)]);
+    assert_eq!(folder.run("ask", &["total revenue"])["rows"], json!([[320]]));
+}

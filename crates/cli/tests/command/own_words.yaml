@@ -82,3 +82,4 @@ cases:
   - {ask: current insured rate, status: verified, rows: [[0.429]]}
   - {ask: monthly amount difference, status: verified, rows: [["2026-01-01", 140, null], ["2026-02-01", 260, 140], ["2026-03-01", 180, 260]]}
   - {ask: depot usage and average amount, status: unverified, rows: [[Harbour, 97.5], [Park, 90], [Hill, 50]]}
+  - {ask: minimum and maximum age and amount, status: verified, rows: [[24, 47, 20, 200]]}

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use tieout_language::{Node, Referent, Sense};
 use tieout_types::Grain;
-use tieout_types::plan::Expression;
+use tieout_types::plan::{Expression, Statistic};
 
 use super::figures::Figure;
 use super::{Lowered, Question, Stuck, stuck};
@@ -223,15 +223,19 @@ impl<'a> Question<'a> {
                 && node.is("figure")
                 && !self.says_total(node)
         });
-        let shared = shared
-            .and_then(|last| last.statistic)
-            .filter(|_| node.referent().is_some_and(|it| it.metric.is_none() || self.catalog.drafted));
-        for mut figure in self.figures_of(node)? {
-            if let Some(statistic) = shared
-                .filter(|it| figure.row.is_some() && (figure.adds_up || *it != tieout_types::plan::Statistic::Sum))
-            {
-                figure = self.with_statistic(figure, statistic)?;
+        let shared = shared.filter(|_| node.referent().is_some_and(|it| it.metric.is_none() || self.catalog.drafted));
+        let is_shared = |it: &&Figure| shared.is_some_and(|last| it.node.tokens == last.node.tokens);
+        let statistics: Vec<_> = self.figures.iter().filter(is_shared).filter_map(|it| it.statistic).collect();
+        let mut figures = Vec::new();
+        for figure in self.figures_of(node)? {
+            let fits = |it: &&Statistic| figure.row.is_some() && (figure.adds_up || **it != Statistic::Sum);
+            let own: Vec<_> = statistics.iter().filter(fits).collect();
+            figures.extend(own.is_empty().then(|| figure.clone()));
+            for statistic in own {
+                figures.push(self.with_statistic(figure.clone(), *statistic)?);
             }
+        }
+        for figure in figures {
             if ranks && let Some(rank) = self.rank.as_mut() {
                 rank.by = Some(figure.clone());
             }

@@ -137,7 +137,9 @@ fn quantity_times_price(table: &TableFacts, parents: &[LinkedTable]) -> Option<L
     });
     let Some(quantity) = quantity(table) else {
         let has_no_amount = table.with_role(ColumnRole::Amount).next().is_none();
-        return parents.iter().find_map(listed).filter(|_| has_no_amount && id_of(table, HeaderSense::Order).is_some());
+        // An order's payment or shipment is not one of the things that it is for.
+        let mut lists = parents.iter().filter(|it| !it.pointer.identifies(HeaderSense::Order));
+        return lists.find_map(listed).filter(|_| has_no_amount && id_of(table, HeaderSense::Order).is_some());
     };
     let price = own.or_else(|| parents.iter().find_map(listed))?;
     let numbers = price.numbers.iter().zip(&quantity.numbers).map(|(&price, &count)| Some(price? * count?)).collect();
