@@ -207,8 +207,9 @@ impl Segment {
 
     /// "Churned" is true of only some of the customers, even in a table called `customer_churn`.
     pub fn is_state(&self) -> bool {
-        self.written.ends_with("ed")
-            && (!self.values.is_empty() || self.referents().any(|it| it.kind == ReferentKind::Flag))
+        !self.values.is_empty()
+            || self.referents().any(|it| it.kind == ReferentKind::Flag)
+            || self.has("leaving outcome")
     }
 
     pub fn is_thing(&self) -> bool {

@@ -83,3 +83,6 @@ cases:
   - {ask: monthly amount difference, status: verified, rows: [["2026-01-01", 140, null], ["2026-02-01", 260, 140], ["2026-03-01", 180, 260]]}
   - {ask: depot usage and average amount, status: unverified, rows: [[Harbour, 97.5], [Park, 90], [Hill, 50]]}
   - {ask: minimum and maximum age and amount, status: verified, rows: [[24, 47, 20, 200]]}
+  - {ask: Frequency of depot, status: verified, rows: [[Harbour, 4], [Hill, 2], [Park, 1]]}
+  - {ask: What depot were insured rentals from?, status: verified, rows: [[Harbour, 2], [Park, 1]]}
+  - {ask: insured rate %, status: verified, rows: [[0.429]]}

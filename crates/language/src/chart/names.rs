@@ -134,7 +134,10 @@ impl ParseChart<'_> {
                         && singular(it.label()) == singular(key)
                 })
                 && !classes.contains(&"takings");
+            // "Fully paid" is the opposite of `not fully paid`.
+            let is_opposite = referent.label().starts_with("not ") && !key.starts_with("not") && !is_spelled;
             if is_other_rate
+                || is_opposite
                 || is_other_table
                 || is_preposition
                 || is_listed

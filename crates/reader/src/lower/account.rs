@@ -124,8 +124,7 @@ impl Question<'_> {
                 && !pair[1].follows(&["preposition", "only"])
         };
         // Nobody splits by a column to see one of its values.
-        let is_one_group =
-            |it: &Expression| matches!(picked(it), Some((column, [_], false)) if draft.keys.contains(column));
+        let is_one_group = |it: &Expression| matches!(picked(it), Some((column, [_], is_out)) if draft.keys.contains(column) && (!is_out || self.says("compare")));
         // In "usage and average cost", a word that says nothing by itself is one of the things asked for.
         let is_lost_item = |pair: &[Rc<Phrase>]| {
             pair[0].classes.contains(&"vague_noun") && pair[1].classes.contains(&"and") && {
@@ -140,6 +139,7 @@ impl Question<'_> {
         let is_unsure = is_one_sided
             || self.phrases.windows(2).any(is_lost_item)
             || self.tests.iter().any(is_side)
+            || self.says("share") && !draft.keys.is_empty() && self.says("pointing") && draft.share.is_none()
             || draft.filters.iter().any(is_one_group)
             || tree.parts.windows(2).any(is_listed_value)
             || is_unlike && self.says("compare") && draft.keys.is_empty()
@@ -239,7 +239,8 @@ impl Question<'_> {
         let is_all_tallies = !self.figures.is_empty() && self.figures.iter().all(is_tally);
         let wants_amount =
             (self.says_any(&["how_much", "total_after"]) || self.cue("valued").is_some()) && !self.says("how_many");
-        let wants_member = ["which", "哪"].contains(&self.context.chart.tokens[0].text.as_str()) || first.is("who");
+        let tokens = &self.context.chart.tokens;
+        let wants_member = tokens[0].text == "which" || tokens.iter().any(|it| it.text == "哪") || first.is("who");
         let shows_members = self.thing.as_ref().is_some_and(|it| {
             first.is_any(&["show", "list"])
                 && first.tokens.end == it.node.tokens.start
@@ -259,11 +260,17 @@ impl Question<'_> {
             return stuck(first);
         }
         // A heading such as "Item type" may want any figure.
-        if lists_values
-            && self.forks.is_empty()
-            && !self.says_any(&["list", "show", "which", "distinct", "all", "sorted"])
-        {
-            self.assume(1);
+        let is_heading =
+            self.forks.is_empty() && !self.says_any(&["list", "show", "which", "distinct", "all", "sorted"]);
+        // "What plan were leavers on?" is not answered by naming every plan.
+        let is_of_kinds = self.subjects.iter().all(|it| it.node.is("label") && !it.node.is_any(&["entity", "plural"]))
+            && self.says("what")
+            && !self.tests.is_empty()
+            && self.rank.is_none();
+        if lists_values && (is_heading || is_of_kinds) {
+            if is_heading {
+                self.assume(1);
+            }
             draft.measures.push(self.count(&self.rows()?, first)?.measure);
         }
         // "Sales" and "expenses" are money before they are rows.

@@ -212,6 +212,14 @@ impl<'a> Question<'a> {
         }))
     }
 
+    /// "Refunds" may be an amount, and also the rows of some status.
+    pub(super) fn value_that_names_a_figure(&self) -> Option<&'a Node> {
+        let is_figure = |node: &&Node| {
+            self.context.chart.senses(&node.tokens).any(|it| it.cost == 0 && it.classes.contains(&"figure"))
+        };
+        self.tests.iter().map(|it| it.node).find(is_figure)
+    }
+
     /// The conditions that the node puts on a value, which is the figure's on a row or in a group.
     pub(super) fn bounds(
         &mut self,

@@ -4,7 +4,6 @@ use tieout_types::period::Year;
 use tieout_types::plan::{Comparison, Expression, ShareBase};
 use tieout_types::{Period, message};
 
-use super::conditions::Test;
 use super::time::said_year;
 use super::{Lowered, Question, Stuck, negated};
 use crate::draft::{PlanDraft, add_new, is_bucket, picked};
@@ -20,13 +19,9 @@ impl Question<'_> {
         let opens = ["and", "but", "only", "with", "adding", "now", "compare"]
             .iter()
             .any(|class| first.classes.contains(class));
-        // "Refunds by product" names a figure, though "refunded" is a status too.
-        let is_figure_too = |test: &Test| {
-            self.context.chart.senses(&test.node.tokens).any(|it| it.cost == 0 && it.classes.contains(&"figure"))
-        };
         let names_nothing = self.figures.is_empty()
             && self.cue("cohort").is_none()
-            && !self.tests.iter().any(is_figure_too)
+            && self.value_that_names_a_figure().is_none()
             && self.nouns.is_empty()
             && self.limits.iter().all(|it| it.figure.is_none())
             && self.cue("how_many").is_none();

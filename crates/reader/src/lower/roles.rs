@@ -358,7 +358,8 @@ impl<'a> Question<'a> {
         if is_typical || is_effect {
             if self.figures.is_empty() && is_typical {
                 let (rows, node) = (self.rows()?, &self.tree.parts[0]);
-                let is_amount = self.cue("how_much").is_some() || self.says("spend");
+                let is_amount = self.cue("how_much").is_some()
+                    || self.says_any(&["spend", "sell", "earn"]) && !self.says("how_many");
                 let figure = if is_amount { self.main_figure("takings", node)? } else { self.count(&rows, node)? };
                 self.figures.push(figure);
             }

@@ -29,6 +29,9 @@ impl<'a> Question<'a> {
         {
             self.doubt(amount.node);
         }
+        if let Some(value) = self.value_that_names_a_figure().filter(|_| self.figures.iter().any(|it| !it.is_count())) {
+            self.doubt(value);
+        }
         let is_grouped_by = |test: &Test| picked(&test.condition).is_some_and(|(of, ..)| self.draft.keys.contains(of));
         let mut candidates: Vec<usize> = (0..self.tests.len()).filter(|&at| !is_grouped_by(&self.tests[at])).collect();
         candidates.sort_by_key(|&at| self.tests[at].node.tokens.start);
