@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tieout_messages::NOISE;
+use tieout_messages::{NOISE, say};
 use tieout_types::definitions::Format;
 use tieout_types::{DisplayRole, Failure, Finding, MOST_PIVOT_MEMBERS, Pipeline, PivotTotals, Query, Value};
 
@@ -14,6 +14,9 @@ impl Answering<'_> {
     pub async fn add_companions(&self, finding: &mut Finding, plan: &Pipeline) -> Result<(), Failure> {
         if !finding.rows.truncated && !finding.is_empty() {
             finding.totals = self.totals(finding, plan).await?;
+            if finding.is_retention() {
+                finding.notes.push(say!(self.language, "sentence.last_month_of_cohort"));
+            }
             finding.counts = self.counts(finding, plan).await?;
         }
         Ok(())

@@ -298,7 +298,9 @@ fn retention_in_words_is_a_pivot_table_of_shares() {
     let answer = loaded("visits.csv", visits).ask(Ask::Typed("cohort retention".into()), &mut Conversation::default());
     assert_eq!(answer.sentence.to_string(), "Retention a month on: Jan 2026 (25%) and Feb 2026 (50%).");
     let pivot = Pivot::of(finding(&answer), Language::English).unwrap();
-    assert_eq!(pivot.usual_share(), PivotShare::OfRow);
+    let html = pivot.html(pivot.usual_share(), false);
+    let shares: Vec<_> = html.split(['<', '>']).filter(|text| text.ends_with('%')).collect();
+    assert_eq!(shares, ["100.0%", "25.0%", "50.0%", "100.0%", "100.0%", "50.0%", "100.0%"]);
 }
 
 #[test]

@@ -174,7 +174,11 @@ impl<'a> Pivot<'a> {
                 total(Some(row), None)
             )
         });
-        let foot = all("row", &self.across) + &joined(&|at| total(None, Some(at))) + &total(None, None);
+        // A share of all cohorts would count against those that are too young to have the month.
+        let foot = match share == PivotShare::OfRow && self.finding.is_retention() {
+            true => String::new(),
+            false => all("row", &self.across) + &joined(&|at| total(None, Some(at))) + &total(None, None),
+        };
         format!(
             r#"<div class="pivot" tabindex="0" role="group" aria-label="{}"><table><thead><tr>{head}</tr></thead><tbody>{}</tbody>{}</table></div>"#,
             html_escape::encode_double_quoted_attribute(&columns[self.figure].label),

@@ -1,7 +1,7 @@
 //! The sentence for several rows. It leads with what the plan ranks by, or else with the highest and the lowest.
 
 use tieout_semantic::{Outline, PlannedRanking};
-use tieout_types::plan::Expression;
+use tieout_types::plan::{Expression, TimeUnit};
 use tieout_types::{DisplayRole, Grain, message};
 
 use super::{COUNT, Writer};
@@ -45,7 +45,12 @@ impl Writer<'_> {
                     && ((derived.is_some_and(looks_back) || change.is_some()) && self.latest(time, figure, change)
                         || count > ROWS_NAMED && self.peak(time, grain, figure))
             }
-            &[_, age] if finding.is_retention() => self.next_period(names, age, figure),
+            &[_, age]
+                if finding.is_retention()
+                    && matches!(outline.columns[age].unnamed(), Expression::Elapsed(TimeUnit::Months, ..)) =>
+            {
+                self.next_period(names, age, figure)
+            }
             [] => false,
             _ => is_whole && is_grouped && count > FEW_ROWS && self.extremes(names, figure),
         };
