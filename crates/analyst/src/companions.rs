@@ -23,9 +23,8 @@ impl Answering<'_> {
     }
 
     async fn totals(&self, finding: &Finding, plan: &Pipeline) -> Result<Option<PivotTotals>, Failure> {
-        let Some(((_, figure), subtotals)) = finding.pivot_columns().zip(self.semantic.subtotals(plan)) else {
-            return Ok(None);
-        };
+        let Some((_, figure)) = finding.pivot_columns() else { return Ok(None) };
+        let Some(subtotals) = self.semantic.subtotals(plan) else { return Ok(None) };
         let mut results = Vec::new();
         for sql in &subtotals.sql {
             let result = self.worker.query(Query::unaudited(sql, MOST_PIVOT_MEMBERS)).await?.rows;

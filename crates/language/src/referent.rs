@@ -99,6 +99,11 @@ impl Referent {
             .find(|it| self.kind == ReferentKind::Label && it.len() > 1 && DICTIONARY.is(&it.to_lowercase(), "yes"))
     }
 
+    /// A rating or a mark.
+    pub fn is_score(&self) -> bool {
+        self.kind == ReferentKind::Figure && !self.adds_up() && self.says("scoring")
+    }
+
     pub fn is_id(&self) -> bool {
         matches!(self.role, ColumnRole::Id { .. })
     }
@@ -440,7 +445,7 @@ fn derived(columns: &[Referent], this_year: i32) -> Vec<Referent> {
         let value = Expression::Multiply(quantity.value.clone()?.into(), price.value.clone()?.into());
         Some(referent("takings", quantity, ReferentKind::Figure, ColumnRole::Amount, value))
     });
-    // "Mnt wines", "mnt fruits" and "mnt meat" are the parts of what was spent.
+    // Three or more columns such as "spent on food" are the parts of what was spent.
     let is_part = |it: &&Referent| {
         it.kind == ReferentKind::Figure
             && [it.label().split(' ').next(), it.label().get(..3)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use tieout_types::names::written;
 use tieout_types::plan::Expression;
 use tieout_types::profile::ColumnRole;
 use tieout_types::words::{Token, TokenKind, is_han, tokenize};
@@ -148,6 +149,12 @@ impl<'a> Vocabulary<'a> {
 
     pub fn thing(&self, table: &str) -> Option<&Rc<Referent>> {
         self.referents.iter().find(|it| it.kind == ReferentKind::Thing && it.table == table)
+    }
+
+    /// The count of a table's rows, by the name of its metric if it has one.
+    pub fn all_rows(&self, table: &str) -> Expression {
+        let metric = self.thing(table).and_then(|it| it.metric.clone());
+        metric.map_or_else(|| Expression::Count(written(table)), Expression::Metric)
     }
 
     /// The table that a question is about when it does not say.

@@ -75,7 +75,7 @@ pub async fn add_values(
             let is_listed = chart
                 .senses(tokens)
                 .any(|it| matches!(&it.sense, Sense::Values(other, _) if other.name == referent.name));
-            // A cell may list several: "RNG-04,EAR-01".
+            // A cell may list several: "red, blue".
             let words = chart.written(tokens);
             let lists_it = |cell: &String| cell.split(LIST_MARKS).any(|item| item.trim().eq_ignore_ascii_case(words));
             if *is_odd && vocabulary.catalog.drafted && !values.is_empty() && own.partial.iter().any(lists_it) {

@@ -38,12 +38,12 @@ impl Review<'_> {
                 let numbers = numbers.filter(|(at, it)| !self.is_identity(parent, *at, *it)).map(|(_, it)| it);
                 let numbers = numbers.filter(|it| *it != 100.0 || !self.is_percentage(root));
                 // A column of numbers may be in seconds, whatever it is called, and a time has to be given in some unit.
-                let is_time = self.hints("minute hour") || parent.fields().any(|it| it.data_type.is_temporal());
+                let is_time = || self.hints("minute hour") || parent.fields().any(|it| it.data_type.is_temporal());
                 for number in numbers.chain(self.percentile(parent)).filter(|it| !self.is_supplied(*it)) {
                     match is_band {
                         true => self.doubt(say!(self.language, "checks.chosen_bands", number)),
                         false => self.added(
-                            !(is_time && [60.0, 3600.0, 86_400.0].contains(&number)),
+                            !([60.0, 3600.0, 86_400.0].contains(&number) && is_time()),
                             say!(self.language, "checks.invented_number", number),
                         ),
                     }

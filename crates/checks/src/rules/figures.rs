@@ -119,8 +119,9 @@ impl<'a> Review<'a> {
         let is_amount = |field: &Field| is_first("takings", field) || self.is_only_amount(field);
         let columns = || self.defined.catalog.schema.tables.iter().flat_map(|it| &it.columns);
         let has_quantity = || columns().any(|it| has(&spell_out(&it.name), &[HeaderSense::Sold]));
+        let is_line = is_line_amount(term);
         let classes = match fields {
-            _ if is_line_amount(term) => "takings how_much spend selling",
+            _ if is_line => "takings how_much spend selling",
             [a, b] if a.data_type.is_temporal() && b.data_type.is_temporal() && self.event_dates(a) == 2 => {
                 "duration span tenure day"
             }
@@ -143,9 +144,7 @@ impl<'a> Review<'a> {
             _ => return None,
         };
         let is_free = |it: &&Segment| {
-            it.is_word()
-                || is_line_amount(term)
-                || it.words.len() == 1 && (!it.is_kind(ReferentKind::Figure) || it.is_claimed())
+            it.is_word() || is_line || it.words.len() == 1 && (!it.is_kind(ReferentKind::Figure) || it.is_claimed())
         };
         classes.split(' ').find_map(|class| self.question.segments.iter().filter(is_free).find(|it| it.has(class)))
     }

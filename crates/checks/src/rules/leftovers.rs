@@ -71,6 +71,7 @@ impl Review<'_> {
             {
                 true
             }
+            // Such a word is only part of some column's name, and nothing asks for that column.
             _ if segment.has("vague_noun")
                 && segment.words.len() == 1
                 && segment.names[..].iter().all(|it| it.cost > 0)

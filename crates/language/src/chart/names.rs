@@ -49,6 +49,9 @@ impl ParseChart<'_> {
         let letters = key.replace(' ', "");
         let before = tokens.start.checked_sub(1).map_or("", |at| self.tokens[at].text.as_str()).to_owned();
         let is_governed = ["stat", "by", "each", "per", "extreme"].iter().any(|class| DICTIONARY.is(&before, class));
+        let noun = singular(key);
+        let things = vocabulary.referents.iter().filter(|it| it.kind == ReferentKind::Thing);
+        let tables_named: Vec<_> = things.filter(|it| singular(it.label()) == noun).map(|it| &it.table).collect();
         for (referent, cost) in vocabulary.fits(&asked, key, terms) {
             let is_spelled = referent.phrases.iter().any(|it| it.replace(' ', "").eq_ignore_ascii_case(&letters));
             let is_noun = matches!(referent.kind, ReferentKind::Label | ReferentKind::Thing);
@@ -127,12 +130,8 @@ impl ParseChart<'_> {
                 && !before.is_empty();
             // Beside a table of payouts, "payouts" is not what a bank account has paid out.
             let is_other_table = referent.kind == ReferentKind::Figure
-                && referent.phrases.iter().all(|it| singular(it) != singular(key))
-                && vocabulary.referents.iter().any(|it| {
-                    it.kind == ReferentKind::Thing
-                        && it.table != referent.table
-                        && singular(it.label()) == singular(key)
-                })
+                && tables_named.iter().any(|table| **table != referent.table)
+                && referent.phrases.iter().all(|it| singular(it) != noun)
                 && !classes.contains(&"takings");
             // "Fully paid" is the opposite of `not fully paid`.
             let is_opposite = referent.label().starts_with("not ") && !key.starts_with("not") && !is_spelled;

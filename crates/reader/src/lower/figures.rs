@@ -101,13 +101,14 @@ impl<'a> Question<'a> {
 
     /// "The average claim" is an amount, unless the question says what claims are counted over.
     fn is_sized(&self, measure: &Node, operand: &Node) -> bool {
+        if !self.catalog.drafted || measure.child("total").is_some() {
+            return false;
+        }
         let amounts = self.amounts("takings");
         let is_one_sum = operand.is("thing")
             && !operand.is("plural")
             && operand.referent().is_some_and(|own| amounts.iter().any(|it| it.table == own.table));
-        self.catalog.drafted
-            && measure.child("total").is_none()
-            && (is_one_sum || operand.is("event") && !self.says_any(&["per", "every", "unit"]) && !amounts.is_empty())
+        is_one_sum || operand.is("event") && !self.says_any(&["per", "every", "unit"]) && !amounts.is_empty()
     }
 
     fn size(&mut self, event: &'a Node, node: &'a Node) -> Lowered<Figure<'a>> {
@@ -347,14 +348,8 @@ impl<'a> Question<'a> {
             && !noun.has("distinct")
     }
 
-    /// By the name of the metric that counts them, if there is one.
-    pub(super) fn all_rows(&self, table: &str) -> Expression {
-        let metric = self.context.vocabulary.thing(table).and_then(|it| it.metric.clone());
-        metric.map_or(Expression::Count(written(table)), Expression::Metric)
-    }
-
     pub(super) fn rate(&self, condition: Expression, referent: &Referent, node: &'a Node) -> Figure<'a> {
-        let all = self.all_rows(&referent.table);
+        let all = self.context.vocabulary.all_rows(&referent.table);
         let beside = vec![Expression::Where(all.clone().into(), condition.clone().into()), all];
         Figure { beside, ..Self::blank(node, of(Statistic::Rate, condition), &referent.table) }
     }

@@ -151,12 +151,7 @@ impl<'a> Question<'a> {
 
     /// A table with no date may still have a column of years or months.
     pub(super) fn calendar_column(&self, unit: &str) -> Option<Expression> {
-        let table = self
-            .figures
-            .first()
-            .map(|it| it.table.clone())
-            .or(self.rows().ok().map(|rows| rows.table.clone()))
-            .filter(|table| self.time_column(table).is_none())?;
+        let table = self.measured_table().filter(|table| self.time_column(table).is_none())?;
         let is_it = |it: &&Rc<Referent>| it.role == ColumnRole::CalendarPart && it.table == table && it.says(unit);
         self.context.vocabulary.referents.iter().find(is_it)?.value.clone()
     }

@@ -195,7 +195,7 @@ impl<'a> Question<'a> {
         let conditions =
             wanted.into_iter().map(|it| (it, Bound::Above)).chain(unwanted.into_iter().map(|it| (it, Bound::Exactly)));
         for (condition, bound) in conditions {
-            let rows = Expression::Where(self.all_rows(&member.table).into(), condition.into());
+            let rows = Expression::Where(self.context.vocabulary.all_rows(&member.table).into(), condition.into());
             self.draft.thresholds.push(Expression::Is(rows.clone().into(), bound, Expression::Number(0.0).into()));
             self.draft.measures.push(rows);
         }

@@ -222,6 +222,11 @@ impl<'a> Question<'a> {
         own.or(vocabulary.main_thing()).cloned().ok_or(Stuck::Empty)
     }
 
+    /// That of the first figure, or else of the rows that are counted.
+    fn measured_table(&self) -> Option<String> {
+        self.figures.first().map(|it| it.table.clone()).or_else(|| Some(self.rows().ok()?.table.clone()))
+    }
+
     fn check_all_placed(&self) -> Lowered<()> {
         const NEED_NO_PLACE: [&str; 18] = [
             "valued",

@@ -137,7 +137,7 @@ impl<'a> Question<'a> {
             .map(|(_, test)| test)
             .collect();
         let is_all_rows = figure.counted.as_ref().is_some_and(|it| it.is_unique) && self.catalog.drafted;
-        let whole = if is_all_rows { self.all_rows(&figure.table) } else { figure.measure.clone() };
+        let whole = if is_all_rows { self.context.vocabulary.all_rows(&figure.table) } else { figure.measure.clone() };
         let some = Expression::Where(whole.clone().into(), condition.into());
         let share = Expression::Divide(some.clone().into(), whole.clone().into());
         self.rank.iter_mut().flat_map(|rank| &mut rank.by).for_each(|by| by.measure = share.clone());

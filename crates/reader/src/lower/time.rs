@@ -258,8 +258,9 @@ impl<'a> Question<'a> {
     /// In a file that ends before the latest March, "March" is assumed to be the file's last.
     fn within_the_data(&mut self, period: Period, date: &Expression) -> Period {
         let Period::Part(part, Year::Unsaid) = period else { return period };
-        let table = self.figures.first().map(|it| it.table.clone()).or(self.rows().ok().map(|it| it.table.clone()));
-        let column = Some(date.clone()).filter(|it| *it != Expression::Time).or_else(|| self.time_column(&table?));
+        let column = Some(date.clone())
+            .filter(|it| *it != Expression::Time)
+            .or_else(|| self.time_column(&self.measured_table()?));
         let Some(Expression::Column(name)) = column.filter(|_| self.catalog.drafted && self.draft.compare.is_none())
         else {
             return period;

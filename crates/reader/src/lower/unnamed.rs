@@ -285,7 +285,7 @@ impl<'a> Question<'a> {
         let outcome = outcome.and_then(|flag| Some(self.rate(flag.condition()?, flag, node)));
         let first = |class| self.amounts(class).into_iter().find(|it| !used.contains(&&it.value));
         let amounts = [first("pieces").filter(|_| self.says("sell")), first("takings")].into_iter().flatten();
-        let scores = free().filter(|it| it.kind == ReferentKind::Figure && !it.adds_up() && it.says("scoring")).take(4);
+        let scores = free().filter(|it| it.is_score()).take(4);
         let all_scores = scores.clone().map(|it| self.named(it, node)).collect::<Lowered<Vec<_>>>()?;
         let named = amounts.chain(scores.take(2).cloned()).map(|it| self.named(&it, node));
         let mut options = named.collect::<Lowered<Vec<_>>>()?;
@@ -301,8 +301,7 @@ impl<'a> Question<'a> {
         options.insert(if emphasis == Emphasis::Count { 0 } else { options.len().min(2) }, self.count(&rows, node)?);
         let chosen = options.swap_remove(self.assume(options.len()));
         // Of several scores, none is the performance alone.
-        let is_score = |it: &Figure| it.referent.as_ref().is_some_and(|it| !it.adds_up() && it.says("scoring"));
-        if is_score(&chosen) {
+        if chosen.referent.as_ref().is_some_and(|it| it.is_score()) {
             self.beside.extend(all_scores.into_iter().map(|it| it.measure));
         }
         Ok(chosen)

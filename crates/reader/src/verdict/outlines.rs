@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use tieout_language::{Phrase, Referent, ReferentKind, Sense};
-use tieout_types::names::written;
 use tieout_types::plan::{Expression, OrderKey, Statistic};
 use tieout_types::profile::ColumnRole;
 use tieout_types::{Grain, Pipeline};
@@ -48,8 +47,7 @@ impl Judge<'_> {
                 measured = self.usual_figures().into_iter().filter(is_free).filter(|_| !keys.is_empty()).collect();
             }
             let table = measured.first().map_or(&rows.table, |it| &it.table);
-            let defined = vocabulary.thing(table).and_then(|it| it.metric.clone());
-            let count = defined.map_or(Expression::Count(written(table)), Expression::Metric);
+            let count = vocabulary.all_rows(table);
             let is_counted = has(path, "how_many").is_some() || has(path, "often").is_some();
             let mut measures: Vec<_> = measured.iter().flat_map(|it| measures_of(it, path)).collect();
             measures.insert(if is_counted { 0 } else { measures.len() }, count);
@@ -75,7 +73,7 @@ impl Judge<'_> {
         let flags = || all().filter(|it| it.kind == ReferentKind::Flag);
         let outcome = flags().find(|it| ["leaving", "outcome", "verdict"].iter().any(|class| it.says(class)));
         let takings = vocabulary.figures_for("takings").first().and_then(|it| vocabulary.named(&it.name));
-        let score = all().find(|it| it.kind == ReferentKind::Figure && !it.adds_up() && it.says("scoring"));
+        let score = all().find(|it| it.is_score());
         // A table of cases has what came of them in its last column.
         let last_flag =
             flags().next_back().filter(|it| outcome.is_none() && takings.is_none() && it.data_type.is_some());

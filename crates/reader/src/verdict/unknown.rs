@@ -198,7 +198,7 @@ impl Judge<'_> {
         };
         let is_candidate = |it: &&Rc<Referent>| !is_used(it) && !it.is_derived && !it.is_count && it.distinct != 1;
         let mut candidates: Vec<_> = vocabulary.referents.iter().filter(is_candidate).collect();
-        // Where a value is "Drop-in class", its column holds classes.
+        // Where a value is "Annual plan", its column holds plans.
         let is_in_values = |it: &Referent| {
             it.values
                 .iter()

@@ -51,11 +51,11 @@ impl<'a> Stages<'a> {
             .map(|key| (&key.value, false));
         let uses: Vec<_> = conditions.into_iter().chain(keys).collect();
         let is_lifted = |rule: &BoundRule<'a>| {
+            let time = self.model.definitions.table(&rule.table.name).and_then(|it| it.time.as_deref());
+            let is_dated = time.is_some_and(|time| self.model.lifts(rule, &unquote(time), false));
             uses.iter().any(|&(expression, is_filter)| {
                 let mut own =
                     columns_named(self.model, expression).into_iter().filter(|it| it.0.name == rule.table.name);
-                let time = self.model.definitions.table(&rule.table.name).and_then(|it| it.time.as_deref());
-                let is_dated = time.is_some_and(|time| self.model.lifts(rule, &unquote(time), false));
                 is_dated && expression.parts().contains(&&Expression::Time)
                     || own.any(|(_, column)| self.model.lifts(rule, column, is_filter))
             })
